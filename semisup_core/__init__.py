@@ -1,0 +1,1 @@
+"""Semisup: the best text classifier from the fewest labels."""

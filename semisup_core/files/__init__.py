@@ -1,0 +1,1 @@
+"""Reading tables and other tools' exports, writing results, and the model file."""

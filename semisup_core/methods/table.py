@@ -1,0 +1,90 @@
+"""The table of methods. A row here puts a method on every screen and in every command."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from semisup_core.errors import SemisupError
+
+if TYPE_CHECKING:
+    from semisup_core.methods.training import Predictor, Training
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    title: str
+    summary: str
+    fitter: str
+    """`module.function` in this package. Named, not imported, so that `--help` stays quick."""
+    takes_hints: bool = False
+
+    def fit(self, training: "Training") -> "Predictor":
+        module, function = self.fitter.split(".")
+        fit: Callable[[Training], Predictor] = getattr(
+            import_module(f"{__package__}.{module}"), function
+        )
+        return fit(training)
+
+
+METHODS = {
+    method.name: method
+    for method in (
+        Method(
+            "auto",
+            "Auto",
+            "Learns from all your text, and leans on whatever your labels show to be helping.",
+            "auto.fit_auto",
+            takes_hints=True,
+        ),
+        Method(
+            "baseline",
+            "Baseline",
+            "Learns from your labels alone (TF-IDF and logistic regression).",
+            "baseline.fit_baseline",
+        ),
+        Method(
+            "naive-bayes",
+            "Naive Bayes",
+            "Counts the words of your labeled texts.",
+            "em.fit_naive_bayes",
+        ),
+        Method(
+            "em",
+            "EM",
+            "Learns from your unlabeled text by guessing its classes and counting words again.",
+            "em.fit_em",
+        ),
+        Method(
+            "lsi",
+            "LSI",
+            "Asks the nearest labeled texts, in a space made of the labeled texts alone.",
+            "neighbors.fit_lsi",
+        ),
+        Method(
+            "lsi-bg",
+            "LSI with background",
+            "Asks the nearest labeled texts, in a space made of all your text.",
+            "neighbors.fit_lsi_background",
+        ),
+        Method(
+            "network",
+            "Network",
+            "A small neural network, trained on the labeled texts.",
+            "sulu.fit_network",
+        ),
+        Method(
+            "sulu",
+            "SULU",
+            "The same network, also trained on blends of labeled texts and their neighbours.",
+            "sulu.fit_sulu",
+        ),
+    )
+}
+
+
+def method_named(name: str) -> Method:
+    if name not in METHODS:
+        raise SemisupError(f"There is no method {name!r}. Choose one of: {', '.join(METHODS)}.")
+    return METHODS[name]

@@ -1,0 +1,37 @@
+"""What every method is given, and what it gives back."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from semisup_core.arrays import Bools, Floats, Ints
+from semisup_core.space.space import Space
+from semisup_core.space.views import Texts
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """The labels so far, as rows of `space.texts`.
+
+    There are at least two classes, and each has a labeled row or a hint. A text that was
+    imported with conflicting labels stands in `labeled` once for each. Rows held out as checks
+    are in none of the arrays.
+    """
+
+    space: Space
+    labeled: Ints
+    classes: Ints
+    """Each labeled row's class, from 0 to `n_classes - 1`."""
+    bulk: Bools
+    """Whether each label came from labeling many documents at once, unread."""
+    n_classes: int
+    unlabeled: Ints
+    background: Ints
+    hints: tuple[str, ...] = ()
+    """Each class's name and keywords, or nothing. Only methods that take hints are given any."""
+
+
+class Predictor(Protocol):
+    """A fitted method: a record that holds only what it needs to classify new texts."""
+
+    def predict_proba(self, texts: Texts) -> Floats:
+        """One row of class probabilities for each text."""

@@ -1,0 +1,58 @@
+"""Views turn texts into matrices, and a batch of texts remembers the views taken of it.
+
+This is what keeps prediction on one path. A classifier asks `texts[view]` for the matrix it
+needs: the corpus answers from its cache, and new texts are run through the same view.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol, TypeVar
+from weakref import WeakKeyDictionary
+
+from semisup_core.arrays import Ints
+
+M_co = TypeVar("M_co", covariant=True)
+M = TypeVar("M")
+
+
+class View(Protocol[M_co]):
+    """A record that gives each text one row, which never depends on the other texts."""
+
+    def compute(self, texts: "Texts") -> M_co: ...
+
+
+class Texts:
+    """A batch of texts with the matrices computed from them so far."""
+
+    def __init__(
+        self, strings: Sequence[str], known: Mapping[View[Any], Any] | None = None
+    ) -> None:
+        self.strings = strings
+        # Weak, so that a view made for one fit takes its matrix with it when it goes.
+        self.known: WeakKeyDictionary[View[Any], Any] = WeakKeyDictionary(known or {})
+
+    def __len__(self) -> int:
+        return len(self.strings)
+
+    def __getitem__(self, view: View[M]) -> M:
+        if view not in self.known:
+            self.known[view] = self._compute(view)
+        matrix: M = self.known[view]
+        return matrix
+
+    def take(self, rows: Ints) -> "Texts":
+        """These rows as a batch of their own, which reuses what this one knows."""
+        return _Rows(self, rows)
+
+    def _compute(self, view: View[Any]) -> Any:
+        return view.compute(self)
+
+
+class _Rows(Texts):
+    def __init__(self, whole: Texts, rows: Ints) -> None:
+        super().__init__([whole.strings[row] for row in rows.tolist()])
+        self._whole = whole
+        self._rows = rows
+
+    def _compute(self, view: View[Any]) -> Any:
+        known = self._whole.known.get(view)
+        return view.compute(self) if known is None else known[self._rows]

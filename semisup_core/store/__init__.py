@@ -1,0 +1,1 @@
+"""SQLite: the schema, the documents and the label log."""
