@@ -1,0 +1,21 @@
+"""The limits on what Semisup takes in. Each is listed in docs/files.md."""
+
+MEGABYTE = 1024 * 1024
+
+MAX_DOCUMENTS = 500_000
+"""Rows in a project, and so in an import. `semisup predict` takes any number."""
+
+MAX_CLASSES = 1_000
+
+MAX_UPLOAD_BYTES = 200 * MEGABYTE
+"""One file sent through the browser."""
+
+MAX_UNPACKED_BYTES = 1024 * MEGABYTE
+"""What is held in memory at once: an import, or a zip, workbook or JSON file once unpacked."""
+
+MAX_TEXT_CHARACTERS = 10_000_000
+"""One text or cell."""
+
+MAX_COLUMNS = 2_000
+
+MAX_JSON_DEPTH = 50
