@@ -1,7 +1,13 @@
 """What the reader takes and what it gives back."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
+TEXT_UNITS = ("line", "paragraph", "file")
 
 
 @dataclass(frozen=True)
@@ -16,8 +22,8 @@ class Upload:
 class ReadOptions:
     """The user's word on how a file is read. Whatever is left as None is guessed.
 
-    An empty `label_column` or `id_column` says that there is none, and an empty `separator` that
-    each line is one text.
+    An empty `label_column` or `id_column` says that there is none. `text_per` says that the file
+    is plain text, with one text per "line", "paragraph" or "file".
     """
 
     text_columns: tuple[str, ...] | None = None
@@ -27,7 +33,11 @@ class ReadOptions:
     separator: str | None = None
     sheet: str | None = None
     header: bool | None = None
+    text_per: str | None = None
     minus_one_unlabeled: bool | None = None
+
+
+GUESS = ReadOptions()
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +63,18 @@ class Layout:
     header: bool | None = None
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
+    text_per: str | None = None
+
+    def describe(self) -> str:
+        """'CSV, separated by semicolon, Windows-1252'."""
+        parts = [
+            self.format,
+            self.sheet and f'sheet "{self.sheet}"',
+            self.separator and f"separated by {SEPARATORS.get(self.separator, self.separator)}",
+            self.text_per and f"one text per {self.text_per}",
+            self.encoding,
+        ]
+        return ", ".join(filter(None, parts))
 
 
 @dataclass(frozen=True)
@@ -69,3 +91,48 @@ class Table:
     notes: list[str] = field(default_factory=list)
     layout: Layout = Layout()
     left_out: Counter[str] = field(default_factory=Counter)
+
+
+@dataclass
+class Findings:
+    """What has been assumed or set aside so far, while a file is being read."""
+
+    notes: list[str] = field(default_factory=list)
+    left_out: Counter[str] = field(default_factory=Counter)
+    unlabeled: Counter[str] = field(default_factory=Counter)
+
+    def note(self, sentence: str) -> None:
+        if sentence not in self.notes:
+            self.notes.append(sentence)
+
+    def sentences(self) -> list[str]:
+        return [
+            *self.notes,
+            *(f"Kept {counted(n, 'row')} unlabeled: {why}." for why, n in self.unlabeled.items()),
+            *(f"Left out, {why}: {n:,}." for why, n in self.left_out.items()),
+        ]
+
+
+@dataclass(frozen=True)
+class Records:
+    """A file's entries by column name, before any column is taken as text, label or id.
+
+    A format that settles which column is which says so in `layout`. Values are `verbatim` where a
+    program wrote them, so that spaces around a text are meant.
+    """
+
+    columns: tuple[str, ...]
+    entries: Iterator[dict[str, Any]]
+    layout: Layout
+    verbatim: bool = False
+
+
+def counted(number: int, noun: str) -> str:
+    """'1 row', '1,200 rows'."""
+    return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def listed(names: Iterable[str], most: int = 8) -> str:
+    """The first few names, quoted and shortened, for a message."""
+    quoted = [f'"{name[:40]}{"…" * (len(name) > 40)}"' for name in islice(names, most + 1)]
+    return ", ".join(quoted[:most]) + (" and more" if len(quoted) > most else "")

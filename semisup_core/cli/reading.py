@@ -1,0 +1,59 @@
+"""The flags that overrule the reader's guesses, shared by every command that reads a file."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from semisup_core.files.table import SEPARATORS, TEXT_UNITS, ReadOptions
+
+_FLAGS = [
+    click.option(
+        "--text-column",
+        "text_columns",
+        metavar="NAME",
+        multiple=True,
+        help="The column that holds the text, by heading or number. Repeat it to join several.",
+    ),
+    click.option("--label-column", metavar="NAME", help='The column of labels, or "" for none.'),
+    click.option("--id-column", metavar="NAME", help='The column of ids, or "" for none.'),
+    click.option("--encoding", metavar="NAME", help="Such as utf-8, windows-1252 or gb18030."),
+    click.option(
+        "--separator", metavar="MARK", help=f"One character, or {', '.join(SEPARATORS.values())}."
+    ),
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook, by name or number."),
+    click.option("--header/--no-header", default=None, help="Whether the table has a header row."),
+    click.option(
+        "--text-per",
+        type=click.Choice(TEXT_UNITS),
+        help="Read as plain text, with one text per line, paragraph or file.",
+    ),
+    click.option(
+        "--minus-one",
+        type=click.Choice(["unlabeled", "class"]),
+        help="What a label of -1 means.",
+    ),
+]
+
+
+def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the reading flags. It receives them as one argument, `options`."""
+
+    @wraps(command)
+    def with_options(*arguments: Any, **flags: Any) -> None:
+        marks = {name: mark for mark, name in SEPARATORS.items()} | {r"\t": "\t"}
+        separator, minus_one = flags.pop("separator"), flags.pop("minus_one")
+        as_given = ("label_column", "id_column", "encoding", "sheet", "header", "text_per")
+        options = ReadOptions(
+            text_columns=flags.pop("text_columns") or None,
+            separator=marks.get(separator, separator),
+            minus_one_unlabeled=minus_one and minus_one == "unlabeled",
+            **{name: flags.pop(name) for name in as_given},
+        )
+        command(*arguments, options=options, **flags)
+
+    decorated: Callable[..., None] = with_options
+    for flag in reversed(_FLAGS):
+        decorated = flag(decorated)
+    return decorated

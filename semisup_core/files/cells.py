@@ -1,0 +1,58 @@
+"""Cell values as text, and the escapes that keep them text in a spreadsheet."""
+
+import datetime
+import json
+import math
+import re
+from typing import Any
+
+_NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?")
+_FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# What XML can't hold, a carriage return (which it would lose), and the look-alikes of an escape.
+_NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4})")
+_XML_ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
+
+
+def as_typed(value: Any) -> str:
+    """A value as its author would have typed it: 1 rather than 1.0, and nothing for a gap."""
+    match value:
+        case str():
+            # Half an emoji, as left by a program that cut a text short, can't be stored.
+            return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
+        case None:
+            return ""
+        case float() if math.isnan(value):
+            return ""
+        case float() if value.is_integer():
+            return str(int(value))
+        case bool() | list() | dict():
+            return as_typed(json.dumps(value, ensure_ascii=False, default=as_typed))
+        case bytes():
+            return value.decode(errors="replace")
+        case datetime.datetime():
+            return str(value).removesuffix(" 00:00:00")
+        case _:
+            return str(value)
+
+
+def escape_formula(cell: str) -> str:
+    """Put an apostrophe before a CSV cell that a spreadsheet would take for a formula."""
+    return "'" + cell if _looks_like_formula(cell) else cell
+
+
+def unescape_formula(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _looks_like_formula(cell[1:]) else cell
+
+
+def _looks_like_formula(cell: str) -> bool:
+    return bool(_FORMULA.match(cell)) and not _NUMBER.fullmatch(cell)
+
+
+def escape_for_workbook(cell: str) -> str:
+    """Spell control characters as Excel does. openpyxl's own pair of escapes doesn't round-trip."""
+    return _NOT_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", cell)
+
+
+def unescape_from_workbook(cell: str) -> str:
+    return _XML_ESCAPE.sub(lambda found: chr(int(found[1], 16)), cell)

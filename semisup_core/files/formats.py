@@ -1,0 +1,78 @@
+"""Telling a file's format, from its content first and its name second."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+
+from semisup_core import limits
+from semisup_core.errors import SemisupError
+from semisup_core.files import delimited, plain_text, structured
+from semisup_core.files.sources import File, as_text
+from semisup_core.files.table import Findings, ReadOptions, Records
+from semisup_core.files.workbook import read_workbook
+
+TABLE_SUFFIXES = {*delimited.SUFFIXES, *structured.SUFFIXES, ".xlsx", ".xlsm", ".parquet"}
+_FOREIGN = {b"%PDF", b"\xd0\xcf\x11\xe0", b"{\\rt", b"\x89PNG"}
+_FOREIGN_SUFFIXES = {".docx", ".pptx", ".odt", ".ods", ".numbers", ".xml", ".yaml", ".yml", ".zip"}
+
+
+def open_files(
+    files: Sequence[File], options: ReadOptions, findings: Findings, opened: ExitStack
+) -> Iterator[tuple[str, Records]]:
+    """The name and records of each table among the files, then of all the single texts."""
+    documents = []
+    for file in files:
+        is_table = file.suffix in TABLE_SUFFIXES
+        if file.in_folder and not is_table and _is_foreign(file):
+            findings.left_out["files that are not text"] += 1
+        elif options.text_per == "file" or (
+            len(files) > 1 and not is_table and not options.text_per and _is_prose(file)
+        ):
+            documents.append(file)
+        else:
+            yield file.name, _open(file, options, findings, opened)
+    if documents:
+        yield documents[0].name, plain_text.read_documents(documents, options, findings)
+
+
+def _is_foreign(file: File) -> bool:
+    return file.head(4) in _FOREIGN or file.suffix in _FOREIGN_SUFFIXES
+
+
+def _is_prose(file: File) -> bool:
+    """Whether one of several text files is a text by itself, and not a table under another name."""
+    if file.in_folder and "/" in file.name:
+        return True
+    sample = file.head(10_000).decode("ascii", "ignore").replace("\0", "")
+    return not (plain_text.is_fasttext(sample) or delimited.has_header(sample))
+
+
+def _open(file: File, options: ReadOptions, findings: Findings, opened: ExitStack) -> Records:
+    magic = file.head(4)
+    if magic == b"PAR1":
+        return structured.read_parquet(file, opened)
+    if magic == b"PK\x03\x04" and file.suffix not in _FOREIGN_SUFFIXES:
+        return read_workbook(file, options, findings, opened)
+    if _is_foreign(file):
+        raise SemisupError(
+            f"{file.name} is in a format that Semisup doesn't read. Save it as CSV, plain text, "
+            "JSON, Parquet, or an .xlsx workbook without a password."
+        )
+    text = as_text(file, options.encoding)
+    if options.encoding is None and not text.encoding.lower().startswith("utf"):
+        findings.note(
+            f"Read as {text.encoding}. If letters look wrong, name the encoding (--encoding)."
+        )
+
+    sample = text.read(limits.MEGABYTE)
+    if options.text_per or not sample.strip():
+        return plain_text.read_plain(text, options, findings)
+    if options.separator is None:
+        opening = "".join(sample[:200].split())[:3]
+        if file.suffix in structured.SUFFIXES or opening.startswith(('{"', '[{"')):
+            return structured.read_json(text, sample, options, findings)
+        if file.suffix not in delimited.SUFFIXES and plain_text.is_fasttext(sample):
+            return plain_text.read_fasttext(text)
+    separator = options.separator or delimited.find_separator(sample, file.suffix)
+    if separator or file.suffix in delimited.SUFFIXES:
+        return delimited.read_delimited(text, sample, separator, options, findings)
+    return plain_text.read_plain(text, options, findings)

@@ -1,0 +1,85 @@
+"""What people call their columns, and what Semisup calls the ones that it adds."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from semisup_core.files.labels import class_key
+
+
+def words_of(heading: str) -> list[str]:
+    """The words of a heading, without case or accents: 'TicketID' and 'ticket_id' are alike."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading)
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", class_key(spaced)))
+    return [word for word in re.split(r"[\s_.:?*()\[\]/#\"'-]+", plain) if word]
+
+
+def _names(names: str) -> list[str]:
+    return [" ".join(words_of(name)) for name in names.split()]
+
+
+TEXT = _names(
+    "text texts texte texto testo tekst teksti teks metin szöveg текст κείμενο 文本 テキスト 텍스트 "
+    "نص متن טקסט पाठ ข้อความ văn_bản"
+)
+TEXT_LIKE = _names(
+    "body message comment comments content review description sentence document tweet utterance "
+    "feedback abstract question answer response title subject headline summary query post "
+    "passage verbatim narrative complaint nachricht kommentar inhalt beschreibung titel betreff "
+    "commentaire contenu titre mensaje comentario descripción título mensagem descrição "
+    "messaggio commento descrizione bericht treść сообщение комментарий отзыв описание "
+    "内容 正文 评论 标题 本文 コメント 내용"
+)
+# The earlier a name stands, the more surely it means the label.
+LABEL = _names(
+    "label labels class category categories kategorie klasse catégorie classe étiquette libellé "
+    "etiqueta categoría clase etichetta rótulo categorie kategoria kategori etiket etykieta "
+    "метка класс категория 标签 標籤 类别 類別 分类 分類 ラベル カテゴリ カテゴリー 레이블 라벨 분류 "
+    "الفئة تصنيف תווית श्रेणी nhãn classification intent sentiment topic target theme thema tema "
+    "тема tag tags choice polarity emotion"
+)
+ID = _names("id uuid guid identifier idx index key no nr number nummer numéro номер 编号 番号 번호")
+_KNOWN = {*TEXT, *TEXT_LIKE, *LABEL, *ID}
+
+_GUESS = re.compile(
+    r"\b(pred|preds|predict\w*|suggest\w*|guess\w*|confidence|score|prob|proba|probability"
+    r"|model|auto|pseudo)\b"
+)
+_BOOKKEEPING = re.compile(
+    r"\b(annotat(or|ion id)|agreement|created|updated|lead time|user|users|status|hash|date|time"
+    r"|split|label source|labeled by|lang|language)\b"
+)
+
+
+def is_known(heading: str) -> bool:
+    return len(heading) < 40 and " ".join(words_of(heading)) in _KNOWN
+
+
+def names_text(heading: str) -> bool:
+    return len(heading) < 40 and " ".join(words_of(heading)) in TEXT + TEXT_LIKE
+
+
+def is_never_label(heading: str) -> bool:
+    """Whether a column holds a model's guess or a tool's bookkeeping."""
+    words = " ".join(words_of(heading))
+    return bool(_GUESS.search(words) or _BOOKKEEPING.search(words))
+
+
+def added_name(name: str, taken: Iterable[str]) -> str:
+    """The name for a column that is added to the user's: `name`, unless they have one like it."""
+    keys = {class_key(column) for column in taken}
+    candidate, number = name, 1
+    while class_key(candidate) in keys:
+        candidate = f"semisup_{name}" + (f"_{number}" if number > 1 else "")
+        number += 1
+    return candidate
+
+
+def last_added(name: str, columns: Sequence[str]) -> str | None:
+    """The column that `added_name` last gave out for `name`."""
+    pattern = re.compile(rf"{name}|semisup_{name}(_\d+)?")
+    return next((column for column in reversed(columns) if pattern.fullmatch(column)), None)
+
+
+def is_our_export(columns: Sequence[str]) -> bool:
+    return all(last_added(name, columns) for name in ("predicted_label", "confidence"))

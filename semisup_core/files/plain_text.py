@@ -1,0 +1,84 @@
+"""Plain text: a text on each line, in each paragraph or in each file, and fastText."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import PurePosixPath
+from typing import Any
+
+from semisup_core import limits
+from semisup_core.files import headings
+from semisup_core.files.sources import File, NotTextError, TextFile, as_text, too_long
+from semisup_core.files.table import Findings, Layout, ReadOptions, Records
+
+_FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)(?:\s+,(?=\s))?\s*")
+
+
+def is_fasttext(sample: str) -> bool:
+    lines = [line for line in sample.splitlines()[:200] if line.strip()]
+    labeled = sum(bool(_FASTTEXT_LABEL.search(line)) for line in lines)
+    return labeled > len(lines) / 2 or any(line.startswith("__label__") for line in lines)
+
+
+def read_fasttext(text: TextFile) -> Records:
+    def entries() -> Iterator[dict[str, Any]]:
+        for line in filter(str.strip, text.lines()):
+            names = _FASTTEXT_LABEL.findall(line)
+            label = names if len(names) > 1 else "".join(names)
+            yield {"text": _FASTTEXT_LABEL.sub("", line).strip(), "label": label}
+
+    layout = Layout("fastText", ("text",), "label", encoding=text.encoding)
+    return Records(("text", "label"), entries(), layout)
+
+
+def read_plain(text: TextFile, options: ReadOptions, findings: Findings) -> Records:
+    """Read one text from each line or, if asked, from each paragraph."""
+    per = options.text_per or "line"
+    if options.text_per is None:
+        findings.note("Read each line as one text (--text-per changes this).")
+
+    def entries() -> Iterator[dict[str, str]]:
+        runs = (lines for blank, lines in groupby(text.lines(), str.isspace) if not blank)
+        texts = map("".join, runs) if per == "paragraph" else (line for run in runs for line in run)
+        for place, one in enumerate(texts):
+            guessed = options.header is None and headings.names_text(one)
+            if place == 0 and (options.header or guessed):
+                findings.note(f'Took the first line, "{one.strip()}", as a header.')
+            else:
+                yield {"text": one.rstrip("\r\n")}
+
+    layout = Layout("Plain text", ("text",), encoding=text.encoding, text_per=per)
+    return Records(("text",), entries(), layout)
+
+
+def read_documents(files: Sequence[File], options: ReadOptions, findings: Findings) -> Records:
+    """Read each file as one text. Where they lie in several folders, these are the classes."""
+    folders = {PurePosixPath(file.name).parent for file in files}
+    by_class = len(folders) > 1
+    if options.text_per is None:
+        findings.note("Read each text file as one text (--text-per changes this).")
+
+    def entries() -> Iterator[dict[str, str]]:
+        for file in files:
+            try:
+                whole = as_text(file, options.encoding).read(limits.MAX_TEXT_CHARACTERS + 2)
+            except NotTextError:
+                if options.encoding or file.suffix == ".txt":
+                    raise
+                findings.left_out["files that are not text"] += 1
+                continue
+            if len(whole) > limits.MAX_TEXT_CHARACTERS:
+                raise too_long(file.name)
+            entry = {"file": file.name, "text": whole}
+            if by_class:
+                # A file that lies beside the class folders is in no class.
+                folder = PurePosixPath(file.name).parent
+                entry["folder"] = "" if folder in above else folder.name
+            yield entry
+
+    top = min(folders, key=lambda folder: len(folder.parts))
+    above = {top} if all(folder.is_relative_to(top) for folder in folders) else set()
+    layout = Layout(
+        "Text files", ("text",), "folder" if by_class else None, "file", text_per="file"
+    )
+    return Records(("file", "text", "folder")[: 2 + by_class], entries(), layout)

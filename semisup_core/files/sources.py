@@ -1,0 +1,229 @@
+"""Where the bytes come from: files, uploads, folders, zips and gzip."""
+
+import gzip
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, TypeAlias, cast
+
+import chardet
+
+from semisup_core import limits
+from semisup_core.errors import SemisupError
+from semisup_core.files.table import Upload
+
+Source: TypeAlias = Path | Upload
+
+_ENCODING_SAMPLE = 16 * limits.MEGABYTE
+_SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
+
+
+class NotTextError(SemisupError):
+    """A file's bytes are not text in the encoding that was tried."""
+
+
+@dataclass(frozen=True)
+class File:
+    """One file, which can be opened any number of times. Within a folder, `name` is its path."""
+
+    name: str
+    open: Callable[[], IO[bytes]]
+    size: int | None
+    in_folder: bool = False
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.name.lower().removesuffix(".gz")).suffix
+
+    def head(self, size: int) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
+
+    def unpacked_size(self) -> int:
+        """The size, measured only as far as the limit where gzip hides it."""
+        if self.size is not None:
+            return self.size
+        with self.open() as stream:
+            return stream.seek(limits.MAX_UNPACKED_BYTES + 1)
+
+
+@dataclass(frozen=True)
+class TextFile:
+    """A file with the encoding in which to read it."""
+
+    file: File
+    encoding: str
+
+    def lines(self) -> Iterator[str]:
+        """Each line with its own line end, of whichever system."""
+        with io.TextIOWrapper(self.file.open(), self.encoding, newline="") as stream:
+            read_line = partial(stream.readline, limits.MAX_TEXT_CHARACTERS + 1)
+            with self._decoding():
+                for number, line in enumerate(iter(read_line, ""), 1):
+                    if len(line) > limits.MAX_TEXT_CHARACTERS:
+                        raise too_long(f"Line {number:,} of {self.file.name}")
+                    yield line.removeprefix("\ufeff") if number == 1 else line
+
+    def read(self, characters: int = -1) -> str:
+        with io.TextIOWrapper(self.file.open(), self.encoding, newline="") as stream:  # noqa: SIM117
+            with self._decoding():
+                return stream.read(characters).removeprefix("\ufeff")
+
+    @contextmanager
+    def _decoding(self) -> Iterator[None]:
+        try:
+            yield
+        except UnicodeError as error:
+            raise NotTextError(
+                f"{self.file.name} is not {self.encoding} text. Name its encoding (--encoding), "
+                "or save it again as CSV in UTF-8."
+            ) from error
+
+
+def as_text(file: File, encoding: str | None) -> TextFile:
+    """The file as text, in the encoding named or else the one detected."""
+    if encoding is None:
+        found = chardet.detect(file.head(_ENCODING_SAMPLE), max_bytes=_ENCODING_SAMPLE)["encoding"]
+        # What is ASCII as far as the sample goes may still hold other letters further on.
+        return TextFile(file, "utf-8" if found in (None, "ascii") else str(found))
+    try:
+        "a".encode(encoding)
+    except (LookupError, ValueError) as error:
+        raise SemisupError(
+            f'There is no encoding called "{encoding}". Usual ones are utf-8, utf-16, '
+            "windows-1252, gb18030 and shift_jis."
+        ) from error
+    return TextFile(file, encoding)
+
+
+def files_in(source: Source, opened: ExitStack) -> list[File]:
+    """The file itself, or the files of a folder or zip. A zip stays open until `opened` closes."""
+    if isinstance(source, Upload):
+        if len(source.data) > limits.MAX_UPLOAD_BYTES:
+            raise SemisupError(
+                f"{source.name} is over the limit of {megabytes(limits.MAX_UPLOAD_BYTES)} for an "
+                "upload. Zip it, or split it into several files."
+            )
+        file = _file(source.name, partial(io.BytesIO, source.data), len(source.data))
+    elif source.is_dir():
+        return _folder(source)
+    elif source.exists() and not source.is_file():
+        # A pipe can be read only once.
+        return files_in(Upload(source.name, source.read_bytes()), opened)
+    else:
+        file = _file(source.name, partial(source.open, "rb"), source.stat().st_size)
+
+    if file.head(4) not in (b"PK\x03\x04", b"PK\x05\x06"):
+        return [file]
+    archive = opened.enter_context(zipfile.ZipFile(opened.enter_context(file.open())))
+    check_unpacked_size(file.name, sum(entry.file_size for entry in archive.infolist()))
+    is_document = {"[Content_Types].xml", "mimetype"} & set(archive.namelist())
+    return [file] if is_document else _zip(file.name, archive)
+
+
+def _file(name: str, opener: Callable[[], IO[bytes]], size: int, in_folder: bool = False) -> File:
+    file = File(name, opener, size, in_folder)
+    if file.head(2) == b"\x1f\x8b":
+        return File(name, lambda: cast("IO[bytes]", _Gunzipped(opener())), None, in_folder)
+    return file
+
+
+class _Gunzipped(gzip.GzipFile):
+    """A gzip reader that also closes the stream it reads from."""
+
+    def __init__(self, packed: IO[bytes]) -> None:
+        super().__init__(fileobj=packed, mode="rb")
+        self._packed = packed
+
+    def close(self) -> None:
+        super().close()
+        self._packed.close()
+
+
+def _folder(folder: Path) -> list[File]:
+    paths = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
+    return [
+        _file(name, partial(paths[name].open, "rb"), paths[name].stat().st_size, in_folder=True)
+        for name in _in_order(list(paths))
+        if paths[name].is_file()
+    ]
+
+
+def _zip(name: str, archive: zipfile.ZipFile) -> list[File]:
+    entries = {_entry_name(entry): entry for entry in archive.infolist() if not entry.is_dir()}
+    if any(entry.flag_bits & 1 for entry in entries.values()):
+        raise SemisupError(f"{name} has a password. Unpack it, and zip it again without one.")
+    return [
+        _file(path, partial(archive.open, entries[path]), entries[path].file_size, in_folder=True)
+        for path in _in_order(list(entries))
+    ]
+
+
+def _entry_name(entry: zipfile.ZipInfo) -> str:
+    name = entry.filename.replace("\\", "/")
+    try:
+        # macOS writes UTF-8 names without the flag that says so.
+        return name if entry.flag_bits & 0x800 else name.encode("cp437").decode()
+    except UnicodeError:
+        return name
+
+
+def _in_order(paths: list[str]) -> list[str]:
+    """The paths that aren't hidden, as a file browser lists them: 2.txt before 10.txt."""
+    return sorted(
+        (
+            path
+            for path in paths
+            if not any(
+                part.startswith((".", "~$")) or part.lower() in _SYSTEM_FILES
+                for part in PurePosixPath(path).parts
+            )
+        ),
+        key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(20), path),
+    )
+
+
+@contextmanager
+def naming_failures(name: str) -> Iterator[None]:
+    """Turn a missing or damaged file into a message."""
+    try:
+        yield
+    except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError) as error:
+        raise damaged(name) from error
+    except NotImplementedError as error:
+        raise SemisupError(f"{name} is packed in an unusual way. Unpack it first.") from error
+    except FileNotFoundError as error:
+        raise SemisupError(f"There is no file {error.filename}. Check its name.") from error
+    except OSError as error:
+        raise SemisupError(
+            f"{name} can't be read ({error.strerror or error}). Check that it opens elsewhere."
+        ) from error
+
+
+def check_unpacked_size(name: str, size: int) -> None:
+    if size > limits.MAX_UNPACKED_BYTES:
+        raise SemisupError(
+            f"{name} is over the limit of {megabytes(limits.MAX_UNPACKED_BYTES)} unpacked. "
+            "Split it into several files."
+        )
+
+
+def damaged(name: str) -> SemisupError:
+    return SemisupError(f"{name} is damaged or cut short. Download or save it again.")
+
+
+def too_long(what: str) -> SemisupError:
+    return SemisupError(
+        f"{what} is over the limit of {limits.MAX_TEXT_CHARACTERS:,} characters for one text. "
+        "Split it into parts."
+    )
+
+
+def megabytes(size: int) -> str:
+    return f"{size // limits.MEGABYTE:,} MB"

@@ -1,0 +1,81 @@
+"""Reading a sheet of an Excel workbook."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import islice
+from typing import Any
+
+from semisup_core.errors import SemisupError
+from semisup_core.files import headings
+from semisup_core.files.cells import as_typed, unescape_from_workbook
+from semisup_core.files.grid import Line, read_grid
+from semisup_core.files.labels import class_key
+from semisup_core.files.sources import File, damaged
+from semisup_core.files.table import Findings, Layout, ReadOptions, Records, listed
+
+# openpyxl lets through whatever its XML parser and its own descriptors raise.
+_FAILURES = (KeyError, ValueError, TypeError, IndexError, SyntaxError)
+
+
+def read_workbook(
+    file: File, options: ReadOptions, findings: Findings, opened: ExitStack
+) -> Records:
+    import openpyxl
+
+    try:
+        with warnings.catch_warnings(action="ignore"):  # About styles, which don't matter here.
+            stream = opened.enter_context(file.open())
+            book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
+    except (*_FAILURES, OSError) as error:
+        raise SemisupError(
+            f"{file.name} is not an Excel workbook that can be read. Save it as .xlsx or CSV."
+        ) from error
+    opened.callback(book.close)
+
+    sheets = {sheet.title: sheet for sheet in book.worksheets}
+    if options.sheet is None:
+        shown = [title for title, sheet in sheets.items() if sheet.sheet_state == "visible"]
+        title = max(shown or sheets, key=lambda title: _fullness(file, sheets[title]))
+        if others := [other for other in sheets if other != title]:
+            findings.note(f'Read the sheet "{title}", not {listed(others)} (--sheet changes this).')
+    else:
+        title = _named_sheet(file, options.sheet, list(sheets))
+    layout = Layout("Excel", sheet=title, sheets=tuple(sheets))
+    return read_grid(file.name, _lines(file, sheets[title]), layout, options, findings)
+
+
+def _named_sheet(file: File, wanted: str, titles: list[str]) -> str:
+    by_number = {str(number): title for number, title in enumerate(titles, 1)}
+    if title := (by_number | {class_key(title): title for title in titles}).get(class_key(wanted)):
+        return title
+    raise SemisupError(f'{file.name} has no sheet "{wanted}". Choose one of {listed(titles)}.')
+
+
+def _fullness(file: File, sheet: Any) -> tuple[bool, int]:
+    """Ranks a table above a cover sheet or a summary. Among long tables the first wins."""
+    rows = [cells for _, cells in islice(_lines(file, sheet), 60) if any(cells)]
+    named = any(headings.names_text(cell) for row in rows[:10] for cell in row if len(rows) > 1)
+    return named, min(50, sum(any(len(cell) > 12 for cell in row) for row in rows))
+
+
+def _lines(file: File, sheet: Any) -> Iterator[Line]:
+    sheet.reset_dimensions()  # Many programs record a wrong size, which would cut the table short.
+    try:
+        for number, row in enumerate(sheet.iter_rows(), 1):
+            yield number, [_shown(cell) for cell in row]
+    except _FAILURES as error:
+        raise damaged(file.name) from error
+
+
+def _shown(cell: Any) -> str:
+    match cell.value:
+        case str(text):
+            return as_typed(unescape_from_workbook(text))
+        case bool(truth):
+            return str(truth).upper()
+        case int(number) if re.fullmatch("00+", cell.number_format or ""):
+            return str(number).zfill(len(cell.number_format))
+        case value:
+            return as_typed(value)
