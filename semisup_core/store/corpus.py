@@ -1,0 +1,151 @@
+"""A project's documents, as they stand between one import and the next."""
+
+import sqlite3
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+from hashlib import blake2b
+
+import numpy as np
+
+from semisup_core.arrays import Bools, Floats, Ints
+from semisup_core.errors import SemisupError
+from semisup_core.files.passages import split_passages
+
+
+class Role(IntEnum):
+    LABELED = 0
+    UNLABELED = 1
+    BACKGROUND = 2
+    TEST = 3
+
+    @classmethod
+    def named(cls, name: str) -> "Role":
+        roles = {role.name.lower(): role for role in cls}
+        if name not in roles:
+            raise SemisupError(f"There is no role {name!r}. Choose one of: {', '.join(roles)}.")
+        return roles[name]
+
+
+def text_key(text: str) -> int:
+    """What identical copies share. Spacing is ignored, as it is by every method."""
+    digest = blake2b(" ".join(text.split()).encode(errors="surrogatepass"), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Every imported document, in order. Three numberings meet here:
+
+    - a document's *id* is permanent, and is what users and the log know;
+    - its *position* indexes the arrays of this class and of `Labels`;
+    - a *row* numbers the distinct labeled and unlabeled texts, the "examples", as the space does.
+    """
+
+    imports: tuple[int, ...]
+    ids: Ints
+    import_ids: Ints
+    roles: Ints
+    text_keys: Ints
+    check_keys: Floats
+    texts: list[str]
+
+    @classmethod
+    def read(cls, connection: sqlite3.Connection, imports: tuple[int, ...]) -> "Corpus":
+        found = connection.execute(
+            "SELECT id, import_id, role, text_key, check_key, text FROM documents ORDER BY id"
+        ).fetchall()
+        ids, import_ids, roles, text_keys = (
+            np.array([entry[column] for entry in found], np.int64) for column in range(4)
+        )
+        check_keys = np.array([entry[4] for entry in found], float)
+        texts = [entry[5] for entry in found]
+        return cls(imports, ids, import_ids, roles, text_keys, check_keys, texts)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def count(self, role: Role) -> int:
+        return int(np.count_nonzero(self.roles == role))
+
+    @cached_property
+    def is_example(self) -> Bools:
+        return np.isin(self.roles, (Role.LABELED, Role.UNLABELED))
+
+    @cached_property
+    def first_copies(self) -> Ints:
+        """For each row, the position of its text's first copy."""
+        positions = np.flatnonzero(self.is_example)
+        _, first = np.unique(self.text_keys[positions], return_index=True)
+        return positions[np.sort(first)]
+
+    @cached_property
+    def examples(self) -> list[str]:
+        """Each row's text."""
+        return [self.texts[position] for position in self.first_copies.tolist()]
+
+    @cached_property
+    def rows(self) -> Ints:
+        """For each position, its row, or -1 for test and background documents."""
+        return np.where(self.is_example, self.rows_of_keys(self.text_keys), -1)
+
+    @cached_property
+    def passages(self) -> list[str]:
+        """The background in distinct passages, without any that is also an example."""
+        passages = dict.fromkeys(
+            passage
+            for position in np.flatnonzero(self.roles == Role.BACKGROUND).tolist()
+            for passage in split_passages(self.texts[position])
+        )
+        rows = self.rows_of_keys(np.array([text_key(passage) for passage in passages], np.int64))
+        return [passage for passage, row in zip(passages, rows, strict=True) if row < 0]
+
+    @cached_property
+    def check_order(self) -> Ints:
+        """The positions of the unlabeled documents, in the order that checks are taken."""
+        positions = np.flatnonzero(self.roles == Role.UNLABELED)
+        return positions[np.argsort(self.check_keys[positions])]
+
+    @cached_property
+    def key(self) -> str:
+        """A name for the texts that a space is made of. Test documents are no part of it."""
+        background = self.text_keys[self.roles == Role.BACKGROUND]
+        parts = ([len(self.first_copies)], self.text_keys[self.first_copies], background)
+        return blake2b(np.concatenate(parts).tobytes(), digest_size=8).hexdigest()
+
+    def positions_of(self, ids: Ints) -> Ints:
+        """Each id's position, or -1 where there is no such document."""
+        return _find(self.ids, ids, np.arange(len(self)))
+
+    def rows_of_keys(self, keys: Ints) -> Ints:
+        """Each text key's row, or -1 where no example has that text."""
+        ordered, rows = self._keys_in_order
+        return _find(ordered, keys, rows)
+
+    def example_position(self, document_id: int) -> int:
+        """The position of a document that can be labeled."""
+        position = int(np.searchsorted(self.ids, document_id))
+        if position == len(self) or self.ids[position] != document_id:
+            raise SemisupError(
+                f"There is no document {document_id!r}. Use an id from `add` or `suggest`."
+            )
+        if not self.is_example[position]:
+            role = Role(self.roles[position]).name.lower()
+            raise SemisupError(
+                f"Document {document_id} is {role} text, which is never labeled. "
+                "Add it as unlabeled text to label it."
+            )
+        return position
+
+    @cached_property
+    def _keys_in_order(self) -> tuple[Ints, Ints]:
+        keys = self.text_keys[self.first_copies]
+        order = np.argsort(keys)
+        return keys[order], order
+
+
+def _find(ordered: Ints, wanted: Ints, values: Ints) -> Ints:
+    if not len(ordered):
+        return np.full(len(wanted), -1)
+    at = np.searchsorted(ordered, wanted).clip(max=len(ordered) - 1)
+    return np.where(ordered[at] == wanted, values[at], -1)

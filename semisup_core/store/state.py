@@ -1,0 +1,49 @@
+"""A project at one moment."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from semisup_core.arrays import Ints
+from semisup_core.store.checks import CheckSample, check_sample
+from semisup_core.store.classes import Classes, derive_classes
+from semisup_core.store.corpus import Corpus
+from semisup_core.store.labels import Labels, derive_labels
+from semisup_core.store.log import Log
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """Immutable, so threads can share it. The store makes a new one only after a change."""
+
+    corpus: Corpus
+    log: Log
+
+    @cached_property
+    def classes(self) -> Classes:
+        return derive_classes(self.log)
+
+    @cached_property
+    def labels(self) -> Labels:
+        return derive_labels(self.corpus, self.log, self.classes)
+
+    @cached_property
+    def checks(self) -> CheckSample:
+        return check_sample(self.corpus, self.labels)
+
+    @cached_property
+    def labeled(self) -> Ints:
+        """The positions of the examples that have a label, checks among them."""
+        return np.flatnonzero(self.labels.present & self.corpus.is_example)
+
+    @cached_property
+    def open_rows(self) -> Ints:
+        """The rows that are waiting for a label, and are not checks."""
+        labels = self.labels
+        closed = labels.present | labels.skipped | labels.unsure | labels.held_out
+        return np.flatnonzero(~closed[self.corpus.first_copies])
+
+    def label_name(self, position: int) -> str | None:
+        class_id = int(self.labels.classes[position])
+        return self.classes.name(class_id) if self.labels.present[position] else None
