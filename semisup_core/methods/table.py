@@ -20,12 +20,15 @@ class Method:
     """`module.function` in this package. Named, not imported, so that `--help` stays quick."""
     takes_hints: bool = False
 
-    def fit(self, training: "Training") -> "Predictor":
-        module, function = self.fitter.split(".")
+    def load(self) -> Callable[["Training"], "Predictor"]:
+        module, function = self.fitter.rsplit(".", 1)
         fit: Callable[[Training], Predictor] = getattr(
             import_module(f"{__package__}.{module}"), function
         )
-        return fit(training)
+        return fit
+
+    def fit(self, training: "Training") -> "Predictor":
+        return self.load()(training)
 
 
 METHODS = {

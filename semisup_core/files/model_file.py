@@ -1,0 +1,70 @@
+"""The model file: a fitted method, its class names and its card."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+from zipfile import ZipFile
+
+from semisup_core.errors import SemisupError
+from semisup_core.files.archive import DAMAGE, read_manifest, read_root, write_archive
+from semisup_core.methods.table import METHODS
+from semisup_core.methods.training import Predictor
+from semisup_core.space.views import Texts
+
+FORMAT = "semisup-model"
+FORMAT_VERSION = 1
+MAX_UNPACKED_BYTES = 4 * 2**30
+
+
+class ModelParts(NamedTuple):
+    method: str
+    classes: list[str]
+    predictor: Predictor
+    card: str
+
+
+def write_model(path: Path, model: ModelParts) -> None:
+    header = {
+        "format": FORMAT,
+        "version": FORMAT_VERSION,
+        "method": model.method,
+        "classes": model.classes,
+        "card": model.card,
+    }
+    write_archive(path, header, model.predictor, compress=True)
+
+
+def read_model(path: Path) -> ModelParts:
+    if not path.is_file():
+        raise SemisupError(f"There is no model file at {path}. Check the path.")
+    try:
+        with ZipFile(path) as zipped:
+            if sum(member.file_size for member in zipped.infolist()) > MAX_UNPACKED_BYTES:
+                raise SemisupError(
+                    f"{path} unpacks to more than {MAX_UNPACKED_BYTES >> 30} GB, the limit for a "
+                    "model. Export the model again."
+                )
+            manifest = read_manifest(zipped)
+            _check_version(path, manifest)
+            METHODS[manifest["method"]].load()  # Importing it makes its kinds of record known.
+            predictor = read_root(zipped, manifest)
+            model = ModelParts(manifest["method"], manifest["classes"], predictor, manifest["card"])
+        # Parts that don't fit together fail here, and not halfway through someone's file.
+        if predictor.predict_proba(Texts(["text"])).shape != (1, len(model.classes)):
+            raise ValueError("the classes do not match the classifier")
+    except SemisupError:
+        raise
+    except DAMAGE as error:
+        raise SemisupError(
+            f"{path} is damaged or is not a Semisup model. Export the model again."
+        ) from error
+    return model
+
+
+def _check_version(path: Path, manifest: dict[str, Any]) -> None:
+    if manifest["format"] != FORMAT:
+        raise ValueError("another format")
+    if manifest["version"] > FORMAT_VERSION:
+        raise SemisupError(
+            f"{path} was saved by a newer Semisup (model format {manifest['version']}; this one "
+            f"reads up to {FORMAT_VERSION}). Upgrade Semisup to use it."
+        )
