@@ -1,0 +1,16 @@
+"""Where the app's own files and the user's projects are."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+_PACKAGE = Path(__file__).parent
+# A wheel carries the app inside the package; in a clone it stands beside it.
+APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
+PROJECTS_VARIABLE = "SEMISUP_PROJECTS"
+
+
+def projects_folder() -> Path:
+    chosen = os.environ.get(PROJECTS_VARIABLE)
+    return Path(chosen) if chosen else user_data_path("semisup", appauthor=False) / "projects"

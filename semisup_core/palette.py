@@ -1,0 +1,14 @@
+"""The colours of classes, on every screen and in every export."""
+
+# Okabe and Ito's colours, then Paul Tol's muted and light sets: all made for colour-blind readers.
+COLOURS = (
+    *("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#B8A900"),
+    *("#6F5FC4", "#44AA99", "#AA4499", "#117733", "#CC6677", "#999933", "#A8386C"),
+    *("#77AADD", "#EE8866", "#BBCC33", "#FFAABB", "#8C6D31", "#99DDFF"),
+)
+NO_CLASS = "#9AA0A6"
+
+
+def class_colour(class_id: int) -> str:
+    """By id, which a class keeps for life, so that no edit recolours the others."""
+    return NO_CLASS if class_id < 0 else COLOURS[class_id % len(COLOURS)]

@@ -1,0 +1,55 @@
+"""A project's cache folder. Any of its files may be missing or damaged at any time."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+from filelock import FileLock
+
+from semisup_core.files.archive import DAMAGE, read_manifest, read_root, write_archive
+
+RECIPE = 1
+"""Raise this when a job's result changes for the same inputs, so that none is read stale."""
+ANY_CORPUS = "shared"
+
+
+class Cache:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    def path(self, corpus_key: str | None, kind: str, settings: object) -> Path:
+        digest = blake2b(f"{settings!r}{RECIPE}".encode(), digest_size=8).hexdigest()
+        return self.folder / f"{corpus_key or ANY_CORPUS}-{kind}-{digest}.zip"
+
+    def read(self, path: Path) -> Any:
+        """What was stored, or None."""
+        try:
+            with ZipFile(path) as zipped:
+                return read_root(zipped, read_manifest(zipped))
+        except DAMAGE:
+            return None
+
+    def write(self, path: Path, packed: Any) -> None:
+        self.folder.mkdir(exist_ok=True)
+        write_archive(path, {}, packed, compress=False)
+
+    @contextmanager
+    def building(self, path: Path) -> Iterator[None]:
+        """Have other programs wait for this entry, and not build it too."""
+        with FileLock(path.with_suffix(".lock")):
+            for abandoned in self.folder.glob(f".{path.name}.*"):
+                abandoned.unlink(missing_ok=True)
+            yield
+
+    def keep_only(self, corpus_key: str) -> None:
+        for path in self.folder.glob("*"):
+            if not path.name.lstrip(".").startswith((corpus_key, ANY_CORPUS)):
+                with suppress(OSError):  # Windows keeps a file that another program has open.
+                    path.unlink()
+
+    def clear(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)

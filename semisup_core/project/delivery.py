@@ -1,0 +1,39 @@
+"""Taking each action of a browser's outbox to the project that it was meant for."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from semisup_core.errors import SemisupError
+from semisup_core.project.library import Library
+from semisup_core.store.outbox import Action, deliver
+
+
+@dataclass
+class Receipt:
+    done: list[str] = field(default_factory=list)
+    """Actions that need not be sent again: they are on disk, or a problem says why not."""
+    elsewhere: list[str] = field(default_factory=list)
+    """Actions for a project that is not in this library. The browser keeps them."""
+    problems: list[str] = field(default_factory=list)
+
+
+def deliver_to_projects(library: Library, actions: list[Action]) -> Receipt:
+    by_project: defaultdict[tuple[str, str], list[Action]] = defaultdict(list)
+    for action in actions:
+        by_project[action["project"], action["project_uid"]].append(action)
+
+    receipt = Receipt()
+    for (name, uid), batch in by_project.items():
+        uids = [action["uid"] for action in batch]
+        try:
+            if name not in library.names() or (project := library.open(name)).uid != uid:
+                receipt.elsewhere += uids
+                continue
+            with project.workspace.store.editing() as editor:
+                refusals = deliver(editor, batch)
+        except SemisupError as error:
+            receipt.problems.append(str(error))
+        else:
+            receipt.done += uids
+            receipt.problems += refusals
+    return receipt

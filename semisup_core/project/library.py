@@ -1,0 +1,101 @@
+"""The folder that holds a user's projects."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Lock
+
+import regex
+
+from semisup_core.errors import SemisupError
+from semisup_core.project.live import Live
+from semisup_core.project.samples import fill_with_sample, sample_named
+from semisup_core.project.workspace import Workspace
+from semisup_core.store.database import FILE_NAME
+
+LAST_OPENED = ".last-opened"
+_RESERVED_ON_WINDOWS = regex.compile(r"con|prn|aux|nul|(com|lpt)\d")
+
+
+class Library:
+    """Projects are known by their folder's name. Each is opened once, for all tabs."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._open: dict[str, Live] = {}
+        self._lock = Lock()
+
+    def names(self) -> list[str]:
+        """The most recently changed first."""
+        files = self.folder.glob(f"*/{FILE_NAME}")
+        return [path.parent.name for path in sorted(files, key=lambda path: -path.stat().st_mtime)]
+
+    def open(self, name: str) -> Live:
+        if name not in self.names():
+            raise SemisupError(f"There is no project called {name!r} in {self.folder}.")
+        workspace = Workspace(self.folder / name)
+        with self._lock:
+            live = self._open.get(name)
+            # Another project may have taken the folder's name since it was opened.
+            if live is None or live.uid != workspace.store.settings().uid:
+                live = self._open[name] = Live(workspace)
+            return live
+
+    def create(self, title: str, *, language: str = "english", encoder: str | None = None) -> str:
+        """Make an empty project, and return its name."""
+        if not title.strip():
+            raise SemisupError("A project needs a name. Type one.")
+        name = self.free_name(title)
+        with self.preparing(name) as folder:
+            Workspace.create(folder, name=title.strip(), language=language, encoder=encoder)
+        return name
+
+    def create_sample(self, sample: str) -> str:
+        """Make a new project from a sample, and return its name."""
+        name = self.free_name(sample)
+        with self.preparing(name) as folder:
+            title = sample_named(sample).title
+            fill_with_sample(Workspace.create(folder, name=title, sample=sample), sample)
+        return name
+
+    def delete(self, name: str) -> None:
+        live = self.open(name)
+        for job in live.started():
+            live.cancel(job)
+        shutil.rmtree(self.folder / name)
+
+    def free_name(self, title: str) -> str:
+        """A name that any file system takes, and that no project has."""
+        stem = regex.sub(r"\W+", "-", title.lower())[:50].strip("-")
+        if not stem or _RESERVED_ON_WINDOWS.fullmatch(stem):
+            stem = f"project-{stem}".strip("-")
+        names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
+        return next(name for name in names if not (self.folder / name).exists())
+
+    @contextmanager
+    def preparing(self, name: str) -> Iterator[Path]:
+        """A folder to make a project in, which joins the library only when the block succeeds."""
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            with TemporaryDirectory(dir=self.folder, prefix=".new-") as temporary:
+                folder = Path(temporary, name)
+                folder.mkdir()
+                yield folder
+                folder.rename(self.folder / name)
+        except OSError as error:
+            raise SemisupError(
+                f"Could not make a project in {self.folder}: {error.strerror}. "
+                "Check that the folder is yours to write to, and has free space."
+            ) from error
+
+    def last_opened(self) -> str | None:
+        marker = self.folder / LAST_OPENED
+        name = marker.read_text("utf-8") if marker.is_file() else None
+        return name if name in self.names() else None
+
+    def set_last_opened(self, name: str) -> None:
+        with suppress(OSError):  # Only a convenience.
+            (self.folder / LAST_OPENED).write_text(name, "utf-8")

@@ -1,0 +1,118 @@
+"""The public face of a project."""
+
+from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
+
+from semisup_core.errors import SemisupError
+from semisup_core.evaluation.estimate import Estimate
+from semisup_core.inputs import as_class_name, table_of
+from semisup_core.model import Model
+from semisup_core.project.exports import model_of
+from semisup_core.project.scoring import estimate_accuracy
+from semisup_core.project.workspace import Workspace
+from semisup_core.store.corpus import Role
+
+
+class Project:
+    """A folder of texts and their labels. Get one from `create` or `open`.
+
+    Every change is on disk when its call returns, and the app can have the project open too.
+    """
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+
+    @classmethod
+    def create(
+        cls, path: str | PathLike[str], encoder: str | None = None, language: str = "english"
+    ) -> "Project":
+        """Make a project in the folder `path`.
+
+        `encoder` is "minilm", or another Hugging Face name or local folder with an ONNX model.
+        `language` chooses the stemmer and the stop words.
+        """
+        return cls(Workspace.create(Path(path), language=language, encoder=encoder))
+
+    @classmethod
+    def open(cls, path: str | PathLike[str]) -> "Project":
+        return cls(Workspace(Path(path)))
+
+    @property
+    def path(self) -> Path:
+        return self._workspace.folder
+
+    def add(
+        self,
+        texts: Iterable[str],
+        role: str = "unlabeled",
+        labels: Iterable[object] | None = None,
+    ) -> list[int]:
+        """Add texts, all or none, and return their document ids.
+
+        `role` is "labeled", "unlabeled", "background" or "test". The first and last take
+        `labels`; among labeled texts, one whose label is None is added as unlabeled. Texts that
+        repeat the whole of an earlier call keep their ids and are not added again.
+        """
+        if (Role.named(role) in (Role.LABELED, Role.TEST)) != (labels is not None):
+            raise SemisupError(
+                f"Got role={role!r} {'without' if labels is None else 'with'} labels. The roles "
+                "'labeled' and 'test' need labels=[...], and the others take none."
+            )
+        table = table_of(f"{role} texts from Python", texts, labels)
+        return self._workspace.add(table, role)[0] if table.rows else []
+
+    def text(self, document_id: int) -> str:
+        """The text of a labeled or unlabeled document."""
+        corpus = self._workspace.state().corpus
+        return corpus.texts[corpus.example_position(document_id)]
+
+    def suggest(self, n: int = 10) -> list[int]:
+        """The ids of up to `n` documents that are most worth labeling next."""
+        state = self._workspace.state()
+        if n <= 0 or not len(state.open_rows):
+            return []
+        rows = self._workspace.suggest(n, state, self._workspace.space(state.corpus))
+        ids: list[int] = state.corpus.ids[state.corpus.first_copies[rows]].tolist()
+        return ids
+
+    def suggest_checks(self, n: int = 10) -> list[int]:
+        """The ids of up to `n` random documents, whose labels will measure accuracy.
+
+        From now on they stay out of training. Checks that still lack a label come first. One
+        that already has a typed label is not returned: that label is its answer.
+        """
+        with self._workspace.store.editing() as editor:
+            ids: list[int] = editor.draw_checks(max(n, 0)).tolist()
+        return ids
+
+    def label(self, document_id: int, label: object) -> None:
+        """Label a document and its identical copies. A new name makes a class; None clears."""
+        name = as_class_name(label)
+        if name is None and label is not None:
+            raise SemisupError(f"{label!r} is no class name. Give a name, or None to clear.")
+        with self._workspace.store.editing() as editor:
+            editor.label([document_id], name)
+
+    def describe(self, label: str, keywords: str = "") -> None:
+        """Give a class, new or not, some keywords. `auto` then predicts it even with no labels."""
+        with self._workspace.store.editing() as editor:
+            editor.describe_class(label, keywords)
+
+    def labels(self) -> dict[int, str]:
+        """The class name of every labeled document, by id. Checks are among them."""
+        state = self._workspace.state()
+        ids = state.corpus.ids[state.labeled].tolist()
+        class_ids = state.labels.classes[state.labeled].tolist()
+        return dict(zip(ids, map(state.classes.name, class_ids), strict=True))
+
+    def estimate(self, method: str = "auto") -> Estimate:
+        """A method's accuracy with its 95% interval, on the checks or else on the test texts."""
+        return estimate_accuracy(self._workspace.fit(method))
+
+    def train(self, method: str = "auto") -> Model:
+        """Fit a method to the labels so far."""
+        return model_of(self._workspace, self._workspace.fit(method))
+
+    def __repr__(self) -> str:
+        return f"<Project {self.path}>"
