@@ -1,0 +1,28 @@
+"""The app: navigation, and what every screen shares."""
+
+import streamlit as st
+
+from pages.common.activity import show_activity
+from pages.common.messages import reporting_errors
+from pages.common.outbox import show_courier
+from pages.common.session import SCREENS, current_project
+from semisup_core.locations import APP_FOLDER
+
+st.set_page_config(page_icon=":material/label:", layout="wide")
+st.html(APP_FOLDER / "pages" / "common" / "style.css")
+
+screens = [
+    st.Page(screen.path, title=title, icon=screen.icon, url_path=title.lower())
+    for title, screen in SCREENS.items()
+]
+screen = st.navigation(screens, position="top")
+st.set_page_config(page_title=f"{screen.title} · Semisup")
+
+with st.container(key="activity"), reporting_errors():
+    if project := current_project():
+        show_activity(project)
+    if screen.title != "Label":
+        show_courier()
+
+with reporting_errors():
+    screen.run()

@@ -1,0 +1,62 @@
+"""A real server and a real browser, for the browser tests, the benchmarks and the screenshots."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Self
+
+from playwright.sync_api import Browser, Playwright
+
+LOOPBACK = "127.0.0.1"
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+class Server:
+    """`semisup app` on a free port, which it keeps across restarts."""
+
+    def __init__(self, projects: Path) -> None:
+        self.projects = projects
+        self.log = projects.with_name(f"{projects.name}.log")
+        with socket.create_server((LOOPBACK, 0)) as probe:
+            self.port = probe.getsockname()[1]
+        self.url = f"http://{LOOPBACK}:{self.port}"
+
+    def command(self) -> list[str]:
+        flags = [f"--projects={self.projects}", f"--port={self.port}", "--no-browser"]
+        return [sys.executable, "-m", "semisup_core", "app", *flags]
+
+    def start(self) -> None:
+        with self.log.open("a") as log:
+            self.process = subprocess.Popen(self.command(), stdout=log, stderr=log)
+        deadline = time.monotonic() + 120
+        while self.process.poll() is None and time.monotonic() < deadline:
+            with socket.socket() as probe:
+                if probe.connect_ex((LOOPBACK, self.port)) == 0:
+                    return
+            time.sleep(0.1)
+        self.kill()
+        raise RuntimeError(f"The server did not start:\n{self.log.read_text()}")
+
+    def kill(self) -> None:
+        """As `kill -9` does."""
+        self.process.kill()
+        self.process.wait()
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.kill()
+
+
+def find_chromium(playwright: Playwright) -> str | None:
+    names = ("chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path)
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def launch_chromium(playwright: Playwright) -> Browser:
+    return playwright.chromium.launch(executable_path=find_chromium(playwright), args=QUIET)

@@ -1,0 +1,39 @@
+"""The line above every screen: the open project, and its work in the background."""
+
+from typing import Any
+
+import streamlit as st
+
+from pages.common.messages import plain, reporting_errors
+from semisup_core.project.background import Status
+from semisup_core.project.jobs import Job, SpaceJob
+from semisup_core.project.live import Live
+from semisup_core.project.workspace import WITHOUT_ENCODER
+
+
+@st.fragment(run_every=1)
+def show_activity(project: Live) -> None:
+    with reporting_errors():
+        project.space()  # Asking starts it, so that it is ready by the time a screen needs it.
+        line = st.container(horizontal=True, vertical_alignment="center", height=42, border=False)
+        name = project.workspace.store.settings().name
+        line.caption(f":material/folder_open: {plain(name)}", width="stretch")
+        for job, status in project.started().items():
+            if status.behind and status.step != Status().step:
+                line.progress(min(status.done, 1.0), plain(status.step), width=300)
+                line.button(
+                    "Cancel",
+                    key=f"cancel-{job}",
+                    type="tertiary",
+                    on_click=project.cancel,
+                    args=(job,),
+                )
+            elif status.error:
+                _show_failure(project, job, status)
+
+
+def _show_failure(project: Live, job: Job[Any], status: Status[Any]) -> None:
+    outcome = WITHOUT_ENCODER if isinstance(job, SpaceJob) and job.encoder else ""
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.warning(plain(f"{status.error} {outcome}"), icon=":material/warning:")
+        st.button("Start again", key=f"retry-{job}", on_click=project.retry, args=(job,))

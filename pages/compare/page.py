@@ -1,0 +1,5 @@
+"""The compare screen."""
+
+from pages.common.session import project_with_texts
+
+project_with_texts()

@@ -1,0 +1,51 @@
+import os
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.driving import Server, find_chromium, launch_chromium
+from semisup_core.project.library import Library
+
+PATIENCE_MS = 90_000
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        if find_chromium(playwright) is None:
+            give_up = pytest.fail if os.environ.get("SEMISUP_REQUIRE_BROWSER") else pytest.skip
+            give_up("No Chromium found. Get one with: python -m playwright install chromium")
+        yield launch_chromium(playwright)
+
+
+@pytest.fixture
+def library(tmp_path):
+    """The server's projects, for setting them up and for seeing what is on disk."""
+    return Library(tmp_path / "projects")
+
+
+@pytest.fixture
+def server(browser, library):
+    with Server(library.folder) as server:
+        yield server
+    assert "Traceback" not in server.log.read_text()
+
+
+@pytest.fixture
+def context(browser, server):
+    """One browser profile. A script error or a request to any other host fails the test."""
+    context = browser.new_context(base_url=server.url, viewport={"width": 1366, "height": 850})
+    context.set_default_timeout(PATIENCE_MS)
+    faults = []
+    local = (server.url, "data:", "blob:", "file:")
+    context.on("request", lambda sent: sent.url.startswith(local) or faults.append(sent.url))
+    context.on("weberror", lambda thrown: faults.append(thrown.error.message))
+    yield context
+    context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def page(context):
+    return context.new_page()
