@@ -1,4 +1,4 @@
-"""`semisup inspect`: how a file is read."""
+"""`semisup inspect`"""
 
 import json
 from collections import Counter

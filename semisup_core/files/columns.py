@@ -29,12 +29,12 @@ def choose_columns(
     def free() -> Values:
         return {column: values[column] for column in columns if column not in (*texts, label, id_)}
 
-    exported = headings.is_our_export(columns) and headings.last_added("label_source", columns)
+    exported = headings.is_our_labeled_table(columns)
     if options.label_column is None and (layout.label_column or exported):
         label = layout.label_column or headings.last_added("label", columns)
     if not texts:
-        added = headings.last_added("text", columns) if exported else None
-        texts = layout.text_columns or (added or guess_text(name, free()),)
+        guess = text_of_export(values) if exported else None
+        texts = layout.text_columns or (guess or _guess_text(name, free()),)
     if options.id_column is None:
         id_ = layout.id_column or _guess_id(free())
     if options.label_column is None and label is None and not layout.text_columns:
@@ -70,7 +70,17 @@ def _find(name: str, wanted: str, columns: list[str]) -> str:
     raise SemisupError(f'{name} has no column "{wanted}". Choose from {listed(columns, most=20)}.')
 
 
-def guess_text(name: str, values: Values) -> str:
+def text_of_export(values: Values) -> str | None:
+    """The column that is read as the text of one of our labeled tables."""
+    added = {headings.last_added(name, list(values)) for name in headings.ADDED}
+    theirs = {column: cells for column, cells in values.items() if column not in added}
+    try:
+        return headings.last_added("text", list(values)) or _guess_text("", theirs)
+    except SemisupError:
+        return None
+
+
+def _guess_text(name: str, values: Values) -> str:
     """The column called "text", or else the one that reads most like prose."""
 
     def promise(column: str) -> tuple[bool, float]:
@@ -84,9 +94,19 @@ def guess_text(name: str, values: Values) -> str:
         prose = sum(map(_prose_length, set(cells)))
         return " ".join(words) in headings.TEXT, weight * prose
 
-    if not values:
-        raise SemisupError(f"{name} has no column left for the text. Choose the text column.")
-    return max(values, key=promise)
+    best = max(values, key=promise, default=None)
+    if best is not None and (any(promise(best)) and not _names_label_or_id(best)):
+        return best
+    # An empty column with the right name gives the clearer message later on.
+    if named := next(filter(headings.names_text, values), None):
+        return named
+    raise SemisupError(
+        f"No column of {name} looks like text. Choose one of {listed(values)} (--text-column)."
+    )
+
+
+def _names_label_or_id(column: str) -> bool:
+    return headings.is_known(column) and not headings.names_text(column)
 
 
 def _prose_length(cell: str) -> float:
@@ -139,8 +159,9 @@ def _label_by_values(values: Values, layout: Layout) -> str | None:
     repeating = [c for c in candidates if len(set(values[c])) <= max(10, 0.7 * len(values[c]))]
     if layout.format.startswith("Label Studio") and "annotation_id" in values:
         return next(iter(repeating), None)
+    repeating = [c for c in repeating if len(set(values[c])) > 1 or len(values[c]) == 1]
     if len(repeating) > 1:
-        repeating = [c for c in repeating if 1 < len(set(values[c])) < len(values[c])]
+        repeating = [c for c in repeating if len(set(values[c])) < len(values[c])]
     return repeating[0] if len(repeating) == 1 else None
 
 

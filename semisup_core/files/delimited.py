@@ -4,14 +4,14 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from semisup_core import limits
 from semisup_core.errors import SemisupError
 from semisup_core.files import headings
-from semisup_core.files.grid import MOST_TITLE_ROWS, Line, read_grid
+from semisup_core.files.grid import MOST_TITLE_ROWS, NUMERIC, Line, read_grid
 from semisup_core.files.sources import TextFile, too_long
 from semisup_core.files.table import SEPARATORS, Findings, Layout, ReadOptions, Records
 
@@ -44,6 +44,8 @@ def _evidence(sample: str, separator: str, suffix: str) -> tuple[int, float, boo
     rows = list(islice((row for row in reader if any(map(str.strip, row))), 200))
     if not rows:
         return 0, 0, False
+    if headings.is_our_export(rows[0]):
+        return limits.MAX_COLUMNS, 1, True
     width, alike = Counter(map(len, rows[::-1])).most_common(1)[0]
     known = [sum(map(headings.is_known, row)) * (len(row) > 1) for row in rows[:MOST_TITLE_ROWS]]
     if max(known) >= 2:
@@ -59,13 +61,18 @@ def _evidence(sample: str, separator: str, suffix: str) -> tuple[int, float, boo
     if width == 1 or alike < (0.5 if suffix in SUFFIXES else 0.8) * len(rows):
         return 0, 0, False
     full = [row for row in rows if len(row) == width]
-    has_classes = any(
-        len(set(column)) <= len(column) / 2 and any(column) for column in zip(*full, strict=True)
-    )
+    tabular = any(_is_classes_or_numbers(column[1:]) for column in zip(*full, strict=True))
     tight = sum(not row[1].startswith(" ") for row in full) > len(full) / 2
     indented = not any(row[0].strip() for row in full) and width == 2
-    plausible = separator == "\t" or has_classes or known[0] or (tight and suffix in SUFFIXES)
+    plausible = separator == "\t" or tabular or known[0] or (tight and suffix in SUFFIXES)
     return (known[0], alike / len(rows), tight) if plausible and not indented else (0, 0, False)
+
+
+def _is_classes_or_numbers(column: Sequence[str]) -> bool:
+    cells = [cell.strip() for cell in column if cell.strip()]
+    return len(cells) > 1 and (
+        len(set(cells)) <= len(cells) / 2 or all(map(NUMERIC.fullmatch, cells))
+    )
 
 
 def read_delimited(
@@ -114,6 +121,8 @@ class _Dialect:
 
 def _find_dialect(sample: str, separator: str) -> _Dialect:
     lines = [line for line in re.split("[\r\n]+", sample)[:-1] if separator in line]
+    if lines and headings.is_our_export(lines[0].split(separator)):
+        return _Dialect(separator)
     if separator == "\t" and len({line.count("\t") for line in lines}) == 1:
         # Programs often write TSV with no quoting at all, and then a quote is only a character.
         cells = [cell for line in lines for cell in line.split("\t") if cell.startswith('"')]

@@ -1,16 +1,21 @@
 """Telling a file's format, from its content first and its name second."""
 
+import io
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
 
 from semisup_core import limits
 from semisup_core.errors import SemisupError
 from semisup_core.files import delimited, plain_text, structured
-from semisup_core.files.sources import File, as_text
+from semisup_core.files.sources import File, TextFile, as_text
 from semisup_core.files.table import Findings, ReadOptions, Records
 from semisup_core.files.workbook import read_workbook
 
 TABLE_SUFFIXES = {*delimited.SUFFIXES, *structured.SUFFIXES, ".xlsx", ".xlsm", ".parquet"}
+_CODE_FENCE = re.compile(r"```\w*\r?\n(.*\n)```\s*", re.DOTALL)
 _FOREIGN = {b"%PDF", b"\xd0\xcf\x11\xe0", b"{\\rt", b"\x89PNG"}
 _FOREIGN_SUFFIXES = {".docx", ".pptx", ".odt", ".ods", ".numbers", ".xml", ".yaml", ".yml", ".zip"}
 
@@ -63,7 +68,19 @@ def _open(file: File, options: ReadOptions, findings: Findings, opened: ExitStac
             f"Read as {text.encoding}. If letters look wrong, name the encoding (--encoding)."
         )
 
-    sample = text.read(limits.MEGABYTE)
+    return _open_text(_without_code_fence(text), options, findings)
+
+
+def _without_code_fence(text: TextFile) -> TextFile:
+    """What was copied from a chat or a README. An empty first line keeps the others' numbers."""
+    if text.read(3) != "```" or not (fenced := _CODE_FENCE.fullmatch(text.read(limits.MEGABYTE))):
+        return text
+    inside = f"\n{fenced[1]}".encode()
+    return TextFile(replace(text.file, open=partial(io.BytesIO, inside), size=len(inside)), "utf-8")
+
+
+def _open_text(text: TextFile, options: ReadOptions, findings: Findings) -> Records:
+    file, sample = text.file, text.read(limits.MEGABYTE)
     if options.text_per or not sample.strip():
         return plain_text.read_plain(text, options, findings)
     if options.separator is None:

@@ -19,8 +19,8 @@ def _names(names: str) -> list[str]:
 
 
 TEXT = _names(
-    "text texts texte texto testo tekst teksti teks metin szöveg текст κείμενο 文本 テキスト 텍스트 "
-    "نص متن טקסט पाठ ข้อความ văn_bản"
+    "text texts texte texto testo tekst teksti teks metin szöveg текст κείμενο "
+    "文本 テキスト 텍스트 نص متن טקסט पाठ ข้อความ văn_bản"
 )
 TEXT_LIKE = _names(
     "body message comment comments content review description sentence document tweet utterance "
@@ -34,11 +34,15 @@ TEXT_LIKE = _names(
 LABEL = _names(
     "label labels class category categories kategorie klasse catégorie classe étiquette libellé "
     "etiqueta categoría clase etichetta rótulo categorie kategoria kategori etiket etykieta "
-    "метка класс категория 标签 標籤 类别 類別 分类 分類 ラベル カテゴリ カテゴリー 레이블 라벨 분류 "
-    "الفئة تصنيف תווית श्रेणी nhãn classification intent sentiment topic target theme thema tema "
-    "тема tag tags choice polarity emotion"
+    "метка класс категория 标签 標籤 类别 類別 分类 分類 ラベル カテゴリ カテゴリー "
+    "레이블 라벨 분류 الفئة تصنيف תווית श्रेणी nhãn classification intent sentiment topic "
+    "target theme thema tema тема tag tags choice polarity emotion"
 )
 ID = _names("id uuid guid identifier idx index key no nr number nummer numéro номер 编号 番号 번호")
+PREDICTED = ("predicted_label", "confidence")
+ADDED = ("label", "label_source", *PREDICTED)
+"""The columns that a labeled table has after the user's own."""
+
 _KNOWN = {*TEXT, *TEXT_LIKE, *LABEL, *ID}
 
 _GUESS = re.compile(
@@ -82,4 +86,9 @@ def last_added(name: str, columns: Sequence[str]) -> str | None:
 
 
 def is_our_export(columns: Sequence[str]) -> bool:
-    return all(last_added(name, columns) for name in ("predicted_label", "confidence"))
+    """Whether Semisup wrote a table with these columns."""
+    return all(last_added(name, columns) for name in PREDICTED)
+
+
+def is_our_labeled_table(columns: Sequence[str]) -> bool:
+    return is_our_export(columns) and last_added("label_source", columns) is not None

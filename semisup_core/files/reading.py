@@ -14,13 +14,14 @@ from semisup_core.files.cells import as_typed
 from semisup_core.files.columns import choose_columns
 from semisup_core.files.formats import open_files
 from semisup_core.files.grid import SAMPLE_ROWS
-from semisup_core.files.headings import is_our_export
+from semisup_core.files.headings import is_our_labeled_table
 from semisup_core.files.labels import class_key
 from semisup_core.files.sources import (
     Source,
     check_unpacked_size,
     files_in,
     naming_failures,
+    rereadable,
     too_long,
 )
 from semisup_core.files.table import (
@@ -50,7 +51,7 @@ class Part:
 def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) -> Table:
     """Read a file, folder or upload, or several, into one table within the limits of a project."""
     sources = [source] if isinstance(source, Path | Upload) else list(source)
-    name = _name(sources)
+    name = name_of(sources)
     findings = Findings()
     columns: dict[str, None] = {}
     layouts: list[Layout] = []
@@ -86,10 +87,10 @@ def stream_table(
     """Read sources of any length in level memory, one table after another."""
 
     def parts() -> Iterator[Part]:
-        with naming_failures(_name(sources)):
-            files = [file for source in sources for file in files_in(source, opened)]
+        with naming_failures(name_of(sources)):
+            files = [file for source in sources for file in files_in(rereadable(source), opened)]
             if bounded:
-                check_unpacked_size(_name(sources), sum(file.unpacked_size() for file in files))
+                check_unpacked_size(name_of(sources), sum(file.unpacked_size() for file in files))
             for name, records in open_files(files, options, findings, opened):
                 if part := _part(name, records, options, findings):
                     yield part
@@ -107,7 +108,7 @@ def no_texts(name: str, layout: Layout | None = None) -> SemisupError:
     return SemisupError(f"{name} is empty: it holds no texts. Check that it is the right file.")
 
 
-def _name(sources: Sequence[Source]) -> str:
+def name_of(sources: Sequence[Source]) -> str:
     if not sources:
         raise SemisupError("No file was given. Choose at least one.")
     first = sources[0].name or str(sources[0])
@@ -118,7 +119,7 @@ def _part(name: str, records: Records, options: ReadOptions, findings: Findings)
     sample, records = _peek(records)
     if not sample or not records.columns:
         return None
-    if not is_our_export(records.columns):
+    if not is_our_labeled_table(records.columns):
         sample, records = _peek(with_tool_answers(records, sample, findings))
     values = {
         column: [cell for entry in sample if (cell := as_typed(entry.get(column)).strip())]
@@ -126,7 +127,9 @@ def _part(name: str, records: Records, options: ReadOptions, findings: Findings)
     }
     layout = choose_columns(name, values, records.layout, options, findings)
     known = set(values[layout.label_column]) if layout.label_column else set()
-    read_label = _LabelReader(layout, known, is_our_export(records.columns), options, findings)
+    read_label = _LabelReader(
+        layout, known, is_our_labeled_table(records.columns), options, findings
+    )
 
     def rows() -> Iterator[Row]:
         with naming_failures(name):
@@ -173,7 +176,7 @@ class _LabelReader:
         if label in ("-1", "-1.0") and self._minus_one_is_unlabeled(names[0]):
             self.findings.unlabeled["its label is -1 (--minus-one class keeps it)"] += 1
             return None
-        return label if label.isascii() and label else label if class_key(label) else None
+        return label if class_key(label) else None
 
     def _minus_one_is_unlabeled(self, value: Any) -> bool:
         if self.options.minus_one_unlabeled is not None:

@@ -102,6 +102,14 @@ def as_text(file: File, encoding: str | None) -> TextFile:
     return TextFile(file, encoding)
 
 
+def rereadable(source: Source) -> Source:
+    """A pipe can be read only once, so it is taken into memory."""
+    if isinstance(source, Path) and (source.is_fifo() or source.is_char_device()):
+        with naming_failures(source.name), source.open("rb") as stream:
+            return Upload(source.name, stream.read(limits.MAX_UPLOAD_BYTES + 1))
+    return source
+
+
 def files_in(source: Source, opened: ExitStack) -> list[File]:
     """The file itself, or the files of a folder or zip. A zip stays open until `opened` closes."""
     if isinstance(source, Upload):
@@ -113,9 +121,6 @@ def files_in(source: Source, opened: ExitStack) -> list[File]:
         file = _file(source.name, partial(io.BytesIO, source.data), len(source.data))
     elif source.is_dir():
         return _folder(source)
-    elif source.exists() and not source.is_file():
-        # A pipe can be read only once.
-        return files_in(Upload(source.name, source.read_bytes()), opened)
     else:
         file = _file(source.name, partial(source.open, "rb"), source.stat().st_size)
 

@@ -99,23 +99,26 @@ def _find_items(name: str, document: Any, findings: Findings) -> list[Any]:
             findings.note(f'Read the rows under "{key}", and nothing beside them.')
             return list(document[key])
         case dict() if _all(list(document.values()), list):
-            if any(map(headings.is_known, document)) and len(set(map(len, document.values()))) == 1:
-                rows = list(zip(*document.values(), strict=True))
-                return [dict(zip(document, row, strict=True)) for row in rows]
-            if len(document) == 1:
-                return list(*document.values())
-            findings.note("Took each key as the class of the texts listed under it.")
-            return [{"text": text, "label": key} for key in document for text in document[key]]
+            return _from_lists(document, findings)
         case dict() if _all(list(document.values()), dict):
             if any(map(headings.names_text, document)):
                 keys = dict.fromkeys(key for column in document.values() for key in column)
                 return [{column: document[column].get(key) for column in document} for key in keys]
             if len(document) == 1:
-                return _find_items(name, *document.values(), findings)
+                return _find_items(name, next(iter(document.values())), findings)
             return [{"id": key} | row for key, row in document.items()]
     raise SemisupError(
         f'{name} holds no list of rows. Give it the shape [{{"text": "…", "label": "…"}}, …].'
     )
+
+
+def _from_lists(lists: dict[str, list[Any]], findings: Findings) -> list[Any]:
+    """A list for each column, or a list of texts for each class."""
+    headed = any(map(headings.names_text, lists)) or "label" in lists
+    if len(lists) == 1 or (headed and len(set(map(len, lists.values()))) == 1):
+        return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
+    findings.note("Took each key as the class of the texts listed under it.")
+    return [{"text": text, "label": key} for key, texts in lists.items() for text in texts]
 
 
 def _holds_text(document: dict[str, Any]) -> bool:

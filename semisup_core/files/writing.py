@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 from semisup_core.errors import SemisupError
 from semisup_core.files.atomic import replacing
 from semisup_core.files.cells import escape_for_workbook, escape_formula
-from semisup_core.files.headings import last_added
+from semisup_core.files.headings import PREDICTED, is_our_labeled_table, last_added
 
 Cell: TypeAlias = str | float | None
 Rows: TypeAlias = Iterable[Sequence[Cell]]
@@ -107,11 +107,8 @@ def _json_lines(path: Path, columns: Sequence[str], rows: Rows) -> None:
 
 def _label_studio(path: Path, columns: Sequence[str], rows: Rows) -> None:
     """Tasks for a labeling set-up with <Text name="text"> and <Choices name="label">."""
-    is_labeled_table = last_added("label_source", columns)
-    label = last_added("label", columns) if is_labeled_table else None
-    predicted, confidence = (
-        last_added(name, columns) for name in ("predicted_label", "confidence")
-    )
+    label = last_added("label", columns) if is_our_labeled_table(columns) else None
+    predicted, confidence = (last_added(name, columns) for name in PREDICTED)
 
     def choice(name: Cell) -> list[dict[str, Any]]:
         value = {"choices": [name]}
@@ -129,10 +126,18 @@ def _label_studio(path: Path, columns: Sequence[str], rows: Rows) -> None:
                 ),
             }
 
+    _write_array(path, tasks())
+
+
+def _json_array(path: Path, columns: Sequence[str], rows: Rows) -> None:
+    _write_array(path, (dict(zip(columns, row, strict=True)) for row in rows))
+
+
+def _write_array(path: Path, objects: Iterable[dict[str, Any]]) -> None:
     with path.open("w", encoding="utf-8", newline="") as stream:
         stream.write("[")
-        for number, task in enumerate(tasks()):
-            stream.write((",\n" if number else "\n") + _json(task))
+        for number, one in enumerate(objects):
+            stream.write((",\n" if number else "\n") + _json(one))
         stream.write("\n]\n")
 
 
@@ -163,7 +168,8 @@ FORMATS = (
     Format("Excel", ".xlsx", _excel),
     Format("JSON Lines", ".jsonl", _json_lines),
     Format("Parquet", ".parquet", _parquet),
-    Format("Label Studio JSON", ".json", _label_studio),
+    Format("Label Studio JSON", ".label-studio.json", _label_studio),
+    Format("JSON", ".json", _json_array),
 )
 
 CSV_FOR_SPREADSHEETS = Format("CSV", ".csv", _delimited(",", "utf-8-sig"))
