@@ -1,0 +1,18 @@
+"""95% intervals for proportions."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from semisup_core.arrays import Floats
+
+Z = 1.959963984540054
+"""How many standard deviations hold the middle 95% of a normal distribution."""
+
+
+def wilson(proportion: ArrayLike, n: ArrayLike) -> tuple[Floats, Floats]:
+    """Wilson's score interval around a proportion seen in `n` trials. With none it is 0 to 1."""
+    proportion, n = np.asarray(proportion, float), np.asarray(n, float)
+    centre = (n * proportion + Z**2 / 2) / (n + Z**2)
+    reach = Z * np.sqrt(n * proportion * (1 - proportion) + Z**2 / 4) / (n + Z**2)
+    # Clipped, so that rounding never leaves a proportion of 0 or 1 outside its own interval.
+    return np.clip(centre - reach, 0, proportion), np.clip(centre + reach, proportion, 1)
