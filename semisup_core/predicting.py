@@ -110,7 +110,7 @@ def _cluster(address: str, model_file: Path) -> Iterator[Classifier]:
         from distributed import Client
     except ImportError as error:
         raise SemisupError(
-            '--scheduler needs Dask. Install it with: pip install "semisup[cluster]"'
+            '--scheduler needs Dask. In the Semisup folder, run: pip install ".[cluster]"'
         ) from error
 
     def answers_of(task: Any) -> Answers:

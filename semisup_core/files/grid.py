@@ -87,7 +87,7 @@ def find_header(rows: Sequence[list[str]], options: ReadOptions) -> int | None:
     for at, row in enumerate(top):
         # Beside a known name, nothing but headings: short, and no numbers.
         headed = all(len(cell.split()) <= 4 and not NUMERIC.fullmatch(cell) for cell in row)
-        if known(row) and _filled(row) >= usual and not _recurs(row, rows[at + 1 :]):
+        if known(row) and _filled(row) > usual / 2 and not _recurs(row, rows[at + 1 :]):
             under_titles = all(_filled(title) < max(2, _filled(row)) for title in rows[:at])
             if (
                 under_titles

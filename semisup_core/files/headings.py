@@ -38,7 +38,9 @@ LABEL = _names(
     "레이블 라벨 분류 الفئة تصنيف תווית श्रेणी nhãn classification intent sentiment topic "
     "target theme thema tema тема tag tags choice polarity emotion"
 )
-ID = _names("id uuid guid identifier idx index key no nr number nummer numéro номер 编号 番号 번호")
+ID = _names(
+    "id uuid guid identifier idx index key ref no nr number nummer numéro номер 编号 番号 번호"
+)
 PREDICTED = ("predicted_label", "confidence")
 ADDED = ("label", "label_source", *PREDICTED)
 """The columns that a labeled table has after the user's own."""

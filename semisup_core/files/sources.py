@@ -162,6 +162,8 @@ def _folder(folder: Path) -> list[File]:
 
 def _zip(name: str, archive: zipfile.ZipFile) -> list[File]:
     entries = {_entry_name(entry): entry for entry in archive.infolist() if not entry.is_dir()}
+    if any(entry.header_offset < 0 for entry in entries.values()):
+        raise damaged(name)
     if any(entry.flag_bits & 1 for entry in entries.values()):
         raise SemisupError(f"{name} has a password. Unpack it, and zip it again without one.")
     return [
@@ -199,7 +201,7 @@ def naming_failures(name: str) -> Iterator[None]:
     """Turn a missing or damaged file into a message."""
     try:
         yield
-    except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError) as error:
+    except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, UnicodeError) as error:
         raise damaged(name) from error
     except NotImplementedError as error:
         raise SemisupError(f"{name} is packed in an unusual way. Unpack it first.") from error

@@ -114,7 +114,7 @@ def _find_items(name: str, document: Any, findings: Findings) -> list[Any]:
 
 def _from_lists(lists: dict[str, list[Any]], findings: Findings) -> list[Any]:
     """A list for each column, or a list of texts for each class."""
-    headed = any(map(headings.names_text, lists)) or "label" in lists
+    headed = {*map(str.lower, lists)} & {*headings.TEXT, "label", "labels"}
     if len(lists) == 1 or (headed and len(set(map(len, lists.values()))) == 1):
         return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
     findings.note("Took each key as the class of the texts listed under it.")
