@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import betaincinv
 
 from semisup_core.arrays import Floats
 
@@ -16,3 +17,15 @@ def wilson(proportion: ArrayLike, n: ArrayLike) -> tuple[Floats, Floats]:
     reach = Z * np.sqrt(n * proportion * (1 - proportion) + Z**2 / 4) / (n + Z**2)
     # Clipped, so that rounding never leaves a proportion of 0 or 1 outside its own interval.
     return np.clip(centre - reach, 0, proportion), np.clip(centre + reach, proportion, 1)
+
+
+def jeffreys(proportion: Floats, n: Floats) -> tuple[Floats, Floats]:
+    """Jeffreys' interval, which is narrower than Wilson's for rare events.
+
+    Both overstate what one sighting proves, and so miss a rare event's true rate one time in ten
+    or more. Here the low end after one sighting is 0, and likewise at the other extreme.
+    """
+    hits, misses = n * proportion, n * (1 - proportion)
+    low = np.where(hits <= 1, 0, betaincinv(hits + 0.5, misses + 0.5, 0.025))
+    high = np.where(misses <= 1, 1, betaincinv(hits + 0.5, misses + 0.5, 0.975))
+    return low, high
