@@ -1,0 +1,77 @@
+"""What to label next: texts that stand for many others which no label stands for yet.
+
+Each choice is the text that most raises the corpus's coverage, where a text is covered as far as
+it resembles a chosen one, and counts for as much as the model is unsure of it.
+"""
+
+import numpy as np
+
+from semisup_core.arrays import Floats, Ints
+from semisup_core.space.space import Space
+
+SAMPLE = 2_500
+MAX_LABELED = 2_000
+RADIUS = 0.5
+NEAR_COPY = 0.95
+
+
+def suggest(
+    space: Space,
+    candidates: Ints,
+    labeled: Ints,
+    probabilities: Floats | None,
+    n: int,
+    seed: int = 0,
+) -> Ints:
+    """Up to `n` of `candidates`, the most useful first.
+
+    `labeled` also holds rows that were handed out and await their label. `probabilities` has a
+    row for each example, and is None before there is a model.
+    """
+    rng = np.random.default_rng([seed, len(labeled)])
+    rows = rng.permutation(np.setdiff1d(candidates, labeled))
+    chosen: list[int] = []
+    for start in range(0, len(rows), SAMPLE):
+        if len(chosen) >= n:
+            break
+        sample = rows[start : start + SAMPLE]
+        covering = np.r_[rng.permutation(labeled)[:MAX_LABELED], chosen].astype(np.int64)
+        doubt = np.ones(len(sample)) if probabilities is None else _doubt(probabilities[sample])
+        chosen += sample[_herd(space, sample, covering, doubt, n - len(chosen))].tolist()
+    return np.array(chosen, np.int64)
+
+
+def _doubt(probabilities: Floats) -> Floats:
+    second, first = np.partition(probabilities, -2, axis=1)[:, -2:].T
+    doubt: Floats = 1 - (first - second)
+    return doubt
+
+
+def _herd(space: Space, sample: Ints, covering: Ints, doubt: Floats, n: int) -> list[int]:
+    points = _points(space, sample)
+    resemblance = _kernel(points @ points.T)
+    coverage = _kernel((points @ _points(space, covering).T).max(axis=1, initial=-1))
+    doubt = doubt.astype(np.float32)
+    gains = np.maximum(resemblance - coverage, 0) @ doubt
+    topics = space.texts[space.features.topics][sample]
+    penalty = np.zeros(len(sample))
+    chosen = []
+    for _ in range(min(n, len(sample))):
+        best = int(np.argmax(gains - penalty))
+        chosen.append(best)
+        # Near copies come only when nothing else is left.
+        penalty[topics @ topics[best] > NEAR_COPY] += len(sample)
+        penalty[best] = np.inf
+        raised = np.flatnonzero(resemblance[best] > coverage)
+        old, new = coverage[raised, None], resemblance[best, raised, None]
+        gains -= doubt[raised] @ (np.clip(resemblance[raised], old, new) - old)
+        coverage[raised] = new[:, 0]
+    return chosen
+
+
+def _points(space: Space, rows: Ints) -> Floats:
+    return space.texts[space.features.smoothed][rows]
+
+
+def _kernel(cosines: Floats) -> Floats:
+    return np.exp((cosines - 1) / RADIUS)

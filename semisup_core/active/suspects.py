@@ -1,0 +1,34 @@
+"""Labels that the other labels speak against."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import softmax
+
+from semisup_core.arrays import Floats, Ints
+from semisup_core.methods.auto.blend import choose_blend
+from semisup_core.methods.auto.lessons import lessons_of
+from semisup_core.methods.auto.ridge import fit_ridge
+from semisup_core.methods.auto.weighting import USUAL_SHARPNESS, choose_weights, foretellable
+from semisup_core.methods.training import Training
+
+
+class Suspects(NamedTuple):
+    indices: Ints
+    """Into `training.labeled`, most doubted first."""
+    likelier: Ints
+    doubt: Floats
+    """By how much the likelier class's probability exceeds the label's: above 0, up to 1."""
+
+
+def suspects(training: Training) -> Suspects:
+    """The labels that a model fitted without them gets wrong. A class's only label is spared."""
+    lessons = lessons_of(training)
+    ridge = fit_ridge(lessons, choose_weights(lessons), hold_out_all=True)
+    rows, scores = ridge.held_out, ridge.held_out_scores
+    given, counted = lessons.classes[rows], foretellable(lessons)[rows]
+    (sharpness,) = choose_blend(scores[None], given, counted, usual=np.array([USUAL_SHARPNESS]))
+    probabilities = softmax(sharpness * scores, axis=1)
+    doubt = (probabilities.max(axis=1) - probabilities[np.arange(len(rows)), given]) * (counted > 0)
+    order = np.argsort(-doubt, kind="stable")[: np.count_nonzero(doubt)]
+    return Suspects(rows[order], probabilities[order].argmax(axis=1), doubt[order])

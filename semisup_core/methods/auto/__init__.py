@@ -1,0 +1,10 @@
+"""`auto`: one linear classifier over every view of a text, weighted by the labels at hand.
+
+`ridge` learns from the labels, `weighting` sets how much each view counts, `self_training` learns
+words from the unlabeled texts, and `blend` joins the two into probabilities. `fit` runs them.
+"""
+
+from semisup_core.methods.auto.fit import fit_auto
+from semisup_core.methods.auto.model import Auto
+
+__all__ = ["Auto", "fit_auto"]

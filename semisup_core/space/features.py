@@ -1,0 +1,94 @@
+"""The views that `auto` learns from, fitted to a corpus and taken of it."""
+
+from collections.abc import MutableMapping
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from semisup_core.arrays import Floats, Ints
+from semisup_core.progress import Progress
+from semisup_core.records import record
+from semisup_core.space.encoder import Encoder
+from semisup_core.space.log_entropy import Weighted
+from semisup_core.space.neighbours import MAX_ANCHORS, Neighbours, Smoothed, fit_smoothed
+from semisup_core.space.patterns import Patterns, fit_patterns
+from semisup_core.space.topics import Meaning, Topics, centred, fit_topics
+from semisup_core.space.views import Texts, View
+
+MAX_FITTED = 30_000
+"""Texts that patterns and topics are fitted on. More would hardly change them."""
+BATCH = 5_000
+SPELLING_SHARE = 0.8
+PHRASE_SHARE = 0.5
+TOPIC_SHARE = 0.8
+"""The length of a text's topics beside its encoder vector, when neighbours are sought."""
+
+
+@record("features")
+class Features:
+    words: Weighted
+    phrases: Patterns
+    openings: Patterns
+    topics: Topics
+    neighbours: Neighbours
+    smoothed: Smoothed
+    meaning: Meaning | None
+
+    @property
+    def by_name(self) -> dict[str, View[Any]]:
+        return {name: view for name, view in vars(self).items() if view is not None}
+
+
+def fit_features(
+    texts: Texts,
+    n_examples: int,
+    words: Weighted,
+    encoder: str | None,
+    vectors: MutableMapping[str, Floats] | None,
+    progress: Progress,
+) -> Features:
+    """Fit the views, and leave `texts` knowing each of them."""
+    meaning = None
+    if encoder:
+        encoded = Encoder(encoder).encode(texts.strings, vectors, progress)
+        meaning = Meaning(Encoder(encoder), encoded[:n_examples].mean(axis=0))
+        texts.known[meaning] = centred(encoded, meaning.centre)
+
+    progress("Finding phrases and topics", 0)
+    fitted = texts.take(_sample(n_examples, len(texts), MAX_FITTED))
+    phrases, openings, spellings = (
+        fit_patterns(kind, fitted.strings, words.terms.language)
+        for kind in ("phrases", "openings", "spellings")
+    )
+    progress("Finding phrases and topics", 0.3)
+    topics = fit_topics(fitted, {words: 1, spellings: SPELLING_SHARE, phrases: PHRASE_SHARE})
+    _take_views(texts, [phrases, openings, topics], "Reading your texts' topics", progress)
+
+    progress("Finding similar texts", 0)
+    anchors = texts.take(_sample(n_examples, len(texts), MAX_ANCHORS))
+    smoothed = fit_smoothed(anchors, {topics: TOPIC_SHARE} | ({meaning: 1} if meaning else {}))
+    _take_views(texts, [smoothed.neighbours, smoothed], "Finding similar texts", progress)
+    return Features(words, phrases, openings, topics, smoothed.neighbours, smoothed, meaning)
+
+
+def _sample(n_examples: int, n_texts: int, at_most: int) -> Ints:
+    """Random rows. The background gets what room the examples leave, and a quarter at least."""
+    rng = np.random.default_rng(0)
+    n_background = min(n_texts - n_examples, max(at_most // 4, at_most - n_examples))
+    examples = rng.permutation(n_examples)[: at_most - n_background]
+    background = n_examples + rng.permutation(n_texts - n_examples)[:n_background]
+    return np.sort(np.concatenate([examples, background]))
+
+
+def _take_views(texts: Texts, views: list[View[Any]], step: str, progress: Progress) -> None:
+    """A batch at a time, so that the views they are made from are never held for all texts."""
+    blocks: dict[View[Any], list[Any]] = {view: [] for view in views}
+    for start in range(0, len(texts), BATCH):
+        batch = texts.take(np.arange(start, min(start + BATCH, len(texts))))
+        for view in views:
+            blocks[view].append(batch[view])
+        progress(step, (start + len(batch)) / len(texts))
+    for view in views:
+        parts = blocks.pop(view)
+        texts.known[view] = (sparse.vstack if sparse.issparse(parts[0]) else np.vstack)(parts)

@@ -1,0 +1,80 @@
+"""Dense views of what a text is about, each centred on the corpus and of unit length."""
+
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from semisup_core.arrays import Floats, Ints, Sparse
+from semisup_core.records import record
+from semisup_core.space.encoder import Encoder
+from semisup_core.space.lsi import factors_for
+from semisup_core.space.rows import unit_rows
+from semisup_core.space.svd import truncated_svd
+from semisup_core.space.views import Texts, View
+
+WIDTHS = (16, 64, 256)
+MAX_COLUMNS = 40_000
+
+
+def centred(rows: Floats, centre: Floats) -> Floats:
+    """Unit rows about `centre`. A row of zeros knows nothing of its text, and stays zero."""
+    moved: Floats = unit_rows((rows - centre) * rows.any(axis=1, keepdims=True))
+    return moved
+
+
+@record("topics")
+class Topics:
+    """LSI of several sparse views at once, read at a few widths.
+
+    Each width is scaled to the same length. So broad subjects, which few labels can learn, count
+    as much as the many fine distinctions.
+    """
+
+    sources: tuple[View[Sparse], ...]
+    shares: tuple[float, ...]
+    columns: Ints
+    """The sources' commonest columns, which alone have vectors."""
+    vectors: Floats
+    """Columns × factors, in half precision to keep models small."""
+    centre: Floats
+    widths: tuple[int, ...]
+
+    def compute(self, texts: Texts) -> Floats:
+        factors = _joined(texts, self.sources, self.shares)[:, self.columns] @ self._vectors
+        readings = [centred(factors[:, :width], self.centre[:width]) for width in self.widths]
+        topics: Floats = unit_rows(np.hstack(readings))
+        return topics
+
+    @cached_property
+    def _vectors(self) -> Floats:
+        return self.vectors.astype(np.float32)
+
+
+def fit_topics(texts: Texts, shares: dict[View[Sparse], float]) -> Topics:
+    sources = tuple(shares), tuple(shares.values())
+    rows = _joined(texts, *sources)
+    n_texts = np.bincount(rows.indices, minlength=rows.shape[1])
+    columns = np.sort(np.argsort(-n_texts, kind="stable")[:MAX_COLUMNS])
+    rows = rows[:, columns]
+    n_factors = factors_for(rows.shape, at_most=WIDTHS[-1])
+    vectors = truncated_svd(rows, n_factors, n_iter=2)[1].astype(np.float16)
+    centre = rows.mean(axis=0).astype(np.float32) @ vectors.astype(np.float32)
+    widths = tuple(sorted({min(width, n_factors) for width in WIDTHS}))
+    return Topics(*sources, columns, vectors, centre, widths)
+
+
+def _joined(texts: Texts, sources: tuple[View[Sparse], ...], shares: tuple[float, ...]) -> Sparse:
+    blocks = [share * texts[source] for source, share in zip(sources, shares, strict=True)]
+    return unit_rows(sparse.hstack(blocks, format="csr"))
+
+
+@record("meaning")
+class Meaning:
+    """The encoder's vectors, less what all texts of the corpus have in common."""
+
+    encoder: Encoder
+    centre: Floats
+
+    def compute(self, texts: Texts) -> Floats:
+        return centred(texts[self.encoder], self.centre)
