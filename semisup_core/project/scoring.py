@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from semisup_core.errors import SemisupError
 from semisup_core.evaluation.estimate import Estimate, estimate_of
 from semisup_core.project.answers import Basis, answers_on, available_bases, best_basis
-from semisup_core.project.cross_validation import cross_validated
 from semisup_core.project.fit import Fit
+from semisup_core.project.trials import predicted_now
 
 
 @dataclass(frozen=True)
@@ -54,8 +54,4 @@ def best_figure(fit: Fit) -> Figure | None:
 
 def figure_on(fit: Fit, basis: Basis) -> Figure:
     answers = answers_on(basis, fit.state)
-    if basis == Basis.CROSS_VALIDATION:
-        predicted = cross_validated(fit.method, fit.state, fit.training.space)
-    else:
-        predicted = answers.predicted_by(fit)
-    return Figure(estimate_of(predicted == answers.truth), basis)
+    return Figure(estimate_of(predicted_now(fit, answers) == answers.truth), basis)

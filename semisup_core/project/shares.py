@@ -52,7 +52,7 @@ class Shares:
         if not self.corrected:
             return (
                 f"{counted}. Predictions can be far off for a whole class: label "
-                f"{MIN_CHECKS - self.n_checks} more random checks to correct them and get intervals."
+                f"{MIN_CHECKS - self.n_checks} more random checks to correct them."
             )
         caption = f"{counted}, corrected by {self.n_checks:,} random checks. Intervals are 95%."
         if self.n_left_out:

@@ -1,0 +1,99 @@
+"""Which classes are taken for which, and the scores that follow from that."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from semisup_core.arrays import Floats, Ints
+from semisup_core.evaluation.intervals import wilson
+
+
+@dataclass(frozen=True)
+class Interval:
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class ClassScore:
+    class_id: int
+    n: int
+    n_predicted: int
+    precision: Interval | None
+    """None if the class was never predicted."""
+    recall: Interval | None
+    """None if no document has the class."""
+
+
+@dataclass(frozen=True, eq=False)
+class Confusion:
+    class_ids: Ints
+    """The classes that occur, as true or as predicted."""
+    counts: Ints
+    """A row for each true class, and a column for each predicted one."""
+
+    @classmethod
+    def of(cls, truth: Ints, predicted: Ints) -> "Confusion":
+        class_ids, codes = np.unique([truth, predicted], return_inverse=True)
+        counts = np.zeros((len(class_ids), len(class_ids)), np.int64)
+        np.add.at(counts, tuple(codes.reshape(2, -1)), 1)
+        return cls(class_ids, counts)
+
+    def by_class(self) -> list[ClassScore]:
+        totals = (self.class_ids, self.counts.diagonal(), self.counts.sum(1), self.counts.sum(0))
+        return [
+            ClassScore(class_id, n, n_predicted, _rate(hits, n_predicted), _rate(hits, n))
+            for class_id, hits, n, n_predicted in np.column_stack(totals).tolist()
+        ]
+
+    def mistakes(self) -> list[tuple[int, int, int]]:
+        """Each true class, the class it was taken for, and how often: the commonest first."""
+        rows, columns = np.nonzero(self.counts * ~np.eye(len(self.counts), dtype=bool))
+        cells = (self.class_ids[rows], self.class_ids[columns], self.counts[rows, columns])
+        return sorted(map(tuple, np.column_stack(cells).tolist()), key=lambda cell: -cell[2])
+
+    def macro_f1(self) -> Interval:
+        """The mean F1 of the classes that occur, with a jackknife interval.
+
+        With few documents to a class, F1 comes out too low, and a bootstrap repeats the fault.
+        The jackknife measures this bias, and the interval is stretched to take it in.
+        """
+        n = int(self.counts.sum())
+        value, left_out, weights = self._f1_leaving_one_out()
+        mean = np.average(left_out, weights=weights)
+        variance = (n - 1) * np.average((left_out - mean) ** 2, weights=weights)
+        variance = max(variance, self._least_variance())
+        unbiased = np.clip(value + (n - 1) * (value - mean), 0, 1)
+        # As many trials as would give a proportion this variance, for an interval within 0 to 1.
+        trials = min(value * (1 - value) / variance, n) if 0 < value < 1 else n
+        lows, highs = wilson([value, unbiased], trials)
+        return Interval(value, float(lows.min()), float(highs.max()))
+
+    def _least_variance(self) -> float:
+        """The jackknife sees no doubt about a rare class whose few documents all went one way."""
+        hits = self.counts.diagonal()
+        n = self.counts.sum(0) + self.counts.sum(1) - hits
+        overlap = (hits + 0.5) / (n + 1)  # F1 is 2 * overlap / (1 + overlap).
+        variances = (2 / (1 + overlap) ** 2) ** 2 * overlap * (1 - overlap) / (n + 1)
+        return float(variances.mean() / len(hits))
+
+    def _f1_leaving_one_out(self) -> tuple[float, Floats, Ints]:
+        """Macro-F1; the same without one document of each filled cell; and those cells' counts."""
+        hits, mentions = self.counts.diagonal(), self.counts.sum(0) + self.counts.sum(1)
+        f1 = 2 * hits / mentions
+        rows, columns = np.nonzero(self.counts)
+        right = rows == columns
+        # A right answer mentions its class twice. A wrong one mentions two classes once each.
+        total = np.full(len(rows), f1.sum())
+        n_classes = np.full(len(rows), len(f1))
+        for touched, applies in ((rows, True), (columns, ~right)):
+            remaining = mentions[touched] - 1 - right
+            total += applies * (2 * (hits[touched] - right) / remaining.clip(1) - f1[touched])
+            n_classes -= applies & (remaining == 0)
+        left_out = np.where(n_classes > 0, total / n_classes.clip(1), f1.mean())
+        return float(f1.mean()), left_out, self.counts[rows, columns]
+
+
+def _rate(hits: int, n: int) -> Interval | None:
+    return Interval(hits / n, *map(float, wilson(hits / n, n))) if n else None
