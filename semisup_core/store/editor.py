@@ -47,7 +47,7 @@ class Editor:
         """
         corpus, labels = self.state.corpus, self.state.labels
         positions = np.array([corpus.example_position(each) for each in document_ids], np.int64)
-        kept = labels.held_out & labels.independent if overwrite else labels.protected
+        kept = labels.kept_from_bulk(overwrite=overwrite)
         chosen = corpus.ids[positions[~kept[positions]]].tolist()
         return self.label(chosen, label, Source.BULK), len(chosen)
 

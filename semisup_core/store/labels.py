@@ -50,6 +50,10 @@ class Labels:
         protected: Bools = self.present & (self.sources != Source.BULK)
         return protected
 
+    def kept_from_bulk(self, *, overwrite: bool) -> Bools:
+        """The labels that a bulk label leaves alone. Answered checks are always among them."""
+        return self.held_out & self.independent if overwrite else self.protected
+
     def how(self, position: int) -> str | None:
         """How a document got its label, in a word."""
         if not self.present[position]:
