@@ -120,7 +120,7 @@ class Workspace:
         """A job's result: from memory, else from the cache, else worked out here and now."""
         if (result := self.cached(job, corpus)) is not None:
             return result
-        path = self._path(job, corpus)
+        path = self.cache_path(job, corpus)
         with self.cache.building(path):
             if (result := self.cached(job, corpus)) is None:
                 result = job.run(self, corpus, self.progress)
@@ -131,7 +131,7 @@ class Workspace:
 
     def cached(self, job: Job[T], corpus: Corpus) -> T | None:
         result = self._results.get((corpus.key, job))
-        if result is None and (packed := self.cache.read(self._path(job, corpus))) is not None:
+        if result is None and (packed := self.cache.read(self.cache_path(job, corpus))) is not None:
             result = self._remember(job, corpus, job.unpack(packed, corpus))
         return cast(T | None, result)
 
@@ -140,5 +140,5 @@ class Workspace:
         self._results = {**current, (corpus.key, job): result}
         return result
 
-    def _path(self, job: Job[Any], corpus: Corpus) -> Path:
+    def cache_path(self, job: Job[Any], corpus: Corpus) -> Path:
         return self.cache.path(corpus.key, type(job).__name__, job)

@@ -26,8 +26,12 @@ def next_checks(corpus: Corpus, labels: Labels, n: int) -> Ints:
     """The positions of the next `n` checks that need an answer, one for each text."""
     settled = labels.independent | labels.skipped | labels.unsure
     waiting = corpus.check_order[~settled[corpus.check_order]]
-    _, first = np.unique(corpus.rows[waiting], return_index=True)
-    return waiting[np.sort(first)[:n]]
+    by_row: dict[int, int] = {}
+    for position in waiting:
+        if len(by_row) == n:
+            break
+        by_row.setdefault(corpus.rows[position], position)
+    return np.array(list(by_row.values()), np.int64)
 
 
 def drawn_with(corpus: Corpus, labels: Labels, position: int) -> Ints:

@@ -42,6 +42,9 @@ class Classes:
     def ids_by_key(self) -> dict[str, int]:
         return {class_key(entry.name): entry.id for entry in self.by_id.values()}
 
+    def id_of(self, name: str) -> int:
+        return self.ids_by_key.get(class_key(name), NONE)
+
     def name(self, class_id: int) -> str:
         return self.by_id[class_id].name
 

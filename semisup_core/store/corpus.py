@@ -107,6 +107,11 @@ class Corpus:
         return positions[np.argsort(self.check_keys[positions])]
 
     @cached_property
+    def shuffled_rows(self) -> Ints:
+        """The rows in a fixed order that owes nothing to the files, nor to `check_order`."""
+        return np.argsort(self.text_keys[self.first_copies])
+
+    @cached_property
     def key(self) -> str:
         """A name for the texts that a space is made of. Test documents are no part of it."""
         background = self.text_keys[self.roles == Role.BACKGROUND]
@@ -119,8 +124,7 @@ class Corpus:
 
     def rows_of_keys(self, keys: Ints) -> Ints:
         """Each text key's row, or -1 where no example has that text."""
-        ordered, rows = self._keys_in_order
-        return _find(ordered, keys, rows)
+        return _find(self._ordered_keys, keys, self.shuffled_rows)
 
     def example_position(self, document_id: int) -> int:
         """The position of a document that can be labeled."""
@@ -138,10 +142,8 @@ class Corpus:
         return position
 
     @cached_property
-    def _keys_in_order(self) -> tuple[Ints, Ints]:
-        keys = self.text_keys[self.first_copies]
-        order = np.argsort(keys)
-        return keys[order], order
+    def _ordered_keys(self) -> Ints:
+        return self.text_keys[self.first_copies[self.shuffled_rows]]
 
 
 def _find(ordered: Ints, wanted: Ints, values: Ints) -> Ints:

@@ -71,14 +71,10 @@ class Store:
             ).fetchall()
         return (Original(*entry[:3], json.loads(entry[3])) for entry in found)
 
-    def steps(self, ids: list[int]) -> dict[int, tuple[str, str]]:
-        """The uid and the time of each of these steps."""
+    def step_uids(self, steps: list[int]) -> dict[int, str]:
         with self.database.reading() as connection:
-            found = connection.execute(
-                "SELECT id, uid, at FROM steps WHERE id IN (SELECT value FROM json_each(?))",
-                (json.dumps(ids),),
-            )
-            return {step: (uid, at) for step, uid, at in found}
+            query = "SELECT id, uid FROM steps WHERE id IN (SELECT value FROM json_each(?))"
+            return dict(connection.execute(query, (json.dumps(steps),)))
 
     def _refreshed(self, connection: sqlite3.Connection) -> State:
         # This first read holds off every commit, so `_state` cannot be newer than what we see.
