@@ -19,3 +19,6 @@ MAX_TEXT_CHARACTERS = 10_000_000
 MAX_COLUMNS = 2_000
 
 MAX_JSON_DEPTH = 50
+
+MAX_BACKUP_BYTES = 4096 * MEGABYTE
+"""A project's backup, once unpacked."""

@@ -14,7 +14,7 @@ from semisup_core.files.headings import PREDICTED, added_name
 from semisup_core.files.reading import name_of, no_texts, stream_table
 from semisup_core.files.sources import Source, rereadable
 from semisup_core.files.table import Findings, ReadOptions, Row, counted
-from semisup_core.files.writing import Cell, format_of, write_rows
+from semisup_core.files.writing import CONFIDENCE_DIGITS, Cell, format_of, write_rows
 from semisup_core.model import Model, load_model
 
 Answers: TypeAlias = list[tuple[str | None, float | None]]
@@ -22,7 +22,6 @@ Classifier: TypeAlias = Callable[[Iterable[list[str]]], Iterator[Answers]]
 
 BATCH_ROWS = 5_000
 BATCH_CHARACTERS = 5_000_000
-CONFIDENCE_DIGITS = 6
 CLUSTER_WAIT_SECONDS = 20
 
 

@@ -99,6 +99,15 @@ def stream_table(
         yield parts()
 
 
+def outline(sources: Sequence[Source], options: ReadOptions) -> tuple[tuple[str, ...], Layout]:
+    """The first table's columns and format, to choose from when the guess at them has failed."""
+    neutral = replace(options, text_columns=("1",), label_column="", id_column="")
+    with stream_table(sources, neutral, Findings()) as parts:
+        for part in parts:
+            return part.columns, replace(part.layout, text_columns=())
+    raise no_texts(name_of(sources))
+
+
 def no_texts(name: str, layout: Layout | None = None) -> SemisupError:
     if layout and layout.text_per is None:
         return SemisupError(
@@ -182,7 +191,9 @@ class _LabelReader:
         if self.options.minus_one_unlabeled is not None:
             return self.options.minus_one_unlabeled
         if isinstance(value, str):
-            self.findings.note("Kept -1 as a class. To read it as no label: --minus-one unlabeled.")
+            self.findings.note(
+                "Kept -1 as a class. It can mean no label instead (--minus-one unlabeled)."
+            )
         return not isinstance(value, str)
 
 

@@ -35,6 +35,8 @@ def read_workbook(
     opened.callback(book.close)
 
     sheets = {sheet.title: sheet for sheet in book.worksheets}
+    if not sheets:
+        raise damaged(file.name)
     if options.sheet is None:
         shown = [title for title, sheet in sheets.items() if sheet.sheet_state == "visible"]
         title = max(shown or sheets, key=lambda title: _fullness(file, sheets[title]))

@@ -17,6 +17,7 @@ from semisup_core.files.headings import PREDICTED, is_our_labeled_table, last_ad
 Cell: TypeAlias = str | float | None
 Rows: TypeAlias = Iterable[Sequence[Cell]]
 
+CONFIDENCE_DIGITS = 6
 EXCEL_ROWS = 1_048_576
 EXCEL_CELL_CHARACTERS = 32_767
 

@@ -56,6 +56,13 @@ class Live:
             if task := self._tasks.pop(job, None):
                 task.cancel()
 
+    def change_settings(self, **values: str | None) -> None:
+        """Change the language or encoder, and drop the work and failures of the old ones."""
+        self.workspace.store.change_settings(**values)
+        for job, status in self.started().items():
+            if status.value is None:
+                self.retry(job)
+
     def space(self, *, with_background: bool = True) -> Status[Space]:
         """The best space so far: one without the encoder serves until the encoder is done."""
         workspace = self.workspace

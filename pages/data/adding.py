@@ -1,0 +1,145 @@
+"""Adding texts: choose a file, see how it was read, and say what it is."""
+
+from collections.abc import Hashable
+from html import escape
+
+import streamlit as st
+
+from pages.common.messages import plain, reporting_errors
+from pages.data.contents import ROLES, show_notes, without_flags
+from pages.data.overrides import choose_columns, choose_format
+from semisup_core.errors import SemisupError
+from semisup_core.files.reading import outline, read_table
+from semisup_core.files.table import Layout, ReadOptions, Table, Upload, counted
+from semisup_core.project.workspace import Workspace
+
+PREVIEW_ROWS = 6
+PREVIEW_CHARACTERS = 220
+
+
+def show_adding(workspace: Workspace) -> None:
+    st.subheader("Add texts", anchor=False)
+    # A new round has new widgets, which is the only way to empty an uploader.
+    uploads, key = _choose_uploads(st.session_state.get("import_round", 0))
+    if not uploads:
+        st.session_state.pop("tables", None)
+        _show_last_import()
+        return
+
+    with st.container(border=True):
+        preview, choices, corrections, action = (st.container() for _ in range(4))
+    with corrections:
+        options = choose_format(lambda options: _outline(uploads, key, options)[1], key)
+    table = guess = _read(uploads, key, options)
+    with choices:
+        role = _choose_role(guess, key)
+        columns, layout = _outline(uploads, key, options)
+        chosen = choose_columns(columns, layout, options, role, key)
+    if chosen != options:
+        table = _read(uploads, key, chosen)
+    if isinstance(table, SemisupError):
+        preview.error(plain(without_flags(str(table))), icon=":material/error:")
+        return
+    with preview:
+        _show_preview(table)
+    with action, reporting_errors():
+        if st.button(f"Add {counted(len(table.rows), 'row')}", type="primary"):
+            with st.spinner("Adding…"):
+                st.session_state["last_import"] = table.name, workspace.add(table, role)[1]
+            st.session_state["import_round"] = st.session_state.get("import_round", 0) + 1
+            st.rerun()
+
+
+def _choose_uploads(round_: int) -> tuple[list[Upload], str]:
+    """The files or else the pasted text, with a key that changes when they do."""
+    from_files, from_clipboard = st.tabs(["Upload files", "Paste text"])
+    files = from_files.file_uploader(
+        "CSV, Excel, JSON, Parquet, plain text, a zip with a folder for each class, or an export "
+        "from Label Studio, doccano, Prodigy or Argilla",
+        accept_multiple_files=True,
+        key=f"files-{round_}",
+    )
+    with from_clipboard, st.form(f"paste-{round_}", border=False):
+        pasted = st.text_area("One text on each line, or cells copied from a spreadsheet")
+        st.form_submit_button("Preview")
+    if files:
+        uploads = [Upload(file.name, file.getvalue()) for file in files]
+        return uploads, str(hash(tuple(file.file_id for file in files)))
+    uploads = [Upload("Pasted text", pasted.encode("utf-8-sig", "replace"))] if pasted else []
+    return uploads, f"{round_}-{hash(pasted)}"
+
+
+def _read(uploads: list[Upload], key: str, options: ReadOptions) -> Table | SemisupError:
+    """The table, or why there is none. The last two are kept: the guess and the user's choice."""
+    tables: dict[Hashable, Table | SemisupError] = st.session_state.setdefault("tables", {})
+    table = tables.pop((key, options), None)
+    if table is None:
+        try:
+            with st.spinner("Reading…"):
+                table = read_table(uploads, options)
+        except SemisupError as error:
+            table = error
+    st.session_state["tables"] = dict([*tables.items(), ((key, options), table)][-2:])
+    return table
+
+
+def _outline(
+    uploads: list[Upload], key: str, options: ReadOptions
+) -> tuple[tuple[str, ...], Layout]:
+    """The columns and layout, as far as they are known even of a file that can't be read."""
+    if isinstance(table := _read(uploads, key, options), Table):
+        return table.columns, table.layout
+    try:
+        return outline(uploads, options)
+    except SemisupError:
+        return (), Layout()
+
+
+def _choose_role(guess: Table | SemisupError, key: str) -> str:
+    has_labels = isinstance(guess, SemisupError) or any(row.label for row in guess.rows)
+    role = st.segmented_control(
+        "Add these as",
+        list(ROLES),
+        default="labeled" if has_labels else "unlabeled",
+        required=True,
+        format_func=str.capitalize,
+        key=f"role-{key}-{has_labels}",
+    )
+    st.caption(ROLES[role])
+    return role
+
+
+def _show_preview(table: Table) -> None:
+    n_labeled = sum(row.label is not None for row in table.rows)
+    classes = counted(len({row.label for row in table.rows} - {None}), "class")
+    labels = f", {n_labeled:,} labeled with {classes}" if n_labeled else ", no labels"
+    st.markdown(
+        f"**{counted(len(table.rows), 'row')}{labels}** :gray[· {plain(table.layout.describe())}]"
+    )
+    shown = {"id": table.layout.id_column, "text": True, "label": n_labeled}
+    fields = [field for field, is_there in shown.items() if is_there]
+    head = "".join(f"<th>{field.capitalize()}</th>" for field in fields)
+    body = "".join(
+        f"<tr>{''.join(_cell(field, getattr(row, field) or '') for field in fields)}</tr>"
+        for row in table.rows[:PREVIEW_ROWS]
+    )
+    st.html(f'<table class="semisup-preview"><tr>{head}</tr>{body}</table>')
+    show_notes(table.notes)
+
+
+def _cell(field: str, value: str) -> str:
+    cut = value[:PREVIEW_CHARACTERS] + "…" * (len(value) > PREVIEW_CHARACTERS)
+    return f'<td class="{field}" dir="auto">{escape(cut)}</td>'
+
+
+def _show_last_import() -> None:
+    if "last_import" not in st.session_state:
+        return
+    name, report = st.session_state["last_import"]
+    if report.added or report.labeled:
+        labels = f" and {counted(report.labeled, 'label')}" if report.labeled else ""
+        added = f"Added {counted(report.added, 'row')}{labels} from {plain(name)}."
+        st.success(added, icon=":material/check:")
+    else:
+        st.info(f"The project already has every row of {plain(name)}.", icon=":material/info:")
+    show_notes(report.notes)

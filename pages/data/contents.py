@@ -1,0 +1,87 @@
+"""What a project holds, and where it came from."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+from html import escape
+
+import streamlit as st
+
+from pages.common.messages import plain, reporting_errors
+from pages.common.session import link_to
+from semisup_core.files.table import counted
+from semisup_core.project.workspace import Workspace
+from semisup_core.store.corpus import Role
+from semisup_core.store.imported import Import
+
+ROLES = {
+    "labeled": "Texts with their classes. Rows without one wait for a label.",
+    "unlabeled": "Texts of the same kind that you want classified.",
+    "background": "Related reading, such as manuals. Learned from, never labeled.",
+    "test": "Labeled texts that are only used to measure accuracy.",
+}
+_FLAG = re.compile(r" \(--[a-z][^()]*\)(?=[.,]|$)")
+
+
+def without_flags(sentence: str) -> str:
+    """The reader names the command-line flag that mends a guess. Here a widget does."""
+    return _FLAG.sub("", sentence)
+
+
+def show_notes(notes: Iterable[str]) -> None:
+    if items := "".join(f"<li>{escape(without_flags(note))}</li>" for note in notes):
+        st.html(f'<ul class="semisup-notes">{items}</ul>')
+
+
+def show_counts(workspace: Workspace) -> None:
+    state = workspace.state()
+    corpus = state.corpus
+    n_examples = int(corpus.is_example.sum())
+    counts = {
+        "labeled": len(state.labeled),
+        "unlabeled": n_examples - len(state.labeled),
+        "background": corpus.count(Role.BACKGROUND),
+        "test": corpus.count(Role.TEST),
+    }
+    tiles = "".join(
+        f'<div class="{"" if count else "none"}"><p><b>{count:,}</b> {role}</p>'
+        f"<small>{ROLES[role]}</small></div>"
+        for role, count in counts.items()
+    )
+    st.html(f'<div class="semisup-counts">{tiles}</div>')
+    with st.container(horizontal=True):
+        if counts["unlabeled"]:
+            link_to("Label", "Next: label some texts")
+        if n_examples and len(state.classes) > 1:
+            link_to("Compare", f"See how well its {len(state.classes):,} classes are learned")
+
+
+def show_imports(workspace: Workspace) -> None:
+    imports = workspace.store.imports()
+    if imports:
+        st.subheader("Files in this project", anchor=False)
+    for entry in reversed(imports):
+        title = f"**{plain(entry.name)}** · {counted(entry.report.added, 'row')} · {entry.role}"
+        with st.expander(title):
+            report = entry.report
+            st.caption(
+                f"Added {datetime.fromisoformat(entry.at).astimezone():%d %B %Y, %H:%M}. "
+                f"Read as {plain(entry.layout.describe())}: {counted(report.read, 'row')}, "
+                f"{report.added:,} new, {report.labeled:,} with a label."
+            )
+            show_notes(report.notes)
+            if st.button("Remove", key=f"remove-{entry.id}", icon=":material/delete:"):
+                _confirm_removal(workspace, entry)
+
+
+@st.dialog("Remove this file?")
+def _confirm_removal(workspace: Workspace, entry: Import) -> None:
+    st.markdown(
+        f"This takes the {counted(entry.report.added, 'row')} of **{plain(entry.name)}** out of "
+        "the project, with the labels that the file brought. Earlier exports keep their copies."
+    )
+    if st.button("Remove from project", type="primary"):
+        with reporting_errors():
+            workspace.remove(entry.id)
+            st.session_state.pop("last_import", None)
+            st.rerun()

@@ -1,0 +1,106 @@
+"""The widgets that overrule the reader's guesses. What is left as guessed stays None."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+import streamlit as st
+
+from semisup_core.files.table import SEPARATORS, TEXT_UNITS, Layout, ReadOptions
+
+T = TypeVar("T")
+
+ENCODINGS = [
+    *("utf-8", "utf-16", "windows-1252", "windows-1250", "windows-1251", "windows-1253"),
+    *("windows-1254", "windows-1255", "windows-1256", "mac-roman", "gb18030", "big5"),
+    *("shift_jis", "euc-kr"),
+]
+
+
+def choose_format(layout_with: Callable[[ReadOptions], Layout], key: str) -> ReadOptions:
+    """How the file is cut into rows and columns."""
+    sheet_place = st.container()
+    with st.expander("Doesn't look right?"):
+        first, second = st.columns(3), st.columns(3)
+        with first[0]:
+            encoding = st.selectbox(
+                "Encoding",
+                ENCODINGS,
+                None,
+                placeholder="Automatic",
+                accept_new_options=True,
+                key=f"encoding-{key}",
+            )
+        with first[1]:
+            separator = st.selectbox(
+                "Separator",
+                SEPARATORS,
+                None,
+                lambda mark: SEPARATORS.get(mark, mark).capitalize(),
+                placeholder="Automatic",
+                accept_new_options=True,
+                key=f"separator-{key}",
+            )
+        with first[2]:
+            header = _choose("Header row", {True: "There is one", False: "There is none"}, key)
+        with second[0]:
+            units = {unit: f"One text per {unit}" for unit in TEXT_UNITS}
+            text_per = _choose("Read as plain text", units, key)
+        with second[1]:
+            minus_one = _choose("A label of -1", {True: "Means no label", False: "Is a class"}, key)
+    options = ReadOptions(
+        encoding=encoding,
+        separator=separator,
+        sheet=st.session_state.get(f"sheet-{key}"),
+        header=header,
+        text_per=text_per,
+        minus_one_unlabeled=minus_one,
+    )
+    layout = layout_with(options)
+    if len(sheets := layout.sheets) > 1 or options.sheet:
+        sheets = st.session_state.setdefault(f"sheets-{key}", sheets)
+        sheet_place.selectbox(
+            "Sheet", sheets, None, placeholder=layout.sheet, key=f"sheet-{key}", width=300
+        )
+    return options
+
+
+def _choose(title: str, meanings: Mapping[T, str], key: str) -> T | None:
+    return st.selectbox(
+        title, meanings, None, meanings.__getitem__, placeholder="Automatic", key=f"{title}-{key}"
+    )
+
+
+def choose_columns(
+    columns: tuple[str, ...], guess: Layout, options: ReadOptions, role: str, key: str
+) -> ReadOptions:
+    """Which columns hold the text, the label and the id."""
+    if len(columns) < 2:
+        return options
+    key = f"{key}-{hash((columns, guess))}"
+    guessed = guess.text_columns, guess.label_column, guess.id_column
+    places = iter(st.columns(3))
+
+    def one_column(title: str, default: str | None) -> str:
+        choices = ["", *columns]
+        return st.selectbox(
+            title,
+            choices,
+            choices.index(default or ""),
+            lambda column: column or "(none)",
+            key=f"{title}-{key}",
+        )
+
+    title = "Text column (or several, to join)"
+    texts = tuple(next(places).multiselect(title, columns, guess.text_columns, key=f"text-{key}"))
+    label = ""
+    if role in ("labeled", "test"):
+        with next(places):
+            label = one_column("Label column", guess.label_column)
+    with next(places):
+        id_ = one_column("Id column", guess.id_column)
+    if texts and (texts, label or None, id_ or None) == guessed:
+        return options
+    # Several files may each have their own text column, so that guess is not made binding.
+    other_texts = texts if texts and texts != guess.text_columns else None
+    return replace(options, text_columns=other_texts, label_column=label, id_column=id_)

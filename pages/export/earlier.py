@@ -1,0 +1,56 @@
+"""The exports that a project has kept."""
+
+from pathlib import Path
+from typing import Literal
+
+import streamlit as st
+
+from pages.common.messages import plain
+from semisup_core.project.exports import earlier_exports
+from semisup_core.project.workspace import Workspace
+
+SHOWN = 30
+
+
+def download_button(path: Path, label: str, kind: Literal["primary", "tertiary"]) -> None:
+    st.download_button(
+        label,
+        path.read_bytes,  # Not called until the click, so that listing exports reads none.
+        path.name,
+        "application/octet-stream",
+        key=f"download-{kind}-{path.name}",
+        on_click="ignore",
+        type=kind,
+        icon=":material/download:",
+    )
+
+
+def show_earlier(workspace: Workspace) -> None:
+    exports = earlier_exports(workspace)
+    if not exports:
+        return
+    st.subheader("Your exports", anchor=False)
+    st.caption(f"Kept in {plain(str(exports[0].path.parent))}")
+    with st.container(gap=None):
+        for export in exports[:SHOWN]:
+            with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+                st.text(export.path.name, width="stretch")
+                st.caption(f"{export.at:%d %B %Y, %H:%M} · {_size(export.size)}", width="content")
+                download_button(export.path, "Download", "tertiary")
+                key = f"delete-{export.path.name}"
+                if st.button("Delete", key, type="tertiary", icon=":material/delete:"):
+                    _confirm_deletion(export.path)
+    if exports[SHOWN:]:
+        st.caption(f"{len(exports) - SHOWN:,} older ones are in that folder.")
+
+
+@st.dialog("Delete this export?")
+def _confirm_deletion(path: Path) -> None:
+    st.text(path.name)
+    if st.button("Delete for good", type="primary"):
+        path.unlink(missing_ok=True)
+        st.rerun()
+
+
+def _size(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{max(size / 1e3, 1):.0f} kB"

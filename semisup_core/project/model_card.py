@@ -1,0 +1,96 @@
+"""The model card: what a model learned from, how well it does, and what it gives away."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
+from datetime import date
+from importlib.metadata import version
+from textwrap import fill
+from typing import Any
+
+from semisup_core.files.table import counted
+from semisup_core.project.answers import Basis, available_bases
+from semisup_core.project.fit import Fit, teaching_positions
+from semisup_core.project.scoring import figure_on
+from semisup_core.space.encoder import Encoder
+from semisup_core.space.terms import Terms
+from semisup_core.store.store import Settings
+
+WIDTH = 88
+
+
+def model_card(settings: Settings, fit: Fit) -> str:
+    """Plain text, which reads as well in a terminal as on a page."""
+    parts = list(_records_in(fit.predictor, set()))
+    encoders = {part.name for part in parts if isinstance(part, Encoder)}
+    sections = {
+        "Project": f"{settings.name}, on {date.today()}, with Semisup {version('semisup')}.",
+        "Method": f"{fit.method.title} ({fit.method.name}). {fit.method.summary}",
+        "Data": _data(settings, fit),
+        "Labels": _labels(fit),
+        "Accuracy": _accuracy(fit),
+        "Contains": _contents(parts),
+        "Needs": "".join(
+            f"The encoder {name}, which is not in this file, and Semisup's encoder extra."
+            for name in encoders
+        )
+        or "Semisup. No network and no other file.",
+    }
+    return "\n".join(
+        fill(text, WIDTH, initial_indent=f"{title:<10}", subsequent_indent=" " * 10)
+        for title, text in sections.items()
+    )
+
+
+def python_lines(file_name: str) -> str:
+    return (
+        "from semisup_core import load_model\n\n"
+        f'model = load_model("{file_name}")\n'
+        'model.predict(["a new text", "another"])\n'
+        'model.predict_proba(["a new text"])  # in the order of model.classes_'
+    )
+
+
+def _data(settings: Settings, fit: Fit) -> str:
+    training = fit.training
+    return (
+        f"The project had {len(training.labeled):,} labeled and {len(training.unlabeled):,} "
+        f"unlabeled texts, and {counted(len(training.background), 'background passage')}. "
+        f"Language: {settings.language.title()}."
+    )
+
+
+def _labels(fit: Fit) -> str:
+    state = fit.state
+    positions = teaching_positions(state).tolist()
+    sources = Counter(map(state.labels.how, positions))
+    sizes = Counter(map(state.label_name, positions))
+    given = ", ".join(f"{n:,} {how}" for how, n in sources.most_common()) or "None"
+    classes = ", ".join(f"{entry.name} ({sizes[entry.name]:,})" for entry in fit.classes)
+    return f"{given}. {len(fit.classes):,} classes: {classes}."
+
+
+def _accuracy(fit: Fit) -> str:
+    # Cross-validation is left out: on labels that the model chose, it would mislead a later reader.
+    bases = [basis for basis in available_bases(fit.state) if basis != Basis.CROSS_VALIDATION]
+    figures = " ".join(f"{figure_on(fit, basis)}." for basis in bases)
+    return figures or "Not measured: the project had no random checks and no test file."
+
+
+def _contents(parts: list[Any]) -> str:
+    terms = {term for part in parts if isinstance(part, Terms) for term in part.stems}
+    return (
+        f"The class names, and {len(terms):,} words or word parts from your texts, which may "
+        "include names and numbers. No running text, ids or other columns. Its weights and vectors "
+        "are computed from your texts and can hint at them, so share it as you would the data."
+    )
+
+
+def _records_in(value: Any, seen: set[int]) -> Iterator[Any]:
+    if is_dataclass(value) and id(value) not in seen:
+        seen.add(id(value))
+        yield value
+        value = tuple(getattr(value, field.name) for field in fields(value))
+    if isinstance(value, tuple) and not (value and isinstance(value[0], str)):
+        for item in value:
+            yield from _records_in(item, seen)
