@@ -55,4 +55,4 @@ def paired_difference(right: Bools, rival_right: Bools) -> Difference:
 
 def signed(fraction: float) -> str:
     """In percentage points."""
-    return f"{100 * fraction:+z.1f}".replace("-", "−")
+    return f"{100 * fraction:+z.1f}"

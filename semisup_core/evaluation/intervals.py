@@ -29,3 +29,7 @@ def jeffreys(proportion: Floats, n: Floats) -> tuple[Floats, Floats]:
     low = np.where(hits <= 1, 0, betaincinv(hits + 0.5, misses + 0.5, 0.025))
     high = np.where(misses <= 1, 1, betaincinv(hits + 0.5, misses + 0.5, 0.975))
     return low, high
+
+
+def percentages(value: float, low: float, high: float) -> str:
+    return f"{100 * value:.1f} ({100 * low:.1f} to {100 * high:.1f})"

@@ -12,8 +12,8 @@ from semisup_core.evaluation.curves import dealt_evenly, doubling_counts
 from semisup_core.evaluation.differences import Difference, paired_difference
 from semisup_core.evaluation.estimate import Estimate, estimate_of
 from semisup_core.methods.table import Method, method_named
-from semisup_core.project.answers import Answers
-from semisup_core.project.fit import TooFewLabelsError, teaching_positions
+from semisup_core.project.answers import Answers, Basis
+from semisup_core.project.fit import TooFewLabelsError, fit_method, teaching_positions
 from semisup_core.project.trials import predicted_after, predicted_now
 from semisup_core.project.workspace import Workspace
 from semisup_core.space.space import Space
@@ -46,9 +46,19 @@ class Score:
 class Comparison:
     """A project at one moment, and the documents to score it on. Its calls block."""
 
-    def __init__(self, workspace: Workspace, state: State, space: Space, answers: Answers) -> None:
-        self.workspace, self.state, self.space, self.answers = workspace, state, space, answers
+    def __init__(
+        self, state: State, space: Space, answers: Answers, workspace: Workspace | None = None
+    ) -> None:
+        """Given the workspace, it shares its fits with the other screens."""
+        self.state, self.space, self.answers = state, space, answers
+        self._workspace = workspace
         self._predicted: dict[str, Ints] = {}
+
+    def within(self, space: Space) -> "Comparison":
+        """The same labels and documents in another space of the corpus."""
+        if space is self.space:
+            return self
+        return Comparison(self.state, space, self.answers)
 
     @cached_property
     def spent(self) -> Ints:
@@ -64,7 +74,10 @@ class Comparison:
 
     def predicted(self, method: str) -> Ints:
         if method not in self._predicted:
-            fit = self.workspace.fit(method, self.state, self.space)
+            if self._workspace:
+                fit = self._workspace.fit(method, self.state, self.space)
+            else:
+                fit = fit_method(method_named(method), self.state, self.space)
             self._predicted[method] = predicted_now(fit, self.answers)
         return self._predicted[method]
 
@@ -101,7 +114,9 @@ class Comparison:
 
     def curve(self, method: str) -> dict[int, Estimate]:
         """Accuracy by the number of labels spent. Every point is scored on today's documents."""
-        points = {}
+        points: dict[int, Estimate] = {}
+        if self.answers.basis == Basis.CROSS_VALIDATION:
+            return points
         for n_labels in doubling_counts(len(self.spent)):
             with suppress(TooFewLabelsError):
                 points[n_labels] = estimate_of(self.right(method, n_labels))

@@ -28,6 +28,10 @@ class Folds:
     def scored(self) -> Ints:
         return np.concatenate([self.imported[:0], *self.held])
 
+    def splits(self) -> list[tuple[Ints, Ints]]:
+        """For each fold, the labels to learn from and the fold itself."""
+        return [(self.imported[~np.isin(self.imported, held)], held) for held in self.held]
+
 
 def folds_of(state: State) -> Folds:
     """Folds that share out each class evenly. There are none if the labels are too few."""

@@ -1,6 +1,6 @@
 """A method fitted to some of the labels, and remembered by its predictions alone."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable
 from hashlib import blake2b
 from threading import Lock
 from weakref import WeakKeyDictionary
@@ -9,7 +9,6 @@ import numpy as np
 
 from semisup_core.arrays import Ints
 from semisup_core.methods.table import Method
-from semisup_core.methods.training import Training
 from semisup_core.project.answers import Answers, Basis
 from semisup_core.project.fit import Fit, make_training
 from semisup_core.project.folds import folds_of
@@ -24,28 +23,21 @@ _lock = Lock()
 
 
 def predicted_after(
-    method: Method,
-    state: State,
-    space: Space,
-    positions: Ints,
-    answers: Answers,
-    *,
-    narrow: Callable[[Training], Training] | None = None,
+    method: Method, state: State, space: Space, positions: Ints, answers: Answers
 ) -> Ints:
     """The class ids that `answers` get from a fit to the labels at `positions`.
 
     The order of the checks is fixed in advance, so the coming ones are predicted too, and a new
-    label or check takes no new fit. `narrow` takes text away from the training.
+    label or check takes no new fit.
     """
     training, classes = make_training(method, state, space, positions)
-    taught = _digest([training.labeled, training.classes, training.bulk])
-    key = (method.name, answers.basis, taught, tuple(classes), narrow is None)
+    taught = np.concatenate([training.labeled, training.classes, training.bulk])
+    key = (method.name, answers.basis, blake2b(taught.tobytes()).digest(), tuple(classes))
     with _lock:
         remembered = _remembered.setdefault(space, {})
         known = remembered.get(key, {})
     if not all(string in known for string in answers.strings):
-        narrowed = narrow(training) if narrow else training
-        fit = Fit(method, state, training, classes, method.fit(narrowed))
+        fit = Fit(method, state, training, classes, method.fit(training))
         wanted = _with_coming_checks(answers, state)
         known = dict(zip(wanted.strings, wanted.predicted_by(fit).tolist(), strict=True))
     with _lock:
@@ -58,10 +50,8 @@ def predicted_after(
 
 def cross_validated(method: Method, state: State, space: Space) -> Ints:
     """The class ids that the folds get, each from a fit to the other imported labels."""
-    folds = folds_of(state)
     parts = []
-    for held in folds.held:
-        rest = folds.imported[~np.isin(folds.imported, held)]
+    for rest, held in folds_of(state).splits():
         answers = Answers.at(held, Basis.CROSS_VALIDATION, state)
         parts.append(predicted_after(method, state, space, rest, answers))
     return np.concatenate(parts)
@@ -81,7 +71,3 @@ def _with_coming_checks(answers: Answers, state: State) -> Answers:
     asked = state.labels.asked[order]
     coming = np.concatenate([order[asked], order[~asked][:CHECKS_AHEAD]])
     return Answers.at(coming, Basis.CHECKS, state)
-
-
-def _digest(arrays: Iterable[np.ndarray]) -> bytes:
-    return blake2b(np.concatenate(list(arrays)).tobytes(), digest_size=16).digest()

@@ -1,0 +1,92 @@
+"""`semisup compare`"""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from textwrap import fill
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from semisup_core.cli import note
+from semisup_core.cli.corpora import FILE, Corpora, corpora_options
+
+if TYPE_CHECKING:
+    from semisup_core.project.standings import Standings
+
+WIDTH = 100
+
+
+@click.command()
+@corpora_options
+@click.option(
+    "--test",
+    type=FILE,
+    help="Labeled texts to score on. Without it: the project's checks or test texts, or else "
+    "cross-validation.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
+def compare(corpora: Corpora, test: Path | None, as_json: bool) -> None:
+    """Measure every method's accuracy, and say what helped."""
+    from semisup_core.project.standings import compare_all
+
+    # Read first, so that a bad file is refused before any slow work.
+    table = corpora.read(test, "test") if test else None
+    if table:
+        for remark in table.notes:
+            note(f"{table.name}: {remark}")
+    with corpora.opened() as workspace:
+        standings = compare_all(workspace, table)
+    click.echo(json.dumps(_as_json(standings)) if as_json else "\n".join(_as_lines(standings)))
+
+
+def _as_json(standings: "Standings") -> dict[str, Any]:
+    return {
+        "measured_on": standings.answers.basis,
+        "n": len(standings.answers),
+        "n_labels": standings.scores[0].n_labels,
+        "methods": [
+            {
+                "method": score.method.name,
+                **asdict(score.estimate),
+                "macro_f1": asdict(score.macro_f1),
+                "against": {rival: asdict(lead) for rival, lead in score.against.items()},
+            }
+            for score in standings.scores
+        ],
+        "questions": {
+            finding.question.name.lower(): asdict(finding) for finding in standings.findings
+        },
+        "notes": standings.notes,
+    }
+
+
+def _as_lines(standings: "Standings") -> list[str]:
+    from semisup_core.evaluation.findings import FLATTERY
+    from semisup_core.evaluation.intervals import percentages
+    from semisup_core.files.table import counted
+
+    rows = [("Method", "Accuracy, %", "Macro-F1, %", "Points over EM", "Points over baseline")]
+    for score in standings.scores:
+        estimate, f1 = score.estimate, score.macro_f1
+        rows.append(
+            (
+                score.method.name,
+                percentages(estimate.accuracy, estimate.low, estimate.high),
+                percentages(f1.value, f1.low, f1.high),
+                str(score.against.get("em", "")),
+                str(score.against.get("baseline", "")),
+            )
+        )
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    findings = [
+        fill(f"{each.question} {each.answer}. {each.reason}", WIDTH, subsequent_indent="  ")
+        for each in standings.findings
+    ]
+    heading = (
+        f"Learned from {counted(standings.scores[0].n_labels, 'label')}. Measured on "
+        f"{standings.answers.basis.counted(len(standings.answers))}. In brackets: 95% intervals."
+    )
+    notes = [fill(remark, WIDTH) for remark in (*standings.notes, FLATTERY)]
+    return [heading, "", *table, "", "About auto:", *findings, "", *notes]
