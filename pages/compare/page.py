@@ -1,5 +1,73 @@
-"""The compare screen."""
+"""The Compare screen: how accurate the model is, what helped, and how large each class is."""
+
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
 
 from pages.common.session import project_with_texts
+from pages.compare.classes import show_classes
+from pages.compare.controls import choose_basis, choose_method
+from pages.compare.following import Pieces
+from pages.compare.methods import choose_curves, show_curves, show_table
+from pages.compare.play import show_play
+from pages.compare.shares import show_shares
+from pages.compare.summary import show_accuracy, show_finding, show_no_basis
+from semisup_core.evaluation.findings import FLATTERY, Question
+from semisup_core.methods.table import METHODS
+from semisup_core.project.standings import LiveStandings
 
-project_with_texts()
+project = project_with_texts()
+state = project.workspace.state()
+st.html(Path(__file__).with_name("style.css"))
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.title("Compare", anchor=False, width="stretch")
+    method = choose_method()
+    basis = choose_basis(state)
+    show_play(project, basis)
+
+standings = LiveStandings(project, basis)
+pieces = Pieces()
+status_line = st.container()
+
+if basis is None:
+    shares = pieces.add(partial(standings.shares, method))
+    with status_line:
+        pieces.follow()
+    if shares.value:
+        show_no_basis(state)
+        st.subheader("Class shares", anchor=False)
+        show_shares(shares.value)
+    st.stop()
+
+score = pieces.add(partial(standings.score, method)).value
+if score:
+    show_accuracy(score, state)
+    for column, question in zip(st.columns(len(Question), border=True), Question, strict=True):
+        with column:
+            show_finding(question, pieces.add(partial(standings.finding, question, method)))
+
+    methods_tab, classes_tab, shares_tab = st.tabs(
+        ["Methods", "Classes and mistakes", "Class shares"], key="compare_tab", on_change="rerun"
+    )
+    if methods_tab.open:
+        table, curves = methods_tab.columns([3, 2], gap="large")
+        with table:
+            scores = {name: pieces.add(partial(standings.score, name)) for name in METHODS}
+            show_table(scores, method)
+            st.caption(FLATTERY)
+        with curves:
+            chart = st.container()
+            names = choose_curves(method, basis)
+            with chart:
+                show_curves({name: pieces.add(partial(standings.curve, name)) for name in names})
+    if classes_tab.open:
+        with classes_tab:
+            show_classes(score)
+    if shares_tab.open:
+        with shares_tab:
+            show_shares(pieces.add(partial(standings.shares, method)).value)
+
+with status_line:
+    pieces.follow()

@@ -47,11 +47,28 @@ class Confusion:
             for class_id, hits, n, n_predicted in np.column_stack(totals).tolist()
         ]
 
-    def mistakes(self) -> list[tuple[int, int, int]]:
-        """Each true class, the class it was taken for, and how often: the commonest first."""
-        rows, columns = np.nonzero(self.counts * ~np.eye(len(self.counts), dtype=bool))
-        cells = (self.class_ids[rows], self.class_ids[columns], self.counts[rows, columns])
-        return sorted(map(tuple, np.column_stack(cells).tolist()), key=lambda cell: -cell[2])
+    def cells(self) -> list[tuple[int, int]]:
+        """The true and predicted class of each filled cell: mistakes, then hits, by count."""
+        rows, columns = np.nonzero(self.counts)
+        order = np.lexsort((-self.counts[rows, columns], rows == columns))
+        true, predicted = self.class_ids[rows[order]], self.class_ids[columns[order]]
+        return list(zip(true.tolist(), predicted.tolist(), strict=True))
+
+    def most_confused(self, n: int, around: int | None = None) -> list[int]:
+        """`n` classes, taken from the pairs most often mixed up: first those with `around`."""
+        mixed = self.counts + self.counts.T
+        np.fill_diagonal(mixed, 0)
+        rows, columns = np.nonzero(mixed)
+        is_around = self.class_ids == around
+        pairs = np.lexsort((-mixed[rows, columns], ~is_around[rows]))
+        in_pairs = np.column_stack([rows[pairs], columns[pairs]]).ravel()
+        places = np.concatenate([np.flatnonzero(is_around), in_pairs, np.arange(len(mixed))])
+        return list(dict.fromkeys(self.class_ids[places].tolist()))[:n]
+
+    def among(self, class_ids: list[int]) -> "Confusion":
+        """The rows and columns of some classes, in the order given."""
+        places = np.searchsorted(self.class_ids, class_ids)
+        return Confusion(self.class_ids[places], self.counts[np.ix_(places, places)])
 
     def macro_f1(self) -> Interval:
         """The mean F1 of the classes that occur, with a jackknife interval.

@@ -13,6 +13,7 @@ from semisup_core.evaluation.differences import Difference, paired_difference
 from semisup_core.evaluation.estimate import Estimate, estimate_of
 from semisup_core.methods.table import Method, method_named
 from semisup_core.project.answers import Answers, Basis
+from semisup_core.project.caveats import caveats
 from semisup_core.project.fit import TooFewLabelsError, fit_method, teaching_positions
 from semisup_core.project.trials import predicted_after, predicted_now
 from semisup_core.project.workspace import Workspace
@@ -36,6 +37,7 @@ class Score:
     confusion: Confusion
     against: dict[str, Difference]
     """Its lead over each of `RIVALS` but itself."""
+    caveats: list[str]
 
     def documents(self, true_class: int, predicted_class: int) -> list[str]:
         """The texts in one cell of the confusion matrix."""
@@ -110,6 +112,7 @@ class Comparison:
             macro_f1=confusion.macro_f1(),
             confusion=confusion,
             against=against,
+            caveats=caveats(self.answers, self.state),
         )
 
     def curve(self, method: str) -> dict[int, Estimate]:

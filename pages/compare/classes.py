@@ -1,0 +1,111 @@
+"""Each class's precision and recall, and the documents behind each cell of the confusion matrix."""
+
+import pandas as pd
+import streamlit as st
+
+from pages.common.session import go_to_explain
+from pages.compare.figures import confusion_figure, draw
+from semisup_core.evaluation.confusion import Interval
+from semisup_core.files.table import counted
+from semisup_core.project.comparison import Score
+
+CELL = "compare_cell"
+MATRIX = "compare_matrix"
+MOST_IN_MATRIX = 14
+PAGE = 20
+MOST_CHARACTERS = 400
+
+
+def show_classes(score: Score) -> None:
+    matrix, documents = st.columns([3, 2], gap="large")
+    with documents:
+        cell = _choose_cell(score)
+        _show_documents(score.documents(*cell), cell)
+    with matrix:
+        _show_matrix(score, cell)
+    _show_rates(score)
+
+
+def _choose_cell(score: Score) -> tuple[int, int]:
+    names, cells = score.answers.names, score.confusion.cells()
+    if st.session_state.get(CELL) not in cells:
+        st.session_state[CELL] = cells[0]
+
+    def describe(cell: tuple[int, int]) -> str:
+        true, predicted = (names[class_id] for class_id in cell)
+        return f"{true}, rightly" if true == predicted else f"{true}, taken for {predicted}"
+
+    return st.selectbox(
+        "Documents of one cell, the commonest mistakes first", cells, format_func=describe, key=CELL
+    )
+
+
+def _show_documents(texts: list[str], cell: tuple[int, int]) -> None:
+    n_shown = st.session_state.setdefault(f"compare_shown_{cell}", PAGE)
+    distinct = list(dict.fromkeys(texts))
+    st.caption(counted(len(texts), "document") + ", copies shown once" * (distinct != texts))
+    with st.container(height=430 if len(distinct) > 6 else "content", border=False):
+        for text in distinct[:n_shown]:
+            line = st.container(horizontal=True, vertical_alignment="center", wrap=False)
+            line.text(text[:MOST_CHARACTERS] + "…" * (len(text) > MOST_CHARACTERS), width="stretch")
+            # Keyed by the text, so that a click still means it if the list has just moved.
+            if line.button("Explain", key=f"explain_{hash(text)}", icon=":material/lightbulb:"):
+                go_to_explain(text)
+        if len(distinct) > n_shown:
+            more = {f"compare_shown_{cell}": n_shown + PAGE}
+            st.button("Show more", on_click=st.session_state.update, args=(more,))
+
+
+def _show_matrix(score: Score, cell: tuple[int, int]) -> None:
+    names, confusion = score.answers.names, score.confusion
+    class_ids = sorted(confusion.class_ids.tolist(), key=names.__getitem__)
+    if len(class_ids) > MOST_IN_MATRIX:
+        around = st.selectbox(
+            f"{MOST_IN_MATRIX} of {len(class_ids):,} classes at a time",
+            class_ids,
+            index=None,
+            format_func=lambda class_id: f"Around {names[class_id]}",
+            placeholder="The most confused. Choose a class to see those around it",
+            key="compare_around",
+        )
+        class_ids = confusion.most_confused(MOST_IN_MATRIX, around)
+    figure = confusion_figure(confusion.among(class_ids), names, cell)
+    draw(figure, MATRIX, on_click=_open_cell)
+    st.caption("Click a cell to read its documents. Those on the diagonal were classed rightly.")
+
+
+def _open_cell() -> None:
+    if points := st.session_state[MATRIX].selection.points:
+        st.session_state[CELL] = tuple(points[-1]["customdata"][:2])
+
+
+def _show_rates(score: Score) -> None:
+    table = pd.DataFrame(
+        {
+            "Class": score.answers.names[entry.class_id],
+            "Documents": entry.n,
+            "Recall": entry.recall and entry.recall.value,
+            "Recall's interval": _ends(entry.recall),
+            "Predicted": entry.n_predicted,
+            "Precision": entry.precision and entry.precision.value,
+            "Precision's interval": _ends(entry.precision),
+        }
+        for entry in score.confusion.by_class()
+    ).astype({"Recall": float, "Precision": float})
+    st.markdown("**Each class, the most often missed first**")
+    st.caption(
+        "Recall is how much of a class is found. Precision is how often a prediction of it is "
+        "right. Intervals are 95%."
+    )
+    rate = st.column_config.ProgressColumn(format="%.0f%%", min_value=0, max_value=100)
+    table[["Recall", "Precision"]] *= 100
+    st.dataframe(
+        table.sort_values(["Recall", "Class"]),
+        hide_index=True,
+        column_config={"Recall": rate, "Precision": rate},
+        placeholder="",
+    )
+
+
+def _ends(interval: Interval | None) -> str:
+    return f"{interval.low:.0%} to {interval.high:.0%}" if interval else ""

@@ -1,0 +1,43 @@
+"""Which method the screen is about, and what it is measured on."""
+
+import streamlit as st
+
+from semisup_core.methods.table import METHODS
+from semisup_core.project.answers import Basis, available_bases, best_basis
+from semisup_core.store.state import State
+
+CHOSEN_BASIS = "compare_basis"
+_WIDGET = "compare_basis_widget"
+_TITLES = {
+    Basis.CHECKS: "Random checks",
+    Basis.TEST: "Test file",
+    Basis.CROSS_VALIDATION: "Imported labels (rough)",
+}
+
+
+def choose_method() -> str:
+    return st.selectbox(
+        "Method",
+        list(METHODS),
+        format_func=lambda name: METHODS[name].title,
+        key="compare_method",
+        width=210,
+    )
+
+
+def choose_basis(state: State) -> Basis | None:
+    """The best that the project has, until the user chooses another."""
+    best = best_basis(state)
+    bases = [basis for basis in available_bases(state) if basis in (Basis.CHECKS, Basis.TEST, best)]
+    if len(bases) < 2:
+        return best
+    chosen = st.session_state.get(CHOSEN_BASIS)
+    st.session_state[_WIDGET] = chosen if chosen in bases else best
+    return st.segmented_control(
+        "Measured on",
+        bases,
+        format_func=_TITLES.__getitem__,
+        required=True,
+        key=_WIDGET,
+        on_change=lambda: st.session_state.update({CHOSEN_BASIS: st.session_state[_WIDGET]}),
+    )

@@ -1,0 +1,48 @@
+"""How much of the corpus each class makes up."""
+
+import pandas as pd
+import streamlit as st
+
+from pages.common.session import link_to
+from pages.compare.figures import draw, shares_figure
+from semisup_core.project.shares import Shares
+
+MOST_IN_CHART = 25
+
+
+def show_shares(shares: Shares | None) -> None:
+    if shares is None:
+        st.caption(":material/hourglass_top: Counting…")
+        return
+    if shares.corrected:
+        st.caption(shares.caption)
+    else:
+        st.warning(shares.caption, icon=":material/warning:")
+        link_to("Label", "Label some checks")
+    chart, numbers = st.columns(2, gap="large")
+    with chart:
+        draw(shares_figure(shares.classes[:MOST_IN_CHART]), "compare_shares")
+        if len(shares.classes) > MOST_IN_CHART:
+            st.caption(f"The {MOST_IN_CHART} largest classes. The table has them all.")
+    table = pd.DataFrame(
+        {
+            "Class": entry.name,
+            "Share": entry.share,
+            "From": entry.low,
+            "To": entry.high,
+            "Uncorrected": entry.predicted,
+            "Rows labeled": entry.n_known,
+        }
+        for entry in shares.classes
+    )
+    if not shares.corrected:
+        table = table.drop(columns=["From", "To", "Uncorrected"])
+    fractions = table.select_dtypes(float).columns
+    table[fractions] *= 100
+    percent = st.column_config.NumberColumn(format="%.1f%%")
+    numbers.dataframe(
+        table,
+        hide_index=True,
+        column_config=dict.fromkeys(fractions, percent),
+        height="content" if len(table) <= 18 else 670,
+    )
