@@ -1,0 +1,28 @@
+"""The table of speeds, in which each row stands beside a peer that was timed in the same run."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Row:
+    work: str
+    ours: float
+    """Seconds, as is `peer`."""
+    peer_name: str
+    peer: float
+    target: str
+
+
+def markdown(rows: Iterable[Row]) -> str:
+    lines = ["| Work | Semisup | Beside | Its time | Its time ÷ ours | Target |", "|---" * 6 + "|"]
+    lines += [
+        f"| {row.work} | {_duration(row.ours)} | {row.peer_name} | {_duration(row.peer)} "
+        f"| {row.peer / row.ours:.2f} | {row.target} |"
+        for row in rows
+    ]
+    return "\n".join(lines)
+
+
+def _duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.0f} ms"

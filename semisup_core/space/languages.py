@@ -1,0 +1,59 @@
+"""The languages that a project can be in, with their stemmers and stop words."""
+
+from collections.abc import Iterable
+
+import Stemmer
+
+from semisup_core.errors import SemisupError
+
+# fmt: off
+_CODES = {
+    "arabic": "ar", "armenian": "hy", "basque": "eu", "bengali": "bn", "bulgarian": "bg",
+    "catalan": "ca", "chinese": "zh", "croatian": "hr", "czech": "cs", "danish": "da",
+    "dutch": "nl", "english": "en", "esperanto": "eo", "estonian": "et", "finnish": "fi",
+    "french": "fr", "german": "de", "greek": "el", "hebrew": "he", "hindi": "hi",
+    "hungarian": "hu", "indonesian": "id", "irish": "ga", "italian": "it", "japanese": "ja",
+    "korean": "ko", "latvian": "lv", "lithuanian": "lt", "malay": "ms", "nepali": "ne",
+    "norwegian": "no", "persian": "fa", "polish": "pl", "portuguese": "pt", "romanian": "ro",
+    "russian": "ru", "serbian": "sr", "slovak": "sk", "slovenian": "sl", "spanish": "es",
+    "swahili": "sw", "swedish": "sv", "tagalog": "tl", "tamil": "ta", "thai": "th",
+    "turkish": "tr", "ukrainian": "uk", "urdu": "ur", "vietnamese": "vi", "yiddish": "yi",
+    "other": "und",
+}
+# fmt: on
+
+LANGUAGES = tuple(_CODES)
+"""Every language's name. The last, "other", has no stemmer and no stop words."""
+
+# Words are split at apostrophes, which leaves these of "it's", "don't" and "we'll".
+_ENGLISH_CLITICS = frozenset({"s", "t", "d", "m", "ll", "re", "ve"})
+
+
+def language_named(name: str) -> str:
+    """The entry of `LANGUAGES` for an English name or an ISO 639-1 code, such as "pt-BR"."""
+    wanted = name.strip().lower().replace("_", "-").partition("-")[0]
+    for language, code in _CODES.items():
+        if wanted in (language, code):
+            return language
+    raise SemisupError(f"There is no language {name!r}. Choose one of: {', '.join(LANGUAGES)}.")
+
+
+def stop_words_of(language: str) -> frozenset[str]:
+    # Imported here, so that naming a language stays quick.
+    import stopwordsiso
+    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+    if language == "english":
+        # stopwordsiso's English list holds content words, such as "computer" and "research".
+        return frozenset(ENGLISH_STOP_WORDS | _ENGLISH_CLITICS)
+    return frozenset(stopwordsiso.stopwords(_CODES[language]))
+
+
+def stems_of(words: Iterable[str], language: str) -> list[str]:
+    """Porter's stems in English, as in the LSI paper, and otherwise Snowball's, if it has any."""
+    words = list(words)
+    algorithm = "porter" if language == "english" else language
+    if algorithm not in Stemmer.algorithms():
+        return words
+    stems = Stemmer.Stemmer(algorithm, 0).stemWords(words)  # No cache: callers don't repeat words.
+    return [stem or word for word, stem in zip(words, stems, strict=True)]

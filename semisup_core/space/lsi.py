@@ -1,0 +1,104 @@
+"""Latent semantic indexing: texts as a few factors, in which words used together lie close."""
+
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils import Tags, check_scalar
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from semisup_core.arrays import Floats, Sparse
+from semisup_core.records import record
+from semisup_core.space.log_entropy import Weighted, entropy_weights, weigh
+from semisup_core.space.svd import truncated_svd
+from semisup_core.space.terms import Terms
+from semisup_core.space.views import Texts
+
+FACTORS = 100
+
+
+def factors_for(shape: tuple[int, int], at_most: int = FACTORS) -> int:
+    """How many factors suit a matrix. At full rank, LSI would be mere word overlap."""
+    return min(at_most, max(2, min(shape) // 2))
+
+
+@record("projection")
+class Projection:
+    """The view of texts in an LSI space. It is linear in the weighted rows, and not normalised."""
+
+    weighted: Weighted
+    term_vectors: Floats
+    """Terms × factors."""
+    singular_values: Floats
+
+    def compute(self, texts: Texts) -> Floats:
+        vectors: Floats = texts[self.weighted] @ self.term_vectors
+        return vectors
+
+    def leading(self, n_factors: int) -> "Projection":
+        """The narrower space that the same SVD gives."""
+        term_vectors = np.ascontiguousarray(self.term_vectors[:, :n_factors])
+        return Projection(self.weighted, term_vectors, self.singular_values[:n_factors])
+
+
+def fit_projection(terms: Terms, counts: Sparse, n_factors: int) -> tuple[Projection, Sparse]:
+    """The LSI space of a corpus's counts, and the weighted rows that it was made of."""
+    weighted = Weighted(terms, entropy_weights(counts))
+    rows = weigh(counts, weighted.weights)
+    singular_values, term_vectors = truncated_svd(rows, n_factors)
+    return Projection(weighted, term_vectors, singular_values), rows
+
+
+class LSI(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """Latent semantic indexing, with background text (Zelikovitz and Hirsh, CIKM 2001).
+
+    `fit` takes the SVD of every row, whatever its label. So the paper's LSI is a fit on the
+    labeled rows, and its LSI-bg is a fit on those and the background, which in a `Pipeline` are
+    rows labeled -1. `transform` folds any rows into that space with no new SVD, and doesn't
+    divide by the singular values.
+
+    Parameters
+    ----------
+    n_components : int or None, default=None
+        The number of factors. None is 100, or half the matrix's shorter side if that is less.
+        Factors beyond the rank of the matrix are zero.
+    n_iter : int, default=5
+        Passes of the randomized SVD. It is exact for up to 600 rows or columns.
+    random_state : int, RandomState or None, default=0
+
+    Attributes
+    ----------
+    components_ : ndarray of shape (n_components, n_features)
+    singular_values_ : ndarray of shape (n_components,)
+    """
+
+    def __init__(
+        self, n_components: int | None = None, *, n_iter: int = 5, random_state: Any = 0
+    ) -> None:
+        self.n_components = n_components
+        self.n_iter = n_iter
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        X = validate_data(self, X, accept_sparse="csr", dtype=(np.float64, np.float32))
+        n_factors = factors_for(X.shape) if self.n_components is None else self.n_components
+        check_scalar(n_factors, "n_components", Integral, min_val=1)
+        check_scalar(self.n_iter, "n_iter", Integral, min_val=1)
+        self.singular_values_, term_vectors = truncated_svd(
+            X, n_factors, n_iter=self.n_iter, random_state=self.random_state
+        )
+        self.components_ = term_vectors.T
+        self._n_features_out = n_factors
+        return self
+
+    def transform(self, X: Any) -> Any:
+        check_is_fitted(self)
+        X = validate_data(self, X, reset=False, accept_sparse="csr", dtype=(np.float64, np.float32))
+        return X @ self.components_.T
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags

@@ -1,0 +1,55 @@
+"""The space: all that the methods need of a corpus before it has any labels."""
+
+from collections.abc import MutableMapping, Sequence
+from dataclasses import dataclass
+
+from semisup_core.arrays import Floats
+from semisup_core.progress import Progress, silent
+from semisup_core.space.features import Features, fit_features
+from semisup_core.space.log_entropy import Weighted
+from semisup_core.space.lsi import Projection, factors_for, fit_projection
+from semisup_core.space.terms import Terms, fit_terms
+from semisup_core.space.tfidf import Tfidf, fit_tfidf
+from semisup_core.space.views import Texts
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """A corpus and its views. Every field but `texts` is a record or a scalar, for the cache."""
+
+    texts: Texts
+    """The distinct texts: the examples, labeled or not, and then the background."""
+    n_examples: int
+    terms: Terms
+    weighted: Weighted
+    lsi: Projection
+    """The LSI paper's space with background."""
+    tfidf: Tfidf
+    """The baseline's view, fitted on the examples alone."""
+    features: Features
+    """What `auto` learns from."""
+
+
+def build_space(
+    examples: Sequence[str],
+    background: Sequence[str],
+    *,
+    language: str = "english",
+    encoder: str | None = None,
+    vectors: MutableMapping[str, Floats] | None = None,
+    progress: Progress = silent,
+) -> Space:
+    """`vectors` holds the encoder's vectors by text. It is read, and filled in as they come."""
+    strings = [*examples, *background]
+
+    progress("Counting words", 0.0)
+    terms, counts = fit_terms(strings, language)
+    progress("Counting words", 0.5)
+    tfidf, tfidf_rows = fit_tfidf(strings, len(examples))
+
+    progress("Finding which words go together", 0.0)
+    lsi, rows = fit_projection(terms, counts, factors_for(counts.shape))
+    known = {terms: counts, tfidf: tfidf_rows, lsi.weighted: rows, lsi: rows @ lsi.term_vectors}
+    texts = Texts(strings, known)
+    features = fit_features(texts, len(examples), lsi.weighted, encoder, vectors, progress)
+    return Space(texts, len(examples), terms, lsi.weighted, lsi, tfidf, features)

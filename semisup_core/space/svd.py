@@ -1,0 +1,65 @@
+"""A quick truncated SVD: the subspace iteration of Halko, Martinsson and Tropp (2011).
+
+It is quicker than scikit-learn's because it iterates on the matrix's shorter side and
+orthonormalises through the small Gram matrix, so the long side is never factorised.
+"""
+
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils import check_random_state
+
+from semisup_core.arrays import Floats
+
+EXACT_UP_TO = 600
+"""The shorter side, up to which the exact answer costs no more than an estimate."""
+OVERSAMPLES = 10
+
+
+def truncated_svd(
+    matrix: Any, n_factors: int, *, n_iter: int = 3, random_state: Any = 0
+) -> tuple[Floats, Floats]:
+    """The largest singular values and, as columns, their right singular vectors.
+
+    Factors beyond the rank of the matrix are all zero.
+    """
+    is_wide = matrix.shape[0] < matrix.shape[1]
+    tall = matrix.T if is_wide else matrix
+    if tall.shape[1] <= max(EXACT_UP_TO, n_factors + OVERSAMPLES):
+        values, vectors = _gram_svd(tall.astype(np.float64), n_factors)
+        if is_wide:
+            vectors = tall @ (vectors / values)
+    else:
+        basis = _leading_subspace(tall, n_factors + OVERSAMPLES, n_iter, random_state)
+        image = tall @ basis
+        values, rotation = _gram_svd(image, n_factors)
+        vectors = image @ (rotation / values) if is_wide else basis @ rotation
+
+    # A singular vector's sign is arbitrary, so fix one.
+    vectors *= np.where(vectors.sum(axis=0) < 0, -1, 1).astype(vectors.dtype)
+    missing = n_factors - len(values)
+    return (
+        np.pad(values, (0, missing)).astype(matrix.dtype, copy=False),
+        np.pad(vectors, ((0, 0), (0, missing))).astype(matrix.dtype, copy=False),
+    )
+
+
+def _leading_subspace(tall: Any, width: int, n_iter: int, random_state: Any) -> Floats:
+    rng = np.random.default_rng(check_random_state(random_state).randint(2**31 - 1))
+    basis: Floats = rng.standard_normal((tall.shape[1], width), dtype=tall.dtype)
+    for _ in range(n_iter):
+        # Double precision, because the Gram matrix holds the singular values' fourth powers.
+        spanning = (tall.T @ (tall @ basis)).astype(np.float64)
+        lengths, rotation = _gram_svd(spanning, width)
+        basis = (spanning @ (rotation / lengths)).astype(tall.dtype)
+    return basis
+
+
+def _gram_svd(tall: Any, n_factors: int) -> tuple[Floats, Floats]:
+    """Up to `n_factors` singular values that aren't rounding error, and their right vectors."""
+    gram = tall.T @ tall
+    squares, vectors = np.linalg.eigh(gram.toarray() if sparse.issparse(gram) else gram)
+    noise = 10 * np.finfo(squares.dtype).eps * squares.max(initial=0)
+    kept = np.flatnonzero(squares > noise)[::-1][:n_factors]
+    return np.sqrt(squares[kept]), vectors[:, kept]

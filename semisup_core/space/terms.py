@@ -1,0 +1,110 @@
+"""Terms: the stems that a corpus is counted in."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from semisup_core.arrays import Ints, Sparse
+from semisup_core.records import record
+from semisup_core.space.languages import LANGUAGES, language_named, stems_of, stop_words_of
+from semisup_core.space.views import Texts
+from semisup_core.space.words import count_words, fold, regroup, word_spans
+
+__all__ = ["LANGUAGES", "Terms", "Word", "common_columns", "fit_terms", "language_named"]
+
+MAX_TERMS = 50_000
+SHORT_TEXT = 25
+"""Words in the median text, up to which stop words are kept: "who" or "not" may be the class."""
+TINY_CORPUS = 100
+"""Texts, below which too few terms repeat for the corpus to do without the others."""
+
+_STOPPED = ""  # The stem of a stop word, which is no term's.
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    column: int | None
+    """None for a word that isn't counted. `Terms.is_stop_word` tells why."""
+
+
+@record("terms")
+class Terms:
+    """The view of texts as counts of stems."""
+
+    language: str
+    stems: tuple[str, ...]
+    spellings: tuple[str, ...]
+    """Each stem's commonest spelling in the corpus, in lower case."""
+    stop_words: tuple[str, ...]
+    """The words that are left out. Stored, so that no library's new list changes a model."""
+
+    def compute(self, texts: Texts) -> Sparse:
+        counts, words = count_words(texts.strings)
+        return regroup(counts, _stems(words, self.language, self._stop_words), self._columns)
+
+    def find(self, text: str) -> list[Word]:
+        """Each word's span in `text`, and its column. Spans overlap in scripts without spaces."""
+        spans = list(word_spans(text))
+        words = [fold(text[start:end]) for start, end in spans]
+        stems = _stems(words, self.language, self._stop_words)
+        return [
+            Word(start, end, self._columns.get(stem))
+            for (start, end), stem in zip(spans, stems, strict=True)
+        ]
+
+    def is_stop_word(self, word: str) -> bool:
+        """Whether a word is left out on purpose, rather than for being unknown."""
+        return fold(word) in self._stop_words
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {stem: column for column, stem in enumerate(self.stems)}
+
+    @cached_property
+    def _stop_words(self) -> frozenset[str]:
+        return frozenset(self.stop_words)
+
+
+def fit_terms(
+    texts: Sequence[str],
+    language: str = "english",
+    *,
+    drop_stop_words: bool | None = None,
+    min_texts: int | None = None,
+) -> tuple[Terms, Sparse]:
+    """The terms of a corpus, and its counts of them. Options left at None suit the corpus."""
+    language = language_named(language)
+    word_counts, words = count_words(texts)
+    if drop_stop_words is None:
+        drop_stop_words = len(texts) > 0 and np.median(word_counts.sum(axis=1)) > SHORT_TEXT
+    stop_words = frozenset(map(fold, stop_words_of(language)) if drop_stop_words else ())
+    word_stems = _stems(words, language, stop_words)
+
+    commonest_last = np.argsort(word_counts.sum(axis=0), kind="stable").tolist()
+    spellings = {word_stems[word]: words[word] for word in commonest_last}
+    candidates = sorted(spellings.keys() - {_STOPPED})
+    counts = regroup(word_counts, word_stems, {stem: at for at, stem in enumerate(candidates)})
+
+    kept = common_columns(counts, min_texts)
+    stems = tuple(candidates[column] for column in kept.tolist())
+    terms = Terms(language, stems, tuple(map(spellings.__getitem__, stems)), (*sorted(stop_words),))
+    return terms, counts[:, kept]
+
+
+def common_columns(counts: Sparse, min_texts: int | None = None) -> Ints:
+    """The columns that enough texts use, up to `MAX_TERMS` of the commonest, in their order."""
+    n_texts = np.bincount(counts.indices, minlength=counts.shape[1])
+    if min_texts is None:
+        min_texts = 1 if counts.shape[0] < TINY_CORPUS or n_texts.max(initial=0) < 2 else 2
+    commonest = np.argsort(-n_texts, kind="stable")[:MAX_TERMS]
+    return np.sort(commonest[n_texts[commonest] >= min_texts])
+
+
+def _stems(words: list[str], language: str, stop_words: frozenset[str]) -> list[str]:
+    return [
+        _STOPPED if word in stop_words else stem
+        for word, stem in zip(words, stems_of(words, language), strict=True)
+    ]

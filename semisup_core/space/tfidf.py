@@ -1,0 +1,56 @@
+"""The baseline's view: `TfidfVectorizer(sublinear_tf=True, min_df=2)` as a record.
+
+It departs from scikit-learn only where that would make a straw man of the baseline: marks stay
+inside words, scripts without spaces give characters and their pairs, and a tiny corpus keeps
+the words that it has only once.
+"""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from semisup_core.arrays import Floats, Sparse
+from semisup_core.records import record
+from semisup_core.space.rows import unit_rows
+from semisup_core.space.terms import common_columns
+from semisup_core.space.views import Texts
+from semisup_core.space.words import count_words, is_unspaced, regroup, words_of
+
+_ASCII_TOKEN = re.compile(r"\w\w+")
+
+
+@record("tfidf")
+class Tfidf:
+    words: tuple[str, ...]
+    idf: Floats
+
+    def compute(self, texts: Texts) -> Sparse:
+        return self.weigh(regroup(*count_words(texts.strings, _tokens), self._columns))
+
+    def weigh(self, counts: Sparse) -> Sparse:
+        weighted = counts.copy()
+        weighted.data = (1 + np.log(counts.data)) * self.idf[counts.indices]
+        return unit_rows(weighted)
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {word: column for column, word in enumerate(self.words)}
+
+
+def fit_tfidf(texts: Sequence[str], n_examples: int) -> tuple[Tfidf, Sparse]:
+    """The view that the first `n_examples` texts define, and every text's row in it."""
+    counts, seen = count_words(texts, _tokens)
+    words = sorted(seen[column] for column in common_columns(counts[:n_examples]).tolist())
+    counts = regroup(counts, seen, {word: column for column, word in enumerate(words)})
+    n_texts = np.bincount(counts[:n_examples].indices, minlength=len(words))
+    idf = 1 + np.log((1 + n_examples) / (1 + n_texts))
+    tfidf = Tfidf(tuple(words), idf.astype(np.float32))
+    return tfidf, tfidf.weigh(counts)
+
+
+def _tokens(piece: str) -> list[str]:
+    if piece.isascii():
+        return _ASCII_TOKEN.findall(piece.lower())
+    return [word for word in words_of(piece) if len(word) > 1 or is_unspaced(word)]
