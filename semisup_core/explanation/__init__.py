@@ -1,1 +1,1 @@
-"""Why a text got its answer."""
+"""Why a text got its class: its neighbours, its words, and bridges through the background."""

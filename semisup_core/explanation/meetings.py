@@ -1,0 +1,161 @@
+"""Where two words meet in the texts that a space was made of."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+from scipy.special import pdtrc
+
+from semisup_core.arrays import Bools, Floats, Ints, Sparse
+from semisup_core.methods.training import Training
+from semisup_core.space.rows import unit_rows
+from semisup_core.space.terms import Word
+
+PASSAGES = 3
+CANDIDATES = 8
+COINCIDENCE = 0.01
+"""The chance of so many meetings, above which they prove nothing."""
+GO_BETWEEN = 0.15
+"""How strongly a third word must go with both. Weaker ones are mostly words of two meanings."""
+CONTEXT = 90
+"""Characters shown on either side of a word, and about the length of a clause."""
+SEARCHED = 20_000
+"""Characters from the start of a text in which its words are looked for."""
+
+Source = Literal["background", "unlabeled", "labeled"]
+
+
+@dataclass(frozen=True)
+class Passage:
+    whole: str
+    text: str
+    """An excerpt, with … where something is left out."""
+    marks: list[Word]
+    """Where the excerpt has the two words."""
+    source: Source
+
+
+@dataclass(frozen=True)
+class Meeting:
+    n_texts: int
+    """How many texts have both words."""
+    by_chance: float
+    """How many would, if the two words had nothing to do with each other."""
+    via: str | None
+    """For words that meet no more than by chance, a word that goes with both, if any."""
+    passages: list[Passage]
+    """With both words, or with `via` and each in turn. Chance meetings get none."""
+
+    @property
+    def is_thin(self) -> bool:
+        """Whether the meetings are few enough to be coincidence."""
+        return self.n_texts < 2 or bool(pdtrc(self.n_texts - 1, self.by_chance) > COINCIDENCE)
+
+
+class Meetings:
+    """Finds the meetings among some columns of the space's terms."""
+
+    def __init__(self, training: Training, columns: Ints, is_filler: Bools) -> None:
+        self._training = training
+        self._space = training.space
+        self._counts = self._space.texts[self._space.terms]
+        self._is_filler = is_filler
+        self._rows: dict[int, Ints] = {}
+        self._index(columns)
+        self._find = cache(self._space.terms.find)
+
+    def between(self, one: int, other: int) -> Meeting:
+        rows, by_chance = self._holding(one, other), self._by_chance(one, other)
+        if len(rows) > by_chance:
+            return Meeting(len(rows), by_chance, None, self._passages(one, other, PASSAGES))
+        via = self._go_between(one, other)
+        if via is None:
+            return Meeting(len(rows), by_chance, None, [])
+        passages = self._passages(one, via, 1) + self._passages(via, other, 1)
+        return Meeting(len(rows), by_chance, self._space.terms.spellings[via], passages)
+
+    def _index(self, columns: Ints) -> None:
+        # One pass over the corpus serves all the columns.
+        by_column = self._counts[:, columns].tocsc()
+        rows = np.split(by_column.indices, by_column.indptr[1:-1])
+        self._rows.update(zip(columns.tolist(), rows, strict=False))
+
+    def _holding(self, one: int, other: int) -> Ints:
+        return np.intersect1d(self._rows[one], self._rows[other], assume_unique=True)
+
+    def _by_chance(self, one: int, other: int) -> float:
+        return len(self._rows[one]) * len(self._rows[other]) / len(self._space.texts)
+
+    def _go_between(self, one: int, other: int) -> int | None:
+        """The term whose share of each word's texts is furthest above its share of all."""
+        shares = [self._share_with_each_term(self._counts[self._rows[end]]) for end in (one, other)]
+        excess = (np.minimum(*shares) - self._overall_shares) * self._space.weighted.weights
+        excess[self._is_filler] = excess[[one, other]] = 0
+        if excess.max() < GO_BETWEEN:
+            return None
+        self._index(excess.argmax(keepdims=True))
+        return int(excess.argmax())
+
+    @cached_property
+    def _overall_shares(self) -> Floats:
+        return self._share_with_each_term(self._counts)
+
+    @staticmethod
+    def _share_with_each_term(counts: Sparse) -> Floats:
+        shares: Floats = np.bincount(counts.indices, minlength=counts.shape[1]) / counts.shape[0]
+        return shares
+
+    def _passages(self, one: int, other: int, n: int) -> list[Passage]:
+        """From the texts most about the two words, background first, where they stand close."""
+        space, rows = self._space, self._holding(one, other)
+        strings = space.texts.strings
+        topic = unit_rows(space.lsi.term_vectors[[one, other]]).mean(axis=0)
+        aboutness = unit_rows(space.texts[space.lsi][rows]) @ topic
+        close: dict[str, int] = {}
+        apart: dict[str, int] = {}
+        for row in rows[np.lexsort((-aboutness, rows < space.n_examples))[:CANDIDATES]].tolist():
+            text = strings[row]
+            if places := _closest(self._places(text[:SEARCHED], one, other)):
+                is_close = places[1].start - places[0].end <= CONTEXT
+                (close if is_close else apart).setdefault(_excerpt(text, *places), row)
+            if len(close) == n:
+                break
+        return [
+            Passage(strings[row], excerpt, self._places(excerpt, one, other), self._source(row))
+            for excerpt, row in [*close.items(), *apart.items()][:n]
+        ]
+
+    def _places(self, text: str, one: int, other: int) -> list[Word]:
+        return [word for word in self._find(text) if word.column in (one, other)]
+
+    def _source(self, row: int) -> Source:
+        if row >= self._space.n_examples:
+            return "background"
+        return "labeled" if row in self._training.labeled else "unlabeled"
+
+
+def _closest(places: list[Word]) -> tuple[Word, Word] | None:
+    """Where two different words stand closest, the earlier first."""
+    pairs = [(a, b) for a, b in pairwise(places) if a.column != b.column]
+    return min(pairs, key=lambda pair: pair[1].start - pair[0].end, default=None)
+
+
+def _excerpt(text: str, first: Word, second: Word) -> str:
+    if second.start - first.end <= 2 * CONTEXT:
+        stretches = [_widened(text, first.start, second.end, CONTEXT)]
+    else:
+        stretches = [_widened(text, word.start, word.end, CONTEXT // 2) for word in (first, second)]
+    middle = " … ".join(" ".join(text[start:end].split()) for start, end in stretches)
+    return "… " * (stretches[0][0] > 0) + middle + " …" * (stretches[-1][1] < len(text))
+
+
+def _widened(text: str, start: int, end: int, by: int) -> tuple[int, int]:
+    """A span grown on both sides, as far as a space where there is one."""
+    left, right = max(0, start - by), min(len(text), end + by)
+    if left > 0:
+        left = max(left, text.find(" ", left, start))
+    if right < len(text) and (space := text.rfind(" ", end, right)) >= 0:
+        right = space
+    return left, right

@@ -1,0 +1,149 @@
+"""The words that pushed a method towards its answer, and towards the runner-up.
+
+Nothing here looks inside a method. It is asked about the text with words left out, and its
+answer's lead is shared among the words by their Shapley values.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from semisup_core.arrays import Bools, Floats
+from semisup_core.explanation.shapley import is_exact, shapley_values
+from semisup_core.methods.training import Predictor
+from semisup_core.space.encoder import MAX_TOKENS, Encoder
+from semisup_core.space.terms import Terms
+from semisup_core.space.views import Texts
+from semisup_core.space.words import fold
+
+WORDS_TO_COUNT = 400_000
+WORDS_TO_ENCODE = 10_000
+"""The summed lengths of the texts that a method is asked about, without and with the encoder."""
+FEWEST_TRIALS, MOST_TRIALS = 128, 2048
+TRIALS_PER_WORD = 8
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Push:
+    word: str
+    spans: tuple[Span, ...]
+    """Every place where the text has the word, in any of its forms."""
+    part: float
+    """Towards the answer if positive, and towards the runner-up if negative."""
+
+
+@dataclass(frozen=True)
+class Pushes:
+    """`start`, the words' parts and `rest` add up to `lead`."""
+
+    answer: int
+    runner_up: int
+    probabilities: Floats
+    start: float
+    """The lead with every word left out."""
+    words: list[Push]
+    """From the largest part to the most negative."""
+    rest: float
+    """The joint part of the words that were not weighed one by one."""
+    exact: bool
+    encoder: float | None
+    """How much of `lead - start` came through the encoder, if the method has one."""
+
+    @property
+    def lead(self) -> float:
+        """The answer's probability less the runner-up's."""
+        return float(self.probabilities[self.answer] - self.probabilities[self.runner_up])
+
+    def strongest(self, n: int) -> tuple[list[Push], float]:
+        """The `n` words that pushed hardest either way, in order, and all the others' part."""
+        by_strength = sorted(self.words, key=lambda push: -abs(push.part))
+        others = self.rest + sum(push.part for push in by_strength[n:])
+        return sorted(by_strength[:n], key=lambda push: -push.part), others
+
+
+def word_pushes(predictor: Predictor, terms: Terms, text: str) -> Pushes:
+    whole = Texts([text])
+    probabilities = predictor.predict_proba(whole)[0]
+    answer, runner_up = np.argsort(-probabilities, kind="stable")[:2].tolist()
+    encoder = next((view for view in whole.known if isinstance(view, Encoder)), None)
+
+    def leads(texts: Texts) -> Floats:
+        scores = predictor.predict_proba(texts).astype(np.float64)
+        return scores[:, answer] - scores[:, runner_up]
+
+    words = _spans_by_word(terms, text)
+    n_words = max(1, sum(map(len, words)))
+    trials = WORDS_TO_ENCODE // min(n_words, MAX_TOKENS) if encoder else WORDS_TO_COUNT // n_words
+    trials = int(np.clip(trials, FEWEST_TRIALS, MOST_TRIALS))
+
+    weighed, others = words, []
+    if not is_exact(len(words), trials):
+        # Too many to try every way. Those that say least when alone are weighed as one.
+        words = sorted(words, key=len, reverse=True)
+        lone = [text[slice(*spans[0])] for spans in words[:MOST_TRIALS]]
+        alone = leads(Texts(["", *lone]))
+        strength = np.abs(alone[1:] - alone[0]) * np.log1p([*map(len, words[:MOST_TRIALS])])
+        strongest = np.argsort(-strength, kind="stable")[: trials // TRIALS_PER_WORD]
+        chosen = {index for index in strongest.tolist() if strength[index] > 1e-6}
+        weighed = [spans for index, spans in enumerate(words) if index in chosen]
+        others = [
+            span for index, spans in enumerate(words) if index not in chosen for span in spans
+        ]
+
+    players = [*weighed, others] if others else weighed
+    cut = _Cut(text, players)
+    parts = shapley_values(lambda kept: leads(Texts(cut.keeping(kept))), len(players), trials)
+    (blank,) = cut.keeping(np.zeros((1, len(players)), bool))
+    pushes = [
+        Push(text[slice(*spans[0])], tuple(spans), part)
+        for spans, part in zip(weighed, parts.tolist(), strict=False)
+    ]
+
+    through_encoder = None
+    if encoder:
+        # A game of two: the encoder reads the text or the blank, and so does all the rest.
+        vectors = Texts([text, blank])[encoder][[0, 1, 0, 1]]
+        mixed = leads(Texts([text, text, blank, blank], {encoder: vectors}))
+        through_encoder = float(mixed @ [0.5, -0.5, 0.5, -0.5])
+
+    return Pushes(
+        answer,
+        runner_up,
+        probabilities,
+        start=float(leads(Texts([blank]))[0]),
+        words=sorted(pushes, key=lambda push: -push.part),
+        rest=float(parts[-1]) if others else 0.0,
+        exact=is_exact(len(players), trials),
+        encoder=through_encoder,
+    )
+
+
+def _spans_by_word(terms: Terms, text: str) -> list[list[Span]]:
+    """The places of each distinct word. In a script without spaces, each character is a word."""
+    spans: dict[int | str, list[Span]] = {}
+    reached = 0
+    for start, end, column in terms.find(text):
+        if start >= reached:
+            word = fold(text[start:end]) if column is None else column
+            spans.setdefault(word, []).append((start, end))
+            reached = end
+    return list(spans.values())
+
+
+class _Cut:
+    """A text in pieces, to be put together again with some players' words left out."""
+
+    def __init__(self, text: str, players: list[list[Span]]) -> None:
+        places = sorted((span, player) for player, spans in enumerate(players) for span in spans)
+        edges = [0, *(edge for span, _ in places for edge in span), len(text)]
+        self.pieces = np.array([text[a:b] for a, b in pairwise(edges)], dtype=object)
+        self.owners = np.array([player for _, player in places], dtype=np.intp)
+
+    def keeping(self, coalitions: Bools) -> list[str]:
+        pieces = np.tile(self.pieces, (len(coalitions), 1))
+        # A space, so that the characters on either side don't become a word.
+        pieces[:, 1::2][~coalitions[:, self.owners]] = " "
+        return ["".join(row) for row in pieces.tolist()]

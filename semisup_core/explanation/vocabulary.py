@@ -1,0 +1,106 @@
+"""Single words: who has seen them, and which words lie nearest."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from semisup_core.arrays import Bools
+from semisup_core.methods.training import Training
+from semisup_core.space.languages import stems_of, stop_words_of
+from semisup_core.space.lsi import Projection
+from semisup_core.space.terms import Terms, fit_terms
+from semisup_core.space.views import Texts
+from semisup_core.space.words import fold
+
+NEAREST_WORDS = 10
+
+SeenIn = Literal["labeled", "background", "nowhere"]
+
+
+@dataclass(frozen=True)
+class Sighting:
+    word: str
+    start: int
+    end: int
+    seen_in: SeenIn
+    """"nowhere" is also for a word too rare to have a place in the space."""
+
+
+@dataclass(frozen=True)
+class NearWord:
+    word: str
+    stem: str
+    similarity: float
+
+
+class Vocabulary:
+    def __init__(self, training: Training) -> None:
+        self._training = training
+        self._terms = training.space.terms
+        self._stop_words = frozenset(map(fold, stop_words_of(self._terms.language)))
+
+    @cached_property
+    def is_filler(self) -> Bools:
+        """For each of the space's terms, whether it means too little to be shown as a link."""
+        return self._fillers(self._terms)
+
+    def sightings(self, text: str) -> list[Sighting]:
+        """Each word of a text but the stop words, and where it has been seen."""
+        found = self._terms.find(text)
+        words = [fold(text[start:end]) for start, end, _ in found]
+        stems = stems_of(words, self._terms.language)
+        sightings, reached = [], 0
+        for (start, end, column), word, stem in zip(found, words, stems, strict=True):
+            # Skipping overlaps leaves single characters in a script without spaces.
+            if start >= reached and word not in self._stop_words:
+                elsewhere: SeenIn = "nowhere" if column is None else "background"
+                seen_in: SeenIn = "labeled" if stem in self._labeled_stems else elsewhere
+                sightings.append(Sighting(text[start:end], start, end, seen_in))
+                reached = end
+        return sightings
+
+    def newest_first(self, text: str) -> list[str]:
+        """A text's distinct words, starting with those that only the background knows."""
+        order = ("background", "labeled", "nowhere")
+        sightings = sorted(self.sightings(text), key=lambda seen: order.index(seen.seen_in))
+        return list(dict.fromkeys(fold(seen.word) for seen in sightings))
+
+    def nearest(self, projection: Projection, texts: Texts, word: str) -> list[NearWord]:
+        """The words whose vectors have the largest cosines with this one's, in a space of texts."""
+        terms, vectors = projection.weighted.terms, projection.term_vectors
+        whole = max(terms.find(word), key=lambda found: found.end - found.start, default=None)
+        if whole is None or whole.column is None:
+            return []
+        lengths = np.linalg.norm(vectors, axis=1)
+        is_placed = lengths > 1e-6  # The direction of a shorter vector is rounding error.
+        if not is_placed[whole.column]:
+            return []
+        cosines = vectors @ vectors[whole.column] / (lengths * lengths[whole.column] + 1e-30)
+        fillers = self.is_filler if terms is self._terms else self._fillers(terms)
+        # A word seen twice, both times beside a common one, would otherwise be the nearest to it.
+        n_texts = np.bincount(texts[terms].indices, minlength=len(cosines))
+        is_rare = n_texts < np.sqrt(n_texts[whole.column]).round()
+        cosines[fillers | is_rare | ~is_placed] = cosines[whole.column] = 0
+        return [
+            NearWord(terms.spellings[column], terms.stems[column], min(1.0, float(cosines[column])))
+            for column in np.argsort(-cosines, kind="stable")[:NEAREST_WORDS].tolist()
+            if cosines[column] > 0.005
+        ]
+
+    @cached_property
+    def _labeled_stems(self) -> frozenset[str]:
+        # The space's own counts won't do, as it drops the words that only one text has.
+        texts = self._training.space.texts.take(self._training.labeled).strings
+        terms, _ = fit_terms(texts, self._terms.language, drop_stop_words=False, min_texts=1)
+        return frozenset(terms.stems)
+
+    def _fillers(self, terms: Terms) -> Bools:
+        return np.array(
+            [
+                word in self._stop_words or word.isdigit() or (len(word) == 1 and word.isascii())
+                for word in terms.spellings
+            ],
+            dtype=bool,
+        )
