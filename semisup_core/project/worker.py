@@ -24,6 +24,8 @@ from semisup_core.project.jobs import Job
 from semisup_core.project.workspace import Workspace
 
 GRACE_SECONDS = 2
+NUMBA_CACHE = user_cache_path("semisup", False) / "numba"
+"""Without a lasting cache, numba compiles UMAP anew for minutes on every start."""
 
 
 class Worker:
@@ -36,8 +38,6 @@ class Worker:
 
     def run(self, progress: Progress) -> None:
         """Block until the job has ended. A failure is raised here."""
-        # Without a lasting cache, numba compiles UMAP anew for minutes on every start.
-        numba_cache = {"NUMBA_CACHE_DIR": str(user_cache_path("semisup", False) / "numba")}
         with self._lock:
             if self.cancelled:
                 return
@@ -46,7 +46,7 @@ class Worker:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 text=True,
-                env={**numba_cache, **os.environ},
+                env={"NUMBA_CACHE_DIR": str(NUMBA_CACHE), **os.environ},
             )
         failure = None
         with process:

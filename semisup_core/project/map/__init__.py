@@ -1,0 +1,1 @@
+"""What the Map screen and its exports show, and the script that draws it."""

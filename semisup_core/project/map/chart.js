@@ -1,0 +1,235 @@
+// A map with its tools, legend and hover. It owns the zoom, so that no new scene resets it.
+const PICTURE = { width: 1200, height: 800, scale: 2, format: "png" };
+
+function make(tag, className, parent, text = "") {
+  const element = Object.assign(document.createElement(tag), { className, textContent: text });
+  parent?.append(element);
+  return element;
+}
+
+class MapChart {
+  // `handlers` may have `lasso(outline, hiddenGroups)` and `open(row)`.
+  constructor(plotly, handlers) {
+    Object.assign(this, { plotly, handlers, hidden: new Set(), drawing: Promise.resolve() });
+    this.element = make("div", "semisup-map");
+    const frame = make("div", "map-frame", this.element);
+    this.plot = make("div", "map-plot", frame);
+    this.plot.setAttribute("role", "img");
+    this.plot.setAttribute("aria-label", "A map of the texts, on which similar ones lie close");
+    this.tools = make("div", "map-tools", frame);
+    this.badge = make("div", "map-badge", frame, "Provisional layout");
+    this.hover = make("div", "map-hover", frame);
+    this.hover.hidden = true;
+    this.legend = make("div", "map-legend", this.element);
+
+    const tool = (label, act) => Object.assign(make("button", "", this.tools, label), { onclick: act });
+    this.modes = handlers.lasso
+      ? { lasso: tool("Lasso", () => this.setMode("lasso")), pan: tool("Pan", () => this.setMode("pan")) }
+      : {};
+    tool("Whole map", () => this.zoomTo(this.extent));
+    tool("Save picture", () => this.savePicture());
+    this.setMode(handlers.lasso ? "lasso" : "pan");
+    new ResizeObserver(() => this.resize()).observe(this.plot);
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.draw());
+  }
+
+  // `scene.frame`, if any, is a box to zoom to whenever its key changes.
+  show(scene) {
+    const before = this.scene;
+    this.scene = scene;
+    const isNew = scene.layout !== before?.layout;
+    if (isNew || scene.places !== before.places) this.extent = boxAround(scene.places, 0.04);
+    if (scene.frame && (isNew || scene.frame.key !== before.frame?.key)) {
+      this.box = boxAround(scene.frame, 0.35, 0.12);
+    } else if (isNew || (before.frame && !scene.frame)) {
+      this.box = this.extent;
+    }
+    const names = new Set(scene.groups.map((group) => group.name));
+    this.hidden = new Set([...this.hidden].filter((name) => names.has(name)));
+    this.badge.hidden = !scene.provisional;
+    this.draw();
+  }
+
+  setMode(mode) {
+    this.mode = mode;
+    for (const [name, button] of Object.entries(this.modes)) {
+      button.setAttribute("aria-pressed", name === mode);
+    }
+    this.draw();
+  }
+
+  zoomTo(box) {
+    this.box = box;
+    this.draw();
+  }
+
+  resize() {
+    const size = `${this.plot.clientWidth} ${this.plot.clientHeight}`;
+    if (size !== this.size) this.draw();
+  }
+
+  // Requests that arrive while Plotly is busy become one.
+  draw() {
+    if (this.waiting || !this.scene) return;
+    this.waiting = true;
+    this.element.ariaBusy = true;
+    this.drawing = this.drawing.then(async () => {
+      await new Promise(requestAnimationFrame);
+      this.waiting = false;
+      const { clientWidth: width, clientHeight: height } = this.plot;
+      if (!width || !height) return void (this.size = null);
+      this.size = `${width} ${height}`;
+      this.drawLegend();
+      const { layers, data, layout } = this.figure(width, height);
+      const isFirst = !this.layers;
+      this.layers = layers;
+      const config = { displayModeBar: false, scrollZoom: true, doubleClick: false };
+      await this.plotly.react(this.plot, data, layout, config).catch(reportError);
+      if (isFirst) this.listen();
+      this.element.ariaBusy = this.waiting;
+    });
+  }
+
+  figure(width, height) {
+    const { scene, box, extent } = this;
+    const theme = themeOf(this.element);
+    const scaleFor = ({ x, y }) => Math.min(width / (x[1] - x[0]), height / (y[1] - y[0]));
+    const pixelsPerUnit = scaleFor(box);
+    const [x, y] = [(box.x[0] + box.x[1]) / 2, (box.y[0] + box.y[1]) / 2];
+    const [halfWidth, halfHeight] = [width / 2 / pixelsPerUnit, height / 2 / pixelsPerUnit];
+    const view = {
+      pixelsPerUnit,
+      zoom: pixelsPerUnit / scaleFor(extent),
+      near: (place) => Math.abs(place.x - x) < halfWidth && Math.abs(place.y - y) < halfHeight,
+    };
+    const layers = [
+      ...pointLayers(scene, this.hidden, theme, view.zoom),
+      ...scene.marks.filter((mark) => mark.x.length).map((mark) => markLayer(mark, theme)),
+    ];
+    const common = { type: "scattergl", hoverinfo: "none", showlegend: false };
+    const layout = {
+      width,
+      height,
+      xaxis: { visible: false, range: [x - halfWidth, x + halfWidth] },
+      yaxis: { visible: false, range: [y - halfHeight, y + halfHeight] },
+      margin: { l: 0, r: 0, t: 0, b: 0 },
+      paper_bgcolor: "rgba(0, 0, 0, 0)",
+      plot_bgcolor: "rgba(0, 0, 0, 0)",
+      font: { family: theme.font, color: theme.ink },
+      dragmode: this.mode,
+      hovermode: "closest",
+      hoverdistance: 12,
+      selections: [],
+      annotations: scene.words ? regionAnnotations(scene.places.regions, view, theme) : [],
+    };
+    return { layers, layout, data: layers.map(({ trace }) => ({ ...common, ...trace })) };
+  }
+
+  listen() {
+    const describe = ({ points: [point] }) =>
+      this.layers[point.curveNumber]?.describe?.(point.pointIndex);
+    this.plot.on("plotly_hover", (event) => this.showHover(describe(event), event.event));
+    this.plot.on("plotly_unhover", () => this.showHover(null));
+    this.plot.on("plotly_click", (event) => {
+      const row = describe(event)?.row;
+      if (row !== undefined) this.handlers.open?.(row);
+    });
+    this.plot.on("plotly_selected", (event) => {
+      const { x, y } = event?.lassoPoints ?? {};
+      if (x?.length > 2) this.handlers.lasso(x.map((_, at) => [x[at], y[at]]), [...this.hidden]);
+    });
+    const remember = (ranges) => {
+      const range = (axis) => [0, 1].map((end) => ranges[`${axis}axis.range[${end}]`]);
+      const box = { x: range("x"), y: range("y") };
+      if ([...box.x, ...box.y].every(Number.isFinite)) return (this.box = box);
+    };
+    this.plot.on("plotly_relayouting", remember);
+    this.plot.on("plotly_relayout", (ranges) => remember(ranges) && this.draw());
+  }
+
+  showHover(about, mouse) {
+    this.hover.hidden = !about;
+    if (!about) return;
+    this.hover.replaceChildren();
+    make("div", "", this.hover, about.text).dir = "auto";
+    make("small", "", this.hover, about.note).style.setProperty("--colour", about.colour);
+    const frame = this.plot.getBoundingClientRect();
+    const place = (at, size, room) => `${Math.max(0, at + 14 + size > room ? at - 14 - size : at + 14)}px`;
+    this.hover.style.left = place(mouse.clientX - frame.left, this.hover.offsetWidth, frame.width);
+    this.hover.style.top = place(mouse.clientY - frame.top, this.hover.offsetHeight, frame.height);
+  }
+
+  drawLegend() {
+    const groups = this.scene.groups.filter((group) => group.count);
+    const marks = this.scene.marks.filter((mark) => mark.name && mark.x.length);
+    const look = JSON.stringify([groups, [...this.hidden], marks.map((mark) => mark.name)]);
+    if (look === this.legendLook) return;
+    this.legendLook = look;
+    this.legend.replaceChildren();
+    for (const mark of marks) {
+      const entry = make("span", "", this.legend);
+      make("i", "", entry, MARK_STYLES[mark.style].glyph);
+      make("bdi", "", entry, mark.name);
+    }
+    for (const group of groups) {
+      const entry = make("button", "", this.legend);
+      const glyph = group === this.scene.groups.at(-1) ? "□" : symbolOf(group)[1];
+      make("i", "", entry, glyph).style.color = group.colour;
+      make("bdi", "", entry, group.name);
+      make("small", "", entry, group.count.toLocaleString("en"));
+      entry.title = "Click to show only this. Shift-click to hide or show it.";
+      entry.setAttribute("aria-pressed", !this.hidden.has(group.name));
+      entry.onclick = (event) => this.toggle(group.name, groups, event.shiftKey);
+    }
+  }
+
+  toggle(name, groups, justThis) {
+    const others = groups.map((group) => group.name).filter((other) => other !== name);
+    const isAlone = !this.hidden.has(name) && others.every((other) => this.hidden.has(other));
+    if (!justThis) this.hidden = new Set(isAlone ? [] : others);
+    else if (!this.hidden.delete(name)) this.hidden.add(name);
+    this.draw();
+  }
+
+  // The picture has no HTML around it, so it gets Plotly's own legend.
+  async savePicture() {
+    const legendWidth = 200;
+    const { data, layout } = this.figure(PICTURE.width - legendWidth, PICTURE.height);
+    const keys = this.scene.groups
+      .filter((group) => group.count && !this.hidden.has(group.name))
+      .map((group) => ({
+        x: [null],
+        y: [null],
+        mode: "markers",
+        name: escaped(group.name.slice(0, 24)),
+        marker: { color: group.colour, symbol: symbolOf(group)[0], size: 10 },
+      }));
+    const figure = {
+      data: [...data, ...keys],
+      layout: {
+        ...layout,
+        showlegend: true,
+        legend: { y: 0.98, font: { size: keys.length > 35 ? 7 : 13 } },
+        margin: { ...layout.margin, r: legendWidth },
+        paper_bgcolor: themeOf(this.element).paper,
+      },
+    };
+    const href = await this.plotly.toImage(figure, PICTURE);
+    Object.assign(document.createElement("a"), { href, download: "map.png" }).click();
+  }
+}
+
+function boxAround(places, margin, atLeast = 0.3) {
+  const range = (values) => {
+    const low = values.reduce((a, b) => Math.min(a, b));
+    const high = values.reduce((a, b) => Math.max(a, b));
+    const half = Math.max((high - low) * (0.5 + margin), atLeast / 2);
+    return [(low + high) / 2 - half, (low + high) / 2 + half];
+  };
+  return { x: range(places.x), y: range(places.y) };
+}
+
+function themeOf(element) {
+  const style = getComputedStyle(element);
+  return { ink: style.color, paper: style.backgroundColor, font: style.fontFamily };
+}
