@@ -8,12 +8,12 @@ from pages.common.outbox import show_courier
 from pages.common.session import SCREENS, current_project
 from semisup_core.locations import APP_FOLDER
 
-st.set_page_config(page_icon=":material/label:", layout="wide")
+st.set_page_config(page_icon="🏷️", layout="wide")
 st.html(APP_FOLDER / "pages" / "common" / "style.css")
 
+# No icons: Streamlit would make them the tab's icon too, and fetch that from Google.
 screens = [
-    st.Page(screen.path, title=title, icon=screen.icon, url_path=title.lower())
-    for title, screen in SCREENS.items()
+    st.Page(screen.path, title=title, url_path=title.lower()) for title, screen in SCREENS.items()
 ]
 screen = st.navigation(screens, position="top")
 st.set_page_config(page_title=f"{screen.title} · Semisup")

@@ -1,5 +1,35 @@
-"""The label screen."""
+"""The Label screen: the keyboard desk, and the ways to find and mend labels."""
 
+import streamlit as st
+
+from pages.common.outbox import show_courier
 from pages.common.session import project_with_texts
+from pages.label.classes import show_classes
+from pages.label.desk import choose_mode, show_desk
+from pages.label.history import show_history, show_review
+from pages.label.search import show_search
 
-project_with_texts()
+VIEWS = {
+    "Search": show_search,
+    "History": show_history,
+    "Review": show_review,
+    "Classes": show_classes,
+}
+
+project = project_with_texts()
+with st.container(horizontal_alignment="center"), st.container(width=900):
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        view = st.segmented_control(
+            "View",
+            ["Queue", *VIEWS],
+            default="Queue",
+            required=True,
+            key="label_view",
+            label_visibility="collapsed",
+        )
+        mode = choose_mode() if view == "Queue" else None
+    if mode:
+        show_desk(project, mode)
+    else:
+        VIEWS[view](project)
+        show_courier()

@@ -1,8 +1,6 @@
 """`semisup app`"""
 
 import os
-import runpy
-import sys
 from pathlib import Path
 
 import click
@@ -20,6 +18,9 @@ from semisup_core.locations import APP_FOLDER, PROJECTS_VARIABLE, projects_folde
 @click.option("--no-browser", is_flag=True, help="Don't open a browser.")
 def app(projects: Path | None, port: int | None, no_browser: bool) -> None:
     """Open the app in your browser. Only this machine can reach it."""
+    from streamlit.runtime.pages_manager import PagesManager
+    from streamlit.web.cli import main as streamlit
+
     os.environ[PROJECTS_VARIABLE] = str((projects or projects_folder()).resolve())
     click.echo(f"Your projects are in {projects_folder()}")
     # A flag outranks any Streamlit settings that the user keeps for other apps.
@@ -28,5 +29,6 @@ def app(projects: Path | None, port: int | None, no_browser: bool) -> None:
         flags.append(f"--server.port={port}")
     if no_browser:
         flags.append("--server.headless=true")
-    sys.argv = ["streamlit", "run", str(APP_FOLDER / "app.py"), *flags]
-    runpy.run_module("streamlit", run_name="__main__")
+    # Otherwise a fresh server takes `pages/` for its own, and calls a link to a screen not found.
+    PagesManager.uses_pages_directory = False
+    streamlit(["run", str(APP_FOLDER / "app.py"), *flags], prog_name="streamlit")

@@ -1,0 +1,69 @@
+"""Adding, describing, renaming, merging and deleting classes."""
+
+from collections import Counter
+from collections.abc import Callable
+
+import streamlit as st
+
+from pages.common.messages import class_chip, reporting_errors
+from pages.label.documents import show_undo
+from semisup_core.project.history import CLASS_EDITS
+from semisup_core.project.live import Live
+from semisup_core.store.classes import Class
+from semisup_core.store.editor import Editor
+
+PAGE_SIZE = 25
+KEYWORDS_HELP = "Words that this class's texts use. They guide the model until it has examples."
+
+
+def show_classes(project: Live) -> None:
+    with st.form("new class", clear_on_submit=True):
+        line = st.container(horizontal=True, vertical_alignment="bottom")
+        name = line.text_input("New class", width=240)
+        keywords = line.text_input("Description or keywords", help=KEYWORDS_HELP)
+        if line.form_submit_button("Add", type="primary"):
+            _change(project, lambda editor: editor.add_class(name, keywords))
+    show_undo(project, CLASS_EDITS, n=3)
+
+    state = project.workspace.state()
+    classes = sorted(state.classes.by_id.values(), key=lambda entry: entry.name.casefold())
+    if not classes:
+        st.caption("No classes yet. Add them here, or just type their names as you label.")
+    counts = Counter(state.labels.classes[state.labeled].tolist())
+    rows = st.container(gap="xsmall")
+    n_pages = -(-len(classes) // PAGE_SIZE)
+    page = st.pagination(n_pages, key="page-classes") if n_pages > 1 else 1
+    for entry in classes[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]:
+        chip, count, about, button = rows.columns([5, 2, 5, 1], vertical_alignment="center")
+        chip.html(class_chip(entry.id, entry.name))
+        count.text(f"{counts[entry.id]:,} labeled")
+        about.text(entry.keywords or "")
+        if button.button("Edit", key=f"edit-{entry.id}", type="tertiary"):
+            _edit(project, entry, [other for other in classes if other != entry], counts[entry.id])
+
+
+@st.dialog("Edit class")
+def _edit(project: Live, entry: Class, others: list[Class], n_labeled: int) -> None:
+    with st.form("edit class", border=False):
+        name = st.text_input("Name", entry.name)
+        keywords = st.text_input(
+            "Description or keywords", entry.keywords or "", help=KEYWORDS_HELP
+        )
+        if st.form_submit_button("Save", type="primary"):
+            _change(project, lambda editor: editor.edit_class(entry.id, name, keywords))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        target = st.selectbox(
+            "Merge into", others, index=None, format_func=lambda other: other.name
+        )
+        if st.button("Merge", disabled=target is None) and target:
+            _change(project, lambda editor: editor.merge_class(entry.id, target.id))
+    st.caption(f"Deleting it sends its {n_labeled:,} labeled documents back to the queue.")
+    if st.button("Delete", icon=":material/delete:"):
+        _change(project, lambda editor: editor.delete_class(entry.id))
+
+
+def _change(project: Live, change: Callable[[Editor], object]) -> None:
+    with reporting_errors():
+        with project.workspace.store.editing() as editor:
+            change(editor)
+        st.rerun()

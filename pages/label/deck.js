@@ -1,0 +1,83 @@
+// The tab's documents. The server refills the queues, but never changes the card on screen.
+const REMEMBERED_STEPS = 200;
+
+class Deck {
+  constructor(projectUid, checkEvery) {
+    this.storageKey = `semisup.deck.${projectUid}`;
+    this.checkEvery = checkEvery;
+    this.documents = [];
+    this.checks = [];
+    this.texts = new Map();
+    this.card = null;
+    this.returned = []; // Cards that an undo pushed off the screen, to come back in order.
+    this.filled = false;
+    // Taken out while in use, so that a refreshed tab finds it and a duplicated tab does not.
+    const kept = JSON.parse(sessionStorage.getItem(this.storageKey)) ?? {};
+    sessionStorage.removeItem(this.storageKey);
+    this.tab = kept.tab ?? crypto.randomUUID();
+    this.steps = kept.steps ?? [];
+    this.sinceCheck = kept.sinceCheck ?? 0;
+    this.resume = kept.showing;
+  }
+
+  keep() {
+    const { tab, sinceCheck } = this;
+    const kept = { tab, sinceCheck, showing: this.card?.id, steps: this.steps.slice(-REMEMBERED_STEPS) };
+    try {
+      sessionStorage.setItem(this.storageKey, JSON.stringify(kept));
+    } catch {
+      // Very long texts don't fit. Their labels can still be changed under History.
+    }
+  }
+
+  describe() {
+    const holding = [this.card, ...this.returned].filter(Boolean).map((card) => card.text_key);
+    return { tab: this.tab, holding, has_text: [...this.texts.keys()] };
+  }
+
+  // `answered` has the text keys of actions that the server did not know of when it made the offer.
+  refill(offer, answered) {
+    const withTexts = (cards) =>
+      cards
+        .map((card) => ({ ...card, text: card.text ?? this.texts.get(card.id) }))
+        .filter((card) => card.text !== undefined);
+    const [documents, checks] = [withTexts(offer.documents), withTexts(offer.checks)];
+    this.texts = new Map([...documents, ...checks].map((card) => [card.id, card.text]));
+    this.documents = documents.filter((card) => !answered.has(card.text_key));
+    this.checks = checks.filter((card) => !answered.has(card.text_key));
+    this.filled = true;
+    if (!this.card) {
+      this.card = [...this.documents, ...this.checks].find(({ id }) => id === this.resume) ?? this.draw();
+      this.resume = undefined;
+    }
+  }
+
+  putAway() {
+    this.card = null;
+    this.returned = [];
+  }
+
+  advance(uid, summary) {
+    const { text_key: answered, check } = this.card;
+    this.steps.push({ uid, summary, card: this.card, sinceCheck: this.sinceCheck });
+    this.sinceCheck = check ? 0 : this.sinceCheck + 1;
+    this.documents = this.documents.filter((card) => card.text_key !== answered);
+    this.checks = this.checks.filter((card) => card.text_key !== answered);
+    this.card = this.returned.pop() ?? this.draw();
+  }
+
+  // Shows the last answered card again, and returns the uid of its answer.
+  back() {
+    const step = this.steps.pop();
+    if (this.card) this.returned.push(this.card);
+    this.card = step.card;
+    this.sinceCheck = step.sinceCheck;
+    return step.uid;
+  }
+
+  draw() {
+    const [next] = this.documents;
+    const checkIsDue = this.sinceCheck >= this.checkEvery - 1 && !next?.requested;
+    return (checkIsDue ? (this.checks[0] ?? next) : (next ?? this.checks[0])) ?? null;
+  }
+}
