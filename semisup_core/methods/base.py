@@ -6,11 +6,13 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, column_or_1d
 from sklearn.utils.multiclass import type_of_target
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
 from semisup_core.arrays import Bools, Ints
 
 UNLABELED = -1
+
+_INPUT = {"accept_sparse": "csr", "dtype": (np.float64, np.float32)}
 
 
 class SemiSupervisedClassifier(ClassifierMixin, BaseEstimator):
@@ -32,7 +34,7 @@ class SemiSupervisedClassifier(ClassifierMixin, BaseEstimator):
 
     def _validate_training(self, X: Any, y: Any) -> tuple[Any, Ints]:
         """Set `classes_`, and return the rows with each one's index into it, or -1."""
-        X, y = validate_data(self, X, y, **self._input_checks())
+        X, y = validate_data(self, X, y, **_INPUT)
         labeled = _is_labeled(y)
         if not labeled.any():
             raise ValueError("Every row's label is -1. Give a class to at least one row.")
@@ -44,18 +46,16 @@ class SemiSupervisedClassifier(ClassifierMixin, BaseEstimator):
                 raise ValueError("Unknown label type: continuous. Labels must be classes.")
         classes = np.full(len(y), UNLABELED)
         self.classes_, classes[labeled] = np.unique(labels, return_inverse=True)
-        return X, classes
+        return self._check_signs(X), classes
 
     def _validate_queries(self, X: Any) -> Any:
         check_is_fitted(self)
-        return validate_data(self, X, reset=False, **self._input_checks())
+        return self._check_signs(validate_data(self, X, reset=False, **_INPUT))
 
-    def _input_checks(self) -> dict[str, Any]:
-        return {
-            "accept_sparse": "csr",
-            "dtype": (np.float64, np.float32),
-            "ensure_non_negative": self.__sklearn_tags__().input_tags.positive_only,
-        }
+    def _check_signs(self, X: Any) -> Any:
+        if self.__sklearn_tags__().input_tags.positive_only:
+            check_non_negative(X, type(self).__name__)
+        return X
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -25,6 +25,8 @@ class SyntheticExample:
     with another class. "border": it is unlabeled, and nearest to a row of another class."""
     stopped_by: int | None
     """That next row, unless the rule is "size"."""
+    rival: int | None
+    """The labeled row of another class: `stopped_by` itself, or the one nearest to it."""
 
 
 class Neighbourhoods:
@@ -46,11 +48,11 @@ class Neighbourhoods:
         others = np.take_along_axis(found, seed_last, axis=1)[:, :-1]
         self.rows = np.column_stack([self.seeds, others])
 
-        sides = classes.copy()
+        self.nearest_labeled = np.arange(len(classes))
         met = np.unique(others[~self.is_labeled[others]])
         if len(met):
-            sides[met] = classes[self.seeds[_nearest(X[met], X[self.seeds], 1, metric)[:, 0]]]
-        agrees = sides[self.rows] == classes[self.seeds, None]
+            self.nearest_labeled[met] = self.seeds[_nearest(X[met], X[self.seeds], 1, metric)[:, 0]]
+        agrees = classes[self.nearest_labeled[self.rows]] == classes[self.seeds, None]
         self.reach = np.logical_and.accumulate(agrees, axis=1).sum(axis=1)
 
     def draw_sizes(self, rate: float, rng: np.random.Generator) -> Ints:
@@ -68,16 +70,17 @@ class Neighbourhoods:
 
     def describe(self, sizes: Ints, names: Ints | None = None) -> list[SyntheticExample]:
         """The examples that `averaging` synthesizes. `names` gives the rows other numbers."""
-        named = self.rows if names is None else names[self.rows]
+        names = np.arange(len(self.is_labeled)) if names is None else names
         examples = []
         for at in np.flatnonzero(sizes > 1):
-            rows, reach = named[at].tolist(), self.reach[at]
-            rule: Rule = "size"
-            if reach < min(sizes[at], len(rows)):
-                rule = "other-class" if self.is_labeled[self.rows[at, reach]] else "border"
-            members = tuple(rows[: min(sizes[at], reach)])
-            stopped_by = None if rule == "size" else rows[reach]
-            examples.append(SyntheticExample(rows[0], members, rule, stopped_by))
+            walk, reach = self.rows[at, : sizes[at]], self.reach[at]
+            members = tuple(names[walk[:reach]].tolist())
+            if reach >= len(walk):
+                examples.append(SyntheticExample(members[0], members, "size", None, None))
+                continue
+            rule: Rule = "other-class" if self.is_labeled[walk[reach]] else "border"
+            stopped_by, rival = names[[walk[reach], self.nearest_labeled[walk[reach]]]].tolist()
+            examples.append(SyntheticExample(members[0], members, rule, stopped_by, rival))
         return examples
 
 
