@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from semisup_core.arrays import Floats, Ints
-from semisup_core.evaluation.shares import corrected_shares
+from semisup_core.evaluation.shares import Guesses, corrected_shares
 from semisup_core.project.fit import Fit
 from semisup_core.store.log import Kind, Source
 from semisup_core.store.state import State
@@ -73,20 +73,28 @@ def class_shares(fit: Fit) -> Shares:
         counted[np.setdiff1d(corpus.check_order, state.checks.population)] = False
     n_rows, n_ids = int(counted.sum()), state.classes.next_id
     known = np.bincount(labels.classes[counted & labels.protected], minlength=n_ids)
-    unread = np.bincount(fit.predicted[corpus.rows[counted & ~labels.protected]], minlength=n_ids)
+    guesses = Guesses.of(fit.probabilities, fit.class_ids)
+    unread = guesses[corpus.rows[counted & ~labels.protected]]
+    n_unread = len(unread.classes)
 
-    plain = (known + unread) / n_rows
-    columns: list[list[float] | list[None]] = [plain.tolist()] * 3
-    if unread.any() and len(checks) < MIN_CHECKS:
-        columns[1:] = [[None] * n_ids] * 2
-    elif unread.any():
-        guesses = fit.predicted[corpus.rows[checks]]
-        parts = corrected_shares(unread, guesses, labels.classes[checks], weights)
-        columns = [((known + unread.sum() * part) / n_rows).tolist() for part in parts]
-    shares, lows, highs = columns
+    plain = (known + np.bincount(unread.classes, minlength=n_ids)) / n_rows
+    shares = lows = highs = plain
+    if n_unread and len(checks) >= MIN_CHECKS:
+        checked, truth = guesses[corpus.rows[checks]], labels.classes[checks]
+        parts = corrected_shares(unread, checked, truth, n_ids, weights)
+        shares, lows, highs = ((known + n_unread * part) / n_rows for part in parts)
+    has_interval = not n_unread or len(checks) >= MIN_CHECKS
     classes = [
-        Share(i, entry.name, shares[i] or 0.0, lows[i], highs[i], float(plain[i]), int(known[i]))
-        for i, entry in state.classes.by_id.items()
+        Share(
+            class_id=entry.id,
+            name=entry.name,
+            share=float(shares[entry.id]),
+            low=float(lows[entry.id]) if has_interval else None,
+            high=float(highs[entry.id]) if has_interval else None,
+            predicted=float(plain[entry.id]),
+            n_known=int(known[entry.id]),
+        )
+        for entry in state.classes.by_id.values()
     ]
     classes.sort(key=lambda entry: (-entry.share, entry.name))
     n_left_out = int(corpus.is_example.sum()) - n_rows
