@@ -1,5 +1,62 @@
 """The map screen."""
 
-from pages.common.session import project_with_texts
+from dataclasses import replace
+from pathlib import Path
 
-project_with_texts()
+import streamlit as st
+
+from pages.common.session import project_with_texts
+from pages.common.waiting import follow
+from pages.map.controls import choose_colouring, choose_layers, offer_download
+from pages.map.focus import SEARCH, Desk, focus_on
+from pages.map.sulu_view import show_sulu
+from pages.map.views import show_both_spaces, show_texts
+from semisup_core.project.map.layouts import layout_job, newest_layout
+from semisup_core.project.map.scene import Scene
+
+VIEWS = {"Texts": show_texts, "SULU's blends": show_sulu, "Two spaces": show_both_spaces}
+
+st.html(Path(__file__).with_name("style.css"))
+project = project_with_texts()
+state = project.workspace.state()
+job = layout_job(project.workspace)
+
+waiting = newest_layout(project, job).value is None
+with st.container(key=None if waiting else "map-watchers"):
+    layout = follow(lambda: newest_layout(project, job), quiet=not waiting)
+    space = project.space().value
+    if layout is None or space is None or project.workspace.state().corpus is not state.corpus:
+        st.stop()
+    fit = follow(lambda: project.fit("auto"), quiet=True)
+
+with st.container(horizontal=True, vertical_alignment="center", key="map-controls"):
+    view = st.segmented_control(
+        "View",
+        list(VIEWS),
+        default="Texts",
+        required=True,
+        key="map_view",
+        label_visibility="collapsed",
+    )
+    colouring = choose_colouring(project, state, fit)
+    query = st.text_input(
+        "Search",
+        key=SEARCH,
+        placeholder="Search the texts",
+        icon=":material/search:",
+        label_visibility="collapsed",
+        disabled=VIEWS[view] is show_sulu,
+    )
+    options = st.popover("Options", icon=":material/tune:")
+
+with options:
+    scene = Scene(state, space, layout, colouring)
+    background, words = choose_layers(scene)
+    scene = replace(scene, background=background, words=words)
+
+desk = Desk(project, scene, fit, focus_on(state.corpus.key))
+desk.focus.search(scene, query.strip())
+shown = VIEWS[view](desk)
+
+with options:
+    offer_download(project, shown)

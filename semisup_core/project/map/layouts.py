@@ -6,16 +6,17 @@ from hashlib import blake2b
 
 import numpy as np
 
-from semisup_core.arrays import Floats, Ints
+from semisup_core.arrays import Floats
+from semisup_core.methods.neighbors import fit_lsi
+from semisup_core.methods.table import method_named
 from semisup_core.progress import Progress
 from semisup_core.project.background import Status
-from semisup_core.project.fit import teaching_positions
+from semisup_core.project.fit import make_training, teaching_positions
 from semisup_core.project.jobs import Job
 from semisup_core.project.live import Live
 from semisup_core.project.workspace import Workspace
 from semisup_core.records import record
 from semisup_core.space.layout import quick_places, umap_places
-from semisup_core.space.lsi import factors_for, fit_projection
 from semisup_core.space.regions import Region, find_regions
 from semisup_core.space.space import Space
 from semisup_core.store.corpus import Corpus
@@ -64,9 +65,9 @@ class LayoutJob(Job[Layout]):
     def _vectors(self, workspace: Workspace, corpus: Corpus, space: Space) -> Floats:
         if self.labeled_after is None:
             return space.texts[space.lsi]
-        labeled = _taught_rows(corpus, workspace.state().log, self.labeled_after)
-        counts = space.texts[space.terms][labeled]
-        projection, _ = fit_projection(space.terms, counts, factors_for(counts.shape))
+        then = _state_after(corpus, workspace.state().log, self.labeled_after)
+        training, _ = make_training(method_named("lsi"), then, space, teaching_positions(then))
+        projection = fit_lsi(training).projection
         return space.texts.take(np.arange(space.n_examples))[projection]
 
 
@@ -96,13 +97,10 @@ def newest_layout(project: Live, job: LayoutJob) -> Status[Layout]:
 
 def snapshot_is_stale(state: State, n_events: int) -> bool:
     """Whether other texts are labeled now than were after that many events."""
-    then = _taught_rows(state.corpus, state.log, n_events)
-    return not np.array_equal(np.unique(then), np.unique(_rows_taught_in(state)))
+    then = _state_after(state.corpus, state.log, n_events)
+    old, new = (np.unique(state.corpus.rows[teaching_positions(each)]) for each in (then, state))
+    return not np.array_equal(old, new)
 
 
-def _taught_rows(corpus: Corpus, log: Log, n_events: int) -> Ints:
-    return _rows_taught_in(State(corpus, Log(log.events[:n_events], log.words)))
-
-
-def _rows_taught_in(state: State) -> Ints:
-    return state.corpus.rows[teaching_positions(state)]
+def _state_after(corpus: Corpus, log: Log, n_events: int) -> State:
+    return State(corpus, Log(log.events[:n_events], log.words))

@@ -5,6 +5,7 @@ const SYMBOLS = [
 ];
 const MARK_STYLES = {
   link: { line: { width: 1 }, opacity: 0.55 },
+  spoke: { line: { width: 1 }, opacity: 0.25 },
   outline: { line: { width: 1.5, dash: "dot" }, opacity: 0.8 },
   trail: { line: { width: 2.5 }, opacity: 0.9 },
   neighbour: { glyph: "○", marker: { symbol: "circle", size: 11 }, ring: 1.5 },

@@ -1,0 +1,72 @@
+"""The server's end of a map in the browser."""
+
+from collections.abc import Callable
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import streamlit as st
+import streamlit.components.v1 as components
+from plotly.offline import get_plotlyjs_version
+
+from pages.common.components import component
+from semisup_core.arrays import Floats, Ints
+from semisup_core.project.map.scene import CHART_FILES, Scene
+from semisup_core.project.map.selection import lassoed_rows
+
+SENT = "map_parcels_sent"
+# Plotly styles its charts from the page's head, which a shadow root would shut out.
+_canvas = component("map", *CHART_FILES, Path(__file__).with_suffix(".js"), isolate_styles=False)
+
+
+def show_canvas(
+    slot: str,
+    scene: Scene,
+    *,
+    on_open: Callable[[int], None],
+    on_lasso: Callable[[Ints, str, Floats], None] | None = None,
+) -> None:
+    """Draw a scene. Each `slot` keeps its own zoom.
+
+    `on_lasso` gets the rows inside, the layout's key and the outline. The browser sends only the
+    outline, which stays small and also covers the documents that are not drawn.
+    """
+    key = f"map-{slot}"
+    look, parcels = scene.parts()
+    sent: set[str] = st.session_state.setdefault(SENT, set())
+
+    def event(name: str) -> Any:
+        found = st.session_state[key].get(name)
+        return found if found and found["layout"] == scene.layout.key else None
+
+    def opened() -> None:
+        if found := event("open"):
+            on_open(found["row"])
+
+    def lassoed() -> None:
+        if on_lasso and (found := event("lasso")):
+            outline = np.array(found["outline"], float)
+            rows = lassoed_rows(scene.layout, scene.colouring, outline, found["hidden"])
+            on_lasso(rows, scene.layout.key, outline)
+
+    _canvas(
+        key=key,
+        data={
+            "slot": slot,
+            "plotly": _plotly_address(),
+            "lasso": on_lasso is not None,
+            "look": look,
+            "parcels": {name: make() for name, make in parcels.items() if name not in sent},
+        },
+        on_open_change=opened,
+        on_lasso_change=lassoed,
+        on_missing_change=lambda: sent.difference_update(parcels),
+    )
+    sent.update(parcels)
+
+
+def _plotly_address() -> str:
+    """Declaring a folder as a component is how Streamlit serves files from another package."""
+    served = components.declare_component("plotly", path=str(files("plotly") / "package_data"))
+    return f"component/{served.name}/plotly.min.js?v={get_plotlyjs_version()}"

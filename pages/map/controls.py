@@ -1,0 +1,70 @@
+"""The choices above the map."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from semisup_core.project.fit import Fit
+from semisup_core.project.live import Live
+from semisup_core.project.map import colouring
+from semisup_core.project.map.colouring import Colouring
+from semisup_core.project.map.scene import Scene
+from semisup_core.project.map.standalone import map_page
+from semisup_core.store.state import State
+
+CHOSEN = "map_colouring"
+
+
+def choose_colouring(project: Live, state: State, fit: Fit | None) -> Colouring:
+    """Until the user chooses, colour by prediction as soon as there is one."""
+    ways: dict[str, Callable[[], Colouring]] = {}
+    if fit:
+        ways["Colour by prediction"] = partial(colouring.by_prediction, state, fit)
+        ways["Colour by confidence"] = partial(colouring.by_confidence, state, fit)
+    ways["Colour by label"] = partial(colouring.by_label, state)
+    ways["Colour by role"] = partial(colouring.by_role, state)
+    for column in colouring.uploaded_columns(project.workspace):
+        by_column = partial(colouring.by_column, project.workspace, state.corpus, column)
+        ways[f"Colour by column: {column}"] = by_column
+
+    def remember() -> None:
+        st.session_state[CHOSEN] = st.session_state["map_colour"]
+
+    chosen = st.session_state.get(CHOSEN)
+    st.session_state["map_colour"] = chosen if chosen in ways else next(iter(ways))
+    way = st.selectbox(
+        "Colour",
+        list(ways),
+        key="map_colour",
+        on_change=remember,
+        label_visibility="collapsed",
+        width=240,
+    )
+    return ways[way]()
+
+
+def choose_layers(scene: Scene) -> tuple[bool, bool]:
+    """Whether to show the background, and the regions' words."""
+    has_background = len(scene.space.texts) > scene.space.n_examples
+    background = st.toggle(
+        "Show the background texts",
+        key="map_background",
+        disabled=not has_background,
+        help=None if has_background else "This project has none. Add some on the Data screen.",
+    )
+    words = st.toggle("Show each region's words", value=True, key="map_words")
+    return background and has_background, words
+
+
+def offer_download(project: Live, scene: Scene) -> None:
+    title = project.workspace.store.settings().name
+    st.download_button(
+        "Save as a web page",
+        lambda: map_page(scene, title),
+        "map.html",
+        "text/html",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+    st.caption("One file that opens offline. It holds the start of every text that is drawn.")

@@ -1,0 +1,112 @@
+"""What a tab is looking at on the map, and all that a view needs to draw it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import streamlit as st
+
+from semisup_core.arrays import Floats, Ints
+from semisup_core.project.fit import Fit
+from semisup_core.project.live import Live
+from semisup_core.project.map.layouts import Layout
+from semisup_core.project.map.scene import Mark, Scene, neighbour_marks
+from semisup_core.project.search import matching_rows, similar_rows
+
+FOCUS = "map_focus"
+SEARCH = "map_search"
+NEIGHBOURS = 8
+
+
+@dataclass
+class Focus:
+    """Kept in rows, which hold until the corpus changes."""
+
+    corpus_key: str
+    opened: int | None = None
+    neighbours: tuple[Ints, Floats] | None = None
+    lassoed: Ints | None = None
+    outlines: dict[str, Floats] = field(default_factory=dict)
+    """The lasso's outline, under the key of the layout that it was drawn on."""
+    query: str = ""
+    matches: Ints | None = None
+    exceptions: set[int] = field(default_factory=set)
+    page: int = 0
+    version: int = 0
+    """Counts selections, so that each gets widgets of its own."""
+    last_step: tuple[str, str] | None = None
+    """The uid of the newest change made here, and what it did."""
+    sulu_pass: int = 0
+    seed: int | None = None
+    """The labeled text whose SULU neighbourhood is being stepped through."""
+    step: int = 0
+
+    @property
+    def selected(self) -> Ints | None:
+        if self.lassoed is None or self.matches is None:
+            return self.matches if self.lassoed is None else self.lassoed
+        return np.intersect1d(self.lassoed, self.matches)
+
+    def open(self, row: int | None) -> None:
+        self.opened, self.neighbours = row, None
+
+    def lasso(self, rows: Ints, layout_key: str, outline: Floats) -> None:
+        self._start_selection()
+        self.lassoed, self.outlines = rows, {layout_key: outline}
+
+    def search(self, scene: Scene, query: str) -> None:
+        if query != self.query:
+            self._start_selection()
+            self.query = query
+            self.matches = matching_rows(scene.state, scene.space, query) if query else None
+
+    def clear(self) -> None:
+        self._start_selection()
+        self.lassoed, self.outlines = None, {}
+        st.session_state[SEARCH] = ""
+
+    def walk_from(self, seed: int | None) -> None:
+        self.seed, self.step = seed, 0
+
+    def next_pass(self) -> None:
+        self.sulu_pass += 1
+
+    def _start_selection(self) -> None:
+        self.open(None)
+        self.exceptions, self.page = set(), 0
+        self.version += 1
+
+
+@dataclass(frozen=True)
+class Desk:
+    project: Live
+    scene: Scene
+    """The whole map, as the user has chosen to colour it, with nothing picked out."""
+    fit: Fit | None
+    focus: Focus
+
+    def neighbours(self, row: int) -> tuple[Ints, Floats]:
+        if self.focus.neighbours is None:
+            self.focus.neighbours = similar_rows(self.scene.space, row, NEIGHBOURS)
+        return self.focus.neighbours
+
+    def focused_scene(self, layout: Layout, *, background: bool) -> Scene:
+        """The map on this layout, with the selection lit and the open document marked."""
+        scene, focus = replace(self.scene, layout=layout, background=background), self.focus
+        marks: Sequence[Mark] = []
+        if (outline := focus.outlines.get(layout.key)) is not None:
+            marks = [Mark("outline", np.vstack([outline, outline[:1]]))]
+        if focus.opened is not None and focus.opened < len(layout.places):
+            rows, _ = self.neighbours(focus.opened)
+            marks = [*marks, *neighbour_marks(scene, focus.opened, rows)]
+        lit = focus.selected
+        if lit is not None:
+            lit = np.setdiff1d(lit, list(focus.exceptions), assume_unique=True)
+        return replace(scene, lit=lit, marks=marks)
+
+
+def focus_on(corpus_key: str) -> Focus:
+    focus: Focus | None = st.session_state.get(FOCUS)
+    if focus is None or focus.corpus_key != corpus_key:
+        focus = st.session_state[FOCUS] = Focus(corpus_key)
+    return focus

@@ -1,0 +1,151 @@
+"""The panel for lassoed or found texts: what they are, and labeling them in one go."""
+
+import numpy as np
+import streamlit as st
+
+from pages.common.messages import class_chip, plain, reporting_errors
+from pages.map.focus import Desk, Focus
+from pages.map.pieces import choose_class, count_texts, show_heading, show_words
+from semisup_core.arrays import Ints
+from semisup_core.palette import class_colour
+from semisup_core.project.map.scene import MAX_POINTS, clipped
+from semisup_core.project.map.selection import (
+    label_rows,
+    n_to_label,
+    predicted_counts,
+    queue_rows,
+)
+from semisup_core.space.regions import telling_words
+from semisup_core.store.classes import Class
+
+WORDS = 8
+CLASSES = 3
+HANDFUL = 6
+CHARACTERS = 160
+
+
+def show_selection(desk: Desk, rows: Ints) -> None:
+    focus, scene = desk.focus, desk.scene
+    how = "found" if focus.lassoed is None else "selected"
+    show_heading(f"{count_texts(len(rows))} {how}", focus.clear)
+    if focus.lassoed is not None and focus.matches is not None:
+        st.caption("Those inside the lasso that match your search.")
+    if not len(rows):
+        st.caption("Try other words." if focus.query else "Drag around some points.")
+        return
+    if scene.space.n_examples > MAX_POINTS:
+        st.caption("That counts the texts that are not drawn, too.")
+    show_words(telling_words(scene.space, rows, WORDS))
+    counts = predicted_counts(scene.state, desk.fit, rows) if desk.fit else []
+    _show_shares(counts)
+    _show_actions(desk, rows, counts[0][0].name if counts else None)
+    _show_handful(desk, rows)
+
+
+def show_last_step(desk: Desk) -> None:
+    focus = desk.focus
+    if focus.last_step is None:
+        return
+    uid, outcome = focus.last_step
+
+    def undo() -> None:
+        with reporting_errors():
+            with desk.project.workspace.store.editing() as editor:
+                editor.undo(uid)
+            focus.last_step = None
+
+    with st.container(horizontal=True, vertical_alignment="center", key="map-last-step"):
+        st.markdown(plain(outcome), width="stretch")
+        st.button("Undo", on_click=undo, type="tertiary", icon=":material/undo:")
+
+
+def _show_shares(counts: list[tuple[Class, int]]) -> None:
+    total = sum(count for _, count in counts)
+    bars = "".join(
+        f'{class_chip(entry.id, entry.name)}<span><i style="width: {count / total:.1%}; '
+        f'background: {class_colour(entry.id)}"></i></span><small>{count / total:.0%}</small>'
+        for entry, count in counts[:CLASSES]
+    )
+    if bars:
+        st.html(f'<small class="map-note">Predicted</small><div class="map-shares">{bars}</div>')
+
+
+def _show_actions(desk: Desk, rows: Ints, likeliest: str | None) -> None:
+    focus, state, workspace = desk.focus, desk.scene.state, desk.project.workspace
+    class_key, overwrite_key = f"map-class-{focus.version}", f"map-overwrite-{focus.version}"
+
+    # Callbacks read the widgets afresh: a click can arrive along with a change to them.
+    def ticked() -> Ints:
+        return np.setdiff1d(rows, list(focus.exceptions), assume_unique=True)
+
+    def label() -> None:
+        if not (name := st.session_state[class_key]):
+            return
+        overwrite = st.session_state.get(overwrite_key, False)
+        with reporting_errors():
+            step = label_rows(workspace, state, ticked(), name, overwrite=overwrite)
+            kept = f" {step.n_kept:,} kept the label they had." if step.n_kept else ""
+            focus.last_step = step.uid, f"Labeled {count_texts(step.n_changed)} as {name}.{kept}"
+            focus.clear()
+
+    def queue() -> None:
+        with reporting_errors():
+            step = queue_rows(workspace, state, ticked())
+            kept = f" Left out {step.n_kept:,} labeled or kept as checks." if step.n_kept else ""
+            outcome = f"Queued {count_texts(step.n_changed)} for the Label screen.{kept}"
+            focus.last_step = step.uid, outcome
+            focus.clear()
+
+    name = choose_class(state, class_key, likeliest)
+    overwrite = False
+    if n_labeled := n_to_label(state, ticked(), overwrite=True) - n_to_label(state, ticked()):
+        overwrite = st.checkbox(f"Also relabel the {n_labeled:,} with a label", key=overwrite_key)
+    n = n_to_label(state, ticked(), overwrite=overwrite)
+    with st.container(horizontal=True, gap="small"):
+        st.button(
+            f"Label {count_texts(n)}",
+            key="map-label",
+            on_click=label,
+            type="primary",
+            disabled=not (name and n),
+            width="stretch",
+        )
+        st.button("Send to queue", on_click=queue, disabled=not len(ticked()), width="stretch")
+
+
+def _show_handful(desk: Desk, rows: Ints) -> None:
+    """Pages through the rows in a random order, so that any of them can be unticked."""
+    focus, texts = desk.focus, desk.scene.space.texts.strings
+    n_pages = -(-len(rows) // HANDFUL)
+    start = focus.page % n_pages * HANDFUL
+    handful = np.random.default_rng(0).permutation(rows)[start : start + HANDFUL].tolist()
+
+    def turn(pages: int) -> None:
+        focus.page += pages
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        unticked = f" ({len(focus.exceptions):,} so far)" if focus.exceptions else ""
+        st.caption(f"Untick exceptions{unticked}", width="stretch")
+        if focus.page:
+            st.button("Back", on_click=turn, args=(-1,), type="tertiary")
+        if n_pages > 1:
+            st.button(
+                "Others", on_click=turn, args=(1,), type="tertiary", icon=":material/shuffle:"
+            )
+    with st.container(key="map-handful", gap="xsmall"):
+        for row in handful:
+            key = f"map-tick-{focus.version}-{row}"
+            st.checkbox(
+                plain(clipped(texts[row], CHARACTERS)),
+                value=row not in focus.exceptions,
+                key=key,
+                on_change=_tick,
+                args=(focus, row, key),
+            )
+
+
+def _tick(focus: Focus, row: int, key: str) -> None:
+    if st.session_state[key]:
+        focus.exceptions.discard(row)
+    else:
+        focus.exceptions.add(row)
