@@ -1,5 +1,39 @@
-"""The explain screen."""
+"""The Explain screen: why a text gets its class."""
 
+import streamlit as st
+
+from pages.common.messages import reporting_errors
 from pages.common.session import project_with_texts
+from pages.explain import tabs
+from pages.explain.choosing import TAB, choose_text
+from semisup_core.methods.table import METHODS
 
-project_with_texts()
+project = project_with_texts()
+
+# One line, so that the bridge fits on a laptop's screen beneath the neighbours.
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title("Explain", width="content", anchor=False)
+    text = choose_text(project)
+    method = st.selectbox(
+        "Method",
+        METHODS,
+        format_func=lambda name: f"Method: {METHODS[name].title}",
+        key="explain-method",
+        label_visibility="collapsed",
+        width=250,
+    )
+
+fit = tabs.show_answer(project, method, text)
+if fit is not None:
+    views = {
+        "What the background changes": lambda: tabs.show_contrast(project, text),
+        "Why this answer": lambda: tabs.show_reasons(project, fit, text),
+        "Nearest words": lambda: tabs.show_near_words(project, text),
+        "Your own “mule” cases": lambda: tabs.show_cases(project),
+    }
+    for tab, show in zip(
+        st.tabs([*views], key=TAB, on_change="rerun"), views.values(), strict=True
+    ):
+        if tab.open:
+            with tab, reporting_errors():
+                show()

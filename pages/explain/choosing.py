@@ -1,0 +1,84 @@
+"""Which text is explained: a typed one, or a document picked from a table."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from pages.common.session import TEXT_TO_EXPLAIN
+from semisup_core.files.table import counted
+from semisup_core.project.live import Live
+from semisup_core.project.samples import SAMPLES
+from semisup_core.project.search import matching_rows
+
+BOX = "explain-box"
+TAB = "explain-tab"
+LISTED = 500
+CELL_CHARACTERS = 300
+
+
+def choose_text(project: Live) -> str:
+    """The box and its picker. The text outlives the box, so that it is there on coming back."""
+    session = st.session_state
+    if TEXT_TO_EXPLAIN not in session:
+        session[TEXT_TO_EXPLAIN] = _first_text(project)
+    # The box has one line, and every method ignores spacing.
+    text = " ".join(session[TEXT_TO_EXPLAIN].split())
+    if session.get(BOX) != text:
+        session[BOX] = text
+    st.text_input(
+        "Text to explain",
+        key=BOX,
+        label_visibility="collapsed",
+        placeholder="Type a text and press Enter",
+        autocomplete="off",
+        on_change=lambda: session.update({TEXT_TO_EXPLAIN: session[BOX]}),
+    )
+    if st.button("Pick a document", icon=":material/search:"):
+        _pick_document(project)
+    return text
+
+
+def offer_texts(texts: list[str], columns: dict[str, list[Any]], **options: Any) -> str | None:
+    """A table of texts. Returns the one whose row has just been clicked."""
+    frame = pd.DataFrame({"Text": [text[:CELL_CHARACTERS] for text in texts], **columns})
+    shown = st.dataframe(
+        frame,
+        hide_index=True,
+        placeholder="",
+        column_config={"Text": st.column_config.TextColumn(width="large")},
+        on_select="rerun",
+        selection_mode="single-cell",
+        **options,
+    )
+    cells = shown["selection"]["cells"]
+    return texts[cells[0][0]] if cells else None
+
+
+def _first_text(project: Live) -> str:
+    sample = SAMPLES.get(project.workspace.store.settings().sample or "")
+    if sample:
+        return sample.example
+    state = project.workspace.state()
+    return state.corpus.examples[next(iter(state.open_rows), 0)]
+
+
+@st.dialog("Pick a document", width="large")
+def _pick_document(project: Live) -> None:
+    state = project.workspace.state()
+    corpus = state.corpus
+    query = st.text_input("Search", placeholder="Words, or a “quoted phrase”", autocomplete="off")
+    rows = np.arange(len(corpus.examples))
+    if query.strip():
+        rows = matching_rows(state, project.space().value, query)
+    if not len(rows):
+        st.caption("No document has all of those words. Try fewer.")
+        return
+    more = f", of which these are the first {LISTED}" if len(rows) > LISTED else ""
+    st.caption(f"{counted(len(rows), 'document')}{more}. Click one to explain it.")
+    positions = corpus.first_copies[rows[:LISTED]].tolist()
+    texts = [corpus.texts[position] for position in positions]
+    if picked := offer_texts(texts, {"Label": [*map(state.label_name, positions)]}):
+        st.session_state[TEXT_TO_EXPLAIN] = picked
+        st.rerun()

@@ -1,0 +1,112 @@
+"""Explanations as HTML. The templates in `sheets/` escape everything that they are given."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from jinja2 import Environment, FileSystemLoader
+
+from semisup_core.explanation import sentences
+from semisup_core.explanation.examples import Examples
+from semisup_core.palette import NO_CLASS, class_colour
+from semisup_core.project.explaining import Pair, Reasons
+from semisup_core.project.fit import Fit
+from semisup_core.space.views import Texts
+
+WORDS_SHOWN = 10
+
+
+class _Place(NamedTuple):
+    start: int
+    end: int
+    part: float
+
+
+def other_text(pair: Pair) -> str:
+    """What plays the background's part."""
+    return "background" if pair.has_background else "unlabeled text"
+
+
+def answer_html(fit: Fit, text: str) -> str:
+    probabilities = fit.predictor.predict_proba(Texts([text]))[0]
+    first, second = np.argsort(-probabilities, kind="stable")[:2]
+    return _render(
+        "answer",
+        title=fit.method.title,
+        answer=fit.classes[first],
+        runner_up=fit.classes[second],
+        probabilities=probabilities[[first, second]],
+        is_tie=probabilities[first] == probabilities[second],
+    )
+
+
+def contrast_html(pair: Pair, text: str) -> str:
+    return _render(
+        "contrast",
+        text=text,
+        contrast=pair.contrast(text),
+        classes=pair.with_background.classes,
+        other_text=other_text(pair),
+    )
+
+
+def reasons_html(reasons: Reasons, examples: Examples) -> str:
+    pushes = reasons.pushes
+    shown, others = pushes.strongest(WORDS_SHOWN)
+    places = [_Place(*span, push.part) for push in pushes.words for span in push.spans]
+    return _render(
+        "reasons",
+        text=reasons.text,
+        places=sorted(place for place in places if abs(place.part) > 0.0005),
+        pushes=pushes,
+        shown=shown,
+        others=others,
+        examples=examples,
+        classes=reasons.fit.classes,
+    )
+
+
+def near_words_html(pair: Pair, word: str) -> str:
+    without, with_background = pair.nearest_words(word)
+    return _render(
+        "near_words",
+        word=word,
+        without=without,
+        with_background=with_background,
+        other_text=other_text(pair),
+    )
+
+
+def _pieces(text: str, marks: Iterable[Any]) -> Iterator[tuple[str, Any]]:
+    """A text in pieces, each with the mark that has its `start` and `end`, or with None."""
+    reached = 0
+    for mark in marks:
+        if mark.end > reached:
+            yield text[reached : mark.start], None
+            yield text[max(reached, mark.start) : mark.end], mark
+            reached = mark.end
+    yield text[reached:], None
+
+
+def _render(sheet: str, **values: Any) -> str:
+    return _sheets.get_template(f"{sheet}.html").render(values)
+
+
+_sheets = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("sheets")),
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_sheets.globals.update(measures=sentences.MEASURES, no_colour=NO_CLASS)
+_sheets.filters.update(
+    colour=class_colour,
+    pieces=_pieces,
+    encoder_note=sentences.encoder_note,
+    evidence=sentences.evidence,
+    percent=sentences.percent,
+    points=sentences.points,
+    signed=sentences.signed,
+    weight=sentences.weight,
+)

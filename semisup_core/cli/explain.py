@@ -1,0 +1,28 @@
+"""`semisup explain`: why a text gets its class."""
+
+import json
+
+import click
+
+from semisup_core.cli.corpora import Corpora, corpora_options, method_option
+from semisup_core.cli.inspect import _printable as printable
+
+
+@click.command()
+@click.argument("text")
+@corpora_options
+@method_option
+@click.option("--json", "as_json", is_flag=True, help="Print the explanation as JSON.")
+def explain(text: str, corpora: Corpora, method: str, as_json: bool) -> None:
+    """Show why a text gets its class, and what the background changes."""
+    from semisup_core.cli.explanation_lines import lines_of
+    from semisup_core.project.explaining import check_text
+    from semisup_core.project.explanation import Explanation
+
+    check_text(text)
+    with corpora.opened() as workspace:
+        explanation = Explanation.of(workspace, method, text)
+    if as_json:
+        click.echo(json.dumps(explanation.facts(), indent=2))
+    else:
+        click.echo("\n".join(map(printable, lines_of(explanation))))

@@ -1,0 +1,110 @@
+"""An explanation as lines for a terminal."""
+
+from collections.abc import Iterator
+
+from semisup_core.explanation import sentences
+from semisup_core.explanation.sentences import percent, points, signed
+from semisup_core.explanation.votes import Vote
+from semisup_core.project.explanation import Background, Explanation
+from semisup_core.store.classes import Class
+
+WORDS_SHOWN = 10
+
+
+def lines_of(explanation: Explanation) -> Iterator[str]:
+    yield from _reasons(explanation)
+    if background := explanation.background:
+        yield from _contrast(background)
+        yield from _bridge(background)
+        yield from _wider_effects(background)
+
+
+def _reasons(explanation: Explanation) -> Iterator[str]:
+    fit, pushes = explanation.reasons.fit, explanation.reasons.pushes
+    answer, runner_up = (
+        f"{fit.classes[column].name} ({percent(pushes.probabilities[column])})"
+        for column in (pushes.answer, pushes.runner_up)
+    )
+    verdict = f"says {answer}, then" if pushes.lead else f"can't choose between {answer} and"
+    yield f"{fit.method.title} {verdict} {runner_up}."
+    yield ""
+    yield f"The answer's lead, in percentage points{'' if pushes.exact else ' (estimated)'}"
+    shown, others = pushes.strongest(WORDS_SHOWN)
+    yield from (f"  {points(push.part):>6}  {_short(push.word)}" for push in shown)
+    if others:
+        yield f"  {points(others):>6}  (all other words)"
+    yield f"  {points(pushes.start):>6}  (before any word)"
+    yield f"  {points(pushes.lead):>6}  (in all)"
+    if note := sentences.encoder_note(pushes):
+        yield f"  {note}"
+
+    measure, examples = explanation.examples.measure, explanation.examples.examples
+    if examples:
+        yield ""
+        yield f"The labeled texts that mattered. {sentences.MEASURES[measure]}"
+    for example in examples:
+        weight = sentences.weight(example, measure)
+        yield f"  {weight:>6}  {_labeled(fit.classes[example.column], example.text)}"
+
+
+def _contrast(background: Background) -> Iterator[str]:
+    notes = (
+        [] if background.is_given else ["With no background, the unlabeled texts play its part."]
+    )
+    if words := background.words_seen_in("background"):
+        notes.append(f"In no labeled text, but known from the rest: {_short(', '.join(words))}")
+    if words := background.words_seen_in("nowhere"):
+        notes.append(f"In no labeled text, and too rare elsewhere: {_short(', '.join(words))}")
+    yield from ["", *notes] if notes else []
+    yield from _vote("Without", background.contrast.without, background.classes)
+    yield from _vote("With", background.contrast.with_background, background.classes)
+
+
+def _vote(side: str, vote: Vote, classes: list[Class]) -> Iterator[str]:
+    yield ""
+    if not vote.neighbours:
+        yield f"{side} the background: no answer, as no labeled text is at all like this one"
+        return
+    yield f"{side} the background: {classes[vote.answer].name}"
+    yield "  similarity  vote"
+    for near in vote.nearest:
+        text = _labeled(classes[near.column], near.text)
+        yield f"  {near.similarity:>10.2f}  {percent(near.share):>4}  {text}"
+
+
+def _bridge(background: Background) -> Iterator[str]:
+    contrast = background.contrast
+    if not contrast.routes:
+        return
+    route = contrast.routes[contrast.telling]
+    neighbour = contrast.with_background.nearest[contrast.telling]
+    yield ""
+    yield f"The bridge to “{_short(neighbour.text)}”"
+    for link in route.links:
+        yield f"  {signed(link.part):>6}  {link.query.word} – {link.neighbour.word}"
+    yield f"  {signed(route.rest):>6}  (all other pairs)"
+    yield f"  {neighbour.similarity:>6.2f}  (similarity)"
+    for link in route.bridges[:1]:
+        yield ""
+        yield sentences.evidence(link)
+        for passage in link.meeting.passages if link.meeting else ():
+            yield f"  > {passage.text}"
+
+
+def _wider_effects(background: Background) -> Iterator[str]:
+    for word, sides in background.near_words.items():
+        yield ""
+        yield f"Nearest to “{_short(word)}”"
+        for side, words in zip(("without", "with"), sides, strict=True):
+            yield f"  {side:<8} {', '.join(near.word for near in words) or '(none)'}"
+    yield ""
+    yield from background.cases.summary
+
+
+def _labeled(entry: Class, text: str) -> str:
+    return f"{_short(entry.name, 14):<14}  {_short(text, 64)}"
+
+
+def _short(text: str, most: int = 72) -> str:
+    line = " ".join(text[: 10 * most].split())
+    return line if len(line) <= most else f"{line[: most - 1]}…"

@@ -1,0 +1,119 @@
+"""The labeled texts that mattered to an answer."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal, Protocol, runtime_checkable
+
+import numpy as np
+
+from semisup_core.arrays import Floats
+from semisup_core.explanation.pushes import Pushes
+from semisup_core.explanation.votes import vote_on
+from semisup_core.methods.neighbors import NoisyOr
+from semisup_core.methods.training import Predictor, Training
+from semisup_core.space.rows import unit_rows
+from semisup_core.space.views import Texts
+
+FOR, AGAINST = 4, 2
+
+Measure = Literal["log odds", "vote", "likeness", "retraining"]
+
+
+@runtime_checkable
+class Traceable(Protocol):
+    """A predictor whose log odds are a sum over the labeled texts."""
+
+    def influence(self, training: Training, texts: Texts, column: int) -> Floats: ...
+
+
+@dataclass(frozen=True)
+class Example:
+    index: int
+    """Its place in `training.labeled`."""
+    text: str
+    column: int
+    part: float
+    """For the answer if positive, and for the runner-up if negative."""
+
+
+@dataclass(frozen=True)
+class Examples:
+    measure: Measure
+    """What the parts are. "likeness" is only a shortlist, for `by_retraining` to weigh."""
+    examples: list[Example]
+
+
+def telling_examples(
+    predictor: Predictor, training: Training, text: str, pushes: Pushes
+) -> Examples:
+    """Those of the answer's class and of the runner-up's that did most for their own."""
+    measure: Measure
+    sides = (training.classes == pushes.answer) * 1.0 - (training.classes == pushes.runner_up)
+    if isinstance(predictor, Traceable):
+        # What an example adds to a blank text it adds to any, so that is no reason for this one.
+        texts = Texts([text, ""])
+        answer, runner_up = (
+            predictor.influence(training, texts, column)
+            for column in (pushes.answer, pushes.runner_up)
+        )
+        measure, parts = "log odds", np.subtract(*(answer - runner_up))
+    elif isinstance(predictor, NoisyOr):
+        measure, parts = "vote", np.zeros(len(sides))
+        for neighbour in vote_on(predictor, training, text).neighbours:
+            parts[neighbour.index] = neighbour.share * sides[neighbour.index]
+    else:
+        measure, parts = "likeness", _likeness(training, text) * sides
+
+    # A ridge corrects one example by another, so some pull against their own class.
+    parts = np.where(parts * sides > 0, parts, 0)
+    order = np.argsort(-parts, kind="stable").tolist()
+    chosen = [index for index in order[:FOR] if parts[index] > 1e-6]
+    chosen += [index for index in order[-AGAINST:] if parts[index] < -1e-6]
+    strings = training.space.texts.strings
+    examples = [
+        Example(at, strings[training.labeled[at]], int(training.classes[at]), float(parts[at]))
+        for at in chosen
+    ]
+    return Examples(measure, examples)
+
+
+def by_retraining(
+    fit: Callable[[Training], Predictor],
+    training: Training,
+    text: str,
+    pushes: Pushes,
+    shortlist: Examples,
+) -> Examples:
+    """How much of the answer's lead is lost when the method is fitted again without each label.
+
+    A class's only label is left off the list, since without it there is no such class.
+    """
+    examples = []
+    for example in shortlist.examples:
+        if np.count_nonzero(training.classes == example.column) > 1:
+            predictor = fit(_unlabel(training, example.index))
+            scores = predictor.predict_proba(Texts([text]))[0]
+            lead = float(scores[pushes.answer] - scores[pushes.runner_up])
+            examples.append(replace(example, part=pushes.lead - lead))
+    return Examples("retraining", sorted(examples, key=lambda example: -example.part))
+
+
+def _likeness(training: Training, text: str) -> Floats:
+    """The mean of two cosines with each labeled text: by shared words, and by topic."""
+    space, query = training.space, Texts([text])
+    labeled = space.texts.take(training.labeled)
+    by_words = labeled[space.weighted] @ query[space.weighted].toarray()[0]
+    by_topic = unit_rows(labeled[space.lsi]) @ unit_rows(query[space.lsi])[0]
+    likeness: Floats = (by_words + by_topic.clip(min=0)) / 2
+    return likeness
+
+
+def _unlabel(training: Training, index: int) -> Training:
+    labeled = np.delete(training.labeled, index)
+    return replace(
+        training,
+        labeled=labeled,
+        classes=np.delete(training.classes, index),
+        bulk=np.delete(training.bulk, index),
+        unlabeled=np.union1d(training.unlabeled, np.setdiff1d(training.labeled[index], labeled)),
+    )
