@@ -15,6 +15,9 @@ from sklearn.utils.extmath import row_norms
 from semisup_core.arrays import Floats, Ints
 from semisup_core.methods.linear import linear_probabilities
 
+_BIAS_RATE = 0.1
+"""Every example moves the first layer's biases, so at the full rate they would only jitter."""
+
 
 class Network:
     """Softmax outputs over the inputs or over tanh units, trained on the cross-entropy."""
@@ -26,6 +29,8 @@ class Network:
         self.weights = [rng.normal(0, 0.1, shape) for shape in pairwise(widths)]
         self.weights[0] /= np.sqrt(self._squared_length)
         self.biases = [np.zeros(width) for width in widths[1:]]
+        if n_hidden:  # tanh is odd, so units that all start unbiased are slow to learn an XOR.
+            self.biases[0] = rng.normal(0, 0.5, n_hidden)
 
     def predict_proba(self, X: Any) -> Floats:
         if len(self.weights) == 2:
@@ -58,9 +63,6 @@ class Network:
         self.weights[0][columns] = first - inputs.T @ (error / self._squared_length)
         self.biases[0] -= error.sum(axis=0) * _BIAS_RATE
         return scores
-
-
-_BIAS_RATE = 0.1
 
 
 def _batches(X: Any, size: int) -> Iterator[tuple[slice, Any, Floats]]:

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
+import regex
 
 from semisup_core.arrays import Floats, Sparse
 from semisup_core.records import record
@@ -18,7 +19,8 @@ from semisup_core.space.terms import common_columns
 from semisup_core.space.views import Texts
 from semisup_core.space.words import count_words, is_unspaced, regroup, words_of
 
-_ASCII_TOKEN = re.compile(r"\w\w+")
+_TOKEN = re.compile(r"\w\w+")
+_MARK = regex.compile(r"\p{M}")
 
 
 @record("tfidf")
@@ -51,6 +53,6 @@ def fit_tfidf(texts: Sequence[str], n_examples: int) -> tuple[Tfidf, Sparse]:
 
 
 def _tokens(piece: str) -> list[str]:
-    if piece.isascii():
-        return _ASCII_TOKEN.findall(piece.lower())
+    if piece.isascii() or not (_MARK.search(piece) or any(map(is_unspaced, piece))):
+        return _TOKEN.findall(piece.lower())
     return [word for word in words_of(piece) if len(word) > 1 or is_unspaced(word)]
