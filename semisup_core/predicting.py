@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from functools import lru_cache, partial
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeAlias
@@ -106,7 +107,7 @@ def _answers(model: Model, texts: list[str]) -> Answers:
 def _cluster(address: str, model_file: Path) -> Iterator[Classifier]:
     """Workers get the model and the texts from here, so they need no shared disk."""
     try:
-        from distributed import Client
+        distributed = import_module("distributed")
     except ImportError as error:
         raise SemisupError(
             '--scheduler needs Dask. In the Semisup folder, run: pip install ".[cluster]"'
@@ -128,7 +129,7 @@ def _cluster(address: str, model_file: Path) -> Iterator[Classifier]:
         yield from map(answers_of, running)
 
     with _naming_cluster_failures(address):
-        client = Client(address, timeout=CLUSTER_WAIT_SECONDS, set_as_default=False)
+        client = distributed.Client(address, timeout=CLUSTER_WAIT_SECONDS, set_as_default=False)
     with client:
         with _naming_cluster_failures(address):
             client.wait_for_workers(1, timeout=CLUSTER_WAIT_SECONDS)

@@ -13,7 +13,7 @@ from semisup_core.files.reading import outline, read_table
 from semisup_core.files.table import Layout, ReadOptions, Table, Upload, counted
 from semisup_core.project.workspace import Workspace
 
-PREVIEW_ROWS = 6
+PREVIEW_ROWS = 5
 PREVIEW_CHARACTERS = 220
 
 
@@ -27,27 +27,32 @@ def show_adding(workspace: Workspace) -> None:
         return
 
     with st.container(border=True):
-        preview, choices, corrections, action = (st.container() for _ in range(4))
+        action = st.container(horizontal=True, vertical_alignment="center")
+        preview, choices, corrections = (st.container() for _ in range(3))
     with corrections:
         options = choose_format(lambda options: _outline(uploads, key, options)[1], key)
-    table = guess = _read(uploads, key, options)
-    with choices:
+    guess = _read(uploads, key, options)
+    with action:
         role = _choose_role(guess, key)
-        columns, layout = _outline(uploads, key, options)
-        chosen = choose_columns(columns, layout, options, role, key)
-    if chosen != options:
-        table = _read(uploads, key, chosen)
+    with choices:
+        chosen = choose_columns(*_outline(uploads, key, options), options, role, key)
+    table = _read(uploads, key, chosen)
     if isinstance(table, SemisupError):
         preview.error(plain(without_flags(str(table))), icon=":material/error:")
         return
+    wanted = action.button(f"Add {counted(len(table.rows), 'row')}", type="primary")
     with preview:
+        if wanted:
+            _add(workspace, table, role)
         _show_preview(table)
-    with action, reporting_errors():
-        if st.button(f"Add {counted(len(table.rows), 'row')}", type="primary"):
-            with st.spinner("Adding…"):
-                st.session_state["last_import"] = table.name, workspace.add(table, role)[1]
+
+
+def _add(workspace: Workspace, table: Table, role: str) -> None:
+    with reporting_errors():
+        with st.spinner("Adding…"):
+            st.session_state["last_import"] = table.name, workspace.add(table, role)[1]
             st.session_state["import_round"] = st.session_state.get("import_round", 0) + 1
-            st.rerun()
+        st.rerun()
 
 
 def _choose_uploads(round_: int) -> tuple[list[Upload], str]:
@@ -102,10 +107,11 @@ def _choose_role(guess: Table | SemisupError, key: str) -> str:
         list(ROLES),
         default="labeled" if has_labels else "unlabeled",
         required=True,
+        label_visibility="collapsed",
         format_func=str.capitalize,
         key=f"role-{key}-{has_labels}",
     )
-    st.caption(ROLES[role])
+    st.caption(ROLES[role], width="stretch")
     return role
 
 

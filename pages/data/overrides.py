@@ -36,7 +36,7 @@ def choose_format(layout_with: Callable[[ReadOptions], Layout], key: str) -> Rea
                 "Separator",
                 SEPARATORS,
                 None,
-                lambda mark: SEPARATORS.get(mark, mark).capitalize(),
+                lambda mark: str(SEPARATORS.get(mark, mark)).capitalize(),
                 placeholder="Automatic",
                 accept_new_options=True,
                 key=f"separator-{key}",

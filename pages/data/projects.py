@@ -14,16 +14,20 @@ def show_heading(project: Live) -> None:
     settings = project.workspace.store.settings()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(plain(settings.name), anchor=False, width="stretch")
-        if others := [name for name in library().names() if name != project.workspace.folder.name]:
-            with st.popover("Open another", icon=":material/folder_open:"), reporting_errors():
-                for name in others:
-                    if st.button(plain(name), key=f"open-{name}", type="tertiary"):
-                        _switch_to(name)
+        show_others(project.workspace.folder.name)
         if st.button("New project", icon=":material/add:"):
             _start_dialog()
     if settings.sample in SAMPLES:
         sample = SAMPLES[settings.sample]
         st.caption(plain(f"{sample.summary} {sample.credit}"))
+
+
+def show_others(current: str | None) -> None:
+    if others := [name for name in library().names() if name != current]:
+        with st.popover("Open another", icon=":material/folder_open:"), reporting_errors():
+            for name in others:
+                if st.button(plain(name), key=f"open-{name}", type="tertiary"):
+                    _switch_to(name)
 
 
 @st.dialog("New project", width="large")

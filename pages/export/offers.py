@@ -54,7 +54,7 @@ def offer_model(project: Live, fit: Fit | None) -> None:
             _show_card(project, fit, made.name if made else f"model{MODEL_SUFFIX}")
 
 
-@st.dialog("Model card", width="large")
+@st.dialog("Model card", width="medium")
 def _show_card(project: Live, fit: Fit, file_name: str) -> None:
     st.code(model_card(project.workspace.store.settings(), fit), language=None)
     st.markdown("**On the command line**")
@@ -67,7 +67,7 @@ def offer_report(project: Live, fit: Fit | None) -> None:
     _heading(
         "Report",
         "One web page for a colleague: class shares, accuracy, the map and typical examples. "
-        "It quotes your texts.",
+        "It contains your texts.",
     )
     if fit is None:
         st.button("Export report", disabled=True)
@@ -110,8 +110,8 @@ def _offer(
 ) -> Path | None:
     """A button that makes the file, and becomes its download until the project changes."""
     made_from = project.workspace.state(), project.space().value, what, suffix, variant
-    path: Path | None
-    earlier, path = st.session_state.get(f"made-{thing}", (None, None))
+    last: tuple[object, Path | None] = st.session_state.get(f"made-{thing}", (None, None))
+    earlier, path = last
     if path and earlier == made_from and path.exists():
         download_button(path, f"Download {thing}", "primary")
         return path

@@ -153,16 +153,27 @@ def _label_by_values(values: Values, layout: Layout) -> str | None:
     candidates = [
         column
         for column, cells in values.items()
-        if cells and not headings.is_never_label(column) and _are_names(cells)
+        if cells and _are_names(cells)
+        if not headings.is_never_label(column) and not headings.names_text(column)
         if not {*headings.words_of(column)} & {*headings.ID}
     ]
-    repeating = [c for c in candidates if len(set(values[c])) <= max(10, 0.7 * len(values[c]))]
-    if layout.format.startswith("Label Studio") and "annotation_id" in values:
-        return next(iter(repeating), None)
-    repeating = [c for c in repeating if len(set(values[c])) > 1 or len(values[c]) == 1]
-    if len(repeating) > 1:
-        repeating = [c for c in repeating if len(set(values[c])) < len(values[c])]
-    return repeating[0] if len(repeating) == 1 else None
+    distinct = {column: len(set(values[column])) for column in candidates}
+    if (
+        layout.format.startswith("Label Studio")
+        and "annotation_id" in values
+        and len(distinct) == 1
+    ):
+        return candidates[0]
+    repeating = [c for c in candidates if 1 < distinct[c] <= 0.7 * len(values[c])]
+    # A handful of rows may show each class only once.
+    handful = [
+        column
+        for column in candidates
+        if len(values[column]) <= 10 and distinct[column] > min(1, len(values[column]) - 1)
+        if all(len(cell.split()) <= 3 for cell in values[column])
+    ]
+    found = repeating or handful
+    return found[0] if len(found) == 1 else None
 
 
 def _are_names(cells: Sequence[str]) -> bool:

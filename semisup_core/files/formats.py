@@ -7,13 +7,13 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 
-from semisup_core import limits
 from semisup_core.errors import SemisupError
 from semisup_core.files import delimited, plain_text, structured
 from semisup_core.files.sources import File, TextFile, as_text
 from semisup_core.files.table import Findings, ReadOptions, Records
 from semisup_core.files.workbook import read_workbook
 
+SAMPLE_CHARACTERS = 1_000_000
 TABLE_SUFFIXES = {*delimited.SUFFIXES, *structured.SUFFIXES, ".xlsx", ".xlsm", ".parquet"}
 _CODE_FENCE = re.compile(r"```\w*\r?\n(.*\n)```\s*", re.DOTALL)
 _FOREIGN = {b"%PDF", b"\xd0\xcf\x11\xe0", b"{\\rt", b"\x89PNG"}
@@ -73,14 +73,14 @@ def _open(file: File, options: ReadOptions, findings: Findings, opened: ExitStac
 
 def _without_code_fence(text: TextFile) -> TextFile:
     """What was copied from a chat or a README. An empty first line keeps the others' numbers."""
-    if text.read(3) != "```" or not (fenced := _CODE_FENCE.fullmatch(text.read(limits.MEGABYTE))):
+    if text.read(3) != "```" or not (fenced := _CODE_FENCE.fullmatch(text.read(SAMPLE_CHARACTERS))):
         return text
     inside = f"\n{fenced[1]}".encode()
     return TextFile(replace(text.file, open=partial(io.BytesIO, inside), size=len(inside)), "utf-8")
 
 
 def _open_text(text: TextFile, options: ReadOptions, findings: Findings) -> Records:
-    file, sample = text.file, text.read(limits.MEGABYTE)
+    file, sample = text.file, text.read(SAMPLE_CHARACTERS)
     if options.text_per or not sample.strip():
         return plain_text.read_plain(text, options, findings)
     if options.separator is None:

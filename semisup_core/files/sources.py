@@ -20,7 +20,7 @@ from semisup_core.files.table import Upload
 
 Source: TypeAlias = Path | Upload
 
-_ENCODING_SAMPLE = 16 * limits.MEGABYTE
+ENCODING_SAMPLE = 16 * limits.MEGABYTE
 _SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
 
 
@@ -89,7 +89,7 @@ class TextFile:
 def as_text(file: File, encoding: str | None) -> TextFile:
     """The file as text, in the encoding named or else the one detected."""
     if encoding is None:
-        found = chardet.detect(file.head(_ENCODING_SAMPLE), max_bytes=_ENCODING_SAMPLE)["encoding"]
+        found = chardet.detect(file.head(ENCODING_SAMPLE), max_bytes=ENCODING_SAMPLE)["encoding"]
         # What is ASCII as far as the sample goes may still hold other letters further on.
         return TextFile(file, "utf-8" if found in (None, "ascii") else str(found))
     try:
@@ -122,7 +122,7 @@ def files_in(source: Source, opened: ExitStack) -> list[File]:
     elif source.is_dir():
         return _folder(source)
     else:
-        file = _file(source.name, partial(source.open, "rb"), source.stat().st_size)
+        file = _file(source.name, partial(_open_bytes, source), source.stat().st_size)
 
     if file.head(4) not in (b"PK\x03\x04", b"PK\x05\x06"):
         return [file]
@@ -130,6 +130,10 @@ def files_in(source: Source, opened: ExitStack) -> list[File]:
     check_unpacked_size(file.name, sum(entry.file_size for entry in archive.infolist()))
     is_document = {"[Content_Types].xml", "mimetype"} & set(archive.namelist())
     return [file] if is_document else _zip(file.name, archive)
+
+
+def _open_bytes(path: Path) -> IO[bytes]:
+    return path.open("rb")
 
 
 def _file(name: str, opener: Callable[[], IO[bytes]], size: int, in_folder: bool = False) -> File:
@@ -154,7 +158,7 @@ class _Gunzipped(gzip.GzipFile):
 def _folder(folder: Path) -> list[File]:
     paths = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
     return [
-        _file(name, partial(paths[name].open, "rb"), paths[name].stat().st_size, in_folder=True)
+        _file(name, partial(_open_bytes, paths[name]), paths[name].stat().st_size, in_folder=True)
         for name in _in_order(list(paths))
         if paths[name].is_file()
     ]

@@ -109,7 +109,7 @@ class Findings:
         return [
             *self.notes,
             *(f"Kept {counted(n, 'row')} unlabeled: {why}." for why, n in self.unlabeled.items()),
-            *(f"Left out, {why}: {n:,}." for why, n in self.left_out.items()),
+            *(f"{why.capitalize()} left out: {n:,}." for why, n in self.left_out.items()),
         ]
 
 

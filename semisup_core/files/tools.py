@@ -109,7 +109,8 @@ def _argilla_reader(column: str, findings: Findings) -> Callable[[Entry], Any]:
         given = []
         for response, status in zip(responses, statuses, strict=False):
             if isinstance(response, dict):
-                response, status = response.get("value"), response.get("status", status)
+                status = response.get("status", status)
+                response = response.get("value")
             if status == "submitted":
                 given.append(choices_in(response))
         if responses and not given:

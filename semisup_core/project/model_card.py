@@ -13,10 +13,9 @@ from semisup_core.project.answers import Basis, available_bases
 from semisup_core.project.fit import Fit, teaching_positions
 from semisup_core.project.scoring import figure_on
 from semisup_core.space.encoder import Encoder
-from semisup_core.space.terms import Terms
 from semisup_core.store.store import Settings
 
-WIDTH = 88
+WIDTH = 78
 
 
 def model_card(settings: Settings, fit: Fit) -> str:
@@ -47,7 +46,7 @@ def python_lines(file_name: str) -> str:
         "from semisup_core import load_model\n\n"
         f'model = load_model("{file_name}")\n'
         'model.predict(["a new text", "another"])\n'
-        'model.predict_proba(["a new text"])  # in the order of model.classes_'
+        'model.predict_proba(["a new text"])  # columns: model.classes_'
     )
 
 
@@ -78,19 +77,30 @@ def _accuracy(fit: Fit) -> str:
 
 
 def _contents(parts: list[Any]) -> str:
-    terms = {term for part in parts if isinstance(part, Terms) for term in part.stems}
+    pieces = {
+        piece
+        for part in parts
+        for field in fields(part)
+        if _is_strings(value := getattr(part, field.name)) and field.name != "stop_words"
+        for piece in value
+    }
     return (
-        f"The class names, and {len(terms):,} words or word parts from your texts, which may "
-        "include names and numbers. No running text, ids or other columns. Its weights and vectors "
-        "are computed from your texts and can hint at them, so share it as you would the data."
+        f"The class names, and {len(pieces):,} words, word parts and short phrases from your "
+        "texts, which may include names and numbers. No list of the texts, no ids and no other "
+        "columns. Its vectors are computed from your texts and can hint at them."
     )
+
+
+def _is_strings(value: Any) -> bool:
+    return isinstance(value, tuple) and bool(value) and isinstance(value[0], str)
 
 
 def _records_in(value: Any, seen: set[int]) -> Iterator[Any]:
     if is_dataclass(value) and id(value) not in seen:
         seen.add(id(value))
         yield value
-        value = tuple(getattr(value, field.name) for field in fields(value))
-    if isinstance(value, tuple) and not (value and isinstance(value[0], str)):
+        for field in fields(value):
+            yield from _records_in(getattr(value, field.name), seen)
+    elif isinstance(value, tuple) and not _is_strings(value):
         for item in value:
             yield from _records_in(item, seen)
