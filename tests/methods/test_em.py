@@ -66,9 +66,10 @@ def test_leaving_one_out_is_refitting_without_it(seed):
 
 def test_lambda_falls_when_the_unlabeled_rows_cluster_by_something_else():
     rng = np.random.default_rng(0)
-    classes, topics = rng.integers(2, size=(2, 4000))
-    X = np.hstack([2 * np.eye(2)[classes], rng.poisson(np.repeat(np.eye(2)[topics], 10, axis=1))])
-    y = np.where(np.arange(4000) < 200, classes, -1)
+    classes, topics = rng.integers(2, size=(2, 2000))
+    of_class, of_topic = np.eye(2)[classes], np.repeat(np.eye(2)[topics], 5, axis=1)
+    X = rng.poisson(np.hstack([0.5 + 2 * of_class, of_topic]))
+    y = np.where(np.arange(2000) < 100, classes, -1)
     chosen = EMNaiveBayes(unlabeled_weight="auto").fit(X, y)
     assert chosen.unlabeled_weight_ < 1
     assert chosen.score(X, classes) > EMNaiveBayes().fit(X, y).score(X, classes) + 0.2
