@@ -5,7 +5,7 @@ import json
 import click
 
 from semisup_core.cli.corpora import Corpora, corpora_options, method_option
-from semisup_core.cli.inspect import _printable as printable
+from semisup_core.cli.inspect import printable
 
 
 @click.command()

@@ -25,7 +25,7 @@ def inspect(files: tuple[Path, ...], as_json: bool, options: ReadOptions) -> Non
         rows = [{"id": row.id, "text": row.text, "label": row.label} for row in table.rows]
         click.echo(json.dumps({"rows": rows, "notes": table.notes}))
     else:
-        click.echo("\n".join(map(_printable, _summary(table))))
+        click.echo("\n".join(map(printable, _summary(table))))
 
 
 def _summary(table: Table) -> list[str]:
@@ -50,6 +50,6 @@ def _summary(table: Table) -> list[str]:
     return [*lines, "", *table.notes] if table.notes else lines
 
 
-def _printable(line: str) -> str:
+def printable(line: str) -> str:
     """Keep a file's control characters from steering the terminal."""
     return line.translate(dict.fromkeys([*range(32), *range(127, 160)], " "))
