@@ -6,7 +6,6 @@ import numpy as np
 import regex
 
 from semisup_core.arrays import Bools, Floats, Ints
-from semisup_core.space.rows import unit_rows
 from semisup_core.space.space import Space
 from semisup_core.space.words import fold
 from semisup_core.store.corpus import Corpus
@@ -37,8 +36,8 @@ def matching_rows(state: State, space: Space | None, query: str) -> Ints:
 
 
 def similar_rows(space: Space, row: int, n: int) -> tuple[Ints, Floats]:
-    """Up to `n` other rows that are nearest in the LSI space, with their cosines."""
-    points = unit_rows(space.texts[space.lsi])
+    """Up to `n` other rows that are most like this one, with their cosines."""
+    points = space.texts[space.features.position]
     similarities = points[: space.n_examples] @ points[row]
     similarities[row : row + 1] = 0  # A slice, since `row` may be a background passage's.
     nearest = np.argsort(-similarities)[:n]

@@ -13,7 +13,8 @@ CLASSES = ["billing", "delivery", "login"]
 WITNESS = """
 window.seen = [];
 addEventListener("keydown", ({ key }) => {
-  const root = [...document.querySelectorAll("*")].find((e) => e.shadowRoot?.getElementById("card"));
+  const hasCard = (element) => element.shadowRoot?.getElementById("card");
+  const root = [...document.querySelectorAll("*")].find(hasCard);
   if (/^\\d$/.test(key)) seen.push([root.shadowRoot.getElementById("card").dataset.document, key]);
 }, true);
 """
