@@ -165,11 +165,12 @@ def _label_by_values(values: Values, layout: Layout) -> str | None:
     ):
         return candidates[0]
     repeating = [c for c in candidates if 1 < distinct[c] <= 0.7 * len(values[c])]
-    # A handful of rows may show each class only once.
+    # A handful of rows may show each class only once, or only one class.
     handful = [
         column
         for column in candidates
-        if len(values[column]) <= 10 and distinct[column] > min(1, len(values[column]) - 1)
+        if len(values[column]) <= 30
+        if distinct[column] > 1 or len(values[column]) == 1 or layout.header is False
         if all(len(cell.split()) <= 3 for cell in values[column])
     ]
     found = repeating or handful

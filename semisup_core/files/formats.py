@@ -84,6 +84,11 @@ def _open_text(text: TextFile, options: ReadOptions, findings: Findings) -> Reco
     if options.text_per or not sample.strip():
         return plain_text.read_plain(text, options, findings)
     if options.separator is None:
+        if sample.lstrip()[:20].lower().startswith(("<!doctype html", "<html", "<?xml")):
+            raise SemisupError(
+                f"{file.name} is a web page or XML, and not a table. If it is a download that "
+                "failed, fetch it again; otherwise save it as CSV."
+            )
         opening = "".join(sample[:200].split())[:3]
         if file.suffix in structured.SUFFIXES or opening.startswith(('{"', '[{"')):
             return structured.read_json(text, sample, options, findings)

@@ -28,7 +28,7 @@ def read_grid(
 ) -> Records:
     """The rows under the header, by column name."""
     filled = _without_empty_rows(lines, findings)
-    sample = list(islice(filled, SAMPLE_ROWS))
+    sample = _without_survey_codes(list(islice(filled, SAMPLE_ROWS)), findings)
     rows = [cells for _, cells in sample]
     check_width(name, max(map(_width, rows), default=0))
 
@@ -56,6 +56,14 @@ def read_grid(
     places = _column_places(header, [cells for _, cells in sample], ragged=not layout.separator)
     entries = _entries(name, body, header, places, findings)
     return Records(tuple(places), entries, replace(layout, header=at is not None), ours)
+
+
+def _without_survey_codes(sample: list[Line], findings: Findings) -> list[Line]:
+    """Qualtrics writes three header rows: codes, the questions as asked, and more codes."""
+    if len(sample) > 2 and sample[2][1][0].startswith('{"ImportId"'):
+        findings.note("Took the questions as the header, and skipped the two rows of survey codes.")
+        return [sample[1], *sample[3:]]
+    return sample
 
 
 def check_width(name: str, columns: int) -> None:
@@ -132,7 +140,8 @@ def _stands_out(row: list[str], below: Sequence[list[str]]) -> bool:
         elif (typical := median(map(len, values))) > 8:
             short = len(cell.split()) <= 3 and len(cell) <= typical / 2
             votes += short and len(cell) < min(map(len, values[:20]))
-            votes += len(row) > 1 and cell.endswith("?") and not any("?" in v for v in values[:20])
+            asks = len(row) > 1 and cell.endswith("?") and len(values) >= 8
+            votes += asks and not any(value.endswith("?") for value in values[:20])
     return votes > 0
 
 

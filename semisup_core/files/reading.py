@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -173,8 +173,20 @@ class _LabelReader:
     exported: bool
     options: ReadOptions
     findings: Findings
+    plain: dict[str, str] = field(default_factory=dict)
+    """The cells seen so far that simply name a class, as nearly all do."""
 
     def __call__(self, value: Any) -> str | None:
+        if isinstance(value, str) and value in self.plain:
+            return self.plain[value]
+        label = self._read(value)
+        if label and isinstance(value, str) and len(self.plain) < limits.MAX_CLASSES:
+            self.plain[value] = label
+        return label
+
+    def _read(self, value: Any) -> str | None:
+        if value is None or value == "":
+            return None
         names = [value] if self.exported and isinstance(value, str) else choices_in(value)
         if isinstance(value, str) and "#" in value and self.layout.separator and not self.exported:
             names = doccano_parts(value, self.known, self.layout.format.startswith("doccano"))

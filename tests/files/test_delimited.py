@@ -142,3 +142,15 @@ def test_gzip_is_told_by_content(pairs):
     assert pairs("a.csv", gzip.compress(table().encode())) == ROWS
     with pytest.raises(SemisupError, match="cut short"):
         pairs("a.csv.gz", gzip.compress(table().encode())[:-12])
+
+
+def test_a_qualtrics_export_is_read_under_its_questions(read):
+    codes = ['{"ImportId":"_recordId"}', '{"ImportId":"QID1"}']
+    rows = [["Response ID", "What went wrong?"], codes, ["R_1", "I was charged twice"]]
+    (row,) = read("a.csv", table(["ResponseId", "Q1"], rows)).rows
+    assert row.cells == {"Response ID": "R_1", "What went wrong?": "I was charged twice"}
+
+
+def test_a_login_page_saved_as_csv_is_refused(read):
+    with pytest.raises(SemisupError, match="web page"):
+        read("a.csv", "<!DOCTYPE html>\n<title>Sign in</title>\n")
