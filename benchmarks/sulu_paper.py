@@ -79,8 +79,9 @@ def trials(X: Any, y: Ints, n_hidden: int, seed: int) -> Iterator[tuple[str, int
             "Naive Bayes EM": (EMNaiveBayes(), both, stripped),
             "Network given every label": (plain, both, y[both]),
             PLAIN: (plain, labeled, y[labeled]),
-            LONGER: (longer, labeled, y[labeled]),
         }
+        if percent == PERCENTS[0]:
+            conditions[LONGER] = (longer, labeled, y[labeled])
         for name, (model, rows, labels) in conditions.items():
             yield name, percent, 100 * model.fit(X[rows], labels).score(X[test], y[test])
 
@@ -118,8 +119,10 @@ def summary(name: str, scores: pd.DataFrame) -> pd.DataFrame:
 def draw(panel: Axes, name: str, scores: pd.DataFrame) -> None:
     """The paper's Figure 1: gains over the plain network, marked where they differ from SULU's."""
     panel.axhline(0, color="black", linewidth=0.8, label=PLAIN)
-    conditions = dict.fromkeys(condition for condition, _ in scores.columns if condition != PLAIN)
-    for condition, style in zip(conditions, STYLES, strict=True):
+    conditions = dict.fromkeys(
+        condition for condition, _ in scores.columns if condition not in (PLAIN, LONGER)
+    )
+    for condition, style in zip(conditions, STYLES, strict=False):
         gains = {at: (scores[condition, at] - scores[PLAIN, at]).mean() for at in PERCENTS}
         panel.plot(gains.keys(), gains.values(), label=condition, **style)
         for side, marker, label in ((1, "+", "Better than SULU"), (-1, "o", "Worse than SULU")):

@@ -47,31 +47,37 @@ class Network:
         return float(np.mean(np.concatenate(outputs).argmax(axis=1) == classes))
 
     def _step(self, inputs: Floats, columns: Any, targets: Floats, learning_rate: float) -> Floats:
-        first = self.weights[0][columns]
-        scores: Floats = inputs @ first + self.biases[0]
-        if has_hidden := len(self.weights) == 2:
+        # The arrays are tiny, so calls are the cost: `take`, `dot` and `reduce` are the cheapest.
+        weights, biases = self.weights, self.biases
+        first = weights[0] if columns is None else weights[0].take(columns, axis=0)
+        scores: Floats = inputs.dot(first) + biases[0]
+        if has_hidden := len(weights) == 2:
             hidden = np.tanh(scores)
-            scores = hidden @ self.weights[1] + self.biases[1]
+            scores = hidden.dot(weights[1]) + biases[1]
 
-        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-        error = (odds / odds.sum(axis=1, keepdims=True) - targets) * (learning_rate / len(inputs))
+        error = np.exp(scores - np.maximum.reduce(scores, axis=1, keepdims=True))
+        error /= np.add.reduce(error, axis=1, keepdims=True)
+        error -= targets
+        error *= learning_rate / len(inputs)
         if has_hidden:
-            output_error, error = error / hidden.shape[1], error @ self.weights[1].T
-            error *= 1 - hidden**2
-            self.weights[1] -= hidden.T @ output_error
-            self.biases[1] -= output_error.sum(axis=0)
-        self.weights[0][columns] = first - inputs.T @ (error / self._squared_length)
-        self.biases[0] -= error.sum(axis=0) * _BIAS_RATE
+            output_error, error = error / hidden.shape[1], error.dot(weights[1].T)
+            error *= 1 - hidden * hidden
+            weights[1] -= hidden.T.dot(output_error)
+            biases[1] -= np.add.reduce(output_error)
+        first -= inputs.T.dot(error / self._squared_length)
+        biases[0] -= np.add.reduce(error) * _BIAS_RATE
+        if columns is not None:
+            weights[0][columns] = first
         return scores
 
 
 def _batches(X: Any, size: int) -> Iterator[tuple[slice, Any, Floats]]:
-    """Each batch's rows, the columns in which it has values, and those values as a dense block."""
+    """Each batch's rows, its columns with values (None for all), and a dense block of those."""
     is_sparse = sparse.issparse(X)
     for start in range(0, X.shape[0], size):
         rows = slice(start, start + size)
         if not is_sparse:
-            yield rows, slice(None), X[rows]
+            yield rows, None, X[rows]
         elif size == 1:  # The usual case, and many times quicker than slicing the matrix.
             entries = slice(X.indptr[start], X.indptr[start + 1])
             yield rows, X.indices[entries], X.data[None, entries]

@@ -189,7 +189,7 @@ def synthetic_examples(
 
 def _fit(training: Training, rate: float) -> Linear:
     _, vectors, classes = _examples(training)
-    batch_size = 1 + np.count_nonzero(classes != UNLABELED) // _STEPS_IN_EPOCH
+    batch_size = 1 + int(np.sum(classes != UNLABELED)) // _STEPS_IN_EPOCH
     model = SULU(synthesis_rate=rate, batch_size=batch_size).fit(vectors, classes)
     return Linear(Directions(training.space.lsi), model.coefs_[0], model.intercepts_[0])
 
