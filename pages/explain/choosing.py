@@ -9,10 +9,11 @@ import streamlit as st
 from pages.common.session import TEXT_TO_EXPLAIN
 from semisup_core.files.table import counted
 from semisup_core.project.live import Live
-from semisup_core.project.samples import SAMPLES
+from semisup_core.project.samples import SAMPLES, Sample
 from semisup_core.project.search import matching_rows
 
 BOX = "explain-box"
+LAST_TYPED = "explain-last-typed"
 TAB = "explain-tab"
 LISTED = 500
 CELL_CHARACTERS = 300
@@ -23,21 +24,20 @@ def choose_text(project: Live) -> str:
     session = st.session_state
     if TEXT_TO_EXPLAIN not in session:
         session[TEXT_TO_EXPLAIN] = _first_text(project)
-    # The box has one line, and every method ignores spacing.
-    text = " ".join(session[TEXT_TO_EXPLAIN].split())
-    if session.get(BOX) != text:
-        session[BOX] = text
-    st.text_input(
+    if BOX not in session or session[TEXT_TO_EXPLAIN] != session.get(LAST_TYPED):
+        # The box has one line, and every method ignores spacing.
+        session[BOX] = " ".join(session[TEXT_TO_EXPLAIN].split())
+    text = st.text_input(
         "Text to explain",
         key=BOX,
         label_visibility="collapsed",
         placeholder="Type a text and press Enter",
         autocomplete="off",
-        on_change=lambda: session.update({TEXT_TO_EXPLAIN: session[BOX]}),
     )
+    session[TEXT_TO_EXPLAIN] = session[LAST_TYPED] = text
     if st.button("Pick a document", icon=":material/search:"):
         _pick_document(project)
-    return text
+    return text.strip()
 
 
 def offer_texts(texts: list[str], columns: dict[str, list[Any]], **options: Any) -> str | None:
@@ -56,9 +56,12 @@ def offer_texts(texts: list[str], columns: dict[str, list[Any]], **options: Any)
     return texts[cells[0][0]] if cells else None
 
 
+def sample_of(project: Live) -> Sample | None:
+    return SAMPLES.get(project.workspace.store.settings().sample or "")
+
+
 def _first_text(project: Live) -> str:
-    sample = SAMPLES.get(project.workspace.store.settings().sample or "")
-    if sample:
+    if sample := sample_of(project):
         return sample.example
     state = project.workspace.state()
     return state.corpus.examples[next(iter(state.open_rows), 0)]

@@ -12,6 +12,7 @@ from semisup_core.explanation.examples import Examples
 from semisup_core.palette import NO_CLASS, class_colour
 from semisup_core.project.explaining import Pair, Reasons
 from semisup_core.project.fit import Fit
+from semisup_core.project.samples import Sample
 from semisup_core.space.views import Texts
 
 WORDS_SHOWN = 10
@@ -28,12 +29,13 @@ def other_text(pair: Pair) -> str:
     return "background" if pair.has_background else "unlabeled text"
 
 
-def answer_html(fit: Fit, text: str) -> str:
+def answer_html(fit: Fit, text: str, sample: Sample | None = None) -> str:
     probabilities = fit.predictor.predict_proba(Texts([text]))[0]
     first, second = np.argsort(-probabilities, kind="stable")[:2]
     return _render(
         "answer",
         title=fit.method.title,
+        sample=sample,
         answer=fit.classes[first],
         runner_up=fit.classes[second],
         probabilities=probabilities[[first, second]],

@@ -8,17 +8,15 @@ from typing import Any, TypeVar, cast
 import streamlit as st
 
 from pages.common.components import component
-from pages.common.messages import plain
 from pages.common.session import TEXT_TO_EXPLAIN, link_to
 from pages.common.waiting import follow
 from pages.explain import drawing
-from pages.explain.choosing import TAB, offer_texts
+from pages.explain.choosing import TAB, offer_texts, sample_of
 from semisup_core.project.background import Status
 from semisup_core.project.explaining import Pair, Reasons, check_text
 from semisup_core.project.fit import Fit
 from semisup_core.project.live import Live
 from semisup_core.project.mule_cases import Cases, Outcome, mule_cases
-from semisup_core.project.samples import SAMPLES
 
 T = TypeVar("T")
 
@@ -37,7 +35,7 @@ _sheet = component(
 
 def show_answer(project: Live, method: str, text: str) -> Fit | None:
     """The method's verdict in one line. Returns its fit, once there is one."""
-    answer, waiting = st.columns([4, 1], vertical_alignment="center")
+    answer, waiting = st.columns([4, 1])
     ask = partial(
         project.derive,
         ("explained", method),
@@ -49,7 +47,7 @@ def show_answer(project: Live, method: str, text: str) -> Fit | None:
     if fit and text:
         check_text(text)
         with answer:
-            _show("answer", drawing.answer_html(fit, text))
+            _show("answer", drawing.answer_html(fit, text, sample_of(project)))
     return fit
 
 
@@ -57,10 +55,7 @@ def show_contrast(project: Live, text: str) -> None:
     if not text:
         st.caption(TYPE_SOMETHING)
     elif pair := _pair(project):
-        sample = SAMPLES.get(project.workspace.store.settings().sample or "")
         _show("contrast", _remembered(drawing.contrast_html, pair, text))
-        if sample:
-            st.caption(plain(f"The sample: {sample.summary} {sample.credit}"))
         _note_missing_background(pair)
 
 
