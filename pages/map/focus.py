@@ -65,8 +65,8 @@ class Focus:
         self.lassoed, self.outlines = None, {}
         st.session_state[SEARCH] = ""
 
-    def walk_from(self, seed: int | None) -> None:
-        self.seed, self.step = seed, 0
+    def walk_from(self, seed: int | None, step: int = 0) -> None:
+        self.seed, self.step = seed, step
 
     def next_pass(self) -> None:
         self.sulu_pass += 1

@@ -38,7 +38,8 @@ def show_selection(desk: Desk, rows: Ints) -> None:
     show_words(telling_words(scene.space, rows, WORDS))
     counts = predicted_counts(scene.state, desk.fit, rows) if desk.fit else []
     _show_shares(counts)
-    _show_actions(desk, rows, counts[0][0].name if counts else None)
+    has_majority = bool(counts) and 2 * counts[0][1] > len(rows)
+    _show_actions(desk, rows, counts[0][0].name if has_majority else None)
     _show_handful(desk, rows)
 
 
@@ -72,14 +73,16 @@ def _show_shares(counts: list[tuple[Class, int]]) -> None:
 
 def _show_actions(desk: Desk, rows: Ints, likeliest: str | None) -> None:
     focus, state, workspace = desk.focus, desk.scene.state, desk.project.workspace
-    class_key, overwrite_key = f"map-class-{focus.version}", f"map-overwrite-{focus.version}"
+    version = focus.version
+    class_key, overwrite_key = f"map-class-{version}", f"map-overwrite-{version}"
 
     # Callbacks read the widgets afresh: a click can arrive along with a change to them.
+    # It can also arrive twice, when a poll is sent at the same moment, hence the versions.
     def ticked() -> Ints:
         return np.setdiff1d(rows, list(focus.exceptions), assume_unique=True)
 
     def label() -> None:
-        if not (name := st.session_state[class_key]):
+        if focus.version != version or not (name := st.session_state[class_key]):
             return
         overwrite = st.session_state.get(overwrite_key, False)
         with reporting_errors():
@@ -89,6 +92,8 @@ def _show_actions(desk: Desk, rows: Ints, likeliest: str | None) -> None:
             focus.clear()
 
     def queue() -> None:
+        if focus.version != version:
+            return
         with reporting_errors():
             step = queue_rows(workspace, state, ticked())
             kept = f" Left out {step.n_kept:,} labeled or kept as checks." if step.n_kept else ""
@@ -104,13 +109,19 @@ def _show_actions(desk: Desk, rows: Ints, likeliest: str | None) -> None:
     with st.container(horizontal=True, gap="small"):
         st.button(
             f"Label {count_texts(n)}",
-            key="map-label",
+            key=f"map-label-{version}",
             on_click=label,
             type="primary",
             disabled=not (name and n),
             width="stretch",
         )
-        st.button("Send to queue", on_click=queue, disabled=not len(ticked()), width="stretch")
+        st.button(
+            "Send to queue",
+            key=f"map-queue-{version}",
+            on_click=queue,
+            disabled=not len(ticked()),
+            width="stretch",
+        )
 
 
 def _show_handful(desk: Desk, rows: Ints) -> None:
@@ -120,17 +131,28 @@ def _show_handful(desk: Desk, rows: Ints) -> None:
     start = focus.page % n_pages * HANDFUL
     handful = np.random.default_rng(0).permutation(rows)[start : start + HANDFUL].tolist()
 
-    def turn(pages: int) -> None:
-        focus.page += pages
+    def turn(to: int) -> None:
+        focus.page = to
 
     with st.container(horizontal=True, vertical_alignment="center", gap="small"):
         unticked = f" ({len(focus.exceptions):,} so far)" if focus.exceptions else ""
         st.caption(f"Untick exceptions{unticked}", width="stretch")
         if focus.page:
-            st.button("Back", on_click=turn, args=(-1,), type="tertiary")
+            st.button(
+                "Back",
+                key=f"map-back-{focus.page}",
+                on_click=turn,
+                args=(focus.page - 1,),
+                type="tertiary",
+            )
         if n_pages > 1:
             st.button(
-                "Others", on_click=turn, args=(1,), type="tertiary", icon=":material/shuffle:"
+                "Others",
+                key=f"map-others-{focus.page}",
+                on_click=turn,
+                args=(focus.page + 1,),
+                type="tertiary",
+                icon=":material/shuffle:",
             )
     with st.container(key="map-handful", gap="xsmall"):
         for row in handful:

@@ -11,6 +11,7 @@ from pages.map.canvas import show_canvas
 from pages.map.focus import Desk
 from pages.map.pieces import COLUMNS, quoted, show_heading, show_words
 from semisup_core.methods.sulu import MAX_NEIGHBOURS, SYNTHESIS_RATE
+from semisup_core.methods.synthesis import SyntheticExample
 from semisup_core.project.background import Status
 from semisup_core.project.map.blends import (
     Blends,
@@ -105,38 +106,50 @@ def _show_walk(desk: Desk, blends: Blends, seed: int, step: int) -> None:
     focus, space, walk = desk.focus, desk.scene.space, blends.walks[seed]
     last = len(walk.members)
 
-    def text(row: int) -> str:
-        return quoted(clipped(space.texts.strings[row], CHARACTERS))
+    show_heading(f"Step {step + 1} of {last + 1}", lambda: focus.walk_from(None))
+    with st.container(horizontal=True, gap="small"):
+        for label, shortcut, to in (("Back", "Left", step - 1), ("Next", "Right", step + 1)):
+            st.button(
+                label,
+                key=f"map-step-{to}-{label}",
+                on_click=focus.walk_from,
+                args=(seed, to),
+                type="primary" if to > step else "secondary",
+                disabled=not 0 <= to <= last,
+                shortcut=shortcut,
+                width="stretch",
+            )
+    st.html(_story(desk, blends, walk, step))
+    show_words(centroid_words(space, np.array(walk.members[: step + 1]), WORDS))
+    if seed not in blends.made:
+        st.caption("This pass shows the text as it is. This is the blend that it would get.")
+
+
+def _story(desk: Desk, blends: Blends, walk: SyntheticExample, step: int) -> str:
+    """HTML that tells what happens at a step, and quotes the texts that it happens to."""
+
+    def beat(note: str, row: int | None = None) -> str:
+        text = "" if row is None else desk.scene.space.texts.strings[row]
+        return f'<div class="map-beat">{note}</div>{text and quoted(clipped(text, CHARACTERS))}'
 
     def chip(row: int) -> str:
         return class_chip(blends.class_of(row), blends.state.classes.name(blends.class_of(row)))
 
-    def move(by: int) -> None:
-        focus.step = min(max(min(focus.step, last) + by, 0), last)
-
-    show_heading(f"Step {step + 1} of {last + 1}", lambda: focus.walk_from(None))
-    with st.container(horizontal=True, gap="small"):
-        st.button("Back", on_click=move, args=(-1,), disabled=not step, width="stretch")
-        ended = step == last
-        st.button("Next", on_click=move, args=(1,), disabled=ended, type="primary", width="stretch")
-    story = [(f"The seed, labeled {chip(seed)}", text(seed))]
-    if 0 < step < last:
-        story.append(
-            (f"<b>Neighbour {step} joins</b>, and the centroid moves", text(walk.members[step]))
+    if not step:
+        event = ""
+    elif step < len(walk.members):
+        event = beat(f"<b>Neighbour {step} joins</b>, and the centroid moves", walk.members[step])
+    elif walk.rival is None:
+        event = beat(
+            "<b>Stopped by rule 1: the size.</b> Each pass draws a size at random, and this "
+            f"neighbourhood is full at {step} texts."
         )
-    elif ended and (walk.stopped_by is None or walk.rival is None):
-        drawn = f"Each pass draws a size for it at random, and this one is full at {last} texts."
-        story.append(("<b>Stopped by rule 1: the size is reached.</b>", f"<small>{drawn}</small>"))
-    elif ended and walk.stopped_by is not None and walk.rival is not None:
-        if walk.rule == "other-class":
-            why = f"rule 2: another class.</b> The next neighbour is labeled {chip(walk.rival)}"
-            story.append((f"<b>Stopped by {why}", text(walk.stopped_by)))
-        else:
-            why = "rule 3: a border.</b> The next neighbour has no label"
-            story.append((f"<b>Stopped by {why}", text(walk.stopped_by)))
-            story.append((f"Its nearest labeled text is {chip(walk.rival)}", text(walk.rival)))
-    story.append(("The centroid's top words", ""))
-    st.html("".join(f'<div class="map-beat">{note}</div>{body}' for note, body in story))
-    show_words(centroid_words(space, np.array(walk.members[: step + 1]), WORDS))
-    if seed not in blends.made:
-        st.caption("This pass shows the text as it is. This is the blend that it would get.")
+    elif walk.rule == "other-class":
+        why = f"The next neighbour is labeled {chip(walk.rival)}"
+        event = beat(f"<b>Stopped by rule 2: another class.</b> {why}", walk.stopped_by)
+    else:
+        why = "The next neighbour has no label"
+        event = beat(f"<b>Stopped by rule 3: a border.</b> {why}", walk.stopped_by)
+        event += beat(f"and its nearest labeled text is {chip(walk.rival)}", walk.rival)
+    seed = beat(f"The seed, labeled {chip(walk.seed)}", walk.seed)
+    return seed + event + beat("The centroid's top words")

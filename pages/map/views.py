@@ -101,7 +101,7 @@ def _introduce(scene: Scene) -> None:
     st.subheader(count_texts(n), anchor=False)
     st.markdown(
         "Texts that use related words lie close together. Larger markers have a label.\n\n"
-        ":material/lasso_select: **Drag** around a region to read it, and label it in one go.\n\n"
+        ":material/lasso_select: **Drag** around a region to read and label it.\n\n"
         ":material/ads_click: **Click** a text to open it with its neighbours.\n\n"
         ":material/zoom_in: **Scroll** to zoom in on finer regions."
     )

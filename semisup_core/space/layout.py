@@ -15,7 +15,10 @@ from sklearn.utils.extmath import randomized_svd
 
 from semisup_core.arrays import Floats, Ints
 from semisup_core.progress import Progress, silent
+from semisup_core.space.languages import stop_words_of
+from semisup_core.space.lsi import Projection
 from semisup_core.space.rows import unit_rows
+from semisup_core.space.views import Texts
 
 QUICK_ANCHORS = 80
 QUICK_SAMPLE = 3_000
@@ -26,8 +29,26 @@ UMAP_NEEDS = 50
 VOTERS = 5
 """The nearest anchors that decide where a vector goes."""
 BATCH = 20_000
-ISLAND = (1.35, -0.75)
-"""Where vectors of zeros go, outside the square from -1 to 1 that the others are fitted to."""
+HALF_SIDES = (1.5, 1.0)
+"""Of the box that a layout is stretched to fill: screens are wider than they are tall."""
+ISLAND = (1.8, -0.75)
+"""Where vectors of zeros go, outside that box."""
+STOP_WORD_WEIGHT = 0.5
+BROAD_FACTORS = 5
+
+
+def map_vectors(texts: Texts, projection: Projection) -> Floats:
+    """Texts in an LSI space, with more weight on its broad factors and less on stop words.
+
+    A plane has no room for fine distinctions, and unweighted, they scatter each subject over it.
+    """
+    terms = projection.weighted.terms
+    stop_words = stop_words_of(terms.language)
+    by_term = np.where([word in stop_words for word in terms.spellings], STOP_WORD_WEIGHT, 1)
+    by_factor = (np.arange(projection.term_vectors.shape[1]) + BROAD_FACTORS) ** -0.5
+    term_vectors = (by_term[:, None] * projection.term_vectors * by_factor).astype(np.float32)
+    vectors: Floats = texts[projection.weighted] @ term_vectors
+    return vectors
 
 
 def quick_places(vectors: Floats, n_examples: int, seed: int = 0) -> Floats:
@@ -81,7 +102,7 @@ def _lay_out(
         # Repeats would fill each other's neighbourhoods, and drift off as specks.
         fingerprints = units[:n_known_examples] @ rng.normal(size=(units.shape[1], 2))
         distinct = np.unique(fingerprints.round(4) @ [1, 1j], return_index=True)[1]
-        places[known] = _fitted(arrange(units, rng.permutation(np.sort(distinct))))
+        places[known] = _stretched(arrange(units, rng.permutation(np.sort(distinct))))
     else:
         known[:] = False
     places[~known] = ISLAND + _disc(int((~known).sum())) * (0.03 + 0.2 * np.sqrt((~known).mean()))
@@ -131,7 +152,7 @@ def _umap(units: Floats, start: Floats, seed: int, progress: Progress) -> Floats
         metric="cosine",
         precomputed_knn=_nearest(units, units, UMAP_NEIGHBOURS),
         init=start,
-        min_dist=0.3,
+        min_dist=0.5,
         n_epochs=200,
         random_state=seed,
         compatibility_layout=False,
@@ -161,11 +182,10 @@ def _nearest(units: Floats, anchors: Floats, k: int) -> tuple[Ints, Floats]:
     return rows.astype(np.int32), (chords**2 / 2).astype(np.float32)
 
 
-def _fitted(places: Floats) -> Floats:
-    """Moved and scaled into the square from -1 to 1."""
+def _stretched(places: Floats) -> Floats:
     low, high = places.min(axis=0), places.max(axis=0)
-    fitted: Floats = (places - (low + high) / 2) / ((high - low).max() / 2 or 1)
-    return fitted
+    stretched: Floats = (2 * places - low - high) / np.where(high > low, high - low, 1) * HALF_SIDES
+    return stretched
 
 
 def _disc(n: int, shuffle: int | None = None) -> Floats:

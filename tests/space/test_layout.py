@@ -44,7 +44,7 @@ def test_the_quick_layout_repeats_and_keeps_clusters_apart():
     places = quick_places(vectors, 500)
     assert np.array_equal(places, quick_places(vectors, 500))
     assert agreement(places, members, 500) > 0.95
-    assert np.abs(places).max() == pytest.approx(1)
+    assert np.abs(places).max(axis=0) == pytest.approx(layout.HALF_SIDES)
 
 
 def test_only_direction_counts():

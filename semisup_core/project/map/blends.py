@@ -80,7 +80,7 @@ def with_walk(scene: Scene, blends: Blends, seed: int, step: int) -> Scene:
             marks.append(Mark("neighbour", places[enders[1:]], rival, "Nearer label", enders[1:]))
         marks.append(Mark("stop", places[enders[:1]], rival, "Stopped here", enders[:1]))
     frame = f"{seed} {walk.members}", places[[*walk.members, *enders]]
-    return replace(scene, marks=marks, lit=np.array(list(blends.walks)), frame=frame)
+    return replace(scene, marks=marks, lit=np.array(list(blends.walks)), frame=frame, words=False)
 
 
 def _running_means(places: Floats) -> Floats:

@@ -38,7 +38,7 @@ class MapChart {
     const before = this.scene;
     this.scene = scene;
     const isNew = scene.layout !== before?.layout;
-    if (isNew || scene.places !== before.places) this.extent = boxAround(scene.places, 0.04);
+    if (isNew || scene.places !== before.places) this.extent = boxAround(scene.places, 0.05);
     if (scene.frame && (isNew || scene.frame.key !== before.frame?.key)) {
       this.box = boxAround(scene.frame, 0.35, 0.12);
     } else if (isNew || (before.frame && !scene.frame)) {
@@ -100,7 +100,9 @@ class MapChart {
     const view = {
       pixelsPerUnit,
       zoom: pixelsPerUnit / scaleFor(extent),
-      near: (place) => Math.abs(place.x - x) < halfWidth && Math.abs(place.y - y) < halfHeight,
+      near: (place, inset = 0) =>
+        Math.abs(place.x - x) < halfWidth - inset / pixelsPerUnit &&
+        Math.abs(place.y - y) < halfHeight - inset / pixelsPerUnit,
     };
     const layers = [
       ...pointLayers(scene, this.hidden, theme, view.zoom),
@@ -120,7 +122,7 @@ class MapChart {
       hovermode: "closest",
       hoverdistance: 12,
       selections: [],
-      annotations: scene.words ? regionAnnotations(scene.places.regions, view, theme) : [],
+      annotations: scene.words ? regionAnnotations(scene.places, view, theme) : [],
     };
     return { layers, layout, data: layers.map(({ trace }) => ({ ...common, ...trace })) };
   }

@@ -16,7 +16,7 @@ from semisup_core.project.jobs import Job
 from semisup_core.project.live import Live
 from semisup_core.project.workspace import Workspace
 from semisup_core.records import record
-from semisup_core.space.layout import quick_places, umap_places
+from semisup_core.space.layout import map_vectors, quick_places, umap_places
 from semisup_core.space.regions import Region, find_regions
 from semisup_core.space.space import Space
 from semisup_core.store.corpus import Corpus
@@ -64,11 +64,11 @@ class LayoutJob(Job[Layout]):
 
     def _vectors(self, workspace: Workspace, corpus: Corpus, space: Space) -> Floats:
         if self.labeled_after is None:
-            return space.texts[space.lsi]
+            return map_vectors(space.texts, space.lsi)
         then = _state_after(corpus, workspace.state().log, self.labeled_after)
         training, _ = make_training(method_named("lsi"), then, space, teaching_positions(then))
         projection = fit_lsi(training).projection
-        return space.texts.take(np.arange(space.n_examples))[projection]
+        return map_vectors(space.texts.take(np.arange(space.n_examples)), projection)
 
 
 def layout_job(workspace: Workspace, labeled_after: int | None = None) -> LayoutJob:

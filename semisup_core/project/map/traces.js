@@ -14,6 +14,8 @@ const MARK_STYLES = {
   "moving-centroid": { glyph: "◆", marker: { symbol: "diamond", size: 19 }, ring: 2 },
   stop: { glyph: "✖", marker: { symbol: "x", size: 16 }, ring: 1.5 },
 };
+const FEW_POINTS = 3000;
+const WORDS_HEIGHT = 34;
 const FADED = "#9AA0A6";
 const symbolOf = (group) => SYMBOLS[group.symbol % SYMBOLS.length];
 const escaped = (text) => text.replace(/[&<>%]/g, (sign) => `&#${sign.charCodeAt(0)};`);
@@ -96,25 +98,43 @@ function markLayer(mark, theme) {
 }
 
 // The regions that suit this zoom, leaving out any that would overlap a larger one.
-function regionAnnotations(regions, view, theme) {
+function regionAnnotations(places, view, theme) {
   const level = view.zoom < 1.8 ? 0 : view.zoom < 4 ? 1 : 2;
-  const finest = Math.min(level, Math.max(...regions.map((region) => region.level)));
+  const finest = Math.min(level, Math.max(...places.regions.map((region) => region.level)));
+  const scale = view.pixelsPerUnit;
   const taken = [];
-  return regions.flatMap((region) => {
-    if (region.level !== finest) return [];
-    const [x, y] = [region.x * view.pixelsPerUnit, region.y * view.pixelsPerUnit];
-    const width = 7.5 * Math.max(...region.words.map((word) => word.length)) + 10;
-    const overlaps = (other) =>
-      Math.abs(other.x - x) < (other.width + width) / 2 && Math.abs(other.y - y) < 34;
-    if (!view.near(region) || taken.some(overlaps)) return [];
-    taken.push({ x, y, width });
+  return places.regions.flatMap((region) => {
+    if (region.level !== finest || !view.near(region)) return [];
+    const width = 7 * Math.max(...region.words.map((word) => word.length)) + 10;
+    const x = region.x * scale;
+    // Among few points, words step aside so as not to hide the very cluster that they name.
+    const covered = (y) =>
+      places.x.length > FEW_POINTS
+        ? 0
+        : places.x.filter(
+            (other, point) =>
+              Math.abs(other * scale - x) < width / 2 &&
+              Math.abs(places.y[point] * scale - y) < WORDS_HEIGHT / 2,
+          ).length;
+    const isFree = (y) =>
+      taken.every(
+        (other) =>
+          Math.abs(other.x - x) > (other.width + width) / 2 || Math.abs(other.y - y) > WORDS_HEIGHT,
+      );
+    const [spot] = [0, 0.75, -0.75]
+      .map((shift) => region.y * scale + shift * WORDS_HEIGHT)
+      .filter((y) => isFree(y) && view.near({ x: region.x, y: y / scale }, WORDS_HEIGHT / 2))
+      .map((y) => ({ x, y, width, covered: covered(y) }))
+      .sort((a, b) => a.covered - b.covered);
+    if (!spot) return [];
+    taken.push(spot);
     const [first, ...rest] = region.words.map(escaped);
     const halo = ["1px 1px", "-1px 1px", "1px -1px", "-1px -1px", "0 0"]
       .map((offset) => `${offset} 2px ${theme.paper}`)
       .join(", ");
     return {
       x: region.x,
-      y: region.y,
+      y: spot.y / scale,
       text: [`<b>${first}</b>`, ...rest].join("<br>"),
       font: { size: 13, color: theme.ink, shadow: halo },
       showarrow: false,
