@@ -1,4 +1,4 @@
-"""The leanest labeling screen that Streamlit's shortcut buttons allow: it saves and fits nothing."""
+"""The leanest labeling screen that shortcut buttons allow: it saves and fits nothing."""
 
 import streamlit as st
 

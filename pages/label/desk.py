@@ -65,7 +65,7 @@ def show_desk(project: Live, mode: Mode) -> None:
                 for entry in state.classes.by_id.values()
             ],
             "progress": f"{len(state.labeled):,} of {state.corpus.is_example.sum():,} labeled",
-            "score": score_line(project, mode),
+            "score": score_line(project, _queue(project).plan(), mode),
             **_cards(project, mode, message),
         }
         result = _desk(

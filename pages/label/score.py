@@ -2,29 +2,32 @@
 
 from semisup_core.evaluation.estimate import checks_needed
 from semisup_core.project.answers import Basis
+from semisup_core.project.background import Status
 from semisup_core.project.live import Live
-from semisup_core.project.queue import Mode
+from semisup_core.project.queue import Mode, Plan
 from semisup_core.project.scoring import Figure, best_figure, figure_on
-from semisup_core.space.space import Space
 from semisup_core.store.state import State
 
 
-def score_line(project: Live, mode: Mode) -> str:
-    def measure(state: State, space: Space) -> Figure | None:
-        fit = project.workspace.fit("auto", state, space)
-        if mode != Mode.CHECKS:
-            return best_figure(fit)
-        return figure_on(fit, Basis.CHECKS) if len(state.checks.answered) else None
+def score_line(project: Live, plan: Status[Plan], mode: Mode) -> str:
+    fit = plan.value.fit if plan.value else None
 
-    status = project.derive(("score", mode), measure)
-    figure = status.value
+    def measure(*_: object) -> Figure | None:
+        if fit and mode == Mode.CHECKS:
+            return figure_on(fit, Basis.CHECKS) if len(fit.state.checks.answered) else None
+        return best_figure(fit) if fit else None
+
+    # It scores the queue's own model, so that a label costs one fit and not two.
+    status = project.derive(("score", mode), measure, settings=fit)
     if mode == Mode.CHECKS:
-        return _checks_line(figure, project.workspace.state())
-    if figure:
-        return _accuracy(figure)
-    if status.behind and not status.error:
-        return f"{status.step}…"
-    return "Label two classes to start the model" if status.error else "Accuracy comes with checks"
+        return _checks_line(status.value, project.workspace.state())
+    if status.value:
+        return _accuracy(status.value)
+    if plan.value is None:
+        return "No model, so documents come at random" if plan.error else "Getting the model ready…"
+    if fit is None:
+        return "Label two classes to start the model"
+    return "" if status.behind else "Accuracy shows once there are checks"
 
 
 def _accuracy(figure: Figure) -> str:

@@ -19,10 +19,14 @@ def replacing(path: Path) -> Iterator[Path]:
             os.fsync(written.fileno())
         temporary.replace(path)
     except OSError as error:
-        raise SemisupError(
-            f"Could not write {path}: {error.strerror or error}. "
-            "Check that its folder exists, is yours to write to, and has free space."
-        ) from error
+        raise cannot_write(path, error) from error
     finally:
         if temporary.exists():
             temporary.unlink()
+
+
+def cannot_write(path: Path, error: OSError) -> SemisupError:
+    return SemisupError(
+        f"Could not write {path}: {error.strerror or error}. "
+        "Check that the place exists, is yours to write to, and has free space."
+    )

@@ -11,6 +11,7 @@ from zipfile import ZipFile
 from filelock import FileLock
 
 from semisup_core.files.archive import DAMAGE, read_manifest, read_root, write_archive
+from semisup_core.files.atomic import cannot_write
 
 RECIPE = 1
 """Raise this when a job's result changes for the same inputs, so that none is read stale."""
@@ -34,13 +35,18 @@ class Cache:
             return None
 
     def write(self, path: Path, packed: Any) -> None:
-        self.folder.mkdir(exist_ok=True)
+        with suppress(OSError):  # Writing then fails too, and says why.
+            self.folder.mkdir(exist_ok=True)
         write_archive(path, {}, packed, compress=False)
 
     @contextmanager
     def building(self, path: Path) -> Iterator[None]:
         """Have other programs wait for this entry, and not build it too."""
-        with FileLock(path.with_suffix(".lock")):
+        try:
+            held = FileLock(path.with_suffix(".lock")).acquire()
+        except OSError as error:
+            raise cannot_write(self.folder, error) from error
+        with held:
             for abandoned in self.folder.glob(f".{path.name}.*"):
                 abandoned.unlink(missing_ok=True)
             yield

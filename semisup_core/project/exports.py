@@ -8,7 +8,7 @@ from pathlib import Path
 
 import regex
 
-from semisup_core.errors import SemisupError
+from semisup_core.files.atomic import cannot_write
 from semisup_core.files.columns import text_of_export
 from semisup_core.files.grid import SAMPLE_ROWS
 from semisup_core.files.headings import ADDED, added_name
@@ -90,10 +90,7 @@ def new_export(workspace: Workspace, what: str, suffix: str) -> Path:
     try:
         folder.mkdir(exist_ok=True)
     except OSError as error:
-        raise SemisupError(
-            f"Could not make {folder}: {error.strerror}. Check that the project's folder is yours "
-            "to write to, and has free space."
-        ) from error
+        raise cannot_write(folder, error) from error
     stem = regex.sub(r"\W+", "-", f"{workspace.folder.name}-{what}-{datetime.now():%Y-%m-%d}")
     paths = (folder / f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
     return next(path for path in paths if not path.exists())

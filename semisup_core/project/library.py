@@ -11,6 +11,7 @@ from threading import Lock
 import regex
 
 from semisup_core.errors import SemisupError
+from semisup_core.files.atomic import cannot_write
 from semisup_core.project.live import Live
 from semisup_core.project.samples import fill_with_sample, sample_named
 from semisup_core.project.workspace import Workspace
@@ -86,10 +87,7 @@ class Library:
                 yield folder
                 folder.rename(self.folder / name)
         except OSError as error:
-            raise SemisupError(
-                f"Could not make a project in {self.folder}: {error.strerror}. "
-                "Check that the folder is yours to write to, and has free space."
-            ) from error
+            raise cannot_write(self.folder, error) from error
 
     def last_opened(self) -> str | None:
         marker = self.folder / LAST_OPENED

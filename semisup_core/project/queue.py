@@ -9,10 +9,12 @@ from threading import Lock
 import numpy as np
 
 from semisup_core.arrays import Ints
+from semisup_core.project.background import Status
 from semisup_core.project.fit import Fit, TooFewLabelsError
 from semisup_core.project.live import Live
 from semisup_core.space.space import Space
 from semisup_core.store.checks import next_checks
+from semisup_core.store.corpus import Corpus
 from semisup_core.store.log import NONE, Source
 from semisup_core.store.state import State
 
@@ -52,7 +54,8 @@ class Offer:
 
 
 @dataclass(frozen=True)
-class _Plan:
+class Plan:
+    corpus: Corpus
     rows: Ints
     fit: Fit | None
 
@@ -76,13 +79,17 @@ class Queue:
         self._leases: dict[str, _Lease] = {}
         self._lock = Lock()
 
+    def plan(self) -> Status[Plan]:
+        """The newest model, and the rows that it would have labeled next."""
+        return self._project.derive("queue", self._plan, quick=True)
+
     def offer(self, tab: str, mode: Mode, holding: Sequence[str] = ()) -> Offer:
         """The tab's next documents, best first. `holding` has the text keys on its screen."""
-        planned = self._project.derive("queue", self._plan, quick=True).value
+        planned = self.plan().value
         state = self._project.workspace.state()
         corpus = state.corpus
-        if planned is None or (planned.fit and planned.fit.state.corpus is not corpus):
-            planned = _Plan(np.empty(0, np.int64), None)
+        if planned is None or planned.corpus is not corpus:
+            planned = Plan(corpus, np.empty(0, np.int64), None)
         held = np.array([int(key) for key in holding], np.int64)
         with self._lock:
             now = time.monotonic()
@@ -100,29 +107,28 @@ class Queue:
             [_card(state, position, None, check=True) for position in checks.tolist()],
         )
 
-    def _plan(self, state: State, space: Space) -> _Plan:
+    def _plan(self, state: State, space: Space) -> Plan:
         workspace = self._project.workspace
         rows = workspace.suggest(PLANNED, state, space)
         try:
-            return _Plan(rows, workspace.fit("auto", state, space))
+            return Plan(state.corpus, rows, workspace.fit("auto", state, space))
         except TooFewLabelsError:
-            return _Plan(rows, None)
+            return Plan(state.corpus, rows, None)
 
 
 def _n_checks(state: State, mode: Mode) -> int:
     """How many checks to hold in advance."""
     if mode == Mode.CHECKS:
         return DEPTH
-    labels = state.labels
-    waiting = int(np.count_nonzero(labels.asked & ~labels.independent)) - state.checks.n_skipped
-    given = labels.protected[state.corpus.first_copies]
-    given &= labels.sources[state.corpus.first_copies] != Source.IMPORTED
-    n_answered = np.count_nonzero(given & labels.held_out[state.corpus.first_copies])
-    # Near a corpus's end each check takes many typed labels with it, and would starve training.
-    is_ahead = n_answered > np.count_nonzero(given) / CHECK_EVERY + SPARE_CHECKS
-    if mode == Mode.TEACH or is_ahead:
-        return 0 if len(state.open_rows) or mode == Mode.TEACH else min(waiting, DEPTH)
-    return min(max(min(DEPTH, len(state.open_rows)) // (CHECK_EVERY - 1), waiting), DEPTH)
+    if mode == Mode.TEACH:
+        return 0
+    labels, first = state.labels, state.corpus.first_copies
+    given = (labels.protected & (labels.sources != Source.IMPORTED))[first]
+    # Near a corpus's end each new check takes many typed labels with it, and would starve training.
+    is_ahead = (given & labels.held_out[first]).sum() > given.sum() / CHECK_EVERY + SPARE_CHECKS
+    share = 0 if is_ahead else min(DEPTH, len(state.open_rows)) // (CHECK_EVERY - 1)
+    drawn = labels.asked & ~(labels.independent | labels.skipped | labels.unsure)
+    return max(share, min(int(drawn.sum()), DEPTH))
 
 
 def _candidates(state: State, planned: Ints, mode: Mode, n_tabs: int) -> tuple[Ints, Ints]:
@@ -137,7 +143,7 @@ def _candidates(state: State, planned: Ints, mode: Mode, n_tabs: int) -> tuple[I
     requested = requested[np.argsort(labels.queued[first[requested]])]
     is_open = np.zeros(len(first), bool)
     is_open[state.open_rows] = True
-    rest = np.concatenate([planned[planned < len(first)], corpus.shuffled_rows])
+    rest = np.concatenate([planned, corpus.shuffled_rows])
     rows = np.concatenate([requested[:enough], rest[is_open[rest]][:enough]])
     rows = rows[np.sort(np.unique(rows, return_index=True)[1])]
     return checks, first[rows]

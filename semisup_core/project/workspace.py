@@ -11,6 +11,7 @@ import numpy as np
 from semisup_core.active.suggest import suggest
 from semisup_core.arrays import Ints
 from semisup_core.errors import SemisupError
+from semisup_core.files.atomic import cannot_write
 from semisup_core.files.table import Table
 from semisup_core.methods.table import method_named
 from semisup_core.progress import Progress, silent
@@ -62,9 +63,7 @@ class Workspace:
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise SemisupError(
-                f"Could not make the folder {folder}: {error.strerror}. Choose another place."
-            ) from error
+            raise cannot_write(folder, error) from error
         Database.create(folder, asdict(settings))
         return cls(folder, progress)
 

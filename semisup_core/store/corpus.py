@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 from hashlib import blake2b
+from numbers import Integral
 
 import numpy as np
 
@@ -128,7 +129,8 @@ class Corpus:
 
     def example_position(self, document_id: int) -> int:
         """The position of a document that can be labeled."""
-        position = int(np.searchsorted(self.ids, document_id))
+        is_id = isinstance(document_id, Integral)
+        position = int(np.searchsorted(self.ids, document_id)) if is_id else len(self)
         if position == len(self) or self.ids[position] != document_id:
             raise SemisupError(
                 f"There is no document {document_id!r}. Use an id from `add` or `suggest`."

@@ -74,7 +74,8 @@ def test_loading_a_model_needs_neither_streamlit_nor_umap(veterinary, tmp_path):
     Project(veterinary).train().save(tmp_path / "model")
     script = (
         "import sys; from semisup_core import load_model;"
-        "print(*load_model('model').predict(['foal and mare']), *{'streamlit', 'umap'} & {*sys.modules})"
+        "print(*load_model('model').predict(['foal and mare']));"
+        "print(*{'streamlit', 'umap'} & {*sys.modules})"
     )
     printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
     assert printed.strip() == "horse"
