@@ -28,7 +28,11 @@ def read_grid(
 ) -> Records:
     """The rows under the header, by column name."""
     filled = _without_empty_rows(lines, findings)
-    sample = _without_survey_codes(list(islice(filled, SAMPLE_ROWS)), findings)
+    sample = list(islice(filled, SAMPLE_ROWS))
+    if len(sample) > 2 and sample[2][1][0].startswith('{"ImportId"'):
+        # Qualtrics writes three header rows: codes, the questions as asked, and more codes.
+        findings.note("Took the questions as the header, and skipped the two rows of survey codes.")
+        sample, options = [sample[1], *sample[3:]], replace(options, header=True)
     rows = [cells for _, cells in sample]
     check_width(name, max(map(_width, rows), default=0))
 
@@ -56,14 +60,6 @@ def read_grid(
     places = _column_places(header, [cells for _, cells in sample], ragged=not layout.separator)
     entries = _entries(name, body, header, places, findings)
     return Records(tuple(places), entries, replace(layout, header=at is not None), ours)
-
-
-def _without_survey_codes(sample: list[Line], findings: Findings) -> list[Line]:
-    """Qualtrics writes three header rows: codes, the questions as asked, and more codes."""
-    if len(sample) > 2 and sample[2][1][0].startswith('{"ImportId"'):
-        findings.note("Took the questions as the header, and skipped the two rows of survey codes.")
-        return [sample[1], *sample[3:]]
-    return sample
 
 
 def check_width(name: str, columns: int) -> None:
@@ -138,7 +134,7 @@ def _stands_out(row: list[str], below: Sequence[list[str]]) -> bool:
         elif len(values) >= 8 and list(Counter(values).values()).count(1) <= len(values) / 50:
             votes += 1  # Every other value comes again, so one that doesn't is no class.
         elif (typical := median(map(len, values))) > 8:
-            short = len(cell.split()) <= 3 and len(cell) <= typical / 2
+            short = len(cell.split()) <= min(3, len(row) + 1) and len(cell) <= typical / 2
             votes += short and len(cell) < min(map(len, values[:20]))
             asks = len(row) > 1 and cell.endswith("?") and len(values) >= 8
             votes += asks and not any(value.endswith("?") for value in values[:20])

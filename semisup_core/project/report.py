@@ -41,7 +41,7 @@ def write_report(workspace: Workspace, fit: Fit, path: Path) -> None:
 def typical_examples(fit: Fit) -> dict[int, list[tuple[str, bool]]]:
     """By class id, a few texts that the model is sure of, and whether each has that label.
 
-    They are spread over the surer half of the class, since the very surest are near copies.
+    One has a label. The rest are spread over the surer half, as the very surest are near copies.
     """
     corpus, labels = fit.state.corpus, fit.state.labels
     given = labels.classes[corpus.first_copies]
@@ -52,10 +52,10 @@ def typical_examples(fit: Fit) -> dict[int, list[tuple[str, bool]]]:
         rows = np.flatnonzero(classes == class_id)
         rows = rows[np.argsort(-fit.probabilities[rows, column], kind="stable")]
         step = max(1, len(rows) // (2 * EXAMPLES))
+        chosen = dict.fromkeys([*rows[has_label[rows]][:1], *rows[::step][:EXAMPLES]])
         examples[class_id] = [
-            (_shortened(corpus.examples[row]), bool(has_label[row]))
-            for row in rows[step // 2 :: step][:EXAMPLES].tolist()
-        ]
+            (_shortened(corpus.examples[row]), bool(has_label[row])) for row in chosen
+        ][:EXAMPLES]
     return examples
 
 

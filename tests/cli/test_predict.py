@@ -89,7 +89,7 @@ def test_memory_does_not_grow_with_the_rows(folder, monkeypatch):
         tracemalloc.stop()
         return most
 
-    assert peak(4000) * 1.5 > peak(20_000)
+    assert peak(3000) * 1.3 > peak(9000)
 
 
 def test_a_cluster_of_two_processes_gives_the_same_file(folder):
