@@ -33,7 +33,8 @@ export default function ({ parentElement, data, setTriggerValue }) {
   const signature = JSON.stringify(data.look);
   loadPlotly(data.plotly).then((plotly) => {
     if (!kept.charts.has(data.slot)) {
-      const report = (event, value) => chart.report(event, { ...value, layout: chart.scene.layout });
+      const report = (event, value) =>
+        chart.report(event, { ...value, layout: chart.scene.layout });
       const chart = new MapChart(plotly, {
         lasso: data.lasso && ((outline, hidden) => report("lasso", { outline, hidden })),
         open: (row) => report("open", { row }),
@@ -42,10 +43,12 @@ export default function ({ parentElement, data, setTriggerValue }) {
     }
     const chart = kept.charts.get(data.slot);
     chart.report = setTriggerValue;
-    if (!parentElement.contains(chart.element)) parentElement.append(chart.element);
+    if (!parentElement.contains(chart.element)) {
+      parentElement.append(chart.element);
+      chart.draw();
+    }
     // Most reruns change nothing here, and redrawing would break off a lasso under way.
-    const look = signature + JSON.stringify(themeOf(chart.element));
-    if (look !== chart.look) chart.show(scene);
-    chart.look = look;
+    if (signature !== chart.signature) chart.show(scene);
+    chart.signature = signature;
   });
 }

@@ -38,7 +38,3 @@ def choose_class(state: State, key: str, default: str | None) -> str | None:
         accept_new_options=True,
         label_visibility="collapsed",
     )
-
-
-def count_texts(n: int) -> str:
-    return f"{n:,} {'text' if n == 1 else 'texts'}"

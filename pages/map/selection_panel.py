@@ -5,8 +5,9 @@ import streamlit as st
 
 from pages.common.messages import class_chip, plain, reporting_errors
 from pages.map.focus import Desk, Focus
-from pages.map.pieces import choose_class, count_texts, show_heading, show_words
+from pages.map.pieces import choose_class, show_heading, show_words
 from semisup_core.arrays import Ints
+from semisup_core.files.table import counted
 from semisup_core.palette import class_colour
 from semisup_core.project.map.scene import MAX_POINTS, clipped
 from semisup_core.project.map.selection import (
@@ -27,7 +28,7 @@ CHARACTERS = 160
 def show_selection(desk: Desk, rows: Ints) -> None:
     focus, scene = desk.focus, desk.scene
     how = "found" if focus.lassoed is None else "selected"
-    show_heading(f"{count_texts(len(rows))} {how}", focus.clear)
+    show_heading(f"{counted(len(rows), 'text')} {how}", focus.clear)
     if focus.lassoed is not None and focus.matches is not None:
         st.caption("Those inside the lasso that match your search.")
     if not len(rows):
@@ -88,7 +89,8 @@ def _show_actions(desk: Desk, rows: Ints, likeliest: str | None) -> None:
         with reporting_errors():
             step = label_rows(workspace, state, ticked(), name, overwrite=overwrite)
             kept = f" {step.n_kept:,} kept the label they had." if step.n_kept else ""
-            focus.last_step = step.uid, f"Labeled {count_texts(step.n_changed)} as {name}.{kept}"
+            outcome = f"Labeled {counted(step.n_changed, 'text')} as {name}.{kept}"
+            focus.last_step = step.uid, outcome
             focus.clear()
 
     def queue() -> None:
@@ -97,7 +99,7 @@ def _show_actions(desk: Desk, rows: Ints, likeliest: str | None) -> None:
         with reporting_errors():
             step = queue_rows(workspace, state, ticked())
             kept = f" Left out {step.n_kept:,} labeled or kept as checks." if step.n_kept else ""
-            outcome = f"Queued {count_texts(step.n_changed)} for the Label screen.{kept}"
+            outcome = f"Queued {counted(step.n_changed, 'text')} for the Label screen.{kept}"
             focus.last_step = step.uid, outcome
             focus.clear()
 
@@ -108,7 +110,7 @@ def _show_actions(desk: Desk, rows: Ints, likeliest: str | None) -> None:
     n = n_to_label(state, ticked(), overwrite=overwrite)
     with st.container(horizontal=True, gap="small"):
         st.button(
-            f"Label {count_texts(n)}",
+            f"Label {counted(n, 'text')}",
             key=f"map-label-{version}",
             on_click=label,
             type="primary",

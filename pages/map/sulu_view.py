@@ -42,11 +42,7 @@ def show_sulu(desk: Desk) -> Scene:
             "Synthesis rate", 0.0, 1.0, SYNTHESIS_RATE, 0.05, format="percent", key="map_rate"
         )
         st.button("Draw another pass", on_click=focus.next_pass, icon=":material/casino:")
-        st.caption(
-            "These are the estimator's own centroids. They are computed in the LSI space, and "
-            "drawn at the mean of their members' places on the map. The sliders change only "
-            "this view."
-        )
+        st.caption("These are the estimator's own centroids. The sliders change only this view.")
 
         def ask(settings: tuple[int, float, int] = (size, rate, focus.sulu_pass)) -> Status[Blends]:
             return desk.project.derive(

@@ -6,10 +6,11 @@ from pages.common.waiting import follow
 from pages.map.canvas import show_canvas
 from pages.map.document_panel import show_document
 from pages.map.focus import Desk
-from pages.map.pieces import COLUMNS, count_texts
+from pages.map.pieces import COLUMNS
 from pages.map.selection_panel import show_last_step, show_selection
+from semisup_core.files.table import counted
 from semisup_core.project.map.layouts import Layout, layout_job, newest_layout, snapshot_is_stale
-from semisup_core.project.map.scene import MAX_BACKGROUND_POINTS, MAX_POINTS, Scene, drawn_rows
+from semisup_core.project.map.scene import MAX_BACKGROUND_POINTS, MAX_POINTS, Scene
 
 SNAPSHOT = "map_snapshot"
 
@@ -98,7 +99,7 @@ def _known(layout: Layout, n_examples: int) -> str:
 
 def _introduce(scene: Scene) -> None:
     n = scene.space.n_examples
-    st.subheader(count_texts(n), anchor=False)
+    st.subheader(counted(n, "text"), anchor=False)
     st.markdown(
         "Texts that use related words lie close together. Larger markers have a label.\n\n"
         ":material/lasso_select: **Drag** around a region to read and label it.\n\n"
@@ -112,8 +113,8 @@ def _introduce(scene: Scene) -> None:
         )
     if n > MAX_POINTS:
         st.caption(
-            f"A random {len(drawn_rows(scene.state)):,} are drawn, with every label that you "
-            "typed. A lasso and a search cover all the texts, drawn or not."
+            "The map draws a random sample, with every label that you typed. A lasso and a "
+            "search cover all the texts, drawn or not."
         )
     if scene.background and len(scene.space.texts) - n > MAX_BACKGROUND_POINTS:
         st.caption(f"Of the background, a random {MAX_BACKGROUND_POINTS:,} passages are drawn.")

@@ -15,6 +15,8 @@ from semisup_core.space.regions import readable_terms
 from semisup_core.space.space import Space
 from semisup_core.store.state import State
 
+HOW_DRAWN = "Centroids: computed in the LSI space, drawn at the mean of their members' places"
+
 
 @dataclass(frozen=True, eq=False)
 class Blends:
@@ -56,7 +58,8 @@ def with_centroids(scene: Scene, blends: Blends) -> Scene:
         Mark("link", links(places[seeds], centroids)),
         Mark("centroid", centroids, colours, "Centroid, with a line to its seed", seeds),
     ]
-    return replace(scene, marks=marks, lit=np.concatenate([list(blends.walks), *members]))
+    lit = np.concatenate([list(blends.walks), *members])
+    return replace(scene, marks=marks, lit=lit, note=HOW_DRAWN)
 
 
 def with_walk(scene: Scene, blends: Blends, seed: int, step: int) -> Scene:
@@ -80,7 +83,8 @@ def with_walk(scene: Scene, blends: Blends, seed: int, step: int) -> Scene:
             marks.append(Mark("neighbour", places[enders[1:]], rival, "Nearer label", enders[1:]))
         marks.append(Mark("stop", places[enders[:1]], rival, "Stopped here", enders[:1]))
     frame = f"{seed} {walk.members}", places[[*walk.members, *enders]]
-    return replace(scene, marks=marks, lit=np.array(list(blends.walks)), frame=frame, words=False)
+    lit = np.array(list(blends.walks))
+    return replace(scene, marks=marks, lit=lit, frame=frame, words=False, note=HOW_DRAWN)
 
 
 def _running_means(places: Floats) -> Floats:

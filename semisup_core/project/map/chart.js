@@ -16,21 +16,26 @@ class MapChart {
     this.plot = make("div", "map-plot", frame);
     this.plot.setAttribute("role", "img");
     this.plot.setAttribute("aria-label", "A map of the texts, on which similar ones lie close");
-    this.tools = make("div", "map-tools", frame);
-    this.badge = make("div", "map-badge", frame, "Provisional layout");
+    const bar = make("div", "map-bar", frame);
+    this.badge = make("div", "map-badge", bar, "Provisional layout");
+    this.note = make("div", "map-remark", bar);
+    this.tools = make("div", "map-tools", bar);
     this.hover = make("div", "map-hover", frame);
     this.hover.hidden = true;
     this.legend = make("div", "map-legend", this.element);
 
-    const tool = (label, act) => Object.assign(make("button", "", this.tools, label), { onclick: act });
+    const tool = (label, onclick) =>
+      Object.assign(make("button", "", this.tools, label), { onclick });
+    const modeTool = (label, mode) => tool(label, () => this.setMode(mode));
     this.modes = handlers.lasso
-      ? { lasso: tool("Lasso", () => this.setMode("lasso")), pan: tool("Pan", () => this.setMode("pan")) }
+      ? { lasso: modeTool("Lasso", "lasso"), pan: modeTool("Pan", "pan") }
       : {};
     tool("Whole map", () => this.zoomTo(this.extent));
     tool("Save picture", () => this.savePicture());
     this.setMode(handlers.lasso ? "lasso" : "pan");
     new ResizeObserver(() => this.resize()).observe(this.plot);
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.draw());
+    // A change of theme sets off the transition in chart.css.
+    this.element.ontransitionend = ({ target }) => target === this.element && this.draw();
   }
 
   // `scene.frame`, if any, is a box to zoom to whenever its key changes.
@@ -47,6 +52,7 @@ class MapChart {
     const names = new Set(scene.groups.map((group) => group.name));
     this.hidden = new Set([...this.hidden].filter((name) => names.has(name)));
     this.badge.hidden = !scene.provisional;
+    this.note.textContent = scene.note;
     this.draw();
   }
 
@@ -156,7 +162,8 @@ class MapChart {
     make("div", "", this.hover, about.text).dir = "auto";
     make("small", "", this.hover, about.note).style.setProperty("--colour", about.colour);
     const frame = this.plot.getBoundingClientRect();
-    const place = (at, size, room) => `${Math.max(0, at + 14 + size > room ? at - 14 - size : at + 14)}px`;
+    const place = (at, size, room) =>
+      `${Math.max(0, at + 14 + size > room ? at - 14 - size : at + 14)}px`;
     this.hover.style.left = place(mouse.clientX - frame.left, this.hover.offsetWidth, frame.width);
     this.hover.style.top = place(mouse.clientY - frame.top, this.hover.offsetHeight, frame.height);
   }
@@ -164,13 +171,15 @@ class MapChart {
   drawLegend() {
     const groups = this.scene.groups.filter((group) => group.count);
     const marks = this.scene.marks.filter((mark) => mark.name && mark.x.length);
-    const look = JSON.stringify([groups, [...this.hidden], marks.map((mark) => mark.name)]);
+    const colourOf = (mark) => (mark.colours.length === 1 ? mark.colours[0] : "");
+    const keys = marks.map((mark) => [mark.name, colourOf(mark)]);
+    const look = JSON.stringify([groups, [...this.hidden], keys]);
     if (look === this.legendLook) return;
     this.legendLook = look;
     this.legend.replaceChildren();
     for (const mark of marks) {
       const entry = make("span", "", this.legend);
-      make("i", "", entry, MARK_STYLES[mark.style].glyph);
+      make("i", "", entry, MARK_STYLES[mark.style].glyph).style.color = colourOf(mark);
       make("bdi", "", entry, mark.name);
     }
     for (const group of groups) {

@@ -54,6 +54,7 @@ class Scene:
     marks: Sequence[Mark] = ()
     frame: tuple[str, Floats] | None = None
     """Places to zoom to, each time that the name beside them changes."""
+    note: str = ""
 
     def colours(self, rows: Ints) -> list[str]:
         groups, codes = self.colouring.groups, self.colouring.codes
@@ -87,6 +88,7 @@ class Scene:
             "layout": self.layout.key,
             "provisional": self.layout.provisional,
             "words": self.words,
+            "note": self.note or _sample_note(rows, self.space.n_examples),
             "groups": [
                 {**asdict(group), "count": count, "grey": group.colour == NO_CLASS}
                 for group, count in zip(groups, counts, strict=True)
@@ -151,6 +153,11 @@ def clipped(text: str, limit: int) -> str:
     """On one line, and cut short if it is longer than `limit`."""
     line = " ".join(text[: 4 * limit].split())
     return line if len(line) <= limit and len(text) <= 4 * limit else f"{line[: limit - 1]}…"
+
+
+def _sample_note(drawn: Ints, n_examples: int) -> str:
+    n_drawn = np.count_nonzero(drawn < n_examples)
+    return f"A sample: {n_drawn:,} of {n_examples:,} texts" if n_drawn < n_examples else ""
 
 
 def _points_of(drawn: Ints, rows: Ints) -> list[int]:

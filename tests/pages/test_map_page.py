@@ -1,0 +1,99 @@
+import json
+import time
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from pages.map.focus import FOCUS
+from semisup_core import Project
+from semisup_core.locations import APP_FOLDER, PROJECTS_VARIABLE
+from semisup_core.project.map import layouts
+from semisup_core.project.workspace import Workspace
+from semisup_core.space.layout import quick_places
+from semisup_core.store.log import Kind
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.setenv(PROJECTS_VARIABLE, str(tmp_path))
+    monkeypatch.setattr(layouts, "umap_places", lambda *given, progress: quick_places(*given))
+    return Project.create(tmp_path / "texts")
+
+
+def open_map(project, *, snapshot=False):
+    """With the layouts cached, which spares the app its worker processes."""
+    workspace = Workspace(project.path)
+    state = workspace.state()
+    for labeled_after in {None, len(state.log) if snapshot else None}:
+        workspace.result(layouts.layout_job(workspace, labeled_after), state.corpus)
+    app = AppTest.from_file(APP_FOLDER / "app.py", default_timeout=60)
+    app.session_state["project"] = "texts"
+    return showing(app.run().switch_page("pages/map/page.py"), "close together")
+
+
+def showing(app, wanted, view=None):
+    for _ in range(300):
+        if view:
+            app.session_state["map_view"] = view
+        assert not app.run().exception
+        if wanted in words_on(app):
+            return app
+        time.sleep(0.05)
+    pytest.fail(f"{wanted!r} is not in {words_on(app)!r}")
+
+
+def words_on(app):
+    written = [part.value for part in (*app.markdown, *app.caption, *app.info, *app.subheader)]
+    return " ".join([*written, *(part.proto.body for part in app.get("html")), str(looks(app))])
+
+
+def looks(app):
+    sent = [json.loads(part.proto.json or "{}") for part in app.get("bidi_component")]
+    return [data["look"] for data in sent if "look" in data]
+
+
+@pytest.mark.parametrize("label", [None, "horse"])
+def test_three_texts_and_too_few_labels_give_a_map_and_a_next_step(project, label):
+    project.label(project.add(["a donkey", "a cat", "???"])[0], label)
+    app = open_map(project)
+    assert len(looks(app)[0]["codes"]) == 3
+    showing(app, "at least two classes", "SULU's blends")
+    showing(app, "at least two classes", "Two spaces")
+    app.text_input("map_search").set_value("zebra")
+    showing(app, "0 texts found", "Texts")
+
+
+def test_a_search_marks_the_same_texts_in_both_spaces_until_the_labels_move_on(project):
+    project.add(["donkey hoof", "cat fur"], "labeled", ["horse", "cat"])
+    ids = project.add(["mule and donkey", "mule", "cat purr"])
+    app = showing(open_map(project, snapshot=True), "knows: 1 (20%)", "Two spaces")
+    app.text_input("map_search").set_value("mule")
+    without, with_background = looks(showing(app, "2 texts found", "Two spaces"))
+    assert without["lit"] == with_background["lit"] == [2, 3]
+    assert without["layout"] != with_background["layout"]
+
+    project.label(ids[0], "horse")
+    showing(app, "changed since this snapshot", "Two spaces")
+    assert looks(app)[0]["layout"] == without["layout"]
+
+
+def test_an_open_check_shows_no_prediction(project, tickets):
+    texts, labels = tickets(12)
+    project.add(texts[:6], "labeled", labels[:6])
+    ids = project.add(texts[6:])
+    with Workspace(project.path).store.editing() as editor:
+        editor.mark(ids[:1], Kind.ASK)
+    app = open_map(project)
+    app.session_state[FOCUS].open(7)
+    showing(app, "Predicted")
+    app.session_state[FOCUS].open(6)
+    assert "Predicted" not in words_on(showing(app, "This is a check"))
+
+
+def test_the_walk_names_the_rule_and_the_text_that_stopped_it(project):
+    project.add(["hoof hay barn", "hoof hay milk", "fur purr"], "labeled", ["horse", "cow", "cat"])
+    project.add(["fur purr kitten", "barn milk", "kitten"])
+    app = showing(open_map(project), "of 3 blended", "SULU's blends")
+    app.session_state[FOCUS].walk_from(0, step=1)
+    words = words_on(showing(app, "Stopped by rule 2", "SULU's blends"))
+    assert ">hoof hay milk<" in words
