@@ -11,7 +11,7 @@ from semisup_core.progress import Progress
 from semisup_core.records import record
 from semisup_core.space.encoder import Encoder
 from semisup_core.space.log_entropy import Weighted
-from semisup_core.space.neighbours import MAX_ANCHORS, Neighbours, Smoothed, fit_smoothed
+from semisup_core.space.neighbours import MAX_ANCHORS, Neighbours, Position, Smoothed, fit_smoothed
 from semisup_core.space.patterns import Patterns, fit_patterns
 from semisup_core.space.topics import Meaning, Topics, centred, fit_topics
 from semisup_core.space.views import Texts, View
@@ -31,6 +31,7 @@ class Features:
     phrases: Patterns
     openings: Patterns
     topics: Topics
+    position: Position
     neighbours: Neighbours
     smoothed: Smoothed
     meaning: Meaning | None
@@ -68,8 +69,9 @@ def fit_features(
     progress("Finding similar texts", 0)
     anchors = texts.take(_sample(n_examples, len(texts), MAX_ANCHORS))
     smoothed = fit_smoothed(anchors, {topics: TOPIC_SHARE} | ({meaning: 1} if meaning else {}))
-    _take_views(texts, [smoothed.neighbours, smoothed], "Finding similar texts", progress)
-    return Features(words, phrases, openings, topics, smoothed.neighbours, smoothed, meaning)
+    neighbours, position = smoothed.neighbours, smoothed.neighbours.position
+    _take_views(texts, [position, neighbours, smoothed], "Finding similar texts", progress)
+    return Features(words, phrases, openings, topics, position, neighbours, smoothed, meaning)
 
 
 def _sample(n_examples: int, n_texts: int, at_most: int) -> Ints:

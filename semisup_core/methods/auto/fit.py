@@ -25,18 +25,18 @@ def fit_auto(training: Training) -> Auto:
 
     guessed = training.space.texts.take(_guessed_rows(training))
     unlabeled = {name: guessed[view] for name, view in views.items()}
-    scores = sum((unlabeled[name] @ by_view[name] for name in views), constant)
+    scores = sum((unlabeled[name] @ by_view[name] for name in by_view), constant)
     counted = self_train(lessons, unlabeled, scores)
 
     rows = ridge.held_out
     sharpness, reliance = choose_blend(
-        np.array([ridge.held_out_scores, counted.held_out_scores[rows]]),
+        np.array([ridge.held_out_scores, counted.lesson_scores[rows]]),
         lessons.classes[rows],
         foretellable(lessons)[rows],
         usual=np.divide(USUAL_BLEND, [spread(scores), 1]),
     ).tolist()
     parts = [
-        Part(name, views[name], sharpness * by_view[name], weights.views[name]) for name in views
+        Part(name, views[name], sharpness * by_view[name], weights.views[name]) for name in by_view
     ] + [Part(f"guessed {name}", views[name], reliance * w) for name, w in counted.weights.items()]
     intercept = sharpness * constant + reliance * counted.intercept
     return Auto(tuple(parts), intercept, sharpness * constant, weights.noise, sharpness)

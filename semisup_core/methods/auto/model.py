@@ -13,7 +13,7 @@ from semisup_core.methods.training import Training
 from semisup_core.records import record
 from semisup_core.space.views import Texts, View
 
-FROM_UNLABELED = ("topics", "smoothed", "neighbours", "guessed words", "guessed phrases")
+FROM_UNLABELED = ("topics", "smoothed", "neighbours", "guessed words", "guessed phrases", "guessed position")
 """The parts that unlabeled and background text shape."""
 
 

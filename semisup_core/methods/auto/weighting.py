@@ -26,10 +26,10 @@ STEPS = 8
 
 
 def choose_weights(lessons: Lessons) -> Weights:
-    names = list(lessons.views)
+    names = [name for name in USUAL if name in lessons.views]
     usual = np.log([*(USUAL[name] for name in names), USUAL_NOISE, USUAL_SHARPNESS])
     sample = lessons.take(_sample(lessons))
-    kernels = np.array([inner_products(matrix, matrix) for matrix in sample.views.values()])
+    kernels = np.array([inner_products(sample.views[name], sample.views[name]) for name in names])
 
     def objective(logs: Floats) -> tuple[float, Floats]:
         loss, gradient = held_out_loss(logs, kernels, sample)
