@@ -23,11 +23,12 @@ with st.container(horizontal=True, vertical_alignment="center"):
         width=250,
     )
 
-fit = tabs.show_answer(project, method, text)
-if fit is not None:
+status = tabs.show_answer(project, method, text)
+# The tabs stay while another method is fitted. Otherwise the open one would be forgotten.
+if status.error is None and project.space().value is not None:
     views = {
         "What the background changes": lambda: tabs.show_contrast(project, text),
-        "Why this answer": lambda: tabs.show_reasons(project, fit, text),
+        "Why this answer": lambda: tabs.show_reasons(project, status.value, text),
         "Nearest words": lambda: tabs.show_near_words(project, text),
         "Your own “mule” cases": lambda: tabs.show_cases(project),
     }

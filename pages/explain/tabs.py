@@ -33,8 +33,8 @@ _sheet = component(
 )
 
 
-def show_answer(project: Live, method: str, text: str) -> Fit | None:
-    """The method's verdict in one line. Returns its fit, once there is one."""
+def show_answer(project: Live, method: str, text: str) -> Status[Fit]:
+    """The method's verdict in one line. Returns how its fit stands."""
     answer, waiting = st.columns([4, 1])
     ask = partial(
         project.derive,
@@ -48,7 +48,7 @@ def show_answer(project: Live, method: str, text: str) -> Fit | None:
         check_text(text)
         with answer:
             _show("answer", drawing.answer_html(fit, text, sample_of(project)))
-    return fit
+    return Status(fit, error=ask().error)
 
 
 def show_contrast(project: Live, text: str) -> None:
@@ -59,9 +59,10 @@ def show_contrast(project: Live, text: str) -> None:
         _note_missing_background(pair)
 
 
-def show_reasons(project: Live, fit: Fit, text: str) -> None:
+def show_reasons(project: Live, fit: Fit | None, text: str) -> None:
     if not text:
         st.caption(TYPE_SOMETHING)
+    if not text or fit is None:
         return
     with st.spinner("Trying the text with words left out…"):
         reasons = _remembered(Reasons.of, fit, text)
@@ -73,10 +74,10 @@ def show_reasons(project: Live, fit: Fit, text: str) -> None:
                 weighed = _quietly(
                     lambda: project.derive(
                         "weighed examples",
-                        lambda *_: (reasons, reasons.weighed_examples()),
+                        lambda *_: ((fit, text), reasons.weighed_examples()),
                         settings=(fit, text),
                     ),
-                    is_current=lambda value: value[0] is reasons,
+                    is_current=lambda value: value[0] == (fit, text),
                 )
             examples = weighed[1] if weighed else examples
     with sheet:

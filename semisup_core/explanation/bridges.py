@@ -40,13 +40,15 @@ class Link:
 
 @dataclass(frozen=True)
 class Route:
-    """The links' parts and `rest` add up to the similarity."""
+    """The links' parts, `common` and `rest` add up to the similarity."""
 
     links: list[Link]
+    common: float
+    """The part of all the pairs that have a stop word."""
     rest: float
     shared_words: list[str]
     """The query's words that the neighbour has too, without stop words."""
-    shares_stop_words: bool
+    shared_stop_words: list[str]
 
     @property
     def bridges(self) -> list[Link]:
@@ -96,13 +98,12 @@ def _route(query: Spread, other: Spread, is_filler: Bools, meetings: Meetings) -
     parts = query.parts_with(other)
     is_same = query.columns[:, None] == other.columns
     is_shared = is_same.any(axis=1)
+    has_meaning = np.outer(~is_filler[query.columns], ~is_filler[other.columns])
     # A shared word is linked to all that it goes with, which tells the reader nothing new.
-    is_bridge = np.outer(
-        ~is_shared & ~is_filler[query.columns], ~is_same.any(axis=0) & ~is_filler[other.columns]
-    )
-    showable = np.where(is_same | is_bridge, parts, 0)
+    is_bridge = np.outer(~is_shared, ~is_same.any(axis=0))
+    showable = np.where(has_meaning & (is_same | is_bridge), parts, 0)
     largest = np.argsort(-showable, axis=None, kind="stable")[:LINKS]
-    floor = max(SMALLEST_LINK * showable.max(initial=0), 0.001)
+    floor = max(SMALLEST_LINK * showable.max(initial=0), 0.005)
 
     links = []
     for i, j in zip(*np.unravel_index(largest, parts.shape), strict=True):
@@ -110,7 +111,11 @@ def _route(query: Spread, other: Spread, is_filler: Bools, meetings: Meetings) -
             ends = query.ends[i], other.ends[j]
             meeting = meetings.between(ends[0].column, ends[1].column) if is_bridge[i, j] else None
             links.append(Link(*ends, float(parts[i, j]), meeting))
-    shared = np.flatnonzero(is_shared & ~is_filler[query.columns])
-    rest = float(parts.sum()) - sum(link.part for link in links)
-    shared_words = [query.ends[i].word for i in shared]
-    return Route(links, rest, shared_words, bool(np.any(is_shared & is_filler[query.columns])))
+    shared = [query.ends[i] for i in np.flatnonzero(is_shared)]
+    return Route(
+        links,
+        common=float(parts[~has_meaning].sum()),
+        rest=float(parts[has_meaning].sum()) - sum(link.part for link in links),
+        shared_words=[end.word for end in shared if not is_filler[end.column]],
+        shared_stop_words=[end.word for end in shared if is_filler[end.column]],
+    )

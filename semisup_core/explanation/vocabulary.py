@@ -1,7 +1,6 @@
 """Single words: who has seen them, and which words lie nearest."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -37,14 +36,15 @@ class NearWord:
 
 class Vocabulary:
     def __init__(self, training: Training) -> None:
-        self._training = training
         self._terms = training.space.terms
-        self._stop_words = frozenset(map(fold, stop_words_of(self._terms.language)))
-
-    @cached_property
-    def is_filler(self) -> Bools:
+        language = self._terms.language
+        self._stop_words = frozenset(map(fold, stop_words_of(language)))
+        # The space's own counts won't do, as it drops the words that only one text has.
+        labeled = training.space.texts.take(training.labeled).strings
+        terms, _ = fit_terms(labeled, language, drop_stop_words=False, min_texts=1)
+        self._labeled_stems = frozenset(terms.stems)
+        self.is_filler = self._fillers(self._terms)
         """For each of the space's terms, whether it means too little to be shown as a link."""
-        return self._fillers(self._terms)
 
     def sightings(self, text: str) -> list[Sighting]:
         """Each word of a text but the stop words, and where it has been seen."""
@@ -88,13 +88,6 @@ class Vocabulary:
             for column in np.argsort(-cosines, kind="stable")[:NEAREST_WORDS].tolist()
             if cosines[column] > 0.005
         ]
-
-    @cached_property
-    def _labeled_stems(self) -> frozenset[str]:
-        # The space's own counts won't do, as it drops the words that only one text has.
-        texts = self._training.space.texts.take(self._training.labeled).strings
-        terms, _ = fit_terms(texts, self._terms.language, drop_stop_words=False, min_texts=1)
-        return frozenset(terms.stems)
 
     def _fillers(self, terms: Terms) -> Bools:
         return np.array(

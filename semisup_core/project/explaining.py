@@ -31,13 +31,15 @@ class Contrast:
 
     @property
     def telling(self) -> int:
-        """The route to show first: one to the answer by sound bridges alone, if there is one."""
+        """The route to show first: by sound bridges alone, and to the answer, if there is one."""
         vote = self.with_background
-        for index, (neighbour, route) in enumerate(zip(vote.nearest, self.routes, strict=True)):
+
+        def merit(index: int) -> tuple[bool, bool]:
+            route = self.routes[index]
             is_sound = any(link.meeting and not link.meeting.is_thin for link in route.links)
-            if neighbour.column == vote.answer and is_sound and not route.shared_words:
-                return index
-        return 0
+            return is_sound and not route.shared_words, vote.nearest[index].column == vote.answer
+
+        return max(range(len(self.routes)), key=merit, default=0)
 
 
 @dataclass(frozen=True, eq=False)

@@ -103,7 +103,7 @@ def _background_facts(background: Background) -> Facts:
         neighbour["pairs"] = [
             {**_pair_facts(link), "via": link.meeting and link.meeting.via} for link in route.links
         ]
-        neighbour["other_pairs"] = route.rest
+        neighbour["other_pairs"] = route.common + route.rest
     return {
         "given": background.is_given,
         "new_words": background.words_seen_in("background"),

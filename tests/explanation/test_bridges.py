@@ -45,7 +45,9 @@ def test_the_parts_of_word_pairs_add_up_to_the_cosine(training, tickets):
         query = Spread.of(lsi, text)
         every_pair = [query.parts_with(Spread.of(lsi, other)).sum() for other in texts]
         routes = trace_routes(training, lsi, is_filler, text, texts)
-        shown = [sum(link.part for link in route.links) + route.rest for route in routes]
+        shown = [
+            sum(link.part for link in route.links) + route.common + route.rest for route in routes
+        ]
         assert every_pair == pytest.approx(expected, abs=1e-5)
         assert shown == pytest.approx(expected, abs=1e-5)
 
@@ -55,7 +57,8 @@ def test_a_bridge_has_the_texts_spellings_and_the_passages_where_they_meet(farm)
     link = route.bridges[0]
     assert (link.query.word, link.neighbour.word) == ("MULE", "Donkeys")
     assert link.neighbour.stem == "donkei"
-    assert (route.shared_words, route.shares_stop_words) == ([], True)
+    assert (route.shared_words, route.shared_stop_words) == ([], ["the"])
+    assert "the" not in [link.query.word for link in route.links]
     assert (link.meeting.n_texts, link.meeting.by_chance) == (2, pytest.approx(2 * 3 / 10))
     assert {passage.text for passage in link.meeting.passages} == set(BACKGROUND[:2])
     assert [marked(passage) for passage in link.meeting.passages] == [["mule", "donkey"]] * 2
