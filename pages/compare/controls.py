@@ -39,5 +39,5 @@ def choose_basis(state: State) -> Basis | None:
         format_func=_TITLES.__getitem__,
         required=True,
         key=_WIDGET,
-        on_change=lambda: st.session_state.update({CHOSEN_BASIS: st.session_state[_WIDGET]}),
+        on_change=lambda: st.session_state.update({CHOSEN_BASIS: st.session_state.get(_WIDGET)}),
     )

@@ -11,14 +11,14 @@ import streamlit as st
 from semisup_core.evaluation.confusion import Confusion
 from semisup_core.evaluation.estimate import Estimate
 from semisup_core.methods.table import METHODS
-from semisup_core.palette import COLOURS, NO_CLASS, class_colour
+from semisup_core.palette import COLOURS, class_colour
 from semisup_core.project.shares import Share
 
 LONGEST_NAME = 28
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x", "star", "triangle-down")
 # Translucent, so that they suit both themes: mistakes, nothing, right answers.
 _CELL_COLOURS = [
-    (0, "rgba(213, 94, 0, 0.8)"),
+    (0, "rgba(213, 94, 0, 0.65)"),
     (0.5, "rgba(213, 94, 0, 0.04)"),
     (0.5, "rgba(0, 114, 178, 0.04)"),
     (1, "rgba(0, 114, 178, 0.5)"),
@@ -100,6 +100,7 @@ def confusion_figure(
         y=rows.tolist(),
         mode="markers+text",
         text=[f"{count:,}" for count in counts[rows, columns]],
+        textfont_size=14,
         marker={"symbol": "square", "size": 380 / len(counts), "color": "rgba(0, 0, 0, 0)"},
         customdata=cells,
         hovertext=[
@@ -126,11 +127,12 @@ def shares_figure(shares: list[Share]) -> go.Figure:
         y=places,
         orientation="h",
         marker_color=[class_colour(entry.class_id) for entry in shares],
+        marker_opacity=0.55,
         error_x={
             "array": [entry.high and entry.high - entry.share for entry in shares],
             "arrayminus": [entry.share - (entry.low or 0) for entry in shares],
             "visible": shares[0].low is not None,
-            "color": NO_CLASS,
+            "color": "#777777",
         },
         hovertemplate="%{x:.1%}<extra></extra>",
     )

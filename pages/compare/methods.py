@@ -83,6 +83,7 @@ def choose_curves(method: str, basis: Basis) -> list[str]:
         selection_mode="multi",
         default=list(dict.fromkeys([method, *RIVALS])),
         key=f"compare_curves_{method}",
+        wrap=True,
     )
     return sorted(names, key=lambda name: name != method)
 

@@ -29,7 +29,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
 
 standings = LiveStandings(project, basis)
 pieces = Pieces()
-status_line = st.container()
+status_line = st.container(key="compare_status")
 
 if basis is None:
     shares = pieces.add(partial(standings.shares, method))

@@ -22,12 +22,14 @@ def wilson(proportion: ArrayLike, n: ArrayLike) -> tuple[Floats, Floats]:
 def jeffreys(proportion: Floats, n: Floats) -> tuple[Floats, Floats]:
     """Jeffreys' interval, which is narrower than Wilson's for rare events.
 
-    Both overstate what one sighting proves, and so miss a rare event's true rate one time in ten
-    or more. Here the low end after one sighting is 0, and likewise at the other extreme.
+    As it stands, it misses some rare events' rates one time in ten. So here the low end after one
+    sighting (under 1.5, as counts may be weighted) is 0, and the high end after none is a little
+    over 3 / n. The same goes for the other extreme.
     """
     hits, misses = n * proportion, n * (1 - proportion)
-    low = np.where(hits <= 1, 0, betaincinv(hits + 0.5, misses + 0.5, 0.025))
-    high = np.where(misses <= 1, 1, betaincinv(hits + 0.5, misses + 0.5, 0.975))
+    shape = np.maximum([hits + 0.5, misses + 0.5], 0.75)
+    low = np.where(hits < 1.5, 0, betaincinv(*shape, 0.025))
+    high = np.where(misses < 1.5, 1, betaincinv(*shape, 0.975))
     return low, high
 
 

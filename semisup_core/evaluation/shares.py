@@ -15,6 +15,7 @@ from semisup_core.evaluation.intervals import jeffreys
 
 MOST_BANDS = 5
 CHECKS_PER_BAND = 10
+FEW_SIGHTINGS = 2.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,9 +62,12 @@ def corrected_shares(
     # The unread rows are themselves a finite draw, which adds 1 / size to the sample's 1 / n.
     lows, highs = jeffreys(rates, seen * sampled * sizes / np.maximum(sampled + sizes, 1))
 
-    # The strata's margins add in quadrature, each side by itself (the MOVER rule).
+    # The strata's margins add in quadrature, each side by itself (the MOVER rule). That fails
+    # below a rate that rests on a sighting or two, where the margins add in full.
     corrected = (parts * rates).sum(axis=0)
-    low = corrected - np.linalg.norm(parts * (rates - lows), axis=0)
+    below = parts * (rates - lows)
+    is_thin = np.minimum(sampled[0], found[1]) < FEW_SIGHTINGS
+    low = corrected - np.where(is_thin, below.sum(axis=0), np.linalg.norm(below, axis=0))
     high = corrected + np.linalg.norm(parts * (highs - rates), axis=0)
 
     noise = np.sum(parts**2 * rates * (1 - rates) / np.maximum(sampled, 1))

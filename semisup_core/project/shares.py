@@ -55,6 +55,10 @@ class Shares:
                 f"{MIN_CHECKS - self.n_checks} more random checks to correct them."
             )
         caption = f"{counted}, corrected by {self.n_checks:,} random checks. Intervals are 95%."
+        if all(abs(entry.share - entry.predicted) < 1e-9 for entry in self.classes):
+            caption += (
+                " The checks show no lean towards any class beyond chance, so none has moved."
+            )
         if self.n_left_out:
             caption += (
                 f" Another {self.n_left_out:,} rows are left out until the checks catch up with "

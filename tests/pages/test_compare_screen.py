@@ -1,0 +1,52 @@
+import time
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from semisup_core import Project
+from semisup_core.locations import APP_FOLDER, PROJECTS_VARIABLE
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.setenv(PROJECTS_VARIABLE, str(tmp_path))
+    return Project.create(tmp_path / "tickets")
+
+
+def settled(project, tab="Methods"):
+    project.suggest(1)  # Builds the space here, which spares the screen a worker.
+    app = AppTest.from_file(APP_FOLDER / "app.py", default_timeout=60)
+    app.session_state["project"] = "tickets"
+    app.run().switch_page("pages/compare/page.py")
+    for _ in range(200):
+        app.session_state["compare_tab"] = tab
+        assert not app.run().exception
+        if not any("…" in caption.value for caption in app.caption):
+            return app
+        time.sleep(0.5)
+    raise AssertionError("The screen never caught up.")
+
+
+def test_with_one_class_it_asks_for_labels(project):
+    project.add(["one text", "two texts", "three texts"], "labeled", ["a", None, None])
+    assert "at least two classes" in settled(project).info[0].value
+
+
+def test_with_nothing_to_measure_on_it_asks_for_checks(project):
+    project.add(["one text", "two texts", "three texts"], "labeled", ["a", "b", None])
+    app = settled(project)
+    assert "random checks" in app.info[0].value
+    assert list(app.dataframe[0].value.columns) == ["Class", "Share", "Rows labeled"]
+
+
+def test_a_mistake_opens_its_documents_and_leads_to_explain(project, tickets):
+    texts, labels = tickets(30)
+    project.add(texts, "labeled", labels[:12] + [None] * 18)
+    texts, labels = tickets(9, seed=1)
+    project.add(texts, "test", ["<b>odd</b>", *labels[1:]])
+    app = settled(project, "Classes and mistakes")
+    assert app.selectbox("compare_cell").options[0] == "<b>odd</b>, taken for billing"
+    assert [text.value for text in app.text] == texts[:1]
+    app.session_state["compare_tab"] = "Classes and mistakes"
+    next(button for button in app.button if button.label == "Explain").click().run()
+    assert texts[0] in [box.value for box in (*app.text_area, *app.text_input)]
