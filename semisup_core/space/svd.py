@@ -18,7 +18,7 @@ OVERSAMPLES = 10
 
 
 def truncated_svd(
-    matrix: Any, n_factors: int, *, n_iter: int = 3, random_state: Any = 0
+    matrix: Any, n_factors: int, *, n_iter: int = 4, random_state: Any = 0
 ) -> tuple[Floats, Floats]:
     """The largest singular values and, as columns, their right singular vectors.
 
