@@ -45,7 +45,9 @@ def counted(
 ) -> tuple[Rows, Sparse]:
     """Counts of stems. Each method then keeps only those that its own training rows repeat."""
     texts = [*table["text"], *background]
-    _, counts = fit_terms(texts, drop_stop_words=stop, min_texts=2)
+    terms, counts = fit_terms(texts, drop_stop_words=stop, min_texts=2)
+    # Words only: tables of numbers and encoded files would take up factors of their own.
+    counts = counts[:, np.flatnonzero([len(stem) > 1 and stem.isalpha() for stem in terms.stems])]
     classes = np.unique(table["label"], return_inverse=True)[1]
     return Rows(counts[: len(table)], classes), counts[len(table) :]
 
@@ -59,9 +61,11 @@ def pool_and_test(data: Path, name: str) -> tuple[Rows, Rows, Sparse]:
 class Semantics:
     """An LSI space of some rows, into which others are folded."""
 
-    def __init__(self, *parts: Sparse, norm: str | None = "l2", at_least: int = 1) -> None:
+    def __init__(
+        self, *parts: Sparse, norm: str | None = "l2", at_least: int = 1, min_texts: int = 2
+    ) -> None:
         counts = sparse.vstack(parts, format="csr")
-        self.columns = common_columns(counts, min_texts=2)
+        self.columns = common_columns(counts, min_texts)
         if len(self.columns) == 0:
             self.columns = np.arange(1)  # Nothing repeats, so LSI can only guess.
         counts = counts[:, self.columns]
@@ -80,8 +84,9 @@ def vote(labeled: Rows, test: Rows) -> float:
     return 100 * model.score(test.counts, test.classes)
 
 
-def lsi(labeled: Rows, test: Rows) -> float:
-    return Semantics(labeled.counts, at_least=labeled.classes.max() + 1).accuracy(labeled, test)
+def lsi(labeled: Rows, test: Rows, min_texts: int = 2) -> float:
+    space = Semantics(labeled.counts, at_least=labeled.classes.max() + 1, min_texts=min_texts)
+    return space.accuracy(labeled, test)
 
 
 def em(labeled: Rows, unlabeled: Sparse, test: Rows, **settings: Any) -> float:
@@ -164,7 +169,9 @@ def titles(name: str, data: Path) -> Trials:
     background_alone = Semantics(background)
     for size, rows in draws(pool, (1, 5, 20, 100)):
         scores = three_methods(pool[rows], background, test)
-        yield size, {**scores, "LSI-bg, folded in": background_alone.accuracy(pool[rows], test)}
+        scores["LSI, unrepeated words kept"] = lsi(pool[rows], test, min_texts=1)
+        scores["LSI-bg, folded in"] = background_alone.accuracy(pool[rows], test)
+        yield size, scores
 
 
 PER_CLASS = "Labels per class"
