@@ -27,14 +27,20 @@ function unpack({ look, parcels }) {
   return documents && places && { ...look, documents, places };
 }
 
-export default function ({ parentElement, data, setTriggerValue }) {
+export default function ({ parentElement, data, setStateValue }) {
+  // As states and not as triggers, which Streamlit can drop or repeat when it merges reruns.
+  const send = (event, value) => setStateValue(event, { ...value, id: Math.random() });
   const scene = unpack(data);
-  if (!scene) return void setTriggerValue("missing", true);
+  // A run can be overtaken before it arrives, so the server sends a parcel until we say we have it.
+  if (!scene || Object.keys(data.parcels).length) {
+    send("holding", { keys: [...kept.parcels.keys()] });
+  }
+  if (!scene) return;
   const signature = JSON.stringify(data.look);
   loadPlotly(data.plotly).then((plotly) => {
     if (!kept.charts.has(data.slot)) {
       const report = (event, value) =>
-        chart.report(event, { ...value, layout: chart.scene.layout });
+        chart.send(event, { ...value, layout: chart.scene.layout });
       const chart = new MapChart(plotly, {
         lasso: data.lasso && ((outline, hidden) => report("lasso", { outline, hidden })),
         open: (row) => report("open", { row }),
@@ -42,7 +48,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
       kept.charts.set(data.slot, chart);
     }
     const chart = kept.charts.get(data.slot);
-    chart.report = setTriggerValue;
+    chart.send = send;
     if (!parentElement.contains(chart.element)) {
       parentElement.append(chart.element);
       chart.draw();

@@ -15,7 +15,7 @@ from semisup_core.arrays import Floats, Ints
 from semisup_core.project.map.scene import CHART_FILES, Scene
 from semisup_core.project.map.selection import lassoed_rows
 
-SENT = "map_parcels_sent"
+HELD = "map_parcels_in_browser"
 # Plotly styles its charts from the page's head, which a shadow root would shut out.
 _canvas = component("map", *CHART_FILES, Path(__file__).with_suffix(".js"), isolate_styles=False)
 
@@ -34,7 +34,7 @@ def show_canvas(
     """
     key = f"map-{slot}"
     look, parcels = scene.parts()
-    sent: set[str] = st.session_state.setdefault(SENT, set())
+    held = st.session_state.get(HELD, ())
 
     def event(name: str) -> Any:
         found = st.session_state[key].get(name)
@@ -50,6 +50,10 @@ def show_canvas(
             rows = lassoed_rows(scene.layout, scene.colouring, outline, found["hidden"])
             on_lasso(rows, scene.layout.key, outline)
 
+    def holding() -> None:
+        if found := st.session_state[key].get("holding"):
+            st.session_state[HELD] = found["keys"]
+
     _canvas(
         key=key,
         data={
@@ -57,13 +61,12 @@ def show_canvas(
             "plotly": _plotly_address(),
             "lasso": on_lasso is not None,
             "look": look,
-            "parcels": {name: make() for name, make in parcels.items() if name not in sent},
+            "parcels": {name: make() for name, make in parcels.items() if name not in held},
         },
         on_open_change=opened,
         on_lasso_change=lassoed,
-        on_missing_change=lambda: sent.difference_update(parcels),
+        on_holding_change=holding,
     )
-    sent.update(parcels)
 
 
 def _plotly_address() -> str:
