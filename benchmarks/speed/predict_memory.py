@@ -1,6 +1,6 @@
 """The peak memory of `semisup predict`, as its file grows to millions of rows.
 
-python -m benchmarks.speed.predict_memory DATA
+python -m benchmarks.speed.predict_memory DATA [--method em]
 """
 
 import csv
