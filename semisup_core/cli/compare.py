@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from semisup_core.cli import note
+from semisup_core.cli.columns import aligned
 from semisup_core.cli.corpora import FILE, Corpora, corpora_options
 
 if TYPE_CHECKING:
@@ -31,10 +31,7 @@ def compare(corpora: Corpora, test: Path | None, as_json: bool) -> None:
     from semisup_core.project.standings import compare_all
 
     # Read first, so that a bad file is refused before any slow work.
-    table = corpora.read(test, "test") if test else None
-    if table:
-        for remark in table.notes:
-            note(f"{table.name}: {remark}")
+    table = corpora.read_labeled(test) if test else None
     with corpora.opened() as workspace:
         standings = compare_all(workspace, table)
     click.echo(json.dumps(_as_json(standings)) if as_json else "\n".join(_as_lines(standings)))
@@ -78,8 +75,6 @@ def _as_lines(standings: "Standings") -> list[str]:
                 str(score.against.get("baseline", "")),
             )
         )
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     findings = [
         fill(f"{each.question} {each.answer}. {each.reason}", WIDTH, subsequent_indent="  ")
         for each in standings.findings
@@ -89,4 +84,4 @@ def _as_lines(standings: "Standings") -> list[str]:
         f"{standings.answers.basis.counted(len(standings.answers))}. In brackets: 95% intervals."
     )
     notes = [fill(remark, WIDTH) for remark in (*standings.notes, FLATTERY)]
-    return [heading, "", *table, "", "About auto:", *findings, "", *notes]
+    return [heading, "", *aligned(rows), "", "About auto:", *findings, "", *notes]

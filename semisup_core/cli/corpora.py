@@ -1,6 +1,6 @@
 """The flags that say what to learn from: files, a project or a sample."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
 from functools import wraps
@@ -12,7 +12,7 @@ import click
 
 from semisup_core.cli import note
 from semisup_core.cli.progress import progress_bar
-from semisup_core.cli.reading import reading_options
+from semisup_core.cli.reading import reading_options, with_flags
 from semisup_core.errors import SemisupError
 from semisup_core.files.table import ReadOptions, Table
 from semisup_core.methods.table import METHODS
@@ -25,12 +25,15 @@ FILE = click.Path(exists=True, path_type=Path)
 method_option = click.option(
     "--method", type=click.Choice(list(METHODS)), default="auto", show_default=True
 )
-_OPTIONS = (
-    click.option("--labeled", type=FILE, multiple=True, help="Texts with their classes."),
-    click.option("--unlabeled", type=FILE, multiple=True, help="Texts of the same kind."),
+SPACE_OPTIONS = (
     click.option("--background", type=FILE, multiple=True, help="Related text of any form."),
     click.option("--encoder", metavar="NAME", help="minilm, or another ONNX encoder."),
     click.option("--language", metavar="NAME", help="The texts' language.  [default: english]"),
+)
+_OPTIONS = (
+    click.option("--labeled", type=FILE, multiple=True, help="Texts with their classes."),
+    click.option("--unlabeled", type=FILE, multiple=True, help="Texts of the same kind."),
+    *SPACE_OPTIONS,
     click.option("--project", type=FILE, help="A project's folder, in place of files."),
     click.option("--sample", metavar="NAME", help="veterinary or newsgroups, in place of files."),
 )
@@ -38,19 +41,18 @@ _OPTIONS = (
 
 @dataclass(frozen=True)
 class Corpora:
-    labeled: tuple[Path, ...]
-    unlabeled: tuple[Path, ...]
+    options: ReadOptions
     background: tuple[Path, ...]
     encoder: str | None
     language: str | None
-    project: Path | None
-    sample: str | None
-    options: ReadOptions
+    labeled: tuple[Path, ...] = ()
+    unlabeled: tuple[Path, ...] = ()
+    project: Path | None = None
+    sample: str | None = None
 
     @contextmanager
     def opened(self) -> Iterator["Workspace"]:
         """The project, or a temporary one made of the files or the sample."""
-        self._check()
         from semisup_core.project.samples import fill_with_sample
         from semisup_core.project.workspace import Workspace
 
@@ -60,7 +62,7 @@ class Corpora:
                 return
             workspace = Workspace.create(
                 Path(folder),
-                name=self.sample or self.labeled[0].name,
+                name=self.sample or (self.labeled[0].name if self.labeled else None),
                 language=self.language or "english",
                 encoder=self.encoder,
                 sample=self.sample,
@@ -71,12 +73,17 @@ class Corpora:
             for role in ("labeled", "unlabeled", "background"):
                 for path in getattr(self, role):
                     progress(f"Reading {path.name}", 0)
-                    _, report = workspace.add(self.read(path, role), role)
-                    for remark in report.notes:
-                        note(f"{path.name}: {remark}")
+                    _, report = workspace.add(self._read(path, role), role)
+                    _note_all(path.name, report.notes)
             yield workspace
 
-    def read(self, path: Path, role: str) -> Table:
+    def read_labeled(self, path: Path) -> Table:
+        """A labeled file that stays outside the project."""
+        table = self._read(path, "labeled")
+        _note_all(table.name, table.notes)
+        return table
+
+    def _read(self, path: Path, role: str) -> Table:
         """A file as the reading flags have it. Those that name columns skip the background."""
         from semisup_core.files.reading import read_table
 
@@ -87,18 +94,6 @@ class Corpora:
             options = replace(options, label_column="")
         return read_table(path, options)
 
-    def _check(self) -> None:
-        files = self.labeled or self.unlabeled or self.background
-        sources = sum(map(bool, (files, self.project, self.sample)))
-        if sources != 1 or (files and not self.labeled):
-            raise SemisupError(
-                "Say what to learn from with one of --labeled FILE, --project DIR or --sample NAME."
-            )
-        if self.project and (self.encoder or self.language):
-            raise SemisupError(
-                "A project has its own encoder and language. Change them on the Data screen."
-            )
-
 
 def corpora_options(command: Callable[..., None]) -> Callable[..., None]:
     """Add the flags to a command, which gets them as one argument, `corpora`."""
@@ -106,9 +101,25 @@ def corpora_options(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def gathered(**arguments: Any) -> None:
         corpora = Corpora(**{field.name: arguments.pop(field.name) for field in fields(Corpora)})
+        _check(corpora)
         command(corpora=corpora, **arguments)
 
-    decorated: Callable[..., None] = reading_options(gathered)
-    for option in reversed(_OPTIONS):
-        decorated = option(decorated)
-    return decorated
+    return with_flags(_OPTIONS)(reading_options(gathered))
+
+
+def _check(corpora: Corpora) -> None:
+    files = corpora.labeled or corpora.unlabeled or corpora.background
+    sources = sum(map(bool, (files, corpora.project, corpora.sample)))
+    if sources != 1 or (files and not corpora.labeled):
+        raise SemisupError(
+            "Say what to learn from with one of --labeled FILE, --project DIR or --sample NAME."
+        )
+    if corpora.project and (corpora.encoder or corpora.language):
+        raise SemisupError(
+            "A project has its own encoder and language. Change them on the Data screen."
+        )
+
+
+def _note_all(name: str, remarks: Iterable[str]) -> None:
+    for remark in remarks:
+        note(f"{name}: {remark}")

@@ -82,7 +82,7 @@ def _bridge(background: Background) -> Iterator[str]:
     yield f"The bridge to “{_short(neighbour.text)}”"
     for link in route.links:
         yield f"  {signed(link.part):>6}  {link.query.word} – {link.neighbour.word}"
-    if route.common:
+    if round(route.common, 2):
         yield f"  {signed(route.common):>6}  (pairs with a very common word)"
     yield f"  {signed(route.rest):>6}  (all other pairs)"
     yield f"  {neighbour.similarity:>6.2f}  (similarity)"

@@ -1,12 +1,14 @@
 """The flags that overrule the reader's guesses, shared by every command that reads a file."""
 
-from collections.abc import Callable
-from functools import wraps
+from collections.abc import Callable, Sequence
+from functools import reduce, wraps
 from typing import Any
 
 import click
 
 from semisup_core.files.table import SEPARATORS, TEXT_UNITS, ReadOptions
+
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 _FLAGS = [
     click.option(
@@ -53,7 +55,9 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
         )
         command(*arguments, options=options, **flags)
 
-    decorated: Callable[..., None] = with_options
-    for flag in reversed(_FLAGS):
-        decorated = flag(decorated)
-    return decorated
+    return with_flags(_FLAGS)(with_options)
+
+
+def with_flags(flags: Sequence[Decorator]) -> Decorator:
+    """Several of click's options as one decorator."""
+    return lambda command: reduce(lambda inner, flag: flag(inner), reversed(flags), command)
