@@ -1,9 +1,6 @@
 """How quickly texts become an LSI space, beside scikit-learn and gensim."""
 
-from collections.abc import Callable
 from pathlib import Path
-from time import perf_counter
-from typing import TypeVar
 
 import numpy as np
 from gensim.matutils import Sparse2Corpus
@@ -13,16 +10,14 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.extmath import randomized_svd
 
-from benchmarks.datasets import data_parser, load
-from benchmarks.speed.table import Row, markdown
+from benchmarks.datasets import load
+from benchmarks.speed.table import Row, timed
 from semisup_core.arrays import Floats, Sparse
 from semisup_core.space.lsi import fit_projection
 from semisup_core.space.terms import fit_terms
 
 FACTORS = 200
 SHORT_TEXTS = 100_000
-
-T = TypeVar("T")
 
 
 def rows(data: Path) -> list[Row]:
@@ -40,19 +35,19 @@ def _beside_scikit_learn(name: str, texts: list[str], target: str) -> Row:
         projection, weighted = fit_projection(*fit_terms(texts), FACTORS)
         return weighted, weighted @ projection.term_vectors
 
-    ours, (weighted, vectors) = _timed(build)
+    ours, (weighted, vectors) = timed(build)
     steps = make_pipeline(TfidfVectorizer(sublinear_tf=True, min_df=2), TruncatedSVD(FACTORS))
-    peer, _ = _timed(lambda: steps.fit_transform(texts))
+    peer, _ = timed(lambda: steps.fit_transform(texts))
     work = f"Texts to {FACTORS} factors, {name} ({_energy(weighted, vectors):.1%} of the energy)"
     return Row(work, ours, "`TfidfVectorizer` + `TruncatedSVD`", peer, f"{target}, 97% kept")
 
 
 def _beside_gensim(texts: list[str]) -> Row:
     terms, counts = fit_terms(texts)
-    ours, _ = _timed(lambda: fit_projection(terms, counts, FACTORS))
+    ours, _ = timed(lambda: fit_projection(terms, counts, FACTORS))
     corpus = list(Sparse2Corpus(counts, documents_columns=False))
     words = dict(enumerate(terms.stems))
-    peer, _ = _timed(lambda: LsiModel(LogEntropyModel(corpus)[corpus], FACTORS, words))
+    peer, _ = timed(lambda: LsiModel(LogEntropyModel(corpus)[corpus], FACTORS, words))
     name = "gensim `LogEntropyModel` + `LsiModel`"
     return Row("The SVD step, newsgroups", ours, name, peer, "4× faster")
 
@@ -61,13 +56,3 @@ def _energy(weighted: Sparse, vectors: Floats) -> float:
     """The squared length that the space keeps, as a share of what a converged SVD keeps."""
     _, best, _ = randomized_svd(weighted, FACTORS, n_oversamples=50, n_iter=10, random_state=0)
     return float(np.square(vectors, dtype=np.float64).sum() / np.square(best).sum())
-
-
-def _timed(work: Callable[[], T]) -> tuple[float, T]:
-    start = perf_counter()
-    result = work()
-    return perf_counter() - start, result
-
-
-if __name__ == "__main__":
-    print(markdown(rows(data_parser(__doc__).parse_args().data)))

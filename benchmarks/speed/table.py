@@ -1,7 +1,11 @@
 """The table of speeds, in which each row stands beside a peer that was timed in the same run."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from time import perf_counter
+from typing import TypeVar
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -12,6 +16,12 @@ class Row:
     peer_name: str
     peer: float
     target: str
+
+
+def timed(work: Callable[[], T]) -> tuple[float, T]:
+    start = perf_counter()
+    result = work()
+    return perf_counter() - start, result
 
 
 def markdown(rows: Iterable[Row]) -> str:

@@ -74,4 +74,5 @@ def _points(space: Space, rows: Ints) -> Floats:
 
 
 def _kernel(cosines: Floats) -> Floats:
-    return np.exp((cosines - 1) / RADIUS)
+    resemblance: Floats = np.exp((cosines - 1) / RADIUS)
+    return resemblance

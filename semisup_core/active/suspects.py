@@ -8,7 +8,7 @@ from scipy.special import softmax
 from semisup_core.arrays import Floats, Ints
 from semisup_core.methods.auto.blend import choose_blend
 from semisup_core.methods.auto.lessons import lessons_of
-from semisup_core.methods.auto.ridge import fit_ridge
+from semisup_core.methods.auto.ridge import Ridge
 from semisup_core.methods.auto.weighting import USUAL_SHARPNESS, choose_weights, foretellable
 from semisup_core.methods.training import Training
 
@@ -24,11 +24,12 @@ class Suspects(NamedTuple):
 def suspects(training: Training) -> Suspects:
     """The labels that a model fitted without them gets wrong. A class's only label is spared."""
     lessons = lessons_of(training)
-    ridge = fit_ridge(lessons, choose_weights(lessons), hold_out_all=True)
-    rows, scores = ridge.held_out, ridge.held_out_scores
-    given, counted = lessons.classes[rows], foretellable(lessons)[rows]
-    (sharpness,) = choose_blend(scores[None], given, counted, usual=np.array([USUAL_SHARPNESS]))
+    scores = Ridge(lessons, choose_weights(lessons)).held_out_scores()
+    given, counted = lessons.classes, foretellable(lessons)
+    (sharpness,) = choose_blend(scores[None], given, counted, usual=(USUAL_SHARPNESS,))
     probabilities = softmax(sharpness * scores, axis=1)
-    doubt = (probabilities.max(axis=1) - probabilities[np.arange(len(rows)), given]) * (counted > 0)
+    doubt = (probabilities.max(axis=1) - probabilities[np.arange(len(given)), given]) * (
+        counted > 0
+    )
     order = np.argsort(-doubt, kind="stable")[: np.count_nonzero(doubt)]
-    return Suspects(rows[order], probabilities[order].argmax(axis=1), doubt[order])
+    return Suspects(order, probabilities[order].argmax(axis=1), doubt[order])

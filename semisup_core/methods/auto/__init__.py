@@ -1,7 +1,8 @@
 """`auto`: one linear classifier over every view of a text, weighted by the labels at hand.
 
-`ridge` learns from the labels, `weighting` sets how much each view counts, `self_training` learns
-words from the unlabeled texts, and `blend` joins the two into probabilities. `fit` runs them.
+`ridge` learns from the labels, `weighting` sets how much each view counts, `sizes` estimates how
+common each class is, `self_training` learns from the unlabeled texts, and `blend` joins the two
+learners into probabilities. `fit` runs them. docs/methods.md tells the whole.
 """
 
 from semisup_core.methods.auto.fit import fit_auto

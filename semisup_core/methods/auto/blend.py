@@ -6,10 +6,12 @@ from scipy.special import log_softmax
 
 from semisup_core.arrays import Floats, Ints
 
-SPREAD = 0.5
+SPREAD = 0.8
 
 
-def choose_blend(scores: Floats, classes: Ints, counted: Floats, usual: Floats) -> Floats:
+def choose_blend(
+    scores: Floats, classes: Ints, counted: Floats, usual: tuple[float, ...]
+) -> list[float]:
     """A multiplier for each of `scores` (sets × texts × classes), near the `usual` ones.
 
     `counted` is each text's weight in the log loss.
@@ -26,4 +28,6 @@ def choose_blend(scores: Floats, classes: Ints, counted: Floats, usual: Floats) 
         return loss + moved @ moved / 2, gradient + moved / SPREAD
 
     bounds = np.log(usual)[:, None] + [-6, 3]
-    return np.exp(minimize(objective, np.log(usual), jac=True, bounds=bounds).x)
+    found = minimize(objective, np.log(usual), jac=True, bounds=bounds).x
+    multipliers: list[float] = np.exp(found).tolist()
+    return multipliers

@@ -1,49 +1,97 @@
 """Fitting `auto`."""
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
-from semisup_core.arrays import Ints
+from semisup_core.arrays import Floats, Ints
 from semisup_core.methods.auto.blend import choose_blend
-from semisup_core.methods.auto.lessons import lessons_of
+from semisup_core.methods.auto.lessons import Lessons, lessons_of
 from semisup_core.methods.auto.model import Auto, Part
-from semisup_core.methods.auto.ridge import CONSTANT, fit_ridge, primal
-from semisup_core.methods.auto.self_training import self_train, spread
+from semisup_core.methods.auto.ridge import Ridge
+from semisup_core.methods.auto.scorer import Views, rows_of, spread
+from semisup_core.methods.auto.self_training import Unlabeled, self_train
+from semisup_core.methods.auto.sizes import class_sizes
 from semisup_core.methods.auto.weighting import choose_weights, foretellable
 from semisup_core.methods.training import Training
 
 MAX_GUESSED = 10_000
-USUAL_BLEND = (0.5, 1.0)
+ROUNDS = 7
+USUAL_BLEND = (0.25, 0.9)
+"""Log odds for each unit of spread, in the ridge's scores and in the self-trained ones."""
+REHEARSALS = 3
+REHEARSAL_LABELS = 300
+REHEARSAL_TEXTS = 1_500
+REHEARSAL_ROUNDS = 3
 
 
+# NumPy and SciPy each have threads for matrices, which get in each other's way on small ones.
+@ThreadpoolController().wrap(limits=1, user_api="blas")  # type: ignore[untyped-decorator]
 def fit_auto(training: Training) -> Auto:
     views = training.space.features.by_name
     lessons = lessons_of(training)
     weights = choose_weights(lessons)
-    ridge = fit_ridge(lessons, weights)
-    by_view = primal(lessons, weights, ridge.coefficients)
-    constant = CONSTANT * ridge.coefficients.sum(axis=0)
+    ridge = Ridge(lessons, weights)
+    taught = ridge.scorer()
 
-    guessed = training.space.texts.take(_guessed_rows(training))
-    unlabeled = {name: guessed[view] for name, view in views.items()}
-    scores = sum((unlabeled[name] @ by_view[name] for name in by_view), constant)
-    counted = self_train(lessons, unlabeled, scores)
+    rows = _guessed_rows(training)
+    texts = training.space.texts.take(rows)
+    unlabeled = {name: texts[view] for name, view in views.items()}
+    scores = taught(unlabeled)
+    sizes = class_sizes(lessons, scores[np.isin(rows, training.unlabeled)])
+    guessed = self_train(lessons, Unlabeled(unlabeled), scores, sizes, ROUNDS)
 
-    rows = ridge.held_out
-    sharpness, reliance = choose_blend(
-        np.array([ridge.held_out_scores, counted.lesson_scores[rows]]),
-        lessons.classes[rows],
-        foretellable(lessons)[rows],
-        usual=np.divide(USUAL_BLEND, [spread(scores), 1]),
-    ).tolist()
+    sharpness, reliance = _rehearsed_blend(lessons, ridge, unlabeled, sizes)
+    sharpness /= spread(scores)
     parts = [
-        Part(name, views[name], sharpness * by_view[name], weights.views[name]) for name in by_view
-    ] + [Part(f"guessed {name}", views[name], reliance * w) for name, w in counted.weights.items()]
-    intercept = sharpness * constant + reliance * counted.intercept
-    return Auto(tuple(parts), intercept, sharpness * constant, weights.noise, sharpness)
+        Part(name, views[name], sharpness * columns, weights.views[name])
+        for name, columns in taught.weights.items()
+    ] + [
+        Part(f"guessed {name}", views[name], reliance * columns)
+        for name, columns in guessed.weights.items()
+    ]
+    ridge_intercept = sharpness * taught.intercept
+    intercept = ridge_intercept + reliance * guessed.intercept
+    return Auto(tuple(parts), intercept, ridge_intercept, weights.noise, sharpness)
 
 
 def _guessed_rows(training: Training) -> Ints:
     rows = np.concatenate([training.unlabeled, training.background])
     if len(rows) == 0:
-        return training.labeled[:MAX_GUESSED]
+        rows = training.labeled
     return np.sort(np.random.default_rng(0).permutation(rows)[:MAX_GUESSED])
+
+
+def _rehearsed_blend(
+    lessons: Lessons, ridge: Ridge, unlabeled: Views, sizes: Floats
+) -> list[float]:
+    """How far to rely on each learner: both are fitted again, in small, with some labels hidden.
+
+    Merely taking a label back out of the self-trained counts would flatter them a great deal,
+    since the guesses around it began from that label.
+    """
+    folds = _folds(lessons)
+    if not folds:
+        return list(USUAL_BLEND)
+    shuffled = np.random.default_rng(0).permutation(len(unlabeled["position"]))
+    few = Unlabeled(rows_of(unlabeled, shuffled[:REHEARSAL_TEXTS]))
+    foretold = []
+    for fold in folds:
+        taught = ridge.scorer_without(fold)
+        scores = taught(few.views)
+        rest = lessons.take(np.setdiff1d(np.arange(len(lessons)), fold))
+        guessed = self_train(rest, few, scores, sizes, REHEARSAL_ROUNDS)
+        hidden = rows_of(lessons.views, fold)
+        foretold.append([taught(hidden) / spread(scores), guessed(hidden)])
+    rows = np.concatenate(folds)
+    return choose_blend(
+        np.hstack(foretold), lessons.classes[rows], lessons.trust[rows], USUAL_BLEND
+    )
+
+
+def _folds(lessons: Lessons) -> list[Ints]:
+    """Rows to hide in turn, dealt out class by class. With many labels one fold is enough."""
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(foretellable(lessons)))
+    rows = rows[np.argsort(lessons.classes[rows], kind="stable")]
+    step = max(REHEARSALS, len(rows) // REHEARSAL_LABELS)
+    n_folds = REHEARSALS if len(rows) < REHEARSALS * REHEARSAL_LABELS else 1
+    return [rows[start::step] for start in range(min(n_folds, len(rows)))]

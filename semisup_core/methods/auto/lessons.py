@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from semisup_core.arrays import Floats, Ints, Matrix
+from semisup_core.arrays import Floats, Ints
+from semisup_core.methods.auto.scorer import Views, rows_of
 from semisup_core.methods.training import Training
 from semisup_core.space.views import Texts
 from semisup_core.space.words import is_unspaced, words_of
@@ -20,7 +21,7 @@ HINT_TRUST = 0.5
 class Lessons:
     """One row for each labeled text, and after them one for each hint."""
 
-    views: dict[str, Matrix]
+    views: Views
     classes: Ints
     trust: Floats
     """1 for a typed label, and less for weaker evidence."""
@@ -39,7 +40,7 @@ class Lessons:
 
     def take(self, rows: Ints) -> "Lessons":
         """These rows, which are in rising order."""
-        views = {name: matrix[rows] for name, matrix in self.views.items()}
+        views = rows_of(self.views, rows)
         n_labeled = int(np.sum(rows < self.n_labeled))
         return Lessons(views, self.classes[rows], self.trust[rows], n_labeled, self.n_classes)
 

@@ -1,20 +1,17 @@
 """The fitted `auto`: a sum of linear parts, and what they say about a prediction."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 from scipy.special import softmax
 
-from semisup_core.arrays import Bools, Floats
+from semisup_core.arrays import Floats
 from semisup_core.methods.auto.lessons import lessons_of
 from semisup_core.methods.auto.ridge import Weights, similarity
 from semisup_core.methods.training import Training
 from semisup_core.records import record
 from semisup_core.space.views import Texts, View
-
-FROM_UNLABELED = ("topics", "smoothed", "neighbours", "guessed words", "guessed phrases", "guessed position")
-"""The parts that unlabeled and background text shape."""
 
 
 @record("auto-part")
@@ -25,10 +22,6 @@ class Part:
     """The view's columns × classes, in log odds."""
     share: float = 0.0
     """The view's weight in the similarity of two texts. Self-trained parts have none."""
-
-    def scores(self, texts: Texts) -> Floats:
-        scores: Floats = texts[self.view] @ self.weights
-        return scores
 
 
 @record("auto")
@@ -46,22 +39,11 @@ class Auto:
         return probabilities
 
     def scores(self, texts: Texts) -> Floats:
-        """Log odds: the sum of `part_scores` and `intercept`, or zero where nothing is known."""
+        """Log odds. A text with nothing known in it gets zeros, and so even probabilities."""
         scores = np.zeros((len(texts), len(self.intercept)))
-        for part in self.parts:
-            scores += part.scores(texts)
-        return scores + self._knows(texts)[:, None] * self.intercept
-
-    def part_scores(self, texts: Texts) -> dict[str, Floats]:
-        """Texts × classes for each part. The encoder's own is "meaning"."""
-        return {part.name: part.scores(texts) for part in self.parts}
-
-    def reliance(self, texts: Texts) -> dict[str, float]:
-        """Each part's share in how these texts' scores differ. The shares add up to 1."""
-        varying = {name: s - s.mean(axis=0) for name, s in self.part_scores(texts).items()}
-        total = sum(varying.values())
-        carried = np.array([max(np.sum(scores * total), 0) for scores in varying.values()])
-        return dict(zip(varying, (carried / (carried.sum() or 1)).tolist(), strict=True))
+        for view, weights in self._by_view.items():
+            scores += texts[view] @ weights
+        return scores + np.outer(scores.any(axis=1), self.intercept)
 
     def influence(self, training: Training, texts: Texts, column: int) -> Floats:
         """What each of `training.labeled` adds to each text's log odds of one class.
@@ -80,9 +62,9 @@ class Auto:
         terms: Floats = similarity(views, lessons.views, weights) * coefficients
         return terms[:, : lessons.n_labeled]
 
-    def _knows(self, texts: Texts) -> Bools:
-        return np.any([_nonzero(texts[part.view]) for part in self.parts], axis=0)
-
-
-def _nonzero(matrix: Any) -> Any:
-    return matrix.count_nonzero(axis=1) > 0 if sparse.issparse(matrix) else matrix.any(axis=1)
+    @cached_property
+    def _by_view(self) -> dict[View[Any], Floats]:
+        weights: dict[View[Any], Floats] = {}
+        for part in self.parts:
+            weights[part.view] = weights.get(part.view, 0) + part.weights
+        return weights

@@ -14,6 +14,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from semisup_core.arrays import Floats, Ints, Matrix
 from semisup_core.methods.auto.lessons import Lessons
+from semisup_core.methods.auto.scorer import Scorer, Views, rows_of
 
 EXACT_UP_TO = 2_000
 """Lessons, beyond which the similarity matrix is never formed."""
@@ -28,36 +29,40 @@ class Weights:
     """How far a fully trusted label may miss its target: the ridge."""
 
 
-@dataclass(frozen=True, eq=False)
 class Ridge:
-    coefficients: Floats
-    """Lessons × classes."""
-    held_out: Ints
-    """The lessons that have `held_out_scores`."""
-    held_out_scores: Floats
-    """Each one's scores from a fit that didn't have it."""
+    def __init__(self, lessons: Lessons, weights: Weights) -> None:
+        self._lessons, self._weights = lessons, weights
+        if len(lessons) <= EXACT_UP_TO:
+            similarities = similarity(lessons.views, lessons.views, weights)
+            self._inverse: Floats | None = invert(similarities, lessons, weights.noise)
+            self._coefficients: Floats = self._inverse @ lessons.targets
+        else:
+            self._inverse = None
+            self._coefficients = _iterate(lessons, weights, np.zeros_like(lessons.targets))
 
+    def scorer(self) -> Scorer:
+        return _primal(self._lessons, self._weights, self._coefficients)
 
-def fit_ridge(lessons: Lessons, weights: Weights, *, hold_out_all: bool = False) -> Ridge:
-    if len(lessons) <= EXACT_UP_TO:
-        inverse = invert(similarity(lessons.views, lessons.views, weights), lessons, weights.noise)
-        coefficients = inverse @ lessons.targets
-        # Leave-one-out in closed form: Rasmussen and Williams (2006), equation 5.12.
-        scores = lessons.targets - coefficients / inverse.diagonal()[:, None]
-        return Ridge(coefficients, np.arange(lessons.n_labeled), scores[: lessons.n_labeled])
+    def scorer_without(self, rows: Ints) -> Scorer:
+        """The fit as it would be had these lessons not been given."""
+        if self._inverse is None:
+            rest = np.setdiff1d(np.arange(len(self._lessons)), rows)
+            taught = self._lessons.take(rest)
+            solved = _iterate(taught, self._weights, self._coefficients[rest])
+            return _primal(taught, self._weights, solved)
+        # The block form of Rasmussen and Williams (2006), equation 5.12.
+        misses = np.linalg.solve(self._inverse[np.ix_(rows, rows)], self._coefficients[rows])
+        solved = self._coefficients - self._inverse[:, rows] @ misses
+        return _primal(self._lessons, self._weights, solved)
 
-    shuffled = np.random.default_rng(0).permutation(lessons.n_labeled)
-    folds = np.array_split(shuffled, FOLDS) if hold_out_all else [shuffled[: EXACT_UP_TO // 4]]
-    coefficients = np.zeros_like(lessons.targets)
-    fold_scores = []
-    for fold in folds:
-        rest = np.setdiff1d(np.arange(len(lessons)), fold)
-        taught = lessons.take(rest)
-        coefficients[rest] = solved = _iterate(taught, weights)
-        fold_views = {name: matrix[fold] for name, matrix in lessons.views.items()}
-        fold_scores.append(_scores(fold_views, taught, weights, solved))
-    coefficients = _iterate(lessons, weights, start=coefficients)
-    return Ridge(coefficients, np.concatenate(folds), np.vstack(fold_scores))
+    def held_out_scores(self) -> Floats:
+        """Each lesson's scores from a fit that didn't have it."""
+        if self._inverse is not None:
+            return self._lessons.targets - self._coefficients / self._inverse.diagonal()[:, None]
+        scores = np.empty_like(self._coefficients)
+        for fold in np.array_split(np.random.default_rng(0).permutation(len(scores)), FOLDS):
+            scores[fold] = self.scorer_without(fold)(rows_of(self._lessons.views, fold))
+        return scores
 
 
 def inner_products(one: Matrix, other: Matrix) -> Floats:
@@ -66,7 +71,7 @@ def inner_products(one: Matrix, other: Matrix) -> Floats:
     return dense
 
 
-def similarity(one: dict[str, Matrix], other: dict[str, Matrix], weights: Weights) -> Floats:
+def similarity(one: Views, other: Views, weights: Weights) -> Floats:
     terms = (
         share * inner_products(one[name], other[name]) for name, share in weights.views.items()
     )
@@ -81,35 +86,24 @@ def invert(similarities: Floats, lessons: Lessons, noise: float) -> Floats:
     return inverse
 
 
-def primal(lessons: Lessons, weights: Weights, coefficients: Floats) -> dict[str, Floats]:
-    """The same fit as a columns × classes matrix for each view, which needs no lessons."""
-    return {
+def _primal(lessons: Lessons, weights: Weights, coefficients: Floats) -> Scorer:
+    """The same fit as weights on the views' columns, which needs no lessons."""
+    by_view = {
         name: lessons.views[name].T @ (share * coefficients)
         for name, share in weights.views.items()
     }
+    return Scorer(by_view, CONSTANT * coefficients.sum(axis=0))
 
 
-def _scores(
-    views: dict[str, Matrix], lessons: Lessons, weights: Weights, coefficients: Floats
-) -> Floats:
-    by_view = primal(lessons, weights, coefficients)
-    constant = CONSTANT * coefficients.sum(axis=0)
-    scores: Floats = sum((views[name] @ by_view[name] for name in by_view), constant)
-    return scores
-
-
-def _iterate(lessons: Lessons, weights: Weights, start: Floats | None = None) -> Floats:
+def _iterate(lessons: Lessons, weights: Weights, start: Floats) -> Floats:
     """The coefficients by conjugate gradients, each step linear in the number of lessons."""
-    shape, size = lessons.targets.shape, lessons.targets.size
     noise = (weights.noise / lessons.trust)[:, None]
 
     def apply(flat: Floats) -> Floats:
-        coefficients = flat.reshape(shape)
-        return (
-            _scores(lessons.views, lessons, weights, coefficients) + noise * coefficients
-        ).ravel()
+        coefficients = flat.reshape(start.shape)
+        fitted = _primal(lessons, weights, coefficients)(lessons.views)
+        return (fitted + noise * coefficients).ravel()
 
-    system = LinearOperator((size, size), apply, dtype=np.float32)
-    first = None if start is None else start.ravel()
-    solved: Floats = cg(system, lessons.targets.ravel(), first, rtol=0.02, maxiter=200)[0]
-    return solved.reshape(shape)
+    system = LinearOperator((start.size, start.size), apply, dtype=np.float32)
+    solved: Floats = cg(system, lessons.targets.ravel(), start.ravel(), rtol=0.02, maxiter=200)[0]
+    return solved.reshape(start.shape)

@@ -21,7 +21,7 @@ USUAL = {
 USUAL_NOISE = 0.3
 USUAL_SHARPNESS = 7.0
 SPREAD = 1.0
-MAX_LESSONS = 400
+MAX_LESSONS = 300
 STEPS = 8
 
 
@@ -34,7 +34,7 @@ def choose_weights(lessons: Lessons) -> Weights:
     def objective(logs: Floats) -> tuple[float, Floats]:
         loss, gradient = held_out_loss(logs, kernels, sample)
         moved = (logs - usual) / SPREAD
-        return loss + moved @ moved / 2, gradient + moved / SPREAD
+        return loss + float(moved @ moved) / 2, gradient + moved / SPREAD
 
     found = usual
     if foretellable(sample).any():

@@ -1,0 +1,22 @@
+"""The speed table, each row beside its peer in the same run. See docs/benchmarks.md."""
+
+from benchmarks.datasets import data_parser
+from benchmarks.speed import keys, refit, scale, space
+from benchmarks.speed.table import markdown
+
+PARTS = {"space": space, "refit": refit, "keys": keys, "scale": scale}
+DETAILS = {"keys": keys.memory, "scale": scale.details}
+
+
+def main() -> None:
+    parser = data_parser(__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="parts to run")
+    options = parser.parse_args()
+    print(markdown(row for part in options.only for row in PARTS[part].rows(options.data)))
+    for part in options.only:
+        if part in DETAILS:
+            print(f"\n{DETAILS[part](options.data)}")
+
+
+if __name__ == "__main__":
+    main()
