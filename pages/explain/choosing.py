@@ -7,6 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.common.session import TEXT_TO_EXPLAIN
+from semisup_core.arrays import Ints
 from semisup_core.files.table import counted
 from semisup_core.project.live import Live
 from semisup_core.project.samples import SAMPLES, Sample
@@ -72,7 +73,7 @@ def _pick_document(project: Live) -> None:
     state = project.workspace.state()
     corpus = state.corpus
     query = st.text_input("Search", placeholder="Words, or a “quoted phrase”", autocomplete="off")
-    rows = np.arange(len(corpus.examples))
+    rows: Ints = np.arange(len(corpus.examples))
     if query.strip():
         rows = matching_rows(state, project.space().value, query)
     if not len(rows):

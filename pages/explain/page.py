@@ -1,5 +1,7 @@
 """The Explain screen: why a text gets its class."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
 from pages.common.messages import reporting_errors
@@ -26,7 +28,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 status = tabs.show_answer(project, method, text)
 # The tabs stay while another method is fitted. Otherwise the open one would be forgotten.
 if status.error is None and project.space().value is not None:
-    views = {
+    views: dict[str, Callable[[], None]] = {
         "What the background changes": lambda: tabs.show_contrast(project, text),
         "Why this answer": lambda: tabs.show_reasons(project, status.value, text),
         "Nearest words": lambda: tabs.show_near_words(project, text),

@@ -35,7 +35,7 @@ _sheet = component(
 
 def show_answer(project: Live, method: str, text: str) -> Status[Fit]:
     """The method's verdict in one line. Returns how its fit stands."""
-    answer, waiting = st.columns([4, 1])
+    answer, waiting = st.columns([7, 1])
     ask = partial(
         project.derive,
         ("explained", method),

@@ -49,18 +49,21 @@ def _show_labeling(desk: Desk, row: int, text: str) -> None:
             return
         # The prediction was in sight, so agreeing with it is no independent answer to a check.
         agrees = predicted != NONE and chosen == state.classes.name(predicted)
-        source = Source.ACCEPTED if agrees and not state.labels.held_out[position] else Source.TYPED
+        source = Source.ACCEPTED if agrees else Source.TYPED
         st.session_state[key] = None  # So that a click which arrives twice makes one step.
         with reporting_errors():
             with desk.project.workspace.store.editing() as editor:
                 uid = editor.label(document_ids(state, [row]), chosen, source)
             desk.focus.last_step = uid, f"Labeled 1 text as {chosen}."
 
-    chosen = choose_class(state, key, None)
+    # With the prediction in sight, a check's answer may not be changed here.
+    is_check = state.labels.held_out[position]
+    chosen = None if is_check else choose_class(state, key, None)
     with st.container(horizontal=True, gap="small"):
-        st.button(
-            "Label", key=f"{key}-button", on_click=label, disabled=not chosen, width="stretch"
-        )
+        if not is_check:
+            st.button(
+                "Label", f"{key}-button", on_click=label, disabled=not chosen, width="stretch"
+            )
         if st.button("Explain", icon=":material/lightbulb:", width="stretch"):
             go_to_explain(text)
 

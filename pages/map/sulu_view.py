@@ -80,10 +80,15 @@ def _show_pass(desk: Desk, blends: Blends) -> None:
         "In each pass of training, SULU swaps some labeled texts for a blend of the text and its "
         "neighbours: their centroid."
     )
-    rules = Counter(blends.walks[seed].rule for seed in blends.made)
+    rules: Counter[str] = Counter(blends.walks[seed].rule for seed in blends.made)
     if rules:
         st.caption(", ".join(f"{rules[rule]:,} {how}" for rule, how in RULES.items()) + ".")
     texts, classes = desk.scene.space.texts.strings, blends.state.classes
+
+    def pick() -> None:
+        if (seed := st.session_state["map_seed"]) is not None:
+            desk.focus.walk_from(seed)
+
     st.selectbox(
         "Click a centroid or pick a labeled text to step through it",
         # The longest walks have the most to show.
@@ -93,7 +98,7 @@ def _show_pass(desk: Desk, blends: Blends) -> None:
             f"{clipped(texts[seed], 60)} ({classes.name(blends.class_of(seed))})"
         ),
         key="map_seed",
-        on_change=lambda: desk.focus.walk_from(st.session_state["map_seed"]),
+        on_change=pick,
         placeholder="Pick a labeled text",
     )
 

@@ -47,7 +47,7 @@ def _as_lines(milestones: list["Milestone"], n_scored: int) -> list[str]:
     from semisup_core.evaluation.intervals import percentages
     from semisup_core.files.table import counted
 
-    rows = [("Labels", "Classes found", *SCORED)]
+    rows: list[tuple[str, ...]] = [("Labels", "Classes found", *SCORED)]
     for milestone in milestones:
         figures = [percentages(e.accuracy, e.low, e.high) for e in milestone.estimates.values()]
         counts = f"{milestone.n_labels:,}", str(milestone.n_classes_found)

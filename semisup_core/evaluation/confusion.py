@@ -79,9 +79,9 @@ class Confusion:
         n = int(self.counts.sum())
         value, left_out, weights = self._f1_leaving_one_out()
         mean = np.average(left_out, weights=weights)
-        variance = (n - 1) * np.average((left_out - mean) ** 2, weights=weights)
+        variance = (n - 1) * float(np.average((left_out - mean) ** 2, weights=weights))
         variance = max(variance, self._least_variance())
-        unbiased = np.clip(value + (n - 1) * (value - mean), 0, 1)
+        unbiased = float(np.clip(value + (n - 1) * (value - mean), 0, 1))
         # As many trials as would give a proportion this variance, for an interval within 0 to 1.
         trials = min(value * (1 - value) / variance, n) if 0 < value < 1 else n
         lows, highs = wilson([value, unbiased], trials)

@@ -53,7 +53,7 @@ def whether_it_helped(question: Question, cause: str, difference: Difference) ->
 
 def whether_it_is_noise(title: str, against: dict[str, Difference]) -> Finding:
     """A method against its rivals, by title. The answer is about the first of them."""
-    sentences = []
+    sentences: list[str] = []
     for rival, difference in against.items():
         sentence = {
             Verdict.BETTER: f"beats {rival} by {_size(difference)}",

@@ -95,8 +95,9 @@ class Meetings:
         excess[self._is_filler] = excess[[one, other]] = 0
         if excess.max() < GO_BETWEEN:
             return None
-        self._index(excess.argmax(keepdims=True))
-        return int(excess.argmax())
+        term = int(excess.argmax())
+        self._index(np.array([term]))
+        return term
 
     @cached_property
     def _overall_shares(self) -> Floats:

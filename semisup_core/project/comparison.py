@@ -42,7 +42,7 @@ class Score:
     def documents(self, true_class: int, predicted_class: int) -> list[str]:
         """The texts in one cell of the confusion matrix."""
         inside = (self.answers.truth == true_class) & (self.predicted == predicted_class)
-        return [self.answers.strings[index] for index in np.flatnonzero(inside)]
+        return [self.answers.strings[index] for index in np.flatnonzero(inside).tolist()]
 
 
 class Comparison:

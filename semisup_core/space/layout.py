@@ -94,7 +94,7 @@ def _lay_out(
     Only the first `n_examples` may, so hiding the others leaves no holes in the map.
     """
     rng = np.random.default_rng(seed)
-    known = vectors.any(axis=1)
+    known = np.asarray(vectors.any(axis=1))
     units = unit_rows(vectors[known].astype(np.float32, copy=False))
     n_known_examples = int(known[:n_examples].sum())
     places = np.zeros((len(vectors), 2), np.float32)
@@ -123,7 +123,8 @@ def _around_centres(units: Floats, sample: Floats, seed: int) -> Floats:
     directions = np.random.default_rng(seed).normal(size=(units.shape[1], 2))
     offsets = (units - centres[closest[:, 0]]) @ directions.astype(np.float32)
     scale = 0.6 / np.sqrt(len(centres))
-    return places + scale * offsets + 0.15 * scale * _disc(len(units), shuffle=seed)
+    places += scale * (offsets + 0.15 * _disc(len(units), shuffle=seed))
+    return places
 
 
 def _arrange_centres(centres: Floats, seed: int) -> Floats:

@@ -12,7 +12,7 @@ from semisup_core.space.languages import stop_words_of
 from semisup_core.space.space import Space
 from semisup_core.space.words import is_unspaced
 
-REGIONS_BY_ZOOM = (20, 80, 320)
+REGIONS_BY_ZOOM = (24, 90, 320)
 TEXTS_PER_REGION = 8
 SAMPLE = 20_000
 WORDS = 2

@@ -49,7 +49,9 @@ def build_space(
 
     progress("Finding which words go together", 0.0)
     lsi, rows = fit_projection(terms, counts, factors_for(counts.shape))
-    known = {terms: counts, tfidf: tfidf_rows, lsi.weighted: rows, lsi: rows @ lsi.term_vectors}
-    texts = Texts(strings, known)
+    texts = Texts(
+        strings,
+        {terms: counts, tfidf: tfidf_rows, lsi.weighted: rows, lsi: rows @ lsi.term_vectors},
+    )
     features = fit_features(texts, len(examples), lsi.weighted, encoder, vectors, progress)
     return Space(texts, len(examples), terms, lsi.weighted, lsi, tfidf, features)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semisup_core.arrays import Ints
+from semisup_core.arrays import Bools, Ints
 from semisup_core.store.corpus import Corpus
 from semisup_core.store.labels import Labels
 
@@ -41,7 +41,8 @@ def drawn_with(corpus: Corpus, labels: Labels, position: int) -> Ints:
     that the model found easy, so their labels stand as answers.
     """
     order = corpus.check_order
-    return order[(corpus.check_keys[order] <= corpus.check_keys[position]) & ~labels.asked[order]]
+    is_reached: Bools = corpus.check_keys[order] <= corpus.check_keys[position]
+    return order[is_reached & ~labels.asked[order]]
 
 
 def check_sample(corpus: Corpus, labels: Labels) -> CheckSample:

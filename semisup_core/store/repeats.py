@@ -42,7 +42,7 @@ def earlier_twins(
             (key, row.id if by_id else _values(row.cells, columns))
             for key, row in zip(keys, table.rows, strict=True)
         ]
-        counts = Counter(identities)
+        counts: Counter[Hashable] = Counter(identities)
         if by_id or (is_contained and all(counts[i] >= len(ids) for i, ids in documents.items())):
             for candidates, identity in zip(twins, identities, strict=True):
                 if identity in documents:

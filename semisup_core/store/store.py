@@ -69,7 +69,7 @@ class Store:
             found = connection.execute(
                 "SELECT id, import_id, external_id, cells FROM documents ORDER BY id"
             ).fetchall()
-        return (Original(*entry[:3], json.loads(entry[3])) for entry in found)
+        return (Original(entry[0], entry[1], entry[2], json.loads(entry[3])) for entry in found)
 
     def step_uids(self, steps: list[int]) -> dict[int, str]:
         with self.database.reading() as connection:

@@ -42,7 +42,10 @@ def screen_showing(wanted, tmp_path, text, tab=None):
     app = AppTest.from_file(APP_FOLDER / "app.py", default_timeout=60)
     app.session_state["project"] = "texts"
     app.session_state[TEXT_TO_EXPLAIN] = text
-    app.run().switch_page("pages/explain/page.py")
+    return wait_for(wanted, app.run().switch_page("pages/explain/page.py"), tab)
+
+
+def wait_for(wanted, app, tab):
     for _ in range(300):
         if tab:
             app.session_state[TAB] = tab
@@ -69,6 +72,16 @@ def test_every_tab_copes_with_three_texts(text, project, tmp_path):
     project.add(["red apple", "green leaf", "red leaf"], "labeled", ["fruit", "plant", None])
     for tab, wanted in TABS.items():
         screen_showing(wanted, tmp_path, text, tab)
+
+
+def test_a_method_that_cannot_name_its_examples_has_them_weighed(project, tickets, tmp_path):
+    texts, labels = tickets(60)
+    project.add(texts, "labeled", labels[:12] + [None] * 48)
+    app = screen_showing("Auto says", tmp_path, "late parcel", tab := "Why this answer")
+    app.selectbox[0].select("baseline")
+    wait_for("The closest labeled texts", app, tab)
+    app.toggle[0].set_value(True)
+    wait_for("lost by training again", app, tab)
 
 
 def test_one_class_is_told_what_to_do(project, tmp_path):

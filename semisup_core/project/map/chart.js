@@ -173,7 +173,7 @@ class MapChart {
     const marks = this.scene.marks.filter((mark) => mark.name && mark.x.length);
     const colourOf = (mark) => (mark.colours.length === 1 ? mark.colours[0] : "");
     const keys = marks.map((mark) => [mark.name, colourOf(mark)]);
-    const look = JSON.stringify([groups, [...this.hidden], keys]);
+    const look = JSON.stringify([this.scene.title, groups, [...this.hidden], keys]);
     if (look === this.legendLook) return;
     this.legendLook = look;
     this.legend.replaceChildren();
@@ -182,6 +182,7 @@ class MapChart {
       make("i", "", entry, MARK_STYLES[mark.style].glyph).style.color = colourOf(mark);
       make("bdi", "", entry, mark.name);
     }
+    make("bdi", "map-title", this.legend, this.scene.title);
     for (const group of groups) {
       const entry = make("button", "", this.legend);
       const glyph = group === this.scene.groups.at(-1) ? "□" : symbolOf(group)[1];
@@ -219,8 +220,13 @@ class MapChart {
       data: [...data, ...keys],
       layout: {
         ...layout,
+        font: { ...layout.font, family: "sans-serif" }, // A picture cannot load the page's font.
         showlegend: true,
-        legend: { y: 0.98, font: { size: keys.length > 35 ? 7 : 13 } },
+        legend: {
+          y: 0.98,
+          title: { text: escaped(this.scene.title) },
+          font: { size: keys.length > 35 ? 7 : 13 },
+        },
         margin: { ...layout.margin, r: legendWidth },
         paper_bgcolor: themeOf(this.element).paper,
       },

@@ -37,6 +37,7 @@ class Colouring:
     groups: list[Group]
     codes: Ints
     """Each example row's index in `groups`."""
+    title: str = ""
 
 
 _COLUMNS: WeakKeyDictionary[Corpus, dict[str, Colouring]] = WeakKeyDictionary()
@@ -54,11 +55,14 @@ def predicted_classes(state: State, fit: Fit) -> Ints:
 
 
 def by_label(state: State) -> Colouring:
-    return _by_class(state, state.labels.classes[state.corpus.first_copies], Group("No label"))
+    class_ids = state.labels.classes[state.corpus.first_copies]
+    return _by_class("Label", state, class_ids, Group("No label"))
 
 
 def by_prediction(state: State, fit: Fit) -> Colouring:
-    colouring = _by_class(state, predicted_classes(state, fit), Group("No prediction yet"))
+    colouring = _by_class(
+        "Predicted", state, predicted_classes(state, fit), Group("No prediction yet")
+    )
     return _without_open_checks(state, colouring)
 
 
@@ -67,7 +71,7 @@ def by_confidence(state: State, fit: Fit) -> Colouring:
     names = [f"Under {steps[0]:.0%}", *(f"{a:.0%} to {b:.0%}" for a, b in pairwise([*steps, 1]))]
     groups = [Group(name, SCALE[at], at) for at, name in enumerate(names)]
     codes = np.digitize(fit.probabilities.max(axis=1), steps)
-    return _without_open_checks(state, Colouring(groups, codes))
+    return _without_open_checks(state, Colouring(groups, codes, "Confidence"))
 
 
 def by_role(state: State) -> Colouring:
@@ -81,7 +85,7 @@ def by_role(state: State) -> Colouring:
     }
     groups = [Group(name, COLOURS[at], at) for at, name in enumerate(kinds)]
     codes = np.select(list(kinds.values()), list(range(len(kinds))), len(kinds))
-    return Colouring([*groups, Group("Unlabeled")], codes[state.corpus.first_copies])
+    return Colouring([*groups, Group("Unlabeled")], codes[state.corpus.first_copies], "Role")
 
 
 def uploaded_columns(workspace: Workspace) -> list[str]:
@@ -102,11 +106,11 @@ def by_column(workspace: Workspace, corpus: Corpus, column: str) -> Colouring:
     if column not in known:
         cells = {each.id: each.cells.get(column, "") for each in workspace.store.originals()}
         ids = corpus.ids[corpus.first_copies].tolist()
-        known[column] = _by_values([cells.get(each, "").strip() for each in ids])
+        known[column] = _by_values(column, [cells.get(each, "").strip() for each in ids])
     return known[column]
 
 
-def _by_values(values: list[str]) -> Colouring:
+def _by_values(title: str, values: list[str]) -> Colouring:
     empty = np.array([not value for value in values])
     distinct = [value for value, _ in Counter(filter(None, values)).most_common()]
     numbers = pd.to_numeric(pd.Series(values), errors="coerce").to_numpy(float)
@@ -121,17 +125,17 @@ def _by_values(values: list[str]) -> Colouring:
         codes = np.array([common.get(value, len(common)) for value in values])
         groups = [Group(value, COLOURS[at], at) for value, at in common.items()]
         groups.append(Group("Other values"))
-    return Colouring([*groups, Group("Empty")], np.where(empty, len(groups), codes))
+    return Colouring([*groups, Group("Empty")], np.where(empty, len(groups), codes), title)
 
 
-def _by_class(state: State, class_ids: Ints, otherwise: Group) -> Colouring:
+def _by_class(title: str, state: State, class_ids: Ints, otherwise: Group) -> Colouring:
     classes = sorted(state.classes.by_id.values(), key=lambda entry: entry.name.casefold())
     codes = np.full(state.classes.next_id + 1, len(classes))
     codes[[entry.id for entry in classes]] = np.arange(len(classes))
     groups = [Group(entry.name, class_colour(entry.id), entry.id) for entry in classes]
-    return Colouring([*groups, otherwise], codes[class_ids])
+    return Colouring([*groups, otherwise], codes[class_ids], title)
 
 
 def _without_open_checks(state: State, colouring: Colouring) -> Colouring:
     codes = np.where(open_checks(state), len(colouring.groups), colouring.codes)
-    return Colouring([*colouring.groups, OPEN_CHECK], codes)
+    return Colouring([*colouring.groups, OPEN_CHECK], codes, colouring.title)

@@ -87,6 +87,7 @@ class Scene:
         return {
             "layout": self.layout.key,
             "provisional": self.layout.provisional,
+            "title": self.colouring.title,
             "words": self.words,
             "note": self.note or _sample_note(rows, self.space.n_examples),
             "groups": [

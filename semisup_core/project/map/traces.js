@@ -34,19 +34,19 @@ function pointLayers(scene, hidden, theme, zoom) {
   });
 
   const size = Math.min(9, Math.max(2.2, 17 / codes.length ** 0.17) * zoom ** 0.4);
-  const layer = (points, marker, name) => ({
+  const layer = (points, marker) => ({
     trace: {
       x: Float32Array.from(points, (point) => places.x[point]),
       y: Float32Array.from(points, (point) => places.y[point]),
       mode: "markers",
       marker,
-      name,
     },
     describe: (at) => {
       const point = points[at];
       const group = groups[codes[point]];
-      const note = labeled.has(point) ? `${group.name} · has a label` : group.name;
-      return { row: documents.rows[point], text: documents.texts[point], note, colour: group.colour };
+      const note = group.grey ? group.name : `${scene.title}: ${group.name}`;
+      const [row, text] = [documents.rows[point], documents.texts[point]];
+      return { row, text, note, colour: group.colour };
     },
   });
   const smallMarker = (group, code) => ({

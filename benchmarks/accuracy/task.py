@@ -1,0 +1,129 @@
+"""One data set made ready for measuring: its pool, its test texts and their spaces."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.datasets import background_of, load
+from semisup_core.arrays import Floats, Ints
+from semisup_core.methods.table import METHODS
+from semisup_core.methods.training import Training
+from semisup_core.space.encoder import Encoder
+from semisup_core.space.space import Space, build_space
+from semisup_core.space.views import Texts
+
+SEEDS = (0, 1, 2)
+GIVEN = (1, 5, 20)
+CHOSEN = (5, 20)
+ENCODER = "minilm"
+TAIL = 20
+"""In a thinned set, the commonest class keeps this many times the share of the rarest."""
+
+
+class Score(NamedTuple):
+    table: str
+    row: str
+    column: str
+    value: float
+    """From 0 to 1."""
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    pool: pd.DataFrame
+    test: pd.DataFrame
+    background: list[str]
+    cache: Path | None = None
+    with_encoder: bool = False
+
+    @classmethod
+    def load(cls, data: Path, name: str, cache: Path | None = None) -> "Task":
+        pool, test = load(data, name, "pool"), load(data, name, "test")
+        return cls(name, pool, test, background_of(data, name), cache)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return sorted(set(self.pool["label"]))
+
+    @cached_property
+    def classes(self) -> Ints:
+        return np.searchsorted(self.names, self.pool["label"].tolist())
+
+    @cached_property
+    def answers(self) -> Ints:
+        return np.searchsorted(self.names, self.test["label"].tolist())
+
+    @cached_property
+    def space(self) -> Space:
+        texts = self.pool["text"].tolist()
+        return build_space(
+            texts,
+            self.background,
+            language="chinese" if self.name.startswith("chinese") else "english",
+            encoder=ENCODER if self.with_encoder else None,
+            vectors=dict(zip(texts, self._vectors("pool"), strict=True))
+            if self.with_encoder
+            else None,
+        )
+
+    @cached_property
+    def test_texts(self) -> Texts:
+        meaning = self.space.features.meaning
+        known = {meaning.encoder: self._vectors("test")} if meaning else None
+        return Texts(self.test["text"].tolist(), known)
+
+    def training(self, rows: Ints) -> Training:
+        """The labels of `rows`. Only the classes among them are known, numbered in order."""
+        present, classes = np.unique(self.classes[rows], return_inverse=True)
+        return Training(
+            self.space,
+            rows,
+            classes,
+            np.zeros(len(rows), bool),
+            len(present),
+            np.setdiff1d(np.arange(len(self.pool)), rows),
+            np.arange(len(self.pool), len(self.space.texts)),
+        )
+
+    def predict(self, method: str, rows: Ints) -> Ints:
+        """The test texts' classes, as `method` has them from the labels of `rows`."""
+        probabilities = METHODS[method].fit(self.training(rows)).predict_proba(self.test_texts)
+        return np.unique(self.classes[rows])[probabilities.argmax(axis=1)]
+
+    def accuracy(self, predicted: Ints) -> float:
+        return float(np.mean(predicted == self.answers))
+
+    def thinned(self) -> "Task":
+        """The set with a long tail: each class keeps a share of its rows, in pool and test."""
+        rng = np.random.default_rng(0)
+        kept = rng.permutation(np.geomspace(1, 1 / TAIL, len(self.names)))
+        pool = self.pool[rng.random(len(self.pool)) < kept[self.classes]]
+        test = self.test[rng.random(len(self.test)) < kept[self.answers]]
+        return replace(self, pool=pool, test=test[test["label"].isin(pool["label"])])
+
+    def _vectors(self, part: str) -> Floats:
+        texts = getattr(self, part)["text"].tolist()
+        if self.cache is None:
+            return Encoder(ENCODER).encode(texts)
+        path = self.cache / f"{self.name}-{part}.npy"
+        if not path.is_file():
+            self.cache.mkdir(parents=True, exist_ok=True)
+            np.save(path, Encoder(ENCODER).encode(texts))
+        return np.load(path)
+
+
+def choosing(task: Task, choose: Callable[[Ints], Ints]) -> dict[str, Ints]:
+    """The rows labeled at each budget, when `choose` adds one batch at a time to none."""
+    rows, budgets = np.arange(0), {}
+    for batch in range(1, max(CHOSEN) + 1):
+        rows = np.r_[rows, choose(rows)]
+        assert len(set(rows)) == batch * len(task.names)
+        if batch in CHOSEN:
+            budgets[f"chosen {batch}"] = rows
+    return budgets
