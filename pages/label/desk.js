@@ -240,7 +240,10 @@ class Desk {
       button.appendChild(Object.assign(document.createElement(tag), { className, textContent }));
     if (key) add("kbd", "", key);
     add("span", "dot").style.background = choice.colour ?? "";
-    add("span", "name", choice.isNew ? `Create “${choice.name}”` : choice.name);
+    const title = choice.isNew ? `Create “${choice.name}”` : choice.name;
+    // A long name_like_this wraps after an underscore, not inside a word.
+    const pieces = title.split(/(?<=_)/).flatMap((piece) => [piece, document.createElement("wbr")]);
+    add("span", "name").append(...pieces);
     if (key && choice === this.suggestion) {
       button.classList.add("picked");
       add("span", "aside", `${Math.round(100 * this.deck.card.confidence)}% ⏎`);

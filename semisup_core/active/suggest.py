@@ -70,7 +70,7 @@ def _herd(space: Space, sample: Ints, covering: Ints, doubt: Floats, n: int) -> 
 
 
 def _points(space: Space, rows: Ints) -> Floats:
-    return space.texts[space.features.smoothed][rows]
+    return space.texts[space.features.position][rows]
 
 
 def _kernel(cosines: Floats) -> Floats:

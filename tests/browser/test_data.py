@@ -19,7 +19,9 @@ def upload(page, name, content):
 
 
 def choose(page, title, option):
-    page.get_by_role("combobox", name=title).click()
+    # Typed, because a list that is opened by a click closes again if the page is still scrolling.
+    page.get_by_role("combobox", name=title).press("ControlOrMeta+a")
+    page.keyboard.type(option)
     page.get_by_role("option", name=option, exact=True).click()
 
 

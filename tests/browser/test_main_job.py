@@ -28,6 +28,8 @@ def test_from_three_files_to_a_model_that_predicts_the_same(page, server, tmp_pa
     page.goto("/")
     page.get_by_label("Project name").fill("Animals")
     page.get_by_role("button", name="Create project").click()
+    expect(page.get_by_role("heading", name="Add texts")).to_be_visible()
+    expect(page.get_by_text("Restore a backup")).to_be_hidden()
     for role in ("labeled", "unlabeled", "background"):
         file = SAMPLE / f"{role}.csv"
         page.locator("input[type=file]").set_input_files(file)
@@ -51,7 +53,7 @@ def test_from_three_files_to_a_model_that_predicts_the_same(page, server, tmp_pa
     visit(page, "Map")
     expect(page.locator(".js-plotly-plot canvas").first).to_be_visible()
     visit(page, "Compare")
-    expect(page.get_by_text("EM", exact=True).first).to_be_visible()
+    expect(page.get_by_role("rowheader", name="EM Learns")).to_be_visible()
     visit(page, "Explain")
     page.get_by_role("textbox").first.fill("british mule")
     page.keyboard.press("Enter")

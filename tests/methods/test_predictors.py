@@ -1,4 +1,4 @@
-"""The papers' methods as the app fits them."""
+"""The methods as the app fits them."""
 
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from semisup_core.space.views import Texts
 
 VETERINARY = Path(__file__).parents[2] / "sample_data" / "veterinary"
 
-each_method = pytest.mark.parametrize("method", [name for name in METHODS if name != "auto"])
+each_method = pytest.mark.parametrize("method", METHODS)
 
 
 def training_on(examples, labels, background=(), labeled=None):

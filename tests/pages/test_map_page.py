@@ -85,9 +85,9 @@ def test_an_open_check_shows_no_prediction(project, tickets):
         editor.mark(ids[:1], Kind.ASK)
     app = open_map(project)
     app.session_state[FOCUS].open(7)
-    showing(app, "Predicted")
+    showing(app, "Predicted <span")
     app.session_state[FOCUS].open(6)
-    assert "Predicted" not in words_on(showing(app, "This is a check"))
+    assert "Predicted <span" not in words_on(showing(app, "This is a check"))
 
 
 def test_the_walk_names_the_rule_and_the_text_that_stopped_it(project):

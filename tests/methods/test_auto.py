@@ -1,0 +1,100 @@
+"""What `auto` promises, on corpora made up so that the right behaviour is known."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from semisup_core.methods.auto import fit_auto
+from semisup_core.methods.table import METHODS
+from semisup_core.space.views import Texts
+
+
+def corpus(classes, seed=0, on_topic=0.5):
+    """Texts of ten words, drawn from the class's own sixty or from everyone's."""
+    rng = np.random.default_rng(seed)
+    letters = np.random.default_rng(0).choice(list("bcdfghklmnprtvz"), (5, 60, 7))
+    words = np.apply_along_axis("".join, 2, letters)
+    owners = np.where(rng.random((len(classes), 10)) < on_topic, np.c_[classes], 4)
+    return [" ".join(row) for row in words[owners, rng.integers(60, size=owners.shape)]]
+
+
+def predicted(model, texts):
+    return model.predict_proba(Texts(texts)).argmax(axis=1)
+
+
+def test_unlabeled_text_teaches_words_that_no_label_has(training_of):
+    classes = np.arange(400) % 4
+    training = training_of(corpus(classes), classes[:4].tolist())
+    new = corpus(classes, seed=1)
+    assert np.mean(predicted(METHODS["baseline"].fit(training), new) == classes) < 0.7
+    assert np.mean(predicted(fit_auto(training), new) == classes) > 0.9
+
+
+def test_it_backs_off_where_the_classes_cut_across_the_topics(training_of):
+    topics, moods = np.arange(600) % 4, np.arange(600) // 4 % 2
+
+    def reviews(seed):
+        texts = corpus(topics, seed, on_topic=0.9)
+        return [f"{text} {('awful', 'lovely')[mood]}" for text, mood in zip(texts, moods)]
+
+    training = training_of(reviews(0), moods[:48].tolist())
+    assert np.mean(predicted(fit_auto(training), reviews(1)) == moods) > 0.95
+
+
+def test_as_many_labels_of_each_class_do_not_make_it_expect_even_classes(training_of):
+    classes = np.r_[np.arange(30) % 3, np.repeat([0, 1, 2], [480, 90, 30])]
+    training = training_of(corpus(classes), classes[:30].tolist())
+    found = predicted(fit_auto(training), corpus(classes[30:], seed=1))
+    np.testing.assert_allclose(np.bincount(found) / 600, [0.8, 0.15, 0.05], atol=0.03)
+
+
+def test_a_wrong_label_does_less_harm_in_bulk(training):
+    wrong = replace(training, classes=np.r_[1, training.classes[1:]])
+    in_bulk = replace(wrong, bulk=np.arange(12) == 0)
+    typed, bulk = (
+        fit_auto(one).predict_proba(training.space.texts)[0, 1] for one in (wrong, in_bulk)
+    )
+    assert bulk < typed / 2
+
+
+def test_hints_stand_in_for_labels(training, tickets):
+    hints = ("billing: refund", "delivery: parcel", "login: password")
+    nothing = np.arange(0)
+    unlabeled = replace(
+        training, labeled=nothing, classes=nothing, bulk=nothing.astype(bool), hints=hints
+    )
+    assert predicted(fit_auto(unlabeled), tickets(30, seed=1)[0]).tolist() == [0, 1, 2] * 10
+
+
+def test_names_that_only_number_the_classes_change_nothing(training):
+    numbered = replace(training, hints=("ticket_0", "ticket_1", "ticket_2"))
+    with_them, without = (
+        fit_auto(one).predict_proba(training.space.texts) for one in (numbered, training)
+    )
+    np.testing.assert_array_equal(with_them, without)
+
+
+def test_a_text_with_nothing_known_in_it_gets_even_chances(training):
+    probabilities = fit_auto(training).predict_proba(Texts(["", "жираф", "zzzq qqqz"]))
+    np.testing.assert_allclose(probabilities, 1 / 3)
+
+
+@pytest.mark.parametrize("on_topic", [0.0, 0.2, 0.6], ids=["hopeless", "hard", "easy"])
+def test_confidence_matches_accuracy(training_of, on_topic):
+    classes = np.arange(800) % 4
+    training = training_of(corpus(classes, on_topic=on_topic), classes[:120].tolist())
+    probabilities = fit_auto(training).predict_proba(Texts(corpus(classes, 1, on_topic)))
+    accuracy = np.mean(probabilities.argmax(axis=1) == classes)
+    assert probabilities.max(axis=1).mean() == pytest.approx(accuracy, abs=0.1)
+
+
+def test_the_labels_influences_add_up_to_what_they_taught(training, tickets):
+    model, texts = fit_auto(training), Texts(tickets(5, seed=1)[0])
+    taught = sum(texts[part.view] @ part.weights for part in model.parts if part.share)
+    for column in range(3):
+        np.testing.assert_allclose(
+            model.influence(training, texts, column).sum(axis=1),
+            taught[:, column] + model.ridge_intercept[column],
+            atol=1e-3,
+        )
