@@ -7,6 +7,7 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from benchmarks.accuracy import measures
+from benchmarks.accuracy.anchors import anchors
 from benchmarks.accuracy.rivals import rivals
 from benchmarks.accuracy.task import Task
 from benchmarks.datasets import data_parser
@@ -18,6 +19,7 @@ PARTS = {
     "encoder": (measures.encoder, SETS),
     "tail": (measures.tail, SETS),
     "others": (measures.others, ("physics", "news_titles", "chinese_headlines")),
+    "anchors": (anchors, ("dialogue_turns",)),
 }
 
 

@@ -21,6 +21,7 @@ SEEDS = (0, 1, 2)
 GIVEN = (1, 5, 20)
 CHOSEN = (5, 20)
 ENCODER = "minilm"
+LARGE_POOL, LARGE_TEST = 50_000, 4_000
 TAIL = 20
 """In a thinned set, the commonest class keeps this many times the share of the rarest."""
 
@@ -44,6 +45,9 @@ class Task:
 
     @classmethod
     def load(cls, data: Path, name: str, cache: Path | None = None) -> "Task":
+        if name == "dialogue_turns":  # One file, with no split of its own.
+            turns = load(data, name, "all").drop_duplicates("text")
+            return cls(name, turns[:LARGE_POOL], turns[-LARGE_TEST:], [])
         pool, test = load(data, name, "pool"), load(data, name, "test")
         return cls(name, pool, test, background_of(data, name), cache)
 
