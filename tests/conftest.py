@@ -1,5 +1,10 @@
+import json
+
 import numpy as np
+import onnx
 import pytest
+from onnx.numpy_helper import from_array
+from onnx.parser import parse_model
 
 from semisup_core.methods.training import Training
 from semisup_core.project.samples import fill_with_sample
@@ -10,6 +15,11 @@ TOPICS = {
     "billing": "invoice charge refund payment card price receipt tax",
     "delivery": "parcel courier late box address tracking driver depot",
     "login": "password reset account locked email code username session",
+}
+TOKEN_VECTORS = {
+    "[UNK]": [0, 0, 1],
+    **dict.fromkeys(["horse", "mule", "pony"], (3, 0, 0)),
+    **dict.fromkeys(["cat", "kitten", "tabby"], (0, 4, 0)),
 }
 
 
@@ -68,3 +78,28 @@ def veterinary(tmp_path):
     workspace = Workspace.create(tmp_path / "veterinary", sample="veterinary")
     fill_with_sample(workspace, "veterinary")
     return workspace
+
+
+@pytest.fixture
+def encoder_folder(tmp_path):
+    """An ONNX model that looks each token up in `TOKEN_VECTORS`."""
+    folder = tmp_path / "encoder"
+    (folder / "onnx").mkdir(parents=True)
+    model = parse_model("""
+        <ir_version: 9, opset_import: ["": 17]>
+        lookup (int64[batch, length] input_ids) => (float[batch, length, 3] vectors) {
+            vectors = Gather(table, input_ids)
+        }
+    """)
+    table = np.array(list(TOKEN_VECTORS.values()), np.float32)
+    model.graph.initializer.append(from_array(table, "table"))
+    onnx.save(model, folder / "onnx" / "model.onnx")
+    vocabulary = {word: number for number, word in enumerate(TOKEN_VECTORS)}
+    tokenizer = {
+        "version": "1.0",
+        "added_tokens": [],
+        "pre_tokenizer": {"type": "Whitespace"},
+        "model": {"type": "WordLevel", "vocab": vocabulary, "unk_token": "[UNK]"},
+    }
+    (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
+    return folder

@@ -84,11 +84,13 @@ class _Model:
         for start in range(0, len(strings), TEXTS_PER_SORT):
             chunk = strings[start : start + TEXTS_PER_SORT]
             encodings = self.tokenizer.encode_batch([text[:MAX_CHARACTERS] for text in chunk])
-            lengths = np.array([len(encoding) for encoding in encodings])
+            # Some tokenizers add no markers, and so make no token of a blank text.
+            ids = [encoding.ids or [0] for encoding in encodings]
+            lengths = np.array([len(tokens) for tokens in ids])
             for length in np.unique(lengths):
                 rows = np.flatnonzero(lengths == length)
                 for batch in np.array_split(rows, -(-len(rows) * length // BATCH_TOKENS)):
-                    tokens = np.array([encodings[row].ids for row in batch], dtype=np.int64)
+                    tokens = np.array([ids[row] for row in batch], dtype=np.int64)
                     yield [chunk[row] for row in batch], self.pool(tokens)
 
     def pool(self, tokens: Ints) -> Floats:

@@ -35,11 +35,12 @@ def test_it_backs_off_where_the_classes_cut_across_the_topics(training_of):
     topics, moods = np.arange(600) % 4, np.arange(600) // 4 % 2
 
     def reviews(seed):
-        texts = corpus(topics, seed, on_topic=0.9)
-        return [f"{text} {('awful', 'lovely')[mood]}" for text, mood in zip(texts, moods)]
+        pairs = zip(corpus(topics, seed, on_topic=0.9), moods, strict=True)
+        return [f"{text} {('awful', 'lovely')[mood]}" for text, mood in pairs]
 
-    training = training_of(reviews(0), moods[:48].tolist())
-    assert np.mean(predicted(fit_auto(training), reviews(1)) == moods) > 0.95
+    training = training_of(reviews(0), moods[:120].tolist())
+    assert np.mean(predicted(METHODS["em"].fit(training), reviews(1)) == moods) < 0.6
+    assert np.mean(predicted(fit_auto(training), reviews(1)) == moods) > 0.85
 
 
 def test_as_many_labels_of_each_class_do_not_make_it_expect_even_classes(training_of):

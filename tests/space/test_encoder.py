@@ -1,48 +1,13 @@
 """The encoder's path, on a tiny ONNX model whose vectors can be worked out by hand."""
 
-import json
 import shutil
 
 import numpy as np
-import onnx
 import pytest
-from onnx.numpy_helper import from_array
-from onnx.parser import parse_model
 
 from semisup_core import Project, SemisupError, load_model
 from semisup_core.space import encoder as module
 from semisup_core.space.encoder import Encoder
-
-VECTORS = {
-    "[UNK]": [0, 0, 1],
-    **dict.fromkeys(["horse", "mule", "pony"], (3, 0, 0)),
-    **dict.fromkeys(["cat", "kitten", "tabby"], (0, 4, 0)),
-}
-
-
-@pytest.fixture
-def folder(tmp_path):
-    """A model that looks each token up in `VECTORS`."""
-    folder = tmp_path / "encoder"
-    (folder / "onnx").mkdir(parents=True)
-    model = parse_model("""
-        <ir_version: 9, opset_import: ["": 17]>
-        lookup (int64[batch, length] input_ids) => (float[batch, length, 3] vectors) {
-            vectors = Gather(table, input_ids)
-        }
-    """)
-    table = np.array(list(VECTORS.values()), np.float32)
-    model.graph.initializer.append(from_array(table, "table"))
-    onnx.save(model, folder / "onnx" / "model.onnx")
-    vocabulary = {word: number for number, word in enumerate(VECTORS)}
-    tokenizer = {
-        "version": "1.0",
-        "added_tokens": [],
-        "pre_tokenizer": {"type": "Whitespace"},
-        "model": {"type": "WordLevel", "vocab": vocabulary, "unk_token": "[UNK]"},
-    }
-    (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
-    return folder
 
 
 def animals(path, encoder):
@@ -52,15 +17,21 @@ def animals(path, encoder):
     return project
 
 
-def test_a_vector_is_the_mean_of_its_tokens_at_unit_length(folder):
+def test_a_vector_is_the_mean_of_its_tokens_at_unit_length(encoder_folder):
     texts = ["horse cat", "mule", "cat " * module.MAX_TOKENS + "horse " * 50, "horse cat"]
     expected = [[0.6, 0.8, 0], [1, 0, 0], [0, 1, 0], [0.6, 0.8, 0]]
-    np.testing.assert_allclose(Encoder(str(folder)).encode(texts), expected, atol=1e-6)
+    np.testing.assert_allclose(Encoder(str(encoder_folder)).encode(texts), expected, atol=1e-6)
 
 
-def test_known_vectors_are_reused_and_new_ones_kept(folder):
+def test_a_text_with_no_token_gets_a_vector_too(encoder_folder):
+    encoder = Encoder(str(encoder_folder))
+    assert encoder.encode(["", "cat", " "]).tolist() == [[0, 0, 1], [0, 1, 0], [0, 0, 1]]
+    assert encoder.encode([]).shape == (0, 3)
+
+
+def test_known_vectors_are_reused_and_new_ones_kept(encoder_folder):
     vectors, reports = {"cat": np.array([9, 9, 9])}, []
-    found = Encoder(str(folder)).encode(
+    found = Encoder(str(encoder_folder)).encode(
         ["cat", "mule"], vectors, lambda _, done: reports.append(done)
     )
     assert found.tolist() == [[9, 9, 9], [1, 0, 0]]
@@ -68,12 +39,12 @@ def test_known_vectors_are_reused_and_new_ones_kept(folder):
     assert reports == [0, 1]
 
 
-def test_a_model_knows_words_that_only_its_encoder_has_seen(folder, tmp_path):
-    animals(tmp_path / "project", str(folder)).train().save(tmp_path / "animals.semisup")
+def test_a_model_knows_words_that_only_its_encoder_has_seen(encoder_folder, tmp_path):
+    animals(tmp_path / "project", str(encoder_folder)).train().save(tmp_path / "animals.semisup")
     model = load_model(tmp_path / "animals.semisup")
     assert list(model.predict(["mule", "kitten"])) == ["A", "B"]
 
-    shutil.rmtree(folder / "onnx")
+    shutil.rmtree(encoder_folder / "onnx")
     module._load.cache_clear()
     with pytest.raises(SemisupError, match=r"has no onnx/model\.onnx"):
         model.predict(["pony"])
@@ -90,7 +61,7 @@ def test_a_failed_download_is_a_warning_and_the_model_does_without(tmp_path, mon
     np.testing.assert_array_equal(model.predict_proba(["old horse"]), expected)
 
 
-def test_a_damaged_model_is_named_as_the_cause(folder):
-    (folder / "onnx" / "model.onnx").write_bytes(b"not a model")
+def test_a_damaged_model_is_named_as_the_cause(encoder_folder):
+    (encoder_folder / "onnx" / "model.onnx").write_bytes(b"not a model")
     with pytest.raises(SemisupError, match="could not be run"):
-        Encoder(str(folder)).encode(["cat"])
+        Encoder(str(encoder_folder)).encode(["cat"])

@@ -34,7 +34,8 @@ class Unlabeled:
         self.lengths = self.words.sum(axis=1)
         self.positions: Floats = views["position"]
         variances = np.einsum("td,td->d", self.positions, self.positions) / len(self.positions)
-        self.shrink = (variances + WHITENING_FLOOR) ** -0.5
+        # A few texts leave most axes unused by chance, and those must not be magnified.
+        self.shrink = (variances + max(WHITENING_FLOOR, 1 / len(self.positions))) ** -0.5
 
 
 def self_train(
