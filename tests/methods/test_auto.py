@@ -50,6 +50,24 @@ def test_as_many_labels_of_each_class_do_not_make_it_expect_even_classes(trainin
     np.testing.assert_allclose(np.bincount(found) / 600, [0.8, 0.15, 0.05], atol=0.03)
 
 
+def test_background_of_mostly_one_subject_does_not_tilt_the_classes(training_of):
+    classes = np.arange(60) % 2
+    pages = corpus(np.repeat([0, 1], [2_700, 300]), seed=2)
+    background = [" ".join(pages[start : start + 6]) for start in range(0, len(pages), 6)]
+    training = training_of(corpus(classes, on_topic=0.3), classes[:10].tolist(), background)
+    found = predicted(fit_auto(training), corpus(np.arange(1_000) % 2, seed=1, on_topic=0.3))
+    assert np.mean(found) == pytest.approx(0.5, abs=0.1)
+
+
+def test_a_large_lasso_does_not_make_its_class_swallow_the_others(training_of):
+    classes = np.r_[np.arange(12) % 4, np.repeat([0, 1], [90, 10]), np.arange(800) % 4]
+    given = np.r_[classes[:12], np.zeros(100, int)]
+    training = training_of(corpus(classes, on_topic=0.3), given.tolist())
+    model = fit_auto(replace(training, bulk=np.arange(112) >= 12))
+    found = predicted(model, corpus(np.arange(1_000) % 4, seed=1, on_topic=0.3))
+    assert np.mean(found == 0) == pytest.approx(0.25, abs=0.05)
+
+
 def test_a_wrong_label_does_less_harm_in_bulk(training):
     wrong = replace(training, classes=np.r_[1, training.classes[1:]])
     in_bulk = replace(wrong, bulk=np.arange(12) == 0)

@@ -3,12 +3,12 @@
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from semisup_core.arrays import Floats, Ints
+from semisup_core.arrays import Bools, Floats, Ints
 from semisup_core.methods.auto.blend import choose_blend
 from semisup_core.methods.auto.lessons import Lessons, lessons_of
 from semisup_core.methods.auto.model import Auto, Part
 from semisup_core.methods.auto.ridge import Ridge
-from semisup_core.methods.auto.scorer import Views, rows_of, spread
+from semisup_core.methods.auto.scorer import rows_of
 from semisup_core.methods.auto.self_training import Unlabeled, self_train
 from semisup_core.methods.auto.sizes import class_sizes
 from semisup_core.methods.auto.weighting import choose_weights, foretellable
@@ -35,13 +35,17 @@ def fit_auto(training: Training) -> Auto:
 
     rows = _guessed_rows(training)
     texts = training.space.texts.take(rows)
-    unlabeled = {name: texts[view] for name, view in views.items()}
-    scores = taught(unlabeled)
-    sizes = class_sizes(lessons, scores[np.isin(rows, training.unlabeled)])
-    guessed = self_train(lessons, Unlabeled(unlabeled), scores, sizes, ROUNDS)
+    examples = ~np.isin(rows, training.background)
+    unlabeled = Unlabeled({name: texts[view] for name, view in views.items()}, examples)
+    scores = taught(unlabeled.views)
+    sizing, guesses = lessons, scores
+    if rest := _without_bulk(lessons, training.bulk):  # A lasso makes its class look too large.
+        sizing, guesses = rest, ridge.scorer_without(np.flatnonzero(training.bulk))(unlabeled.views)
+    sizes = class_sizes(sizing, guesses[np.isin(rows, training.unlabeled)])
+    guessed = self_train(lessons, unlabeled, scores, sizes, ROUNDS)
 
     sharpness, reliance = _rehearsed_blend(lessons, ridge, unlabeled, sizes)
-    sharpness /= spread(scores)
+    sharpness /= unlabeled.spread(scores)
     parts = [
         Part(name, views[name], sharpness * columns, weights.views[name])
         for name, columns in taught.weights.items()
@@ -61,8 +65,16 @@ def _guessed_rows(training: Training) -> Ints:
     return np.sort(np.random.default_rng(0).permutation(rows)[:MAX_GUESSED])
 
 
+def _without_bulk(lessons: Lessons, bulk: Bools) -> Lessons | None:
+    """The other lessons, if some are bulk and every class has others."""
+    rest = np.setdiff1d(np.arange(len(lessons)), np.flatnonzero(bulk))
+    if bulk.any() and len(set(lessons.classes[rest])) == lessons.n_classes:
+        return lessons.take(rest)
+    return None
+
+
 def _rehearsed_blend(
-    lessons: Lessons, ridge: Ridge, unlabeled: Views, sizes: Floats
+    lessons: Lessons, ridge: Ridge, unlabeled: Unlabeled, sizes: Floats
 ) -> list[float]:
     """How far to rely on each learner: both are fitted again, in small, with some labels hidden.
 
@@ -72,8 +84,7 @@ def _rehearsed_blend(
     folds = _folds(lessons)
     if not folds:
         return list(USUAL_BLEND)
-    shuffled = np.random.default_rng(0).permutation(len(unlabeled["position"]))
-    few = Unlabeled(rows_of(unlabeled, shuffled[:REHEARSAL_TEXTS]))
+    few = unlabeled.sample(REHEARSAL_TEXTS)
     foretold = []
     for fold in folds:
         taught = ridge.scorer_without(fold)
@@ -81,7 +92,7 @@ def _rehearsed_blend(
         rest = lessons.take(np.setdiff1d(np.arange(len(lessons)), fold))
         guessed = self_train(rest, few, scores, sizes, REHEARSAL_ROUNDS)
         hidden = rows_of(lessons.views, fold)
-        foretold.append([taught(hidden) / spread(scores), guessed(hidden)])
+        foretold.append([taught(hidden) / few.spread(scores), guessed(hidden)])
     rows = np.concatenate(folds)
     return choose_blend(
         np.hstack(foretold), lessons.classes[rows], lessons.trust[rows], USUAL_BLEND

@@ -56,8 +56,19 @@ def lessons_of(training: Training) -> Lessons:
             stack = sparse.vstack if sparse.issparse(views[name]) else np.vstack
             views[name] = stack([views[name], hinted[view]])
     classes = np.array([*training.classes.tolist(), *hints], np.int64)
-    trust = np.r_[np.where(training.bulk, BULK_TRUST, 1), np.full(len(hints), HINT_TRUST)]
+    trust = np.r_[_trust(training), np.full(len(hints), HINT_TRUST)]
     return Lessons(views, classes, trust.astype(np.float32), len(labeled), training.n_classes)
+
+
+def _trust(training: Training) -> Floats:
+    """Bulk labels come from a few spots and repeat each other, so n of a class count as √n.
+
+    They count for more as labels come to cover the corpus, and so to stand for it.
+    """
+    n_bulk = np.bincount(training.classes, training.bulk)[training.classes]
+    covered = len(training.labeled) / max(len(training.labeled) + len(training.unlabeled), 1)
+    worth = np.sqrt(np.maximum(1 / np.maximum(n_bulk, 1), covered))
+    return np.where(training.bulk, BULK_TRUST * worth, 1)
 
 
 def _telling(hints: tuple[str, ...]) -> dict[int, str]:

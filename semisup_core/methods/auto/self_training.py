@@ -9,9 +9,9 @@ its estimated size is held back, so that none swallows the others.
 import numpy as np
 from scipy import sparse
 
-from semisup_core.arrays import Floats, Sparse
+from semisup_core.arrays import Bools, Floats, Sparse
 from semisup_core.methods.auto.lessons import Lessons
-from semisup_core.methods.auto.scorer import Scorer, Views, centred, spread
+from semisup_core.methods.auto.scorer import Scorer, Views, centred, rows_of, spread
 
 COUNTED = {"words": 1.0, "phrases": 0.5}
 """The views that naive Bayes counts, and what one of their occurrences counts for."""
@@ -28,14 +28,35 @@ LABEL_WEIGHT = 8.0
 class Unlabeled:
     """Texts to learn from, made ready once for any number of fits."""
 
-    def __init__(self, views: Views) -> None:
-        self.views = views
+    def __init__(self, views: Views, examples: Bools) -> None:
+        self.views, self.examples = views, examples
+        # Background has its own lengths and class sizes, so only examples are measured.
+        self.measured = examples if examples.any() else ~examples
+        self.example_share = float(examples.mean())
         self.words = _joined(views)
         self.lengths = self.words.sum(axis=1)
         self.positions: Floats = views["position"]
         variances = np.einsum("td,td->d", self.positions, self.positions) / len(self.positions)
         # A few texts leave most axes unused by chance, and those must not be magnified.
         self.shrink = (variances + max(WHITENING_FLOOR, 1 / len(self.positions))) ** -0.5
+
+    def sample(self, n: int) -> "Unlabeled":
+        rows = np.random.default_rng(0).permutation(len(self.examples))[:n]
+        return Unlabeled(rows_of(self.views, rows), self.examples[rows])
+
+    def spread(self, scores: Floats) -> float:
+        return spread(scores[self.measured])
+
+    def restrained(self, scores: Floats, sizes: Floats) -> tuple[Floats, Floats]:
+        """Probabilities with each class drawn towards its size, and the shift in scores for it."""
+        odds = np.exp(np.clip(SHARPNESS * centred(scores) / self.spread(scores), -25, 50))
+        measured, factors = odds[self.measured], np.ones(odds.shape[1], odds.dtype)
+        for _ in range(5 if self.example_share else 0):
+            guessed = (1 / (measured @ factors)) @ measured
+            factors = ((guessed / guessed.sum() / sizes) ** -RESTRAINT).astype(odds.dtype)
+        odds *= np.outer(1 / (odds @ factors), factors)
+        # The shift offsets what the examples' own guesses taught, so it is as large as their part.
+        return odds, self.example_share * np.log(factors) / SHARPNESS
 
 
 def self_train(
@@ -45,18 +66,19 @@ def self_train(
     labels = ((lessons.targets > 0) * (LABEL_WEIGHT * lessons.trust[:, None])).astype(np.float32)
     words = _WordCounts(_joined(lessons.views), labels, unlabeled)
     places = _MeanPositions(lessons.views["position"], labels, unlabeled)
+    place_share = POSITION_SHARE["meaning" in lessons.views]
     for _ in range(rounds):
-        guesses, _ = _restrained(scores / spread(scores), sizes)
+        guesses, _ = unlabeled.restrained(scores, sizes)
         by_words, by_place = words.learn(guesses), places.learn(guesses)
-        scales = 1 / spread(by_words), POSITION_SHARE["meaning" in lessons.views] / spread(by_place)
+        scales = 1 / unlabeled.spread(by_words), place_share / unlabeled.spread(by_place)
         scores = scales[0] * by_words + scales[1] * by_place
 
-    word_scale, place_scale = (scale / spread(scores) for scale in scales)
+    word_scale, place_scale = (scale / unlabeled.spread(scores) for scale in scales)
     ends = np.cumsum([lessons.views[name].shape[1] for name in COUNTED])
     blocks = zip(COUNTED.items(), np.split(words.weights(), ends[:-1]), strict=True)
     weights = {name: word_scale * share * block for (name, share), block in blocks}
     weights["position"] = place_scale * places.weights
-    return Scorer(weights, _restrained(scores / spread(scores), sizes)[1])
+    return Scorer(weights, unlabeled.restrained(scores, sizes)[1])
 
 
 class _WordCounts:
@@ -91,17 +113,6 @@ class _MeanPositions:
         self.weights = (means * shrink / (np.linalg.norm(means, axis=1, keepdims=True) + 1e-12)).T
         scores: Floats = positions @ self.weights
         return scores
-
-
-def _restrained(scores: Floats, sizes: Floats) -> tuple[Floats, Floats]:
-    """Probabilities with each class drawn towards its size, and the shift in scores for that."""
-    odds = np.exp(np.clip(SHARPNESS * centred(scores), -25, 50))
-    factors = np.ones(odds.shape[1], odds.dtype)
-    for _ in range(5):
-        guessed = (1 / (odds @ factors)) @ odds
-        factors = ((guessed / guessed.sum() / sizes) ** -RESTRAINT).astype(odds.dtype)
-    odds *= np.outer(1 / (odds @ factors), factors)
-    return odds, np.log(factors) / SHARPNESS
 
 
 def _joined(views: Views) -> Sparse:
