@@ -200,9 +200,13 @@ class ScaledCounts:
 
     terms: Terms
     length: float
+    term_weights: Floats | None = None
 
     def compute(self, texts: Texts) -> Sparse:
-        return scaled(texts[self.terms], self.length)
+        counts = texts[self.terms]
+        if self.term_weights is not None:
+            counts = counts @ sparse.diags_array(self.term_weights)
+        return scaled(counts, self.length)
 
 
 def fit_em(training: Training) -> Linear:
@@ -220,11 +224,14 @@ def _fit(training: Training, others: Ints) -> Linear:
         return Linear(terms, np.zeros((0, training.n_classes)), np.zeros(training.n_classes))
     rows = np.concatenate([training.labeled, others.astype(np.intp)])
     classes = np.concatenate([training.classes, np.full(len(others), UNLABELED)])
-    model = EMNaiveBayes().fit(training.space.texts[terms][rows], classes)
+    # At full weight, stop words make EM group short texts by their phrasing.
+    weights = terms.damping()
+    counts = training.space.texts[terms][rows] @ sparse.diags_array(weights)
+    model = EMNaiveBayes().fit(counts, classes)
     # Only the differences between classes matter, and those are what explains a prediction.
     coefficients = model.feature_log_prob_ - model.feature_log_prob_.mean(axis=0)
     return Linear(
-        ScaledCounts(terms, model.document_length_),
+        ScaledCounts(terms, model.document_length_, weights),
         np.ascontiguousarray(coefficients.T, dtype=np.float32),
         model.class_log_prior_,
     )

@@ -15,7 +15,6 @@ from sklearn.utils.extmath import randomized_svd
 
 from semisup_core.arrays import Floats, Ints
 from semisup_core.progress import Progress, silent
-from semisup_core.space.languages import stop_words_of
 from semisup_core.space.lsi import Projection
 from semisup_core.space.rows import unit_rows
 from semisup_core.space.views import Texts
@@ -33,7 +32,6 @@ HALF_SIDES = (1.5, 1.0)
 """Of the box that a layout is stretched to fill: screens are wider than they are tall."""
 ISLAND = (1.8, -0.75)
 """Where vectors of zeros go, outside that box."""
-STOP_WORD_WEIGHT = 0.5
 BROAD_FACTORS = 5
 
 
@@ -42,9 +40,7 @@ def map_vectors(texts: Texts, projection: Projection) -> Floats:
 
     A plane has no room for fine distinctions, and unweighted, they scatter each subject over it.
     """
-    terms = projection.weighted.terms
-    stop_words = stop_words_of(terms.language)
-    by_term = np.where([word in stop_words for word in terms.spellings], STOP_WORD_WEIGHT, 1)
+    by_term = projection.weighted.terms.damping()
     by_factor = (np.arange(projection.term_vectors.shape[1]) + BROAD_FACTORS) ** -0.5
     term_vectors = (by_term[:, None] * projection.term_vectors * by_factor).astype(np.float32)
     vectors: Floats = texts[projection.weighted] @ term_vectors

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semisup_core.arrays import Ints, Sparse
+from semisup_core.arrays import Floats, Ints, Sparse
 from semisup_core.records import record
 from semisup_core.space.languages import LANGUAGES, language_named, stems_of, stop_words_of
 from semisup_core.space.views import Texts
@@ -17,6 +17,7 @@ __all__ = ["LANGUAGES", "Terms", "Word", "common_columns", "fit_terms", "languag
 MAX_TERMS = 50_000
 SHORT_TEXT = 25
 """Words in the median text, up to which stop words are kept: "who" or "not" may be the class."""
+KEPT_STOP_WORD_WEIGHT = 0.5
 TINY_CORPUS = 100
 """Texts, below which too few terms repeat for the corpus to do without the others."""
 
@@ -58,6 +59,11 @@ class Terms:
     def is_stop_word(self, word: str) -> bool:
         """Whether a word is left out on purpose, rather than for being unknown."""
         return fold(word) in self._stop_words
+
+    def damping(self) -> Floats:
+        """A weight for each term, which is lower for the stop words that short texts keep."""
+        stop_words = stop_words_of(self.language)
+        return np.where([word in stop_words for word in self.spellings], KEPT_STOP_WORD_WEIGHT, 1)
 
     @cached_property
     def _columns(self) -> dict[str, int]:

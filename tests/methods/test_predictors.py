@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from semisup_core import EMNaiveBayes
@@ -84,11 +84,22 @@ def test_the_baseline_is_scikit_learns(tickets, labeled):
 
 def test_em_is_the_estimator_on_unlabeled_and_background_text(tickets):
     texts, labels = tickets(40)
+    texts[::2] = [f"about the {text}" for text in texts[::2]]
     training = training_on(texts[:20], labels[:3], texts[20:])
-    counts = training.space.texts[training.space.terms]
+    terms = training.space.terms
+    is_stop_word = np.isin(terms.spellings, list(ENGLISH_STOP_WORDS))
+    assert is_stop_word.any()
+    counts = training.space.texts[terms].toarray() / (1 + is_stop_word)
     expected = EMNaiveBayes().fit(counts, [0, 1, 2] + [-1] * 37).predict_proba(counts)
     found = METHODS["em"].fit(training).predict_proba(Texts(texts))
     np.testing.assert_allclose(found, expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("method", ["em", "naive-bayes"])
+def test_two_words_of_the_subject_outweigh_three_of_the_phrasing(method):
+    training = training_on(["how do i bake fresh bread", "where can we change car tyres"], [0, 1])
+    queries = Texts(["how do i car tyres", "where can we fresh bread", "how do i"])
+    assert METHODS[method].fit(training).predict_proba(queries).argmax(axis=1).tolist() == [1, 0, 0]
 
 
 def test_plain_lsi_is_blind_to_the_other_texts(tickets):
