@@ -106,6 +106,7 @@ class MapChart {
     const view = {
       pixelsPerUnit,
       zoom: pixelsPerUnit / scaleFor(extent),
+      sides: [x - halfWidth, x + halfWidth],
       near: (place, inset = 0) =>
         Math.abs(place.x - x) < halfWidth - inset / pixelsPerUnit &&
         Math.abs(place.y - y) < halfHeight - inset / pixelsPerUnit,
@@ -118,7 +119,7 @@ class MapChart {
     const layout = {
       width,
       height,
-      xaxis: { visible: false, range: [x - halfWidth, x + halfWidth] },
+      xaxis: { visible: false, range: view.sides },
       yaxis: { visible: false, range: [y - halfHeight, y + halfHeight] },
       margin: { l: 0, r: 0, t: 0, b: 0 },
       paper_bgcolor: "rgba(0, 0, 0, 0)",

@@ -106,7 +106,8 @@ function regionAnnotations(places, view, theme) {
   return places.regions.flatMap((region) => {
     if (region.level !== finest || !view.near(region)) return [];
     const width = 7 * Math.max(...region.words.map((word) => word.length)) + 10;
-    const x = region.x * scale;
+    const [left, right] = view.sides.map((side) => side * scale);
+    const x = Math.min(Math.max(region.x * scale, left + width / 2), right - width / 2);
     // Among few points, words step aside so as not to hide the very cluster that they name.
     const covered = (y) =>
       places.x.length > FEW_POINTS
@@ -133,7 +134,7 @@ function regionAnnotations(places, view, theme) {
       .map((offset) => `${offset} 2px ${theme.paper}`)
       .join(", ");
     return {
-      x: region.x,
+      x: x / scale,
       y: spot.y / scale,
       text: [`<b>${first}</b>`, ...rest].join("<br>"),
       font: { size: 13, color: theme.ink, shadow: halo },
