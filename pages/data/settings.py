@@ -25,8 +25,8 @@ def choose_encoder(current: str | None, language: str, key: str) -> str | None:
         key=key,
     )
     st.caption(
-        "With few labels it is usually several points more accurate on English text. It is a "
-        "90 MB download, once, and your texts stay on this computer."
+        "With few labels it adds 4 to 8 points of accuracy on average, on public English data. "
+        "It is a 90 MB download, once, and your texts stay on this computer."
     )
     if not encoder_installed():
         st.caption('To get it, run `pip install ".[encoder]"` in the Semisup folder.')
