@@ -1,5 +1,7 @@
 """Fitting `auto`."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
@@ -42,9 +44,11 @@ def fit_auto(training: Training) -> Auto:
     if rest := _without_bulk(lessons, training.bulk):  # A lasso makes its class look too large.
         sizing, guesses = rest, ridge.scorer_without(np.flatnonzero(training.bulk))(unlabeled.views)
     sizes = class_sizes(sizing, guesses[np.isin(rows, training.unlabeled)])
-    guessed = self_train(lessons, unlabeled, scores, sizes, ROUNDS)
 
-    sharpness, reliance = _rehearsed_blend(lessons, ridge, unlabeled, sizes)
+    with ThreadPoolExecutor(1) as thread:  # Both are mostly products, which free the interpreter.
+        blend = thread.submit(_rehearsed_blend, lessons, ridge, unlabeled, sizes)
+        guessed = self_train(lessons, unlabeled, scores, sizes, ROUNDS)
+    sharpness, reliance = blend.result()
     sharpness /= unlabeled.spread(scores)
     parts = [
         Part(name, views[name], sharpness * columns, weights.views[name])
