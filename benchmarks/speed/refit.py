@@ -1,7 +1,6 @@
 """From a new label to fresh predictions for 10,000 rows, beside scikit-learn's self-training."""
 
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -13,8 +12,6 @@ from benchmarks.datasets import draw_labels, load
 from benchmarks.speed.table import Row, timed
 from semisup_core.inputs import table_of
 from semisup_core.project.workspace import Workspace
-
-NEW_LABELS = 5
 
 
 def rows(data: Path) -> list[Row]:
@@ -39,12 +36,14 @@ def _row(data: Path, name: str, per_class: int) -> Row:
         ids, _ = workspace.add(table_of(name, pool["text"], pool["label"].where(given)), "labeled")
         workspace.fit("auto")
 
-        def label_and_predict(at: int) -> None:
+        waiting = np.flatnonzero(~given).tolist()
+
+        def label_and_predict() -> None:
+            at = waiting.pop(0)
             with workspace.store.editing() as editor:
                 editor.label([ids[at]], pool["label"][at])
             _ = workspace.fit("auto").predicted
 
-        waiting = np.flatnonzero(~given)[:NEW_LABELS].tolist()
-        ours = median(timed(lambda at=at: label_and_predict(at))[0] for at in waiting)
+        ours, _ = timed(label_and_predict)
     work = f"A new label to fresh predictions, {name}, {per_class} labels a class"
     return Row(work, ours, "`SelfTrainingClassifier`", peer, "10× faster")

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from statistics import median
 from time import perf_counter
 from typing import TypeVar
 
 T = TypeVar("T")
+RUNS = 5
 
 
 @dataclass(frozen=True)
@@ -19,9 +21,13 @@ class Row:
 
 
 def timed(work: Callable[[], T]) -> tuple[float, T]:
-    start = perf_counter()
-    result = work()
-    return perf_counter() - start, result
+    """The median of a few runs, and the last result."""
+    seconds = []
+    for _ in range(RUNS):
+        start = perf_counter()
+        result = work()
+        seconds.append(perf_counter() - start)
+    return median(seconds), result
 
 
 def markdown(rows: Iterable[Row]) -> str:

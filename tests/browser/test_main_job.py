@@ -67,7 +67,7 @@ def test_from_three_files_to_a_model_that_predicts_the_same(page, server, tmp_pa
     visit(page, "Export")
     model = download(page, "model", tmp_path)
     table = pd.read_csv(download(page, "table", tmp_path), keep_default_na=False)
-    assert typed.items() <= dict(zip(table["text"], table["label"], strict=True)).items()
+    assert typed.items() <= dict(zip(table["text"], table["semisup_label"], strict=True)).items()
 
     table[["text"]].to_csv(tmp_path / "texts.csv", index=False)
     arguments = ["predict", model, "texts.csv", "--out=predicted.csv"]
