@@ -19,10 +19,6 @@ from semisup_core.project.library import Library
 PRESSES = 200
 PAUSE_MS = 250
 SITTING = 2_000
-PEERS = {
-    "`st.button(shortcut=)` in a fragment": [],
-    "the same, with `runner.postScriptGC` off": ["--runner.postScriptGC=false"],
-}
 
 # Both sides are timed alike: from the key's own timestamp to the frame that shows another text.
 STOPWATCH = """(shown) => {
@@ -48,30 +44,24 @@ WATCH = """(selector) => {
 
 
 class ButtonServer(Server):
-    """Streamlit's own shortcut buttons."""
-
-    def __init__(self, projects: Path, settings: list[str]) -> None:
-        super().__init__(projects)
-        self.settings = settings
+    """Streamlit's own shortcut buttons, at its default settings."""
 
     def command(self) -> list[str]:
         script = Path(__file__).with_name("buttons_app.py")
         flags = [f"--server.port={self.port}", "--server.headless=true"]
         flags += ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false"]
-        return [sys.executable, "-m", "streamlit", "run", str(script), *flags, *self.settings]
+        return [sys.executable, "-m", "streamlit", "run", str(script), *flags]
 
 
 def rows(data: Path) -> list[Row]:
     with _browser() as (page, folder):
-        peers = {}
-        for name, settings in PEERS.items():
-            with ButtonServer(folder, settings) as server:
-                page.goto(server.url)
-                peers[name] = _slow_press(page, '[data-testid="stText"]')
+        with ButtonServer(folder) as server:
+            page.goto(server.url)
+            buttons = _slow_press(page, '[data-testid="stText"]')
         with _desk(page, folder, data):
             desk = _slow_press(page, "#card:not(.empty) #text")
     work = "Key press to next document while training, 95th percentile"
-    return [Row(work, desk, name, wait, "5× faster") for name, wait in peers.items()]
+    return [Row(work, desk, "`st.button(shortcut=)` in a fragment", buttons, "5× faster")]
 
 
 def memory(data: Path) -> str:
