@@ -5,7 +5,7 @@ from benchmarks.speed import keys, refit, scale, space
 from benchmarks.speed.table import markdown
 
 PARTS = {"space": space, "refit": refit, "keys": keys, "scale": scale}
-DETAILS = {"keys": keys.memory, "scale": scale.details}
+DETAILS = {"refit": refit.many_labels, "keys": keys.memory, "scale": scale.details}
 
 
 def main() -> None:

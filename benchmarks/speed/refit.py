@@ -4,14 +4,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.semi_supervised import SelfTrainingClassifier
 
 from benchmarks.datasets import draw_labels, load
 from benchmarks.speed.table import Row, timed
+from semisup_core.arrays import Bools
 from semisup_core.inputs import table_of
 from semisup_core.project.workspace import Workspace
+
+MANY_ROWS = 100_000
 
 
 def rows(data: Path) -> list[Row]:
@@ -23,6 +27,13 @@ def rows(data: Path) -> list[Row]:
     ]
 
 
+def many_labels(data: Path) -> str:
+    turns = load(data, "dialogue_turns", "all")[:MANY_ROWS]
+    given = turns.index.isin(turns.sample(frac=0.5, random_state=0).index)
+    seconds = _refit_seconds(turns, given)
+    return f"A new label among {given.sum():,}, to predictions for {len(turns):,}: {seconds:.1f} s"
+
+
 def _row(data: Path, name: str, per_class: int) -> Row:
     pool = load(data, name, "pool")
     given = pool.index.isin(draw_labels(pool["label"], per_class, seed=0))
@@ -31,9 +42,16 @@ def _row(data: Path, name: str, per_class: int) -> Row:
     learner = SelfTrainingClassifier(LogisticRegression(C=10, max_iter=1000))
     peer, _ = timed(lambda: learner.fit(vectors, partial).predict_proba(vectors))
 
+    work = f"A new label to fresh predictions, {name}, {per_class} labels a class"
+    return Row(work, _refit_seconds(pool, given), "`SelfTrainingClassifier`", peer, "10× faster")
+
+
+def _refit_seconds(pool: pd.DataFrame, given: Bools) -> float:
     with TemporaryDirectory() as scratch:
         workspace = Workspace.create(Path(scratch))
-        ids, _ = workspace.add(table_of(name, pool["text"], pool["label"].where(given)), "labeled")
+        ids, _ = workspace.add(
+            table_of("pool", pool["text"], pool["label"].where(given)), "labeled"
+        )
         workspace.fit("auto")
 
         waiting = np.flatnonzero(~given).tolist()
@@ -44,6 +62,4 @@ def _row(data: Path, name: str, per_class: int) -> Row:
                 editor.label([ids[at]], pool["label"][at])
             _ = workspace.fit("auto").predicted
 
-        ours, _ = timed(label_and_predict)
-    work = f"A new label to fresh predictions, {name}, {per_class} labels a class"
-    return Row(work, ours, "`SelfTrainingClassifier`", peer, "10× faster")
+        return timed(label_and_predict)[0]

@@ -51,6 +51,16 @@ def test_the_ridge_is_scikit_learns(monkeypatch, seed, exact_up_to, tolerance):
     np.testing.assert_allclose(found, scikit_learns_scores(lessons, rest, hidden), atol=tolerance)
 
 
+def test_thousands_of_much_alike_lessons_are_solved_in_full():
+    rng, n = np.random.default_rng(0), 3_000
+    topics = rng.normal(size=(n, 300)) * np.geomspace(10, 0.01, 300)
+    words = sparse.random_array((n, 20), density=0.2, format="csr", rng=rng)
+    views = {"topics": topics.astype(np.float32), "words": words.astype(np.float32)}
+    lessons = Lessons(views, topics[:, -3:].argmax(axis=1), np.ones(n, np.float32), n, 3)
+    expected = scikit_learns_scores(lessons, np.arange(n), np.arange(n))
+    np.testing.assert_allclose(Ridge(lessons, WEIGHTS).scorer()(views), expected, atol=0.05)
+
+
 def test_held_out_scores_are_those_of_fitting_again_without_each_lesson():
     lessons = random_lessons(0)
     rows = np.arange(len(lessons))

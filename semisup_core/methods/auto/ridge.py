@@ -5,6 +5,7 @@ that lets common classes be likelier. Each lesson gets a coefficient for each cl
 scores are the coefficients weighted by its similarity to the lessons.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -99,11 +100,34 @@ def _iterate(lessons: Lessons, weights: Weights, start: Floats) -> Floats:
     """The coefficients by conjugate gradients, each step linear in the number of lessons."""
     noise = (weights.noise / lessons.trust)[:, None]
 
-    def apply(flat: Floats) -> Floats:
-        coefficients = flat.reshape(start.shape)
-        fitted = _primal(lessons, weights, coefficients)(lessons.views)
-        return (fitted + noise * coefficients).ravel()
+    def operator(apply: Callable[[Floats], Floats]) -> LinearOperator:
+        return LinearOperator(
+            (start.size, start.size),
+            lambda flat: apply(flat.reshape(start.shape)).ravel(),
+            dtype=np.float32,
+        )
 
-    system = LinearOperator((start.size, start.size), apply, dtype=np.float32)
-    solved: Floats = cg(system, lessons.targets.ravel(), start.ravel(), rtol=0.02, maxiter=200)[0]
+    system = operator(lambda tried: _primal(lessons, weights, tried)(lessons.views) + noise * tried)
+    rough = operator(_dense_solver(lessons, weights, noise))
+    solved: Floats
+    solved, _ = cg(system, lessons.targets.ravel(), start.ravel(), rtol=0.02, maxiter=200, M=rough)
     return solved.reshape(start.shape)
+
+
+def _dense_solver(lessons: Lessons, weights: Weights, noise: Floats) -> Callable[[Floats], Floats]:
+    """Solves the ridge as if it had only its dense views, by Woodbury's identity.
+
+    Their few columns hold the similarity's largest eigenvalues. Without this preconditioner,
+    conjugate gradients take ever more steps as the lessons grow.
+    """
+    blocks = [
+        share**0.5 * lessons.views[name]
+        for name, share in weights.views.items()
+        if not sparse.issparse(lessons.views[name])
+    ]
+    columns = np.hstack([np.full_like(noise, CONSTANT**0.5), *blocks])
+    columns /= np.sqrt(noise)
+    gram = np.eye(columns.shape[1]) + columns.T @ columns
+    core = linalg.inv(gram).astype(columns.dtype)
+    columns /= np.sqrt(noise)
+    return lambda misses: misses / noise - columns @ (core @ (columns.T @ misses))
