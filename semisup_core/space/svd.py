@@ -4,6 +4,7 @@ It is quicker than scikit-learn's because it iterates on the matrix's shorter si
 orthonormalises through the small Gram matrix, so the long side is never factorised.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -50,10 +51,17 @@ def _leading_subspace(tall: Any, width: int, n_iter: int, random_state: Any) -> 
     basis: Floats = rng.standard_normal((tall.shape[1], width), dtype=tall.dtype)
     for _ in range(n_iter):
         # Double precision, because the Gram matrix holds the singular values' fourth powers.
-        spanning = (tall.T @ (tall @ basis)).astype(np.float64)
+        spanning = _gram_times(tall, basis).astype(np.float64)
         lengths, rotation = _gram_svd(spanning, width)
         basis = (spanning @ (rotation / lengths)).astype(tall.dtype)
     return basis
+
+
+def _gram_times(tall: Any, basis: Floats) -> Floats:
+    """Half of the columns in each of two threads, since a sparse product uses only one core."""
+    with ThreadPoolExecutor(2) as threads:
+        halves = np.array_split(basis, 2, axis=1)
+        return np.hstack([*threads.map(lambda half: tall.T @ (tall @ half), halves)])
 
 
 def _gram_svd(tall: Any, n_factors: int) -> tuple[Floats, Floats]:

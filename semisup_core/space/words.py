@@ -92,7 +92,7 @@ def tally(rows: Iterable[list[str]]) -> tuple[Sparse, list[str]]:
     column_of = columns.__getitem__
     indices, starts = array("i"), array("i", [0])
     for row in rows:
-        indices.extend(map(column_of, row))
+        indices.fromlist([*map(column_of, row)])
         starts.append(len(indices))
     ones = np.ones(len(indices), np.float32)
     shape = (len(starts) - 1, len(columns))
