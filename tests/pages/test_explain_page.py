@@ -45,7 +45,7 @@ def screen_showing(wanted, tmp_path, text, tab=None):
     return wait_for(wanted, app.run().switch_page("pages/explain/page.py"), tab)
 
 
-def wait_for(wanted, app, tab):
+def wait_for(wanted, app, tab=None):
     for _ in range(300):
         if tab:
             app.session_state[TAB] = tab
@@ -61,7 +61,7 @@ def test_a_text_from_another_screen_is_explained(project, tickets, tmp_path):
     project.add(texts, "labeled", labels[:12] + [None] * 48)
     app = screen_showing("With the unlabeled text", tmp_path, "password\nlocked")
     assert app.text_input[0].value == "password locked"
-    assert "Auto says login" in words_on(app)
+    wait_for("Auto says login", app)  # The answer and the tabs are fitted apart.
     assert "its unlabeled texts play that part" in words_on(app)
     assert "Auto says delivery" in words_on(app.text_input[0].input("late parcel").run())
     assert "Type a text" in words_on(app.text_input[0].input("").run())
