@@ -68,7 +68,10 @@ def test_history_changes_the_one_label_and_looking_changes_none(project):
 def test_review_puts_a_wrong_label_first_until_it_is_kept(project):
     project.label(40, "login")
 
+    polls = iter(range(1_000))
+
     def doubted():
+        assert next(polls, None) is not None, "The review never caught up."
         time.sleep(0.05)
         return [box.key for box in app.run().selectbox]
 
