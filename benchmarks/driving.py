@@ -5,10 +5,12 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from playwright.sync_api import Browser, Playwright
+from playwright.sync_api import Browser, Page, Playwright
+from playwright.sync_api import TimeoutError as Timeout
 
 LOOPBACK = "127.0.0.1"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -60,3 +62,15 @@ def find_chromium(playwright: Playwright) -> str | None:
 
 def launch_chromium(playwright: Playwright) -> Browser:
     return playwright.chromium.launch(executable_path=find_chromium(playwright), args=QUIET)
+
+
+def choose(page: Page, title: str, option: str) -> None:
+    """Pick from a select box. Its list closes if the page is still moving, so it is tried again."""
+    box = page.get_by_role("combobox", name=title)
+    for _ in range(6):
+        box.click()
+        box.fill(option)
+        with suppress(Timeout):
+            return page.get_by_role("option", name=option).first.click(timeout=10_000)
+        box.press("Escape")
+    raise AssertionError(f"{title} never offered {option}.")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from benchmarks.driving import choose
 from semisup_core.files.reading import read_table
 
 INPUTS = Path(__file__).parents[1] / "files" / "inputs"
@@ -16,13 +17,6 @@ def press(page, name):
 def upload(page, name, content):
     file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
     page.locator("input[type=file]").last.set_input_files(file)
-
-
-def choose(page, title, option):
-    # Typed, because a list that is opened by a click closes again if the page is still scrolling.
-    page.get_by_role("combobox", name=title).press("ControlOrMeta+a")
-    page.keyboard.type(option)
-    page.get_by_role("option", name=option, exact=True).click()
 
 
 def download(page, thing, folder):

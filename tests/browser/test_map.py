@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks.driving import choose
 from benchmarks.map_driving import drawn, lasso, on_screen, ranges
 from semisup_core.inputs import table_of
 from semisup_core.methods.sulu import synthetic_examples
@@ -71,8 +72,7 @@ def test_lasso_label_in_bulk_and_undo_without_losing_the_zoom(screen, project):
     page.wait_for_function(
         "low => document.querySelector('.map-plot').layout.xaxis.range[1] < low", arg=whole[1, 0]
     )
-    page.get_by_label("Class").fill("money")
-    page.get_by_role("option", name="money").click()
+    choose(page, "Class", "money")
     expect(page.get_by_label("Class")).to_have_value("money")
     zoomed = ranges(page)
 
@@ -83,8 +83,7 @@ def test_lasso_label_in_bulk_and_undo_without_losing_the_zoom(screen, project):
     expect(legend(page, "money")).to_be_visible()  # The model has been retrained.
     assert ranges(page) == pytest.approx(zoomed)
 
-    page.get_by_label("Colour").click()
-    page.get_by_role("option", name="Colour by role").click()
+    choose(page, "Colour", "Colour by role")
     expect(legend(page, "Labeled in bulk")).to_contain_text("27")
     page.get_by_role("button", name="Undo").click()
     expect(legend(page, "Unlabeled")).to_contain_text("84")
