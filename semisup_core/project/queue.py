@@ -89,7 +89,10 @@ class Queue:
         state = self._project.workspace.state()
         corpus = state.corpus
         if planned is None or planned.corpus is not corpus:
-            planned = Plan(corpus, np.empty(0, np.int64), None)
+            # Another screen may have a model ready, which can suggest until there is a plan.
+            fit = self._project.fit("auto").value
+            fit = fit if fit and fit.state.corpus is corpus else None
+            planned = Plan(corpus, np.empty(0, np.int64), fit)
         held = np.array([int(key) for key in holding], np.int64)
         with self._lock:
             now = time.monotonic()

@@ -38,6 +38,16 @@ def test_the_queue_follows_the_model_but_checks_get_no_suggestion(workspace, tic
     assert offer.checks and not any(card.likeliest for card in offer.checks)
 
 
+def test_a_model_from_another_screen_suggests_for_the_very_first_document(workspace, tickets):
+    texts, labels = tickets(300)
+    queue_of(workspace, texts, labels[:15] + [None] * 285)
+    live = Live(workspace)
+    while (status := live.fit("auto")).value is None:
+        assert status.error is None
+        time.sleep(0.05)
+    assert all(card.likeliest for card in Queue(live).offer("tab", Mode.TEACH).documents)
+
+
 @pytest.mark.parametrize("mode", list(Mode))
 def test_tabs_are_offered_different_documents(workspace, tickets, mode):
     queue = queue_of(workspace, tickets(500)[0])
