@@ -1,5 +1,6 @@
 """A real server and a real browser, for the browser tests, the benchmarks and the screenshots."""
 
+import re
 import shutil
 import socket
 import subprocess
@@ -67,10 +68,11 @@ def launch_chromium(playwright: Playwright) -> Browser:
 def choose(page: Page, title: str, option: str) -> None:
     """Pick from a select box. Its list closes if the page is still moving, so it is tried again."""
     box = page.get_by_role("combobox", name=title)
+    offered = re.compile(f"^(Add: )?{re.escape(option)}$")  # A new option is offered so.
     for _ in range(6):
         box.click()
         box.fill(option)
         with suppress(Timeout):
-            return page.get_by_role("option", name=option).first.click(timeout=10_000)
+            return page.get_by_role("option", name=offered).click(timeout=10_000)
         box.press("Escape")
     raise AssertionError(f"{title} never offered {option}.")

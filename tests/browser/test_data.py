@@ -72,7 +72,7 @@ def test_from_an_empty_start_to_an_export_and_back(page, library, tmp_path):
     expect(page.get_by_text(backup.name)).to_be_visible()
 
     page.get_by_role("link", name="Data").click()
-    page.get_by_text("Pasted text").last.click()
+    page.locator("summary", has_text="Pasted text").click()  # The import's banner names it too.
     press(page, "Remove")
     press(page, "Remove from project")
     expect(counts).to_contain_text("0 unlabeled")
