@@ -201,6 +201,7 @@ class ScaledCounts:
     terms: Terms
     length: float
     term_weights: Floats | None = None
+    """None in model files that weigh every term alike."""
 
     def compute(self, texts: Texts) -> Sparse:
         counts = texts[self.terms]

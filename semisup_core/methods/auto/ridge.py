@@ -129,5 +129,5 @@ def _dense_solver(lessons: Lessons, weights: Weights, noise: Floats) -> Callable
     columns /= np.sqrt(noise)
     gram = np.eye(columns.shape[1]) + columns.T @ columns
     core = linalg.inv(gram).astype(columns.dtype)
-    columns /= np.sqrt(noise)
+    columns /= np.sqrt(noise)  # Now over the whole noise, with no second copy of a large matrix.
     return lambda misses: misses / noise - columns @ (core @ (columns.T @ misses))
