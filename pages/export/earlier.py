@@ -15,7 +15,7 @@ SHOWN = 30
 def download_button(path: Path, label: str, kind: Literal["primary", "tertiary"]) -> None:
     st.download_button(
         label,
-        path.read_bytes,  # Not called until the click, so that listing exports reads none.
+        path.read_bytes(),  # Not a callable: see "Downloads" in docs/architecture.md.
         path.name,
         "application/octet-stream",
         key=f"download-{kind}-{path.name}",
@@ -36,12 +36,20 @@ def show_earlier(workspace: Workspace) -> None:
             with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
                 st.text(export.path.name, width="stretch")
                 st.caption(f"{export.at:%d %B %Y, %H:%M} · {_size(export.size)}", width="content")
-                download_button(export.path, "Download", "tertiary")
-                key = f"delete-{export.path.name}"
-                if st.button("Delete", key, type="tertiary", icon=":material/delete:"):
-                    _confirm_deletion(export.path)
+                _show_menu(export.path)
     if exports[SHOWN:]:
         st.caption(f"{len(exports) - SHOWN:,} older ones are in that folder.")
+
+
+def _show_menu(path: Path) -> None:
+    menu = st.popover("Options", type="tertiary", key=f"menu-{path.name}", on_change="rerun")
+    if menu.open:  # So that listing the exports reads none of them.
+        with menu:
+            download_button(path, "Download", "tertiary")
+            if st.button(
+                "Delete", f"delete-{path.name}", type="tertiary", icon=":material/delete:"
+            ):
+                _confirm_deletion(path)
 
 
 @st.dialog("Delete this export?")

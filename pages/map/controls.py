@@ -61,7 +61,7 @@ def offer_download(project: Live, scene: Scene) -> None:
     title = project.workspace.store.settings().name
     st.download_button(
         "Save as a web page",
-        lambda: map_page(scene, title),
+        map_page(scene, title),  # Not a callable: see "Downloads" in docs/architecture.md.
         "map.html",
         "text/html",
         on_click="ignore",

@@ -47,7 +47,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="map-control
         label_visibility="collapsed",
         disabled=VIEWS[view] is show_sulu,
     )
-    options = st.popover("Options", icon=":material/tune:")
+    options = st.popover("Options", icon=":material/tune:", key="map_options", on_change="rerun")
 
 with options:
     scene = Scene(state, space, layout, colouring)
@@ -58,5 +58,6 @@ desk = Desk(project, scene, fit, focus_on(state.corpus.key))
 desk.focus.search(scene, query.strip())
 shown = VIEWS[view](desk)
 
-with options:
-    offer_download(project, shown)
+if options.open:  # The page is slow to make, so it comes last, and only when it may be wanted.
+    with options:
+        offer_download(project, shown)
