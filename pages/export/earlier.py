@@ -12,7 +12,7 @@ from semisup_core.project.workspace import Workspace
 SHOWN = 30
 
 
-def download_button(path: Path, label: str, kind: Literal["primary", "tertiary"]) -> None:
+def download_button(path: Path, label: str, kind: Literal["primary", "secondary"]) -> None:
     st.download_button(
         label,
         path.read_bytes(),  # Not a callable: see "Downloads" in docs/architecture.md.
@@ -31,25 +31,21 @@ def show_earlier(workspace: Workspace) -> None:
         return
     st.subheader("Your exports", anchor=False)
     st.caption(f"Kept in {plain(str(exports[0].path.parent))}")
-    with st.container(gap=None):
-        for export in exports[:SHOWN]:
-            with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-                st.text(export.path.name, width="stretch")
-                st.caption(f"{export.at:%d %B %Y, %H:%M} · {_size(export.size)}", width="content")
-                _show_menu(export.path)
+    for export in exports[:SHOWN]:
+        about = f"{export.at:%d %B %Y, %H:%M} · {_size(export.size)}"
+        title = f"{plain(export.path.name)} :gray[· {about}]"
+        row = st.expander(title, key=f"export-{export.path.name}", on_change="rerun")
+        if row.open:  # So that listing the exports reads none of them.
+            with row, st.container(horizontal=True):
+                _show_actions(export.path)
     if exports[SHOWN:]:
         st.caption(f"{len(exports) - SHOWN:,} older ones are in that folder.")
 
 
-def _show_menu(path: Path) -> None:
-    menu = st.popover("Options", type="tertiary", key=f"menu-{path.name}", on_change="rerun")
-    if menu.open:  # So that listing the exports reads none of them.
-        with menu:
-            download_button(path, "Download", "tertiary")
-            if st.button(
-                "Delete", f"delete-{path.name}", type="tertiary", icon=":material/delete:"
-            ):
-                _confirm_deletion(path)
+def _show_actions(path: Path) -> None:
+    download_button(path, "Download", "secondary")
+    if st.button("Delete", f"delete-{path.name}", icon=":material/delete:"):
+        _confirm_deletion(path)
 
 
 @st.dialog("Delete this export?")

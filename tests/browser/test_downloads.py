@@ -39,7 +39,7 @@ def test_every_kind_of_download_can_be_fetched_late(page, workspace):
 
     page.reload()
     expect(page.get_by_text("Up to date")).to_be_visible()
-    page.get_by_role("button", name="Options").click()
+    page.get_by_text(kept.path.name).click()
     assert fetched_late(page, "Download") == table
     page.get_by_role("button", name="Delete").click()
     page.get_by_role("button", name="Delete for good").click()
