@@ -7,7 +7,6 @@ from semisup_core.project.answers import Basis, available_bases, best_basis
 from semisup_core.store.state import State
 
 CHOSEN_BASIS = "compare_basis"
-_WIDGET = "compare_basis_widget"
 _TITLES = {
     Basis.CHECKS: "Random checks",
     Basis.TEST: "Test file",
@@ -32,12 +31,15 @@ def choose_basis(state: State) -> Basis | None:
     if len(bases) < 2:
         return best
     chosen = st.session_state.get(CHOSEN_BASIS)
-    st.session_state[_WIDGET] = chosen if chosen in bases else best
-    return st.segmented_control(
+    current = chosen if chosen in bases else best
+    basis = st.segmented_control(
         "Measured on",
         bases,
+        default=current,
         format_func=_TITLES.__getitem__,
         required=True,
-        key=_WIDGET,
-        on_change=lambda: st.session_state.update({CHOSEN_BASIS: st.session_state.get(_WIDGET)}),
+        key=f"{CHOSEN_BASIS}-{best}",  # See "Polling" in docs/architecture.md.
     )
+    if basis != current:
+        st.session_state[CHOSEN_BASIS] = basis
+    return basis

@@ -13,7 +13,7 @@ from semisup_core.project.live import Live
 from semisup_core.project.samples import SAMPLES, Sample
 from semisup_core.project.search import matching_rows
 
-BOX = "explain-box"
+BOX_NUMBER = "explain-box-number"
 LAST_TYPED = "explain-last-typed"
 TAB = "explain-tab"
 LISTED = 500
@@ -25,12 +25,14 @@ def choose_text(project: Live) -> str:
     session = st.session_state
     if TEXT_TO_EXPLAIN not in session:
         session[TEXT_TO_EXPLAIN] = _first_text(project)
-    if BOX not in session or session[TEXT_TO_EXPLAIN] != session.get(LAST_TYPED):
-        # The box has one line, and every method ignores spacing.
-        session[BOX] = " ".join(session[TEXT_TO_EXPLAIN].split())
+    if session[TEXT_TO_EXPLAIN] != session.get(LAST_TYPED):
+        session[BOX_NUMBER] = session.get(BOX_NUMBER, 0) + 1
+        session[LAST_TYPED] = session[TEXT_TO_EXPLAIN]
     text = st.text_input(
         "Text to explain",
-        key=BOX,
+        # The box has one line, and every method ignores spacing.
+        " ".join(session[TEXT_TO_EXPLAIN].split()),
+        key=f"explain-box-{session[BOX_NUMBER]}",  # See "Polling" in docs/architecture.md.
         label_visibility="collapsed",
         placeholder="Type a text and press Enter",
         autocomplete="off",

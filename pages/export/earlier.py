@@ -15,7 +15,7 @@ SHOWN = 30
 def download_button(path: Path, label: str, kind: Literal["primary", "secondary"]) -> None:
     st.download_button(
         label,
-        path.read_bytes(),  # Not a callable: see "Downloads" in docs/architecture.md.
+        path.read_bytes(),  # Not a callable: see "Polling" in docs/architecture.md.
         path.name,
         "application/octet-stream",
         key=f"download-{kind}-{path.name}",

@@ -28,19 +28,18 @@ def choose_colouring(project: Live, state: State, fit: Fit | None) -> Colouring:
         by_column = partial(colouring.by_column, project.workspace, state.corpus, column)
         ways[f"Colour by column: {column}"] = by_column
 
-    def remember() -> None:
-        st.session_state[CHOSEN] = st.session_state["map_colour"]
-
-    chosen = st.session_state.get(CHOSEN)
-    st.session_state["map_colour"] = chosen if chosen in ways else next(iter(ways))
+    best, chosen = next(iter(ways)), st.session_state.get(CHOSEN)
+    current = chosen if chosen in ways else best
     way = st.selectbox(
         "Colour",
         list(ways),
-        key="map_colour",
-        on_change=remember,
+        index=list(ways).index(current),
+        key=f"map_colour-{best}",  # See "Polling" in docs/architecture.md.
         label_visibility="collapsed",
         width=240,
     )
+    if way != current:
+        st.session_state[CHOSEN] = way
     return ways[way]()
 
 
@@ -61,7 +60,7 @@ def offer_download(project: Live, scene: Scene) -> None:
     title = project.workspace.store.settings().name
     st.download_button(
         "Save as a web page",
-        map_page(scene, title),  # Not a callable: see "Downloads" in docs/architecture.md.
+        map_page(scene, title),  # Not a callable: see "Polling" in docs/architecture.md.
         "map.html",
         "text/html",
         on_click="ignore",

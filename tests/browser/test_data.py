@@ -56,6 +56,8 @@ def test_from_an_empty_start_to_an_export_and_back(page, library, tmp_path):
     press(page, "Add 2 rows")
     expect(counts).to_contain_text("2 labeled")
 
+    expect(preview).to_have_count(0)  # The run has ended, and taken the used widgets with it.
+    expect(page.locator("input[type=file]")).to_have_count(1)
     page.get_by_role("tab", name="Paste text").click()
     page.get_by_label("One text on each line").fill("Charged again, sadly\nDead link\nLate")
     press(page, "Preview")

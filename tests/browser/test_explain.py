@@ -13,7 +13,7 @@ def click_first_row(page):
 
 def test_from_mule_to_donkey_and_on_to_other_texts(page, library):
     page.goto(f"/explain?project={library.create_sample('veterinary')}")
-    box = page.get_by_label("Text to explain")
+    box = page.get_by_role("textbox", name="Text to explain")
     expect(box).to_have_value("british mule")
     expect(page.get_by_text("It was constructed to show")).to_be_visible()
     without, with_background = (

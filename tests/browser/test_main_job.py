@@ -30,14 +30,16 @@ def test_from_three_files_to_a_model_that_predicts_the_same(page, server, tmp_pa
     page.get_by_role("button", name="Create project").click()
     expect(page.get_by_role("heading", name="Add texts")).to_be_visible()
     expect(page.get_by_text("Restore a backup")).to_be_hidden()
+    uploader = page.locator("input[type=file]")
     for role in ("labeled", "unlabeled", "background"):
         file = SAMPLE / f"{role}.csv"
-        page.locator("input[type=file]").set_input_files(file)
+        uploader.set_input_files(file)
         adding = page.get_by_role("button", name=f"Add {len(pd.read_csv(file))} rows")
         expect(adding).to_be_visible()
         page.get_by_role("radio", name=role.capitalize(), exact=True).click()
         adding.click()
-        expect(adding).to_be_hidden()
+        expect(page.get_by_text(f"from {file.name}")).to_be_visible()
+        expect(uploader).to_have_count(1)  # The used one stays, hidden, until the run ends.
 
     visit(page, "Label")
     answers = pd.read_csv(SAMPLE / "answers.csv").set_index("text")["label"]
@@ -55,7 +57,7 @@ def test_from_three_files_to_a_model_that_predicts_the_same(page, server, tmp_pa
     visit(page, "Compare")
     expect(page.get_by_role("rowheader", name="EM Learns")).to_be_visible()
     visit(page, "Explain")
-    page.get_by_role("textbox").first.fill("british mule")
+    page.get_by_role("textbox", name="Text to explain").fill("british mule")
     page.keyboard.press("Enter")
     expect(page.get_by_text("donkey").first).to_be_visible()
 

@@ -1,4 +1,6 @@
-"""A download outlasts the screens' polling, however late the browser comes to fetch it."""
+"""The screens poll every second, and that must cost the user nothing."""
+
+from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
@@ -12,12 +14,18 @@ SEVERAL_POLLS_MS = 3000
 
 @pytest.fixture
 def workspace(library, tickets, monkeypatch):
-    texts, labels = tickets(30)
     workspace = library.open(library.create("tickets")).workspace
-    workspace.add(table_of("tickets", texts, labels[:6] + [None] * 24), "labeled")
+    workspace.add(table_of("tickets", tickets(30)[0]), "unlabeled")
     monkeypatch.setattr(layouts, "umap_places", lambda vectors, *_, progress: vectors[:, :2])
     workspace.result(layouts.layout_job(workspace), workspace.state().corpus)
     return workspace
+
+
+def label_a_few(workspace):
+    ids = workspace.state().corpus.ids.tolist()
+    with workspace.store.editing() as editor:
+        for first, name in enumerate(["billing", "delivery", "login"]):
+            editor.label(ids[first:6:3], name)
 
 
 def fetched_late(page, button):
@@ -30,6 +38,7 @@ def fetched_late(page, button):
 
 
 def test_every_kind_of_download_can_be_fetched_late(page, workspace):
+    label_a_few(workspace)
     page.goto("/export?project=tickets")
     expect(page.get_by_text("Up to date")).to_be_visible()
     page.get_by_role("button", name="Export table").click()
@@ -50,3 +59,39 @@ def test_every_kind_of_download_can_be_fetched_late(page, workspace):
     expect(page.get_by_role("combobox", name="Colour")).to_have_value("Colour by prediction")
     page.get_by_role("button", name="Options").click()
     assert b"ticket 0x29" in fetched_late(page, "Save as a web page")
+
+
+def test_a_search_that_crosses_the_first_predictions_is_no_choice_of_colour(page, workspace):
+    line = SimpleNamespace(held=None)
+
+    def relay(browser):
+        line.browser = browser
+        browser.connect_to_server().on_message(
+            lambda message: (
+                browser.send(message) if line.held is None else line.held.append(message)
+            )
+        )
+
+    page.route_web_socket("**/stream", relay)
+    page.goto("/map?project=tickets")
+    legend = page.locator(".map-legend")
+    expect(legend).to_contain_text("No label")
+
+    line.held = []
+    label_a_few(workspace)
+    for _ in range(900):
+        if any(b"Colour by prediction" in message for message in line.held):
+            break
+        page.wait_for_timeout(100)
+    else:
+        pytest.fail("The server never switched to the predictions.")
+    page.get_by_label("Search").fill("refund")
+    page.keyboard.press("Enter")
+    page.wait_for_timeout(SEVERAL_POLLS_MS)
+    held, line.held = line.held, None
+    for message in held:
+        line.browser.send(message)
+
+    expect(page.get_by_role("heading", name="texts found")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Colour")).to_have_value("Colour by prediction")
+    expect(legend).to_contain_text("Predicted")
