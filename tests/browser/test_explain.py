@@ -44,4 +44,5 @@ def test_from_mule_to_donkey_and_on_to_other_texts(page, library):
     page.get_by_role("tab", name="Your own").click()
     click_first_row(page)
     expect(box).not_to_have_value(picked)
+    expect(box).not_to_be_empty()
     expect(with_background).to_be_visible()
