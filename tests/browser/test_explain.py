@@ -13,7 +13,8 @@ def click_first_row(page):
 
 def test_from_mule_to_donkey_and_on_to_other_texts(page, library):
     page.goto(f"/explain?project={library.create_sample('veterinary')}")
-    box = page.get_by_role("textbox", name="Text to explain")
+    boxes = page.get_by_role("textbox", name="Text to explain")
+    box = boxes.first  # Streamlit keeps a replaced one until the run ends.
     expect(box).to_have_value("british mule")
     expect(page.get_by_text("It was constructed to show")).to_be_visible()
     without, with_background = (
@@ -45,4 +46,5 @@ def test_from_mule_to_donkey_and_on_to_other_texts(page, library):
     click_first_row(page)
     expect(box).not_to_have_value(picked)
     expect(box).not_to_be_empty()
+    expect(boxes).to_have_count(1)
     expect(with_background).to_be_visible()
