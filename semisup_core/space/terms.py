@@ -28,7 +28,7 @@ class Word(NamedTuple):
     start: int
     end: int
     column: int | None
-    """None for a word that isn't counted. `Terms.is_stop_word` tells why."""
+    """None for a word that isn't counted: a stop word, or an unknown one."""
 
 
 @record("terms")
@@ -55,10 +55,6 @@ class Terms:
             Word(start, end, self._columns.get(stem))
             for (start, end), stem in zip(spans, stems, strict=True)
         ]
-
-    def is_stop_word(self, word: str) -> bool:
-        """Whether a word is left out on purpose, rather than for being unknown."""
-        return fold(word) in self._stop_words
 
     def damping(self) -> Floats:
         """A weight for each term, which is lower for the stop words that short texts keep."""

@@ -15,8 +15,6 @@ class CheckSample:
 
     answered: Ints
     n_skipped: int
-    n_waiting: int
-    """Checks that were drawn and have no answer yet."""
     population: Ints
     n_not_covered: int
     """Unlabeled documents of newer files, which the checks have not caught up with."""
@@ -63,7 +61,6 @@ def check_sample(corpus: Corpus, labels: Labels) -> CheckSample:
     return CheckSample(
         answered=sample[answered],
         n_skipped=int(skipped.sum()),
-        n_waiting=int((~answered & ~skipped).sum()),
         population=population,
         n_not_covered=len(order) - len(population),
     )

@@ -69,7 +69,6 @@ def test_stop_words_are_dropped_only_from_long_texts():
     assert "who" in short.stems
     assert long.stems == ("comput",)
     assert long.find("The mule computes") == [(0, 3, None), (4, 8, None), (9, 17, 0)]
-    assert long.is_stop_word("The") and not long.is_stop_word("mule")
 
 
 def test_terms_of_one_text_are_dropped_unless_that_leaves_too_little():

@@ -31,7 +31,7 @@ def test_checks_come_in_key_order_and_again_until_answered(workspace):
     assert draw(workspace, 3) == order[:3]
     label(workspace, order[:2])
     assert draw(workspace, 3) == order[2:5]
-    assert (answered(workspace), workspace.state().checks.n_waiting) == (order[:2], 3)
+    assert answered(workspace) == order[:2]
 
 
 def test_a_typed_label_stands_but_a_bulk_or_accepted_one_is_asked_again(workspace):
