@@ -20,7 +20,7 @@ st.set_page_config(page_title=f"{screen.title} · Semisup")
 
 with st.container(key="activity"), reporting_errors():
     if project := current_project():
-        show_activity(project)
+        show_activity(project, named=screen.title != "Data")  # Its title is the name.
     if screen.title != "Label":
         show_courier()
 

@@ -12,12 +12,12 @@ from semisup_core.project.workspace import WITHOUT_ENCODER
 
 
 @st.fragment(run_every=1)
-def show_activity(project: Live) -> None:
+def show_activity(project: Live, *, named: bool) -> None:
     with reporting_errors():
         project.space()  # Asking starts it, so that it is ready by the time a screen needs it.
         line = st.container(horizontal=True, vertical_alignment="center", height=42, border=False)
         name = project.workspace.store.settings().name
-        line.caption(f":material/folder_open: {plain(name)}", width="stretch")
+        line.caption(f":material/folder_open: {plain(name)}" if named else "", width="stretch")
         for job, status in project.started().items():
             if status.behind and status.step != Status().step:
                 line.progress(min(status.done, 1.0), plain(status.step), width=300)
