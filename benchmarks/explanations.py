@@ -9,8 +9,8 @@ import numpy as np
 from benchmarks.datasets import data_parser, draw_labels, load
 from semisup_core.explanation.pushes import word_pushes
 from semisup_core.inputs import table_of
-from semisup_core.project.fit import Fit
-from semisup_core.project.workspace import Workspace
+from semisup_core.models.fit import Fit
+from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.views import Texts
 
 SETS = ("news_titles", "newsgroups")

@@ -14,17 +14,18 @@ import pandas as pd
 
 from benchmarks.datasets import data_parser, draw_labels, load
 from semisup_core.arrays import Floats, Ints
-from semisup_core.evaluation.confusion import Confusion
-from semisup_core.evaluation.differences import paired_difference
-from semisup_core.evaluation.estimate import estimate_of
-from semisup_core.evaluation.intervals import wilson
-from semisup_core.evaluation.shares import Guesses, corrected_shares
+from semisup_core.assessment.scoring import estimate_accuracy
+from semisup_core.assessment.shares import class_shares
+from semisup_core.assessment.statistics.confusion import Confusion
+from semisup_core.assessment.statistics.differences import paired_difference
+from semisup_core.assessment.statistics.estimate import estimate_of
+from semisup_core.assessment.statistics.intervals import wilson
+from semisup_core.assessment.statistics.shares import Guesses, corrected_shares
 from semisup_core.inputs import table_of
-from semisup_core.project.fit import Fit
-from semisup_core.project.queue import CHECK_EVERY
-from semisup_core.project.scoring import estimate_accuracy
-from semisup_core.project.shares import class_shares
-from semisup_core.project.workspace import Workspace
+from semisup_core.labeling.candidates import suggested_rows
+from semisup_core.labeling.queue import CHECK_EVERY
+from semisup_core.models.fit import Fit
+from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.views import Texts
 
 SETS = ("ag_news", "trec", "stackoverflow", "stackoverflow, skewed", "banking77")
@@ -146,7 +147,7 @@ def label_sessions(texts: list[str], classes: Ints, n_runs: int) -> dict[int, Ta
             corpus = workspace.state().corpus
             space = space or workspace.space(corpus)
             for n, step in zip(SESSION_TURNS, np.diff([0, *SESSION_TURNS]).tolist(), strict=True):
-                rows = workspace.suggest(step * (CHECK_EVERY - 1), workspace.state(), space)
+                rows = suggested_rows(workspace, step * (CHECK_EVERY - 1), workspace.state(), space)
                 answer(workspace, corpus.first_copies[rows], truth)
                 with workspace.store.editing() as editor:
                     editor.draw_checks_through(int(corpus.check_order[n - 1]))

@@ -11,10 +11,10 @@ from scipy.spatial import ConvexHull
 
 from benchmarks.driving import Server, launch_chromium
 from benchmarks.map_driving import drawn, lasso
+from semisup_core.map.layouts import layout_job
 from semisup_core.project.library import Library
-from semisup_core.project.map.layouts import layout_job
-from semisup_core.project.worker import NUMBA_CACHE
-from semisup_core.project.workspace import Workspace
+from semisup_core.runtime.worker import NUMBA_CACHE
+from semisup_core.runtime.workspace import Workspace
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 PATIENCE_MS = 180_000

@@ -11,8 +11,8 @@ if TYPE_CHECKING:
     from semisup_core.methods.em import EMNaiveBayes as EMNaiveBayes
     from semisup_core.methods.neighbors import NoisyOrNeighbors as NoisyOrNeighbors
     from semisup_core.methods.sulu import SULU as SULU
-    from semisup_core.model import Model as Model
-    from semisup_core.model import load_model as load_model
+    from semisup_core.models.model import Model as Model
+    from semisup_core.models.model import load_model as load_model
     from semisup_core.project.project import Project as Project
     from semisup_core.space.log_entropy import LogEntropy as LogEntropy
     from semisup_core.space.lsi import LSI as LSI
@@ -22,12 +22,12 @@ _HOMES = {
     "EMNaiveBayes": "methods.em",
     "LSI": "space.lsi",
     "LogEntropy": "space.log_entropy",
-    "Model": "model",
+    "Model": "models.model",
     "NoisyOrNeighbors": "methods.neighbors",
     "Project": "project.project",
     "SULU": "methods.sulu",
     "SemisupError": "errors",
-    "load_model": "model",
+    "load_model": "models.model",
 }
 __all__ = list(_HOMES)
 

@@ -8,7 +8,7 @@ from onnx.parser import parse_model
 
 from semisup_core.methods.training import Training
 from semisup_core.project.samples import fill_with_sample
-from semisup_core.project.workspace import Workspace
+from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import build_space
 
 TOPICS = {

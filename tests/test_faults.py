@@ -12,8 +12,8 @@ import psutil
 import pytest
 
 from semisup_core import Project, SemisupError, load_model
-from semisup_core.project.live import Live
-from semisup_core.project.workspace import Workspace
+from semisup_core.runtime.live import Live
+from semisup_core.runtime.workspace import Workspace
 from semisup_core.store import database
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file sizes")
@@ -74,7 +74,7 @@ def workers_of(project):
     return [
         process
         for process in psutil.process_iter(["cmdline"])
-        if {"semisup_core.project.worker", str(project.path)} <= set(process.info["cmdline"] or ())
+        if {"semisup_core.runtime.worker", str(project.path)} <= set(process.info["cmdline"] or ())
     ]
 
 
@@ -134,7 +134,7 @@ def test_the_worker_ends_with_a_killed_server(project):
     workspace = Workspace(project.path)
     entry = workspace.cache_path(workspace.space_job(), workspace.state().corpus)
     script = """
-from semisup_core.project.live import Live
+from semisup_core.runtime.live import Live
 Live(project._workspace).space()
 import time; time.sleep(600)
 """
@@ -213,7 +213,7 @@ def test_a_deleted_or_damaged_cache_is_rebuilt(project, damage):
 def test_reopening_rebuilds_nothing(project, monkeypatch):
     project.train()
     project.add(["a test text"], "test", ["billing"])
-    monkeypatch.setattr("semisup_core.project.jobs.build_space", None)
+    monkeypatch.setattr("semisup_core.runtime.jobs.build_space", None)
     assert predicts(Project.open(project.path))
 
 

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 from semisup_core import Project, load_model
-from semisup_core.project.exports import write_labeled_table
-from semisup_core.project.workspace import Workspace
+from semisup_core.reporting.exports import write_labeled_table
+from semisup_core.runtime.workspace import Workspace
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
 ANSWERS = json.loads((FORMAT_1 / "answers.json").read_text("utf-8"))

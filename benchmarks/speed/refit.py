@@ -13,7 +13,7 @@ from benchmarks.datasets import draw_labels, load
 from benchmarks.speed.table import Row, timed
 from semisup_core.arrays import Bools
 from semisup_core.inputs import table_of
-from semisup_core.project.workspace import Workspace
+from semisup_core.runtime.workspace import Workspace
 
 MANY_ROWS = 100_000
 

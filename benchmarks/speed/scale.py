@@ -14,9 +14,9 @@ import psutil
 from benchmarks.datasets import draw_labels, load
 from benchmarks.speed.table import Row
 from semisup_core.files.reading import read_table
-from semisup_core.project.live import Live
-from semisup_core.project.queue import Mode, Queue
-from semisup_core.project.workspace import Workspace
+from semisup_core.labeling.queue import Mode, Queue
+from semisup_core.runtime.live import Live
+from semisup_core.runtime.workspace import Workspace
 
 SMALL, LARGE = 20_000, 200_000
 

@@ -5,10 +5,10 @@ from typing import Any
 import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
-from semisup_core.project.background import Status
-from semisup_core.project.jobs import Job, SpaceJob
-from semisup_core.project.live import Live
-from semisup_core.project.workspace import WITHOUT_ENCODER
+from semisup_core.runtime.background import Status
+from semisup_core.runtime.jobs import Job, SpaceJob
+from semisup_core.runtime.live import Live
+from semisup_core.runtime.workspace import WITHOUT_ENCODER
 
 
 @st.fragment(run_every=1)

@@ -7,7 +7,7 @@ import streamlit as st
 
 from semisup_core.locations import projects_folder
 from semisup_core.project.library import Library
-from semisup_core.project.live import Live
+from semisup_core.runtime.live import Live
 
 PROJECT = "project"
 TEXT_TO_EXPLAIN = "text_to_explain"

@@ -7,8 +7,8 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import link_to
-from semisup_core.project.background import Status
-from semisup_core.project.fit import TooFewLabelsError
+from semisup_core.models.fit import TooFewLabelsError
+from semisup_core.runtime.background import Status
 
 T = TypeVar("T")
 

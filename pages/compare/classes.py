@@ -5,9 +5,9 @@ import streamlit as st
 
 from pages.common.session import go_to_explain
 from pages.compare.figures import confusion_figure, draw
-from semisup_core.evaluation.confusion import Interval
-from semisup_core.files.table import counted
-from semisup_core.project.comparison import Score
+from semisup_core.assessment.comparison import Score
+from semisup_core.assessment.statistics.confusion import Interval
+from semisup_core.wording import counted
 
 CELL = "compare_cell"
 MATRIX = "compare_matrix"

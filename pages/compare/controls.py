@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from semisup_core.assessment.holdout import Basis, available_bases, best_basis
 from semisup_core.methods.table import METHODS
-from semisup_core.project.answers import Basis, available_bases, best_basis
 from semisup_core.store.state import State
 
 CHOSEN_BASIS = "compare_basis"

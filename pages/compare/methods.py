@@ -5,13 +5,13 @@ from html import escape
 import streamlit as st
 
 from pages.compare.figures import curves_figure, draw
-from semisup_core.evaluation.differences import Difference, Verdict, signed
-from semisup_core.evaluation.estimate import Estimate
+from semisup_core.assessment.comparison import RIVALS, Score
+from semisup_core.assessment.holdout import Basis
+from semisup_core.assessment.standings import ALWAYS_LIVE
+from semisup_core.assessment.statistics.differences import Difference, Verdict, signed
+from semisup_core.assessment.statistics.estimate import Estimate
 from semisup_core.methods.table import METHODS
-from semisup_core.project.answers import Basis
-from semisup_core.project.background import Status
-from semisup_core.project.comparison import RIVALS, Score
-from semisup_core.project.standings import ALWAYS_LIVE
+from semisup_core.runtime.background import Status
 
 _HEADINGS = (
     "<th>Method</th><th colspan='2'>Accuracy</th>"

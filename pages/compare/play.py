@@ -4,10 +4,10 @@ import streamlit as st
 
 from pages.common.messages import reporting_errors
 from pages.compare.controls import CHOSEN_BASIS
-from semisup_core.files.table import counted
-from semisup_core.project.answers import Basis
-from semisup_core.project.live import Live
+from semisup_core.assessment.holdout import Basis
 from semisup_core.project.play import can_play, n_simulated, next_turn, play_turn, undo_play
+from semisup_core.runtime.live import Live
+from semisup_core.wording import counted
 
 PLAYING = "compare_playing"
 TURN_SECONDS = 2

@@ -6,13 +6,13 @@ import streamlit as st
 
 from pages.common.messages import plain
 from pages.common.session import link_to
-from semisup_core.evaluation.estimate import checks_needed
-from semisup_core.evaluation.findings import Finding, Question
-from semisup_core.files.table import counted
-from semisup_core.project.answers import Basis
-from semisup_core.project.background import Status
-from semisup_core.project.comparison import Score
+from semisup_core.assessment.comparison import Score
+from semisup_core.assessment.holdout import Basis
+from semisup_core.assessment.statistics.estimate import checks_needed
+from semisup_core.assessment.statistics.findings import Finding, Question
+from semisup_core.runtime.background import Status
 from semisup_core.store.state import State
+from semisup_core.wording import counted
 
 
 def show_accuracy(score: Score, state: State) -> None:

@@ -10,8 +10,9 @@ from pages.data.contents import ROLES, show_notes, without_flags
 from pages.data.overrides import choose_columns, choose_format
 from semisup_core.errors import SemisupError
 from semisup_core.files.reading import outline, read_table
-from semisup_core.files.table import Layout, ReadOptions, Table, Upload, counted
-from semisup_core.project.workspace import Workspace
+from semisup_core.files.table import Layout, ReadOptions, Table, Upload
+from semisup_core.runtime.workspace import Workspace
+from semisup_core.wording import counted
 
 PREVIEW_ROWS = 5
 PREVIEW_CHARACTERS = 220

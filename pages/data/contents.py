@@ -9,10 +9,10 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import link_to
-from semisup_core.files.table import counted
-from semisup_core.project.workspace import Workspace
+from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Role
 from semisup_core.store.imported import Import
+from semisup_core.wording import counted
 
 ROLES = {
     "labeled": "Texts with their classes. Rows without one wait for a label.",

@@ -6,8 +6,8 @@ from pages.common.messages import plain, reporting_errors
 from pages.common.session import library, open_project
 from pages.data.settings import choose_encoder, choose_language
 from semisup_core.project.backup import restore_backup
-from semisup_core.project.live import Live
 from semisup_core.project.samples import SAMPLES
+from semisup_core.runtime.live import Live
 
 
 def show_heading(project: Live) -> None:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import library
-from semisup_core.project.live import Live
+from semisup_core.runtime.live import Live
 from semisup_core.space.encoder import encoder_installed
 from semisup_core.space.languages import LANGUAGES
 

@@ -8,10 +8,10 @@ import streamlit as st
 
 from pages.common.session import TEXT_TO_EXPLAIN
 from semisup_core.arrays import Ints
-from semisup_core.files.table import counted
-from semisup_core.project.live import Live
+from semisup_core.labeling.search import matching_rows
 from semisup_core.project.samples import SAMPLES, Sample
-from semisup_core.project.search import matching_rows
+from semisup_core.runtime.live import Live
+from semisup_core.wording import counted
 
 BOX_NUMBER = "explain-box-number"
 LAST_TYPED = "explain-last-typed"

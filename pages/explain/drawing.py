@@ -9,9 +9,9 @@ from jinja2 import Environment, FileSystemLoader
 
 from semisup_core.explanation import sentences
 from semisup_core.explanation.examples import Examples
+from semisup_core.explanation.explaining import Pair, Reasons
+from semisup_core.models.fit import Fit
 from semisup_core.palette import NO_CLASS, class_colour
-from semisup_core.project.explaining import Pair, Reasons
-from semisup_core.project.fit import Fit
 from semisup_core.project.samples import Sample
 from semisup_core.space.views import Texts
 

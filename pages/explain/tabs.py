@@ -12,11 +12,11 @@ from pages.common.session import TEXT_TO_EXPLAIN, link_to
 from pages.common.waiting import follow
 from pages.explain import drawing
 from pages.explain.choosing import TAB, offer_texts, sample_of
-from semisup_core.project.background import Status
-from semisup_core.project.explaining import Pair, Reasons, check_text
-from semisup_core.project.fit import Fit
-from semisup_core.project.live import Live
-from semisup_core.project.mule_cases import Cases, Outcome, mule_cases
+from semisup_core.explanation.explaining import Pair, Reasons, check_text
+from semisup_core.explanation.mule_cases import Cases, Outcome, mule_cases
+from semisup_core.models.fit import Fit
+from semisup_core.runtime.background import Status
+from semisup_core.runtime.live import Live
 
 T = TypeVar("T")
 

@@ -9,12 +9,12 @@ import streamlit as st
 from pages.common.messages import reporting_errors
 from pages.export.earlier import download_button
 from semisup_core.files.writing import CSV_FOR_SPREADSHEETS, FORMATS
+from semisup_core.models.fit import Fit, TooFewLabelsError
 from semisup_core.project.backup import write_backup
-from semisup_core.project.exports import MODEL_SUFFIX, model_of, new_export, write_labeled_table
-from semisup_core.project.fit import Fit, TooFewLabelsError
-from semisup_core.project.live import Live
-from semisup_core.project.model_card import model_card, python_lines
-from semisup_core.project.report import write_report
+from semisup_core.reporting.exports import MODEL_SUFFIX, model_of, new_export, write_labeled_table
+from semisup_core.reporting.model_card import model_card, python_lines
+from semisup_core.reporting.report import write_report
+from semisup_core.runtime.live import Live
 
 TABLE_FORMATS = {kind.title: kind for kind in FORMATS} | {"CSV": CSV_FOR_SPREADSHEETS}
 

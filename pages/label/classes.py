@@ -7,8 +7,8 @@ import streamlit as st
 
 from pages.common.messages import class_chip, reporting_errors
 from pages.label.documents import show_undo
-from semisup_core.project.history import CLASS_EDITS
-from semisup_core.project.live import Live
+from semisup_core.labeling.history import CLASS_EDITS
+from semisup_core.runtime.live import Live
 from semisup_core.store.classes import Class
 from semisup_core.store.editor import Editor
 

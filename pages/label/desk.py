@@ -10,9 +10,9 @@ from pages.common.messages import reporting_errors
 from pages.common.outbox import OUTBOX_SCRIPT, message_from, receipt_for
 from pages.common.session import go_to_explain
 from pages.label.score import score_line
+from semisup_core.labeling.queue import CHECK_EVERY, Card, Mode, Queue
 from semisup_core.palette import class_colour
-from semisup_core.project.live import Live
-from semisup_core.project.queue import CHECK_EVERY, Card, Mode, Queue
+from semisup_core.runtime.live import Live
 
 MODES = {
     Mode.MIXED: "Teach, with 1 check in 5",

@@ -7,8 +7,8 @@ import streamlit as st
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import go_to_explain
 from semisup_core.arrays import Ints
-from semisup_core.project.history import recent_changes
-from semisup_core.project.live import Live
+from semisup_core.labeling.history import recent_changes
+from semisup_core.runtime.live import Live
 from semisup_core.store.log import Kind
 from semisup_core.store.state import State
 

@@ -5,8 +5,8 @@ import streamlit as st
 
 from pages.common.waiting import follow
 from pages.label.documents import class_names, show_documents, show_undo
-from semisup_core.project.history import doubted_labels, newest_first
-from semisup_core.project.live import Live
+from semisup_core.labeling.history import doubted_labels, newest_first
+from semisup_core.runtime.live import Live
 from semisup_core.store.log import Kind, Source
 
 

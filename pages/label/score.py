@@ -1,11 +1,11 @@
 """The small live figure above the desk."""
 
-from semisup_core.evaluation.estimate import checks_needed
-from semisup_core.project.answers import Basis
-from semisup_core.project.background import Status
-from semisup_core.project.live import Live
-from semisup_core.project.queue import Mode, Plan
-from semisup_core.project.scoring import Figure, best_figure, figure_on
+from semisup_core.assessment.holdout import Basis
+from semisup_core.assessment.scoring import Figure, best_figure, figure_on
+from semisup_core.assessment.statistics.estimate import checks_needed
+from semisup_core.labeling.queue import Mode, Plan
+from semisup_core.runtime.background import Status
+from semisup_core.runtime.live import Live
 from semisup_core.store.state import State
 
 

@@ -6,8 +6,8 @@ from pages.common.messages import plain, reporting_errors
 from pages.common.waiting import follow
 from pages.label.documents import LIKE, class_names, show_documents, show_undo
 from semisup_core.arrays import Ints
-from semisup_core.project.live import Live
-from semisup_core.project.search import matching_rows, similar_rows
+from semisup_core.labeling.search import matching_rows, similar_rows
+from semisup_core.runtime.live import Live
 from semisup_core.store.log import Kind
 from semisup_core.store.state import State
 

@@ -5,12 +5,12 @@ from functools import partial
 
 import streamlit as st
 
-from semisup_core.project.fit import Fit
-from semisup_core.project.live import Live
-from semisup_core.project.map import colouring
-from semisup_core.project.map.colouring import Colouring
-from semisup_core.project.map.scene import Scene
-from semisup_core.project.map.standalone import map_page
+from semisup_core.map import colouring
+from semisup_core.map.colouring import Colouring
+from semisup_core.map.scene import Scene
+from semisup_core.map.standalone import map_page
+from semisup_core.models.fit import Fit
+from semisup_core.runtime.live import Live
 from semisup_core.store.state import State
 
 CHOSEN = "map_colouring"

@@ -6,9 +6,9 @@ from pages.common.messages import class_chip, plain, reporting_errors
 from pages.common.session import go_to_explain
 from pages.map.focus import Desk
 from pages.map.pieces import choose_class, quoted, show_heading
-from semisup_core.project.map.colouring import open_checks, predicted_classes
-from semisup_core.project.map.scene import clipped
-from semisup_core.project.map.selection import document_ids
+from semisup_core.map.colouring import open_checks, predicted_classes
+from semisup_core.map.scene import clipped
+from semisup_core.map.selection import document_ids
 from semisup_core.store.log import NONE, Source
 
 CHARACTERS = 5_000

@@ -7,11 +7,11 @@ import numpy as np
 import streamlit as st
 
 from semisup_core.arrays import Floats, Ints
-from semisup_core.project.fit import Fit
-from semisup_core.project.live import Live
-from semisup_core.project.map.layouts import Layout
-from semisup_core.project.map.scene import Mark, Scene, neighbour_marks
-from semisup_core.project.search import matching_rows, similar_rows
+from semisup_core.labeling.search import matching_rows, similar_rows
+from semisup_core.map.layouts import Layout
+from semisup_core.map.scene import Mark, Scene, neighbour_marks
+from semisup_core.models.fit import Fit
+from semisup_core.runtime.live import Live
 
 FOCUS = "map_focus"
 SEARCH = "map_search"

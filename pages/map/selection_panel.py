@@ -7,17 +7,17 @@ from pages.common.messages import class_chip, plain, reporting_errors
 from pages.map.focus import Desk, Focus
 from pages.map.pieces import choose_class, show_heading, show_words
 from semisup_core.arrays import Ints
-from semisup_core.files.table import counted
-from semisup_core.palette import class_colour
-from semisup_core.project.map.scene import MAX_POINTS, clipped
-from semisup_core.project.map.selection import (
+from semisup_core.map.scene import MAX_POINTS, clipped
+from semisup_core.map.selection import (
     label_rows,
     n_to_label,
     predicted_counts,
     queue_rows,
 )
+from semisup_core.palette import class_colour
 from semisup_core.space.regions import telling_words
 from semisup_core.store.classes import Class
+from semisup_core.wording import counted
 
 WORDS = 8
 CLASSES = 3

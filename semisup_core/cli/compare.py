@@ -12,7 +12,7 @@ from semisup_core.cli.columns import aligned
 from semisup_core.cli.corpora import FILE, Corpora, corpora_options
 
 if TYPE_CHECKING:
-    from semisup_core.project.standings import Standings
+    from semisup_core.assessment.standings import Standings
 
 WIDTH = 100
 
@@ -28,7 +28,7 @@ WIDTH = 100
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 def compare(corpora: Corpora, test: Path | None, as_json: bool) -> None:
     """Measure every method's accuracy, and say what helped."""
-    from semisup_core.project.standings import compare_all
+    from semisup_core.assessment.standings import compare_all
 
     # Read first, so that a bad file is refused before any slow work.
     table = corpora.read_labeled(test) if test else None
@@ -59,9 +59,9 @@ def _as_json(standings: "Standings") -> dict[str, Any]:
 
 
 def _as_lines(standings: "Standings") -> list[str]:
-    from semisup_core.evaluation.findings import FLATTERY
-    from semisup_core.evaluation.intervals import percentages
-    from semisup_core.files.table import counted
+    from semisup_core.assessment.statistics.findings import FLATTERY
+    from semisup_core.assessment.statistics.intervals import percentages
+    from semisup_core.wording import counted
 
     rows = [("Method", "Accuracy, %", "Macro-F1, %", "Points over EM", "Points over baseline")]
     for score in standings.scores:

@@ -18,7 +18,7 @@ from semisup_core.files.table import ReadOptions, Table
 from semisup_core.methods.table import METHODS
 
 if TYPE_CHECKING:
-    from semisup_core.project.workspace import Workspace
+    from semisup_core.runtime.workspace import Workspace
 
 FILE = click.Path(exists=True, path_type=Path)
 
@@ -54,7 +54,7 @@ class Corpora:
     def opened(self) -> Iterator["Workspace"]:
         """The project, or a temporary one made of the files or the sample."""
         from semisup_core.project.samples import fill_with_sample
-        from semisup_core.project.workspace import Workspace
+        from semisup_core.runtime.workspace import Workspace
 
         with progress_bar() as progress, TemporaryDirectory(prefix="semisup-") as folder:
             if self.project:

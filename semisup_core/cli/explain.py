@@ -16,8 +16,8 @@ from semisup_core.cli.inspect import printable
 def explain(text: str, corpora: Corpora, method: str, as_json: bool) -> None:
     """Show why a text gets its class, and what the background changes."""
     from semisup_core.cli.explanation_lines import lines_of
-    from semisup_core.project.explaining import check_text
-    from semisup_core.project.explanation import Explanation
+    from semisup_core.explanation.explaining import check_text
+    from semisup_core.explanation.explanation import Explanation
 
     check_text(text)
     with corpora.opened() as workspace:

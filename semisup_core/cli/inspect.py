@@ -7,7 +7,8 @@ from pathlib import Path
 import click
 
 from semisup_core.cli.reading import reading_options
-from semisup_core.files.table import ReadOptions, Table, counted, listed
+from semisup_core.files.table import ReadOptions, Table
+from semisup_core.wording import counted, listed
 
 SHOWN_ROWS = 5
 

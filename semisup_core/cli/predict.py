@@ -7,7 +7,8 @@ from tqdm import tqdm
 
 from semisup_core.cli import note
 from semisup_core.cli.reading import reading_options
-from semisup_core.files.table import ReadOptions, counted
+from semisup_core.files.table import ReadOptions
+from semisup_core.wording import counted
 
 
 @click.command()
@@ -25,7 +26,7 @@ def predict(
     model: Path, files: tuple[Path, ...], out: Path, scheduler: str | None, options: ReadOptions
 ) -> None:
     """Classify the rows of files of any length with a saved model."""
-    from semisup_core.predicting import predict_files
+    from semisup_core.models.predicting import predict_files
 
     with tqdm(desc="Classifying", unit=" rows", unit_scale=True, disable=None, leave=False) as bar:
         n_rows, notes = predict_files(

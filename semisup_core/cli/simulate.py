@@ -44,8 +44,8 @@ def simulate(file: Path, test: Path, budget: int | None, as_json: bool, **corpus
 
 
 def _as_lines(milestones: list["Milestone"], n_scored: int) -> list[str]:
-    from semisup_core.evaluation.intervals import percentages
-    from semisup_core.files.table import counted
+    from semisup_core.assessment.statistics.intervals import percentages
+    from semisup_core.wording import counted
 
     rows: list[tuple[str, ...]] = [("Labels", "Classes found", *SCORED)]
     for milestone in milestones:

@@ -15,7 +15,7 @@ from semisup_core.cli.corpora import Corpora, corpora_options, method_option
 )
 def train(corpora: Corpora, method: str, out: Path) -> None:
     """Train a classifier and save it as one file."""
-    from semisup_core.project.exports import model_of
+    from semisup_core.reporting.exports import model_of
 
     with corpora.opened() as workspace:
         fit = workspace.fit(method)

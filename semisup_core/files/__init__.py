@@ -1,1 +1,1 @@
-"""Reading tables and other tools' exports, writing results, and the model file."""
+"""Reading tables and other tools' exports, and writing them."""

@@ -9,7 +9,8 @@ from semisup_core.errors import SemisupError
 from semisup_core.files import headings
 from semisup_core.files.grid import NUMERIC
 from semisup_core.files.labels import class_key
-from semisup_core.files.table import Findings, Layout, ReadOptions, listed
+from semisup_core.files.table import Findings, Layout, ReadOptions
+from semisup_core.wording import listed
 
 Values = Mapping[str, Sequence[str]]
 """The non-empty values of each column, in the first rows of a file."""

@@ -13,7 +13,8 @@ from semisup_core.errors import SemisupError
 from semisup_core.files import headings
 from semisup_core.files.cells import unescape_formula
 from semisup_core.files.labels import class_key
-from semisup_core.files.table import Findings, Layout, ReadOptions, Records, counted, listed
+from semisup_core.files.table import Findings, Layout, ReadOptions, Records
+from semisup_core.wording import counted, listed
 
 Line: TypeAlias = tuple[int, list[str]]
 """A row's cells, with the number of the line on which it starts."""

@@ -33,10 +33,9 @@ from semisup_core.files.table import (
     Row,
     Table,
     Upload,
-    counted,
-    listed,
 )
 from semisup_core.files.tools import choices_in, doccano_parts, with_tool_answers
+from semisup_core.wording import counted, listed
 
 
 @dataclass(frozen=True)

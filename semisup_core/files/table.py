@@ -1,10 +1,11 @@
 """What the reader takes and what it gives back."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
 from typing import Any
+
+from semisup_core.wording import counted
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
 TEXT_UNITS = ("line", "paragraph", "file")
@@ -125,14 +126,3 @@ class Records:
     entries: Iterator[dict[str, Any]]
     layout: Layout
     verbatim: bool = False
-
-
-def counted(number: int, noun: str) -> str:
-    """'1 row', '1,200 rows'."""
-    return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
-
-
-def listed(names: Iterable[str], most: int = 8) -> str:
-    """The first few names, quoted and shortened, for a message."""
-    quoted = [f'"{name[:40]}{"…" * (len(name) > 40)}"' for name in islice(names, most + 1)]
-    return ", ".join(quoted[:most]) + (" and more" if len(quoted) > most else "")

@@ -13,7 +13,8 @@ from semisup_core.files.cells import as_typed, unescape_from_workbook
 from semisup_core.files.grid import Line, read_grid
 from semisup_core.files.labels import class_key
 from semisup_core.files.sources import File, damaged
-from semisup_core.files.table import Findings, Layout, ReadOptions, Records, listed
+from semisup_core.files.table import Findings, Layout, ReadOptions, Records
+from semisup_core.wording import listed
 
 # openpyxl lets through whatever its XML parser and its own descriptors raise.
 _FAILURES = (KeyError, ValueError, TypeError, IndexError, SyntaxError)

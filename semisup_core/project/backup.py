@@ -14,7 +14,7 @@ from semisup_core.files.archive import DAMAGE
 from semisup_core.files.atomic import replacing
 from semisup_core.files.sources import megabytes
 from semisup_core.project.library import Library
-from semisup_core.project.workspace import Workspace
+from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.database import FILE_NAME
 
 

@@ -12,9 +12,9 @@ import regex
 
 from semisup_core.errors import SemisupError
 from semisup_core.files.atomic import cannot_write
-from semisup_core.project.live import Live
 from semisup_core.project.samples import fill_with_sample, sample_named
-from semisup_core.project.workspace import Workspace
+from semisup_core.runtime.live import Live
+from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.database import FILE_NAME
 
 LAST_OPENED = ".last-opened"

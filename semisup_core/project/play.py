@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from semisup_core.arrays import Ints
-from semisup_core.project.background import Status
-from semisup_core.project.live import Live
-from semisup_core.project.queue import CHECK_EVERY
+from semisup_core.labeling.candidates import suggested_rows
+from semisup_core.labeling.queue import CHECK_EVERY
 from semisup_core.project.samples import answer_key
-from semisup_core.project.workspace import Workspace
+from semisup_core.runtime.background import Status
+from semisup_core.runtime.live import Live
+from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
 from semisup_core.store.checks import drawn_with, next_checks
 from semisup_core.store.log import NONE, Event, Kind, Source
@@ -44,7 +45,7 @@ def plan_turn(workspace: Workspace, state: State, space: Space) -> Turn:
     corpus, key = state.corpus, _key(workspace)
     n_checks = 1 + len(state.labeled) // LABELS_PER_CHECK
     checks = next_checks(corpus, state.labels, n_checks)
-    rows = workspace.suggest(n_checks * CHECK_EVERY, state, space)
+    rows = suggested_rows(workspace, n_checks * CHECK_EVERY, state, space)
     rows = rows[~np.isin(rows, corpus.rows[checks])][: n_checks * (CHECK_EVERY - 1)]
     suggested = [at for at in corpus.first_copies[rows].tolist() if corpus.text_keys[at] in key]
     return Turn(state, checks, np.array(suggested, np.int64))

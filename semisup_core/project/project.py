@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
+from semisup_core.assessment.scoring import estimate_accuracy
+from semisup_core.assessment.statistics.estimate import Estimate
 from semisup_core.errors import SemisupError
-from semisup_core.evaluation.estimate import Estimate
 from semisup_core.inputs import as_class_name, table_of
-from semisup_core.model import Model
-from semisup_core.project.exports import model_of
-from semisup_core.project.scoring import estimate_accuracy
-from semisup_core.project.workspace import Workspace
+from semisup_core.labeling.candidates import suggested_rows
+from semisup_core.models.model import Model
+from semisup_core.reporting.exports import model_of
+from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Role
 
 
@@ -72,7 +73,7 @@ class Project:
         state = self._workspace.state()
         if n <= 0 or not len(state.open_rows):
             return []
-        rows = self._workspace.suggest(n, state, self._workspace.space(state.corpus))
+        rows = suggested_rows(self._workspace, n, state, self._workspace.space(state.corpus))
         ids: list[int] = state.corpus.ids[state.corpus.first_copies[rows]].tolist()
         return ids
 

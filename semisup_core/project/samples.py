@@ -9,7 +9,7 @@ from semisup_core.files.reading import read_table
 from semisup_core.files.table import Table
 from semisup_core.inputs import table_of
 from semisup_core.locations import APP_FOLDER
-from semisup_core.project.workspace import Workspace
+from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import text_key
 
 ANSWERS = "answers"

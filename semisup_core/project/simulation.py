@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from semisup_core.assessment.holdout import answers_in
+from semisup_core.assessment.statistics.estimate import Estimate, estimate_of
 from semisup_core.errors import SemisupError
-from semisup_core.evaluation.estimate import Estimate, estimate_of
 from semisup_core.files.table import Table
-from semisup_core.project.answers import answers_in
-from semisup_core.project.fit import TooFewLabelsError
-from semisup_core.project.workspace import Workspace
+from semisup_core.labeling.candidates import suggested_rows
+from semisup_core.models.fit import TooFewLabelsError
+from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.log import Kind, Source
 
 LABELS_PER_CLASS = 20
@@ -78,7 +79,7 @@ def _reported_counts(n_classes: int, budget: int) -> list[int]:
 
 def _label_next(workspace: Workspace, answers: dict[int, str], n: int) -> int:
     state = workspace.state()
-    rows = workspace.suggest(n, state, workspace.space(state.corpus))
+    rows = suggested_rows(workspace, n, state, workspace.space(state.corpus))
     ids = state.corpus.ids[state.corpus.first_copies[rows]]
     with workspace.store.editing() as editor:
         for row, document_id in zip(rows.tolist(), ids.tolist(), strict=True):

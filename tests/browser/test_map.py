@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 from benchmarks.driving import choose
 from benchmarks.map_driving import drawn, lasso, on_screen, ranges
 from semisup_core.inputs import table_of
+from semisup_core.map import layouts
 from semisup_core.methods.sulu import synthetic_examples
-from semisup_core.project.map import layouts
 from semisup_core.store.log import Source
 
 CENTRES = {"billing": (-1, 0), "delivery": (0, 0.5), "login": (1, 0)}

@@ -18,7 +18,7 @@ import streamlit as st
 
 sys.path.append({str(APP_FOLDER)!r})
 from pages.common.waiting import follow
-from semisup_core.project.background import Status
+from semisup_core.runtime.background import Status
 
 
 def busy():

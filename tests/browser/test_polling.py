@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import expect
 
 from semisup_core.inputs import table_of
-from semisup_core.project.exports import earlier_exports
-from semisup_core.project.map import layouts
+from semisup_core.map import layouts
+from semisup_core.reporting.exports import earlier_exports
 
 SEVERAL_POLLS_MS = 3000
 

@@ -5,9 +5,9 @@ from click.testing import CliRunner
 
 from semisup_core import Project
 from semisup_core.cli import semisup
-from semisup_core.project.explaining import MAX_CHARACTERS
+from semisup_core.explanation.explaining import MAX_CHARACTERS
 from semisup_core.project.samples import SAMPLES
-from semisup_core.project.workspace import Workspace
+from semisup_core.runtime.workspace import Workspace
 
 
 def run(*arguments):

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from semisup_core import Project, load_model, predicting
+from semisup_core import Project, load_model
 from semisup_core.cli import semisup
 from semisup_core.files.reading import read_table
+from semisup_core.models import predicting
 
 
 @pytest.fixture

@@ -10,9 +10,9 @@ from pages.common.session import TEXT_TO_EXPLAIN
 from pages.explain import drawing
 from pages.explain.choosing import TAB
 from semisup_core import Project
+from semisup_core.explanation.explaining import Pair, Reasons
 from semisup_core.locations import APP_FOLDER, PROJECTS_VARIABLE
-from semisup_core.project.explaining import Pair, Reasons
-from semisup_core.project.workspace import Workspace
+from semisup_core.runtime.workspace import Workspace
 
 TABS = {
     "What the background changes": "Without the",

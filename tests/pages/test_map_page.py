@@ -7,8 +7,8 @@ from streamlit.testing.v1 import AppTest
 from pages.map.focus import FOCUS
 from semisup_core import Project
 from semisup_core.locations import APP_FOLDER, PROJECTS_VARIABLE
-from semisup_core.project.map import layouts
-from semisup_core.project.workspace import Workspace
+from semisup_core.map import layouts
+from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.layout import quick_places
 from semisup_core.store.log import Kind
 

@@ -9,7 +9,7 @@ import pytest
 
 from semisup_core import Project, SemisupError, load_model
 from semisup_core.methods.table import METHODS
-from semisup_core.project.workspace import Workspace
+from semisup_core.runtime.workspace import Workspace
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import pytest
 from sklearn.manifold import trustworthiness
 from sklearn.neighbors import KNeighborsClassifier
 
-from semisup_core.project.worker import NUMBA_CACHE
+from semisup_core.runtime.worker import NUMBA_CACHE
 from semisup_core.space import layout
 from semisup_core.space.layout import quick_places, umap_places
 

@@ -1,7 +1,7 @@
 import numpy as np
 
 from semisup_core.inputs import table_of
-from semisup_core.project.fit import teaching_positions
+from semisup_core.models.fit import teaching_positions
 from semisup_core.store.log import Kind, Source
 
 

@@ -4,7 +4,7 @@ import pytest
 from semisup_core.errors import SemisupError
 from semisup_core.inputs import table_of
 from semisup_core.limits import MAX_CLASSES
-from semisup_core.project.workspace import Workspace
+from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.log import Kind, Source
 
 

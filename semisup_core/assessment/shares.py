@@ -1,0 +1,126 @@
+"""How much of the corpus each class makes up."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from semisup_core.arrays import Floats, Ints
+from semisup_core.assessment.statistics.shares import Guesses, corrected_shares
+from semisup_core.models.fit import Fit
+from semisup_core.store.log import Kind, Source
+from semisup_core.store.state import State
+
+MIN_CHECKS = 20
+
+
+@dataclass(frozen=True)
+class Share:
+    class_id: int
+    name: str
+    share: float
+    low: float | None
+    high: float | None
+    """The 95% interval. There is none until there are enough checks to correct the share."""
+    predicted: float
+    """The share by simply counting labels and predictions."""
+    n_known: int
+
+
+@dataclass(frozen=True)
+class Shares:
+    classes: list[Share]
+    """The largest first."""
+    n_rows: int
+    n_known: int
+    """Rows whose label somebody has read. A bulk label is no better than a prediction."""
+    n_checks: int
+    n_left_out: int
+
+    @property
+    def corrected(self) -> bool:
+        return self.classes[0].low is not None
+
+    @property
+    def caption(self) -> str:
+        n_unread = self.n_rows - self.n_known
+        if not n_unread:
+            return f"Counted from the labels of all {self.n_rows:,} rows."
+        counted = (
+            f"Of {self.n_rows:,} rows, {self.n_known:,} are counted by their labels and "
+            f"{n_unread:,} by the model's predictions"
+        )
+        if not self.corrected:
+            return (
+                f"{counted}. Predictions can be far off for a whole class: label "
+                f"{MIN_CHECKS - self.n_checks} more random checks to correct them."
+            )
+        caption = f"{counted}, corrected by {self.n_checks:,} random checks. Intervals are 95%."
+        if all(abs(entry.share - entry.predicted) < 1e-9 for entry in self.classes):
+            caption += (
+                " The checks show no lean towards any class beyond chance, so none has moved."
+            )
+        if self.n_left_out:
+            caption += (
+                f" Another {self.n_left_out:,} rows are left out until the checks catch up with "
+                "their file."
+            )
+        return caption
+
+
+def class_shares(fit: Fit) -> Shares:
+    """Shares of the labeled and unlabeled rows, in which every copy of a text counts."""
+    state = fit.state
+    corpus, labels = state.corpus, state.labels
+    checks, weights = _blind_checks(state)
+    counted = corpus.is_example.copy()
+    if len(checks) >= MIN_CHECKS and not labels.protected[counted].all():
+        counted[np.setdiff1d(corpus.check_order, state.checks.population)] = False
+    n_rows, n_ids = int(counted.sum()), state.classes.next_id
+    known = np.bincount(labels.classes[counted & labels.protected], minlength=n_ids)
+    guesses = Guesses.of(fit.probabilities, fit.class_ids)
+    unread = guesses[corpus.rows[counted & ~labels.protected]]
+    n_unread = len(unread.classes)
+
+    plain = (known + np.bincount(unread.classes, minlength=n_ids)) / n_rows
+    shares = lows = highs = plain
+    if n_unread and len(checks) >= MIN_CHECKS:
+        checked, truth = guesses[corpus.rows[checks]], labels.classes[checks]
+        parts = corrected_shares(unread, checked, truth, n_ids, weights)
+        shares, lows, highs = ((known + n_unread * part) / n_rows for part in parts)
+    has_interval = not n_unread or len(checks) >= MIN_CHECKS
+    classes = [
+        Share(
+            class_id=entry.id,
+            name=entry.name,
+            share=float(shares[entry.id]),
+            low=float(lows[entry.id]) if has_interval else None,
+            high=float(highs[entry.id]) if has_interval else None,
+            predicted=float(plain[entry.id]),
+            n_known=int(known[entry.id]),
+        )
+        for entry in state.classes.by_id.values()
+    ]
+    classes.sort(key=lambda entry: (-entry.share, entry.name))
+    n_left_out = int(corpus.is_example.sum()) - n_rows
+    return Shares(classes, n_rows, int(known.sum()), len(checks), n_left_out)
+
+
+def _blind_checks(state: State) -> tuple[Ints, Floats]:
+    """The checks that stand for the unread rows, one for each text, and for how many each does.
+
+    A text that had its label before it was drawn is a sample of the labeled rows, not of these.
+    """
+    corpus, labels, log, checks = state.corpus, state.labels, state.log, state.checks
+    asks = log.where(Kind.ASK)
+    first_asked = np.full(len(corpus.first_copies) + 1, len(log))
+    np.minimum.at(first_asked, corpus.rows_of_keys(log["text_key"][asks]), asks)
+    answered = checks.answered
+    later = labels.order[answered] > first_asked[corpus.rows[answered]]
+    blind = answered[later | (labels.sources[answered] == Source.CHECK)]
+    blind = blind[np.unique(corpus.rows[blind], return_index=True)[1]]
+    if not len(blind):
+        return blind, np.empty(0)
+    # A text with many copies was bound to be drawn, so says little of the texts that were not.
+    copies = np.bincount(corpus.rows[checks.population])[corpus.rows[blind]]
+    missed = (1 - len(answered) / (len(checks.population) + 1)) ** copies
+    return blind, np.maximum(copies * missed / (1 - missed), 1e-9)

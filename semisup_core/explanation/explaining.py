@@ -1,0 +1,121 @@
+"""A project's explanations of one text, for the Explain screen and `semisup explain`."""
+
+from dataclasses import dataclass
+from typing import cast
+
+from semisup_core.errors import SemisupError
+from semisup_core.explanation.bridges import Route, trace_routes
+from semisup_core.explanation.examples import Examples, by_retraining, telling_examples
+from semisup_core.explanation.pushes import Pushes, word_pushes
+from semisup_core.explanation.vocabulary import NearWord, Sighting, Vocabulary
+from semisup_core.explanation.votes import Vote, vote_on
+from semisup_core.methods.neighbors import NoisyOr
+from semisup_core.models.fit import Fit
+from semisup_core.runtime.workspace import Workspace
+from semisup_core.space.space import Space
+from semisup_core.store.state import State
+
+MAX_CHARACTERS = 100_000
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """The LSI paper's case: a text's nearest labeled texts, without and with the background."""
+
+    sightings: list[Sighting]
+    without: Vote
+    with_background: Vote
+    routes: list[Route]
+    """To each of `with_background.nearest`."""
+    is_labeled: bool
+
+    @property
+    def telling(self) -> int:
+        """The route to show first: by sound bridges alone, and to the answer, if there is one."""
+        vote = self.with_background
+
+        def merit(index: int) -> tuple[bool, bool]:
+            route = self.routes[index]
+            is_sound = any(link.meeting and not link.meeting.is_thin for link in route.links)
+            return is_sound and not route.shared_words, vote.nearest[index].column == vote.answer
+
+        return max(range(len(self.routes)), key=merit, default=0)
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    """`lsi` and `lsi-bg`, fitted to the same labels."""
+
+    without: Fit
+    with_background: Fit
+    vocabulary: Vocabulary
+
+    @classmethod
+    def fit(cls, workspace: Workspace, state: State, space: Space) -> "Pair":
+        without, with_background = (workspace.fit(name, state, space) for name in ("lsi", "lsi-bg"))
+        return cls(without, with_background, Vocabulary(with_background.training))
+
+    @property
+    def has_background(self) -> bool:
+        return len(self.with_background.training.background) > 0
+
+    def contrast(self, text: str) -> Contrast:
+        check_text(text)
+        training, predictor = self.with_background.training, _voters(self.with_background)
+        vote = vote_on(predictor, training, text)
+        nearest = [neighbour.text for neighbour in vote.nearest]
+        return Contrast(
+            self.vocabulary.sightings(text),
+            vote_on(_voters(self.without), self.without.training, text),
+            vote,
+            trace_routes(training, predictor.projection, self.vocabulary.is_filler, text, nearest),
+            is_labeled=any(text.split() == neighbour.split() for neighbour in nearest),
+        )
+
+    def nearest_words(self, word: str) -> tuple[list[NearWord], list[NearWord]]:
+        """Without and with the background."""
+        training = self.with_background.training
+        everything = training.space.texts
+        return (
+            self.vocabulary.nearest(
+                _voters(self.without).projection, everything.take(training.labeled), word
+            ),
+            self.vocabulary.nearest(_voters(self.with_background).projection, everything, word),
+        )
+
+
+@dataclass(frozen=True)
+class Reasons:
+    """Why one method gives a text its answer."""
+
+    fit: Fit
+    text: str
+    pushes: Pushes
+    examples: Examples
+
+    @classmethod
+    def of(cls, fit: Fit, text: str) -> "Reasons":
+        check_text(text)
+        pushes = word_pushes(fit.predictor, fit.training.space.terms, text)
+        return cls(fit, text, pushes, telling_examples(fit.predictor, fit.training, text, pushes))
+
+    def weighed_examples(self) -> Examples:
+        """The examples with what each did. This fits the method again if it can't say."""
+        if self.examples.measure != "likeness":
+            return self.examples
+        fit = self.fit
+        return by_retraining(fit.method.fit, fit.training, self.text, self.pushes, self.examples)
+
+
+def check_text(text: str) -> None:
+    if not text.strip():
+        raise SemisupError("The text to explain is empty. Type a few words.")
+    if len(text) > MAX_CHARACTERS:
+        raise SemisupError(
+            f"The text has {len(text):,} characters, and at most {MAX_CHARACTERS:,} can be "
+            "explained. Give a part of it."
+        )
+
+
+def _voters(fit: Fit) -> NoisyOr:
+    return cast(NoisyOr, fit.predictor)

@@ -1,0 +1,156 @@
+"""All that is said of one text, as `semisup explain` prints it. The JSON's keys are a contract."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from semisup_core.explanation.bridges import Link
+from semisup_core.explanation.examples import Examples
+from semisup_core.explanation.explaining import Contrast, Pair, Reasons
+from semisup_core.explanation.mule_cases import Cases, mule_cases
+from semisup_core.explanation.vocabulary import NearWord, SeenIn
+from semisup_core.explanation.votes import Vote
+from semisup_core.models.fit import TooFewLabelsError
+from semisup_core.runtime.workspace import Workspace
+from semisup_core.store.classes import Class
+
+NEAR_WORDS_FOR = 3
+
+Facts = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Background:
+    """What the background changes."""
+
+    is_given: bool
+    """If not, the unlabeled texts play its part."""
+    classes: list[Class]
+    contrast: Contrast
+    near_words: dict[str, tuple[list[NearWord], list[NearWord]]]
+    cases: Cases
+
+    @classmethod
+    def of(cls, pair: Pair, text: str) -> "Background":
+        words = pair.vocabulary.newest_first(text)[:NEAR_WORDS_FOR]
+        return cls(
+            pair.has_background,
+            pair.with_background.classes,
+            pair.contrast(text),
+            {word: pair.nearest_words(word) for word in words},
+            mule_cases(pair),
+        )
+
+    def words_seen_in(self, where: SeenIn) -> list[str]:
+        return [*dict.fromkeys(s.word for s in self.contrast.sightings if s.seen_in == where)]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    reasons: Reasons
+    examples: Examples
+    background: Background | None
+    """None while the method has only class descriptions to go by, and so no neighbours."""
+
+    @classmethod
+    def of(cls, workspace: Workspace, method: str, text: str) -> "Explanation":
+        fit = workspace.fit(method)
+        reasons = Reasons.of(fit, text)
+        try:
+            background = Background.of(Pair.fit(workspace, fit.state, fit.training.space), text)
+        except TooFewLabelsError:
+            background = None
+        return cls(reasons, reasons.weighed_examples(), background)
+
+    def facts(self) -> Facts:
+        fit, pushes = self.reasons.fit, self.reasons.pushes
+        names = [entry.name for entry in fit.classes]
+        background = self.background and _background_facts(self.background)
+        # Plain `lsi` is the one method that has neighbours of its own, and crosses no bridge.
+        side = "without" if fit.method.name == "lsi" else "with"
+        return {
+            "text": self.reasons.text,
+            "method": fit.method.name,
+            "label": names[pushes.answer],
+            "runner_up": names[pushes.runner_up],
+            "probabilities": dict(zip(names, pushes.probabilities.tolist(), strict=True)),
+            "lead": {
+                "total": pushes.lead,
+                "start": pushes.start,
+                "words": [{"word": push.word, "part": push.part} for push in pushes.words],
+                "other_words": pushes.rest,
+                "exact": pushes.exact,
+                "through_encoder": pushes.encoder,
+            },
+            "examples": [
+                {
+                    "text": example.text,
+                    "label": names[example.column],
+                    "part": example.part,
+                    "measure": self.examples.measure,
+                }
+                for example in self.examples.examples
+            ],
+            "neighbours": background[side]["neighbours"] if background else [],
+            "bridges": _bridges(self.background) if self.background and side == "with" else [],
+            "background": background,
+        }
+
+
+def _background_facts(background: Background) -> Facts:
+    contrast = background.contrast
+    with_background = _vote_facts(contrast.with_background, background.classes)
+    for neighbour, route in zip(with_background["neighbours"], contrast.routes, strict=True):
+        neighbour["pairs"] = [
+            {**_pair_facts(link), "via": link.meeting and link.meeting.via} for link in route.links
+        ]
+        neighbour["other_pairs"] = route.common + route.rest
+    return {
+        "given": background.is_given,
+        "new_words": background.words_seen_in("background"),
+        "unknown_words": background.words_seen_in("nowhere"),
+        "without": _vote_facts(contrast.without, background.classes),
+        "with": with_background,
+        "nearest_words": {
+            word: {"without": [*map(asdict, without)], "with": [*map(asdict, with_all)]}
+            for word, (without, with_all) in background.near_words.items()
+        },
+        "changed_answers": background.cases.counts,
+    }
+
+
+def _vote_facts(vote: Vote, classes: list[Class]) -> Facts:
+    return {
+        "label": classes[vote.answer].name if vote.neighbours else None,
+        "neighbours": [
+            {
+                "text": neighbour.text,
+                "label": classes[neighbour.column].name,
+                "similarity": neighbour.similarity,
+                "share": neighbour.share,
+            }
+            for neighbour in vote.nearest
+        ],
+    }
+
+
+def _pair_facts(link: Link) -> Facts:
+    return {"query_word": link.query.word, "neighbour_word": link.neighbour.word, "part": link.part}
+
+
+def _bridges(background: Background) -> list[Facts]:
+    """Each pair of words that meets beyond chance, once, for the nearest neighbour to have it."""
+    bridges: dict[tuple[int, int], Facts] = {}
+    for index, route in enumerate(background.contrast.routes):
+        for link in route.bridges:
+            if link.meeting and link.meeting.passages and not link.meeting.via:
+                facts = {
+                    **_pair_facts(link),
+                    "query_stem": link.query.stem,
+                    "neighbour_stem": link.neighbour.stem,
+                    "neighbour": index,
+                    "meetings": link.meeting.n_texts,
+                    "thin": link.meeting.is_thin,
+                    "passages": [passage.whole for passage in link.meeting.passages],
+                }
+                bridges.setdefault((link.query.column, link.neighbour.column), facts)
+    return list(bridges.values())

@@ -1,0 +1,141 @@
+"""The ways to colour a map. Each sorts the examples into named groups."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import pandas as pd
+
+from semisup_core.arrays import Bools, Ints
+from semisup_core.models.fit import Fit
+from semisup_core.palette import COLOURS, NO_CLASS, class_colour
+from semisup_core.runtime.workspace import Workspace
+from semisup_core.store.corpus import Corpus, Role
+from semisup_core.store.log import NONE, Source
+from semisup_core.store.state import State
+
+# Steps of viridis, without its darkest and lightest ends, which vanish on one theme or the other.
+SCALE = ("#5B4A9E", "#31688E", "#21918C", "#5EC962", "#D9C91A")
+CONFIDENCE_STEPS = (0.4, 0.6, 0.8, 0.95)
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    colour: str = NO_CLASS
+    symbol: int = 0
+    """Picks the shape of the group's large markers, so that colour is not the only cue."""
+
+
+OPEN_CHECK = Group("Check, not yet answered")
+
+
+@dataclass(frozen=True, eq=False)
+class Colouring:
+    groups: list[Group]
+    codes: Ints
+    """Each example row's index in `groups`."""
+    title: str = ""
+
+
+_COLUMNS: WeakKeyDictionary[Corpus, dict[str, Colouring]] = WeakKeyDictionary()
+
+
+def open_checks(state: State) -> Bools:
+    """The rows that must be answered unled, and so show no prediction."""
+    labels = state.labels
+    return (labels.held_out & ~labels.independent)[state.corpus.first_copies]
+
+
+def predicted_classes(state: State, fit: Fit) -> Ints:
+    """Each row's predicted class as it is called now, or `NONE` where none may be shown."""
+    return np.where(open_checks(state), NONE, state.classes.heirs[fit.predicted])
+
+
+def by_label(state: State) -> Colouring:
+    class_ids = state.labels.classes[state.corpus.first_copies]
+    return _by_class("Label", state, class_ids, Group("No label"))
+
+
+def by_prediction(state: State, fit: Fit) -> Colouring:
+    colouring = _by_class(
+        "Predicted", state, predicted_classes(state, fit), Group("No prediction yet")
+    )
+    return _without_open_checks(state, colouring)
+
+
+def by_confidence(state: State, fit: Fit) -> Colouring:
+    steps = CONFIDENCE_STEPS
+    names = [f"Under {steps[0]:.0%}", *(f"{a:.0%} to {b:.0%}" for a, b in pairwise([*steps, 1]))]
+    groups = [Group(name, SCALE[at], at) for at, name in enumerate(names)]
+    codes = np.digitize(fit.probabilities.max(axis=1), steps)
+    return _without_open_checks(state, Colouring(groups, codes, "Confidence"))
+
+
+def by_role(state: State) -> Colouring:
+    labels = state.labels
+    kinds = {
+        "Check": labels.held_out,
+        "Labeled in a file": labels.sources == Source.IMPORTED,
+        "Labeled in bulk": labels.sources == Source.BULK,
+        "Labeled one by one": labels.present,
+        "Queued": labels.queued != NONE,
+    }
+    groups = [Group(name, COLOURS[at], at) for at, name in enumerate(kinds)]
+    codes = np.select(list(kinds.values()), list(range(len(kinds))), len(kinds))
+    return Colouring([*groups, Group("Unlabeled")], codes[state.corpus.first_copies], "Role")
+
+
+def uploaded_columns(workspace: Workspace) -> list[str]:
+    """The columns of the examples' files, other than their texts and ids."""
+    columns = [
+        column
+        for imported in workspace.store.imports()
+        if Role.named(imported.role) in (Role.LABELED, Role.UNLABELED)
+        for column in imported.columns
+        if column not in (*imported.layout.text_columns, imported.layout.id_column)
+    ]
+    return list(dict.fromkeys(columns))
+
+
+def by_column(workspace: Workspace, corpus: Corpus, column: str) -> Colouring:
+    """By a text's first copy's cell. Many numbers are ranged; rare values share a group."""
+    known = _COLUMNS.setdefault(corpus, {})
+    if column not in known:
+        cells = {each.id: each.cells.get(column, "") for each in workspace.store.originals()}
+        ids = corpus.ids[corpus.first_copies].tolist()
+        known[column] = _by_values(column, [cells.get(each, "").strip() for each in ids])
+    return known[column]
+
+
+def _by_values(title: str, values: list[str]) -> Colouring:
+    empty = np.array([not value for value in values])
+    distinct = [value for value, _ in Counter(filter(None, values)).most_common()]
+    numbers = pd.to_numeric(pd.Series(values), errors="coerce").to_numpy(float)
+    if len(distinct) > len(COLOURS) and np.isfinite(numbers[~empty]).all():
+        shares = np.arange(1, len(SCALE)) / len(SCALE)
+        codes = np.digitize(numbers, np.quantile(numbers[~empty], shares), right=True)
+        ranges = [numbers[~empty & (codes == code)] for code in range(len(SCALE))]
+        names = [f"{each.min():.10g} to {each.max():.10g}" if len(each) else "" for each in ranges]
+        groups = [Group(name, SCALE[at], at) for at, name in enumerate(names)]
+    else:
+        common = {value: at for at, value in enumerate(sorted(distinct[: len(COLOURS)]))}
+        codes = np.array([common.get(value, len(common)) for value in values])
+        groups = [Group(value, COLOURS[at], at) for value, at in common.items()]
+        groups.append(Group("Other values"))
+    return Colouring([*groups, Group("Empty")], np.where(empty, len(groups), codes), title)
+
+
+def _by_class(title: str, state: State, class_ids: Ints, otherwise: Group) -> Colouring:
+    classes = sorted(state.classes.by_id.values(), key=lambda entry: entry.name.casefold())
+    codes = np.full(state.classes.next_id + 1, len(classes))
+    codes[[entry.id for entry in classes]] = np.arange(len(classes))
+    groups = [Group(entry.name, class_colour(entry.id), entry.id) for entry in classes]
+    return Colouring([*groups, otherwise], codes[class_ids], title)
+
+
+def _without_open_checks(state: State, colouring: Colouring) -> Colouring:
+    codes = np.where(open_checks(state), len(colouring.groups), colouring.codes)
+    return Colouring([*colouring.groups, OPEN_CHECK], codes, colouring.title)

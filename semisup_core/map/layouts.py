@@ -1,0 +1,106 @@
+"""The map's layouts, as cached jobs."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from hashlib import blake2b
+
+import numpy as np
+
+from semisup_core.arrays import Floats
+from semisup_core.methods.neighbors import fit_lsi
+from semisup_core.methods.table import method_named
+from semisup_core.models.fit import make_training, teaching_positions
+from semisup_core.progress import Progress
+from semisup_core.records import record
+from semisup_core.runtime.background import Status
+from semisup_core.runtime.jobs import Job
+from semisup_core.runtime.live import Live
+from semisup_core.runtime.workspace import Workspace
+from semisup_core.space.layout import map_vectors, quick_places, umap_places
+from semisup_core.space.regions import Region, find_regions
+from semisup_core.space.space import Space
+from semisup_core.store.corpus import Corpus
+from semisup_core.store.log import Log
+from semisup_core.store.state import State
+
+NO_KNOWN_WORD = "(no known word)"
+
+
+@record("layout")
+class Layout:
+    places: Floats
+    """For each row of the space: the examples, and then the background."""
+    regions: tuple[Region, ...]
+    n_unknown: int
+    """Examples with no word that the space knows. They lie apart, on an island."""
+    provisional: bool
+
+    @cached_property
+    def key(self) -> str:
+        return blake2b(self.places.tobytes(), digest_size=8).hexdigest()
+
+
+@dataclass(frozen=True)
+class LayoutJob(Job[Layout]):
+    language: str
+    provisional: bool = False
+    labeled_after: int | None = None
+    """Lay out the space of the labeled texts alone, as they were after this many events."""
+
+    def run(self, workspace: Workspace, corpus: Corpus, progress: Progress) -> Layout:
+        space = workspace.result(workspace.space_job(with_encoder=False), corpus)
+        vectors = self._vectors(workspace, corpus, space)
+        if self.provisional:
+            places = quick_places(vectors, space.n_examples)
+        else:
+            places = umap_places(vectors, space.n_examples, progress=progress)
+        progress("Naming the map's regions", 0.0)
+        known = vectors[: space.n_examples].any(axis=1)
+        regions = find_regions(space, places, np.flatnonzero(known))
+        if not known.all():
+            x, y = places[: space.n_examples][~known].mean(axis=0).tolist()
+            regions = (Region(x, y, (NO_KNOWN_WORD,), 0), *regions)
+        return Layout(places, regions, int((~known).sum()), self.provisional)
+
+    def _vectors(self, workspace: Workspace, corpus: Corpus, space: Space) -> Floats:
+        if self.labeled_after is None:
+            return map_vectors(space.texts, space.lsi)
+        then = _state_after(corpus, workspace.state().log, self.labeled_after)
+        training, _ = make_training(method_named("lsi"), then, space, teaching_positions(then))
+        projection = fit_lsi(training).projection
+        return map_vectors(space.texts.take(np.arange(space.n_examples)), projection)
+
+
+def layout_job(workspace: Workspace, labeled_after: int | None = None) -> LayoutJob:
+    return LayoutJob(workspace.store.settings().language, labeled_after=labeled_after)
+
+
+def layout_at_hand(workspace: Workspace, job: LayoutJob, corpus: Corpus) -> Layout:
+    """The job's layout if it is cached, and otherwise the provisional one. Never runs UMAP."""
+    return workspace.cached(job, corpus) or workspace.result(replace(job, provisional=True), corpus)
+
+
+def newest_layout(project: Live, job: LayoutJob) -> Status[Layout]:
+    """The best layout so far. Once there is a provisional one, the worker starts on UMAP's."""
+    at_hand = project.derive(
+        ("layout", job),
+        lambda state, _: layout_at_hand(project.workspace, job, state.corpus),
+        quick=True,
+    )
+    if at_hand.value is None:
+        return at_hand if project.space().value is None else replace(at_hand, step="Laying out")
+    if not at_hand.value.provisional:
+        return Status(at_hand.value, behind=False)
+    final = project.job(job)
+    return Status(final.value or at_hand.value, behind=final.behind)
+
+
+def snapshot_is_stale(state: State, n_events: int) -> bool:
+    """Whether other texts are labeled now than were after that many events."""
+    then = _state_after(state.corpus, state.log, n_events)
+    old, new = (np.unique(state.corpus.rows[teaching_positions(each)]) for each in (then, state))
+    return not np.array_equal(old, new)
+
+
+def _state_after(corpus: Corpus, log: Log, n_events: int) -> State:
+    return State(corpus, Log(log.events[:n_events], log.words))

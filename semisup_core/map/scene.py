@@ -1,0 +1,171 @@
+"""A map as plain data, for `chart.js` to draw."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from hashlib import blake2b
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from semisup_core.arrays import Floats, Ints
+from semisup_core.map.colouring import Colouring, Group
+from semisup_core.map.layouts import Layout
+from semisup_core.palette import NO_CLASS
+from semisup_core.space.space import Space
+from semisup_core.store.log import Source
+from semisup_core.store.state import State
+
+MAX_POINTS = 50_000
+MAX_BACKGROUND_POINTS = 20_000
+HOVER_CHARACTERS = 200
+DECIMALS = 4
+BACKGROUND = Group("Background", NO_CLASS)
+CHART_FILES = tuple(map(Path(__file__).with_name, ("chart.css", "traces.js", "chart.js")))
+"""The style and the scripts, in order, that define `MapChart`."""
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Points or lines over the map, whether or not their documents are among the drawn."""
+
+    style: str
+    """A key of `MARK_STYLES` in traces.js."""
+    places: Floats
+    """Points, or for lines the two ends of each in turn."""
+    colours: Sequence[str] = ()
+    """One for each point, or one for all. By default the theme's ink."""
+    name: str = ""
+    """What the legend and the hover call it."""
+    rows: Ints | None = None
+    """The document that each point opens."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    state: State
+    space: Space
+    layout: Layout
+    colouring: Colouring
+    background: bool = False
+    words: bool = True
+    lit: Ints | None = None
+    """The rows that keep their colour while the others fade."""
+    marks: Sequence[Mark] = ()
+    frame: tuple[str, Floats] | None = None
+    """Places to zoom to, each time that the name beside them changes."""
+    note: str = ""
+
+    def colours(self, rows: Ints) -> list[str]:
+        groups, codes = self.colouring.groups, self.colouring.codes
+        return [groups[codes[row]].colour if row < len(codes) else NO_CLASS for row in rows]
+
+    def parts(self) -> tuple[dict[str, Any], dict[str, Callable[[], Any]]]:
+        """The small part that changes often, and by key the large parcels that it refers to.
+
+        A browser that has a parcel needs it neither made nor sent again.
+        """
+        rows = drawn_rows(self.state, len(self.space.texts) if self.background else 0)
+        documents = blake2b(self.state.corpus.key.encode() + rows.tobytes(), digest_size=8)
+        keys = {"documents": documents.hexdigest()}
+        keys["places"] = f"{self.layout.key}-{keys['documents']}"
+        parcels = {
+            keys["documents"]: lambda: {"rows": rows.tolist(), "texts": self._texts(rows)},
+            keys["places"]: lambda: {
+                **_coordinates(self.layout.places[rows]),
+                "regions": [asdict(region) for region in self.layout.regions],
+            },
+        }
+        return {**keys, **self._look(rows)}, parcels
+
+    def _look(self, rows: Ints) -> dict[str, Any]:
+        groups = [*self.colouring.groups, BACKGROUND]
+        n_background = len(self.space.texts) - self.space.n_examples if self.background else 0
+        codes = np.append(self.colouring.codes, np.full(n_background, len(groups) - 1))
+        counts = np.bincount(codes, minlength=len(groups)).tolist()
+        labeled = np.flatnonzero(self.state.labels.protected[self.state.corpus.first_copies])
+        return {
+            "layout": self.layout.key,
+            "provisional": self.layout.provisional,
+            "title": self.colouring.title,
+            "words": self.words,
+            "note": self.note or _sample_note(rows, self.space.n_examples),
+            "groups": [
+                {**asdict(group), "count": count, "grey": group.colour == NO_CLASS}
+                for group, count in zip(groups, counts, strict=True)
+            ],
+            "codes": codes[rows].tolist(),
+            "labeled": _points_of(rows, labeled),
+            "lit": None if self.lit is None else _points_of(rows, self.lit),
+            "frame": self.frame and {"key": self.frame[0], **_coordinates(self.frame[1])},
+            "marks": [
+                {
+                    **_coordinates(mark.places),
+                    "style": mark.style,
+                    "name": mark.name,
+                    "colours": list(mark.colours),
+                    "rows": [] if mark.rows is None else mark.rows.tolist(),
+                    "texts": [] if mark.rows is None else self._texts(mark.rows),
+                }
+                for mark in self.marks
+            ],
+        }
+
+    def _texts(self, rows: Ints) -> list[str]:
+        strings = self.space.texts.strings
+        return [clipped(strings[row], HOVER_CHARACTERS) for row in rows.tolist()]
+
+
+def drawn_rows(state: State, n_with_background: int = 0) -> Ints:
+    """The rows that get a point, in order. Past the limits they are a sample that seldom changes.
+
+    It keeps every label that was given one by one in the project, and imported labels too
+    unless there are so many that they would crowd out the rest.
+    """
+    first_copies = state.corpus.first_copies
+    n = len(first_copies)
+    rows: Ints = np.arange(n)
+    if n > MAX_POINTS:
+        kept = state.labels.protected[first_copies]
+        if kept.sum() > MAX_POINTS // 2:
+            kept &= state.labels.sources[first_copies] != Source.IMPORTED
+        shuffled = np.random.default_rng(0).permutation(n)
+        others = shuffled[~kept[shuffled]][: max(MAX_POINTS - int(kept.sum()), 0)]
+        rows = np.union1d(rows[kept], others)
+    background = np.random.default_rng(0).permutation(np.arange(n, n_with_background))
+    return np.append(rows, np.sort(background[:MAX_BACKGROUND_POINTS]))
+
+
+def neighbour_marks(scene: Scene, row: int, neighbours: Ints) -> list[Mark]:
+    places, own = scene.layout.places, np.array([row])
+    return [
+        Mark("link", links(places[own], places[neighbours])),
+        Mark("neighbour", places[neighbours], scene.colours(neighbours), "Neighbour", neighbours),
+        Mark("opened", places[own], scene.colours(own), "Open text", own),
+    ]
+
+
+def links(starts: Floats, ends: Floats) -> Floats:
+    """The `places` of a mark made of lines."""
+    return np.stack(np.broadcast_arrays(starts, ends), axis=1).reshape(-1, 2)
+
+
+def clipped(text: str, limit: int) -> str:
+    """On one line, and cut short if it is longer than `limit`."""
+    line = " ".join(text[: 4 * limit].split())
+    return line if len(line) <= limit and len(text) <= 4 * limit else f"{line[: limit - 1]}…"
+
+
+def _sample_note(drawn: Ints, n_examples: int) -> str:
+    n_drawn = np.count_nonzero(drawn < n_examples)
+    return f"A sample: {n_drawn:,} of {n_examples:,} texts" if n_drawn < n_examples else ""
+
+
+def _points_of(drawn: Ints, rows: Ints) -> list[int]:
+    points: list[int] = np.flatnonzero(np.isin(drawn, rows, kind="table")).tolist()
+    return points
+
+
+def _coordinates(places: Floats) -> dict[str, list[float]]:
+    x, y = places.astype(float).round(DECIMALS).T.tolist()
+    return {"x": x, "y": y}

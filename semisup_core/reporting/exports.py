@@ -1,0 +1,107 @@
+"""What a project hands back, and the folder in which the app keeps it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import count, islice
+from pathlib import Path
+
+import regex
+
+from semisup_core.files.atomic import cannot_write
+from semisup_core.files.columns import text_of_export
+from semisup_core.files.grid import SAMPLE_ROWS
+from semisup_core.files.headings import ADDED, added_name
+from semisup_core.files.writing import CONFIDENCE_DIGITS, Cell, Format, write_rows
+from semisup_core.models.fit import Fit
+from semisup_core.models.model import Model
+from semisup_core.models.model_file import ModelParts
+from semisup_core.reporting.model_card import model_card
+from semisup_core.runtime.workspace import Workspace
+from semisup_core.store.state import State
+
+FOLDER = "exports"
+MODEL_SUFFIX = ".semisup"
+
+
+@dataclass(frozen=True)
+class Export:
+    path: Path
+    at: datetime
+    size: int
+
+
+def model_of(workspace: Workspace, fit: Fit) -> Model:
+    names = [entry.name for entry in fit.classes]
+    card = model_card(workspace.store.settings(), fit)
+    return Model(ModelParts(fit.method.name, names, fit.predictor, card))
+
+
+def write_labeled_table(
+    workspace: Workspace, fit: Fit | None, path: Path, kind: Format | None = None
+) -> None:
+    """Every labeled and unlabeled row as it came in, then its label and, given a fit, its guess."""
+    state = fit.state if fit else workspace.state()
+    used = set(state.corpus.import_ids[state.corpus.is_example].tolist())
+    imports = [entry for entry in workspace.store.imports() if entry.id in used]
+    columns = list(dict.fromkeys(column for entry in imports for column in entry.columns))
+    added = [added_name(name, columns) for name in ADDED]
+
+    # The text gets a column of its own unless our reader would find it where it is.
+    sample = [cells for _, cells in islice(_examples(workspace, state), SAMPLE_ROWS)]
+    values = {c: [cell for row in sample if (cell := row.get(c, "").strip())] for c in columns}
+    text_column = text_of_export(values | {column: [] for column in added})
+    if text_column is None or any(entry.layout.text_columns != (text_column,) for entry in imports):
+        columns.append(text_column := added_name("text", columns))
+
+    def rows() -> Iterator[list[Cell]]:
+        for position, cells in _examples(workspace, state):
+            cells[text_column] = state.corpus.texts[position]
+            yield [
+                *(cells.get(column, "") for column in columns),
+                state.label_name(position),
+                state.labels.how(position),
+                *(guesses[state.corpus.rows[position]] if guesses else (None, None)),
+            ]
+
+    guesses = _guesses(fit) if fit else None
+    write_rows(path, [*columns, *added], rows(), kind)
+
+
+def _examples(workspace: Workspace, state: State) -> Iterator[tuple[int, dict[str, str]]]:
+    """The position and the cells of each labeled or unlabeled document."""
+    corpus = state.corpus
+    (positions,) = corpus.is_example.nonzero()
+    position_of = dict(zip(corpus.ids[positions].tolist(), positions.tolist(), strict=True))
+    for original in workspace.store.originals():
+        if original.id in position_of:
+            yield position_of[original.id], original.cells
+
+
+def _guesses(fit: Fit) -> list[tuple[str, float]]:
+    names = map(fit.state.classes.name, fit.predicted.tolist())
+    confidences = fit.probabilities.max(axis=1).astype(float).round(CONFIDENCE_DIGITS)
+    return list(zip(names, confidences.tolist(), strict=True))
+
+
+def new_export(workspace: Workspace, what: str, suffix: str) -> Path:
+    """A free path among the project's exports, such as tickets-labels-2026-03-01.csv."""
+    folder = workspace.folder / FOLDER
+    try:
+        folder.mkdir(exist_ok=True)
+    except OSError as error:
+        raise cannot_write(folder, error) from error
+    stem = regex.sub(r"\W+", "-", f"{workspace.folder.name}-{what}-{datetime.now():%Y-%m-%d}")
+    paths = (folder / f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+def earlier_exports(workspace: Workspace) -> list[Export]:
+    """The newest first."""
+    found = {path: path.stat() for path in workspace.folder.glob(f"{FOLDER}/[!.]*")}
+    exports = [
+        Export(path, datetime.fromtimestamp(status.st_mtime), status.st_size)
+        for path, status in found.items()
+        if path.is_file()
+    ]
+    return sorted(exports, key=lambda export: export.at, reverse=True)

@@ -1,0 +1,106 @@
+"""The model card: what a model learned from, how well it does, and what it gives away."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
+from datetime import date
+from importlib.metadata import version
+from textwrap import fill
+from typing import Any
+
+from semisup_core.assessment.holdout import Basis, available_bases
+from semisup_core.assessment.scoring import figure_on
+from semisup_core.models.fit import Fit, teaching_positions
+from semisup_core.space.encoder import Encoder
+from semisup_core.store.store import Settings
+from semisup_core.wording import counted
+
+WIDTH = 78
+
+
+def model_card(settings: Settings, fit: Fit) -> str:
+    """Plain text, which reads as well in a terminal as on a page."""
+    parts = list(_records_in(fit.predictor, set()))
+    encoders = {part.name for part in parts if isinstance(part, Encoder)}
+    sections = {
+        "Project": f"{settings.name}, on {date.today()}, with Semisup {version('semisup')}.",
+        "Method": f"{fit.method.title} ({fit.method.name}). {fit.method.summary}",
+        "Data": _data(settings, fit),
+        "Labels": _labels(fit),
+        "Accuracy": _accuracy(fit),
+        "Contains": _contents(parts),
+        "Needs": "".join(
+            f"The encoder {name}, which is not in this file, and Semisup's encoder extra."
+            for name in encoders
+        )
+        or "Semisup. No network and no other file.",
+    }
+    return "\n".join(
+        fill(text, WIDTH, initial_indent=f"{title:<10}", subsequent_indent=" " * 10)
+        for title, text in sections.items()
+    )
+
+
+def python_lines(file_name: str) -> str:
+    return (
+        "from semisup_core import load_model\n\n"
+        f'model = load_model("{file_name}")\n'
+        'model.predict(["a new text", "another"])\n'
+        'model.predict_proba(["a new text"])  # columns: model.classes_'
+    )
+
+
+def _data(settings: Settings, fit: Fit) -> str:
+    training = fit.training
+    return (
+        f"The project had {len(training.labeled):,} labeled and {len(training.unlabeled):,} "
+        f"unlabeled texts, and {counted(len(training.background), 'background passage')}. "
+        f"Language: {settings.language.title()}."
+    )
+
+
+def _labels(fit: Fit) -> str:
+    state = fit.state
+    positions = teaching_positions(state).tolist()
+    sources = Counter(map(state.labels.how, positions))
+    sizes = Counter(map(state.label_name, positions))
+    given = ", ".join(f"{n:,} {how}" for how, n in sources.most_common()) or "None"
+    classes = ", ".join(f"{entry.name} ({sizes[entry.name]:,})" for entry in fit.classes)
+    return f"{given}. {len(fit.classes):,} classes: {classes}."
+
+
+def _accuracy(fit: Fit) -> str:
+    # Cross-validation is left out: on labels that the model chose, it would mislead a later reader.
+    bases = [basis for basis in available_bases(fit.state) if basis != Basis.CROSS_VALIDATION]
+    figures = " ".join(f"{figure_on(fit, basis)}." for basis in bases)
+    return figures or "Not measured: the project had no random checks and no test file."
+
+
+def _contents(parts: list[Any]) -> str:
+    pieces = {
+        piece
+        for part in parts
+        for field in fields(part)
+        if _is_strings(value := getattr(part, field.name)) and field.name != "stop_words"
+        for piece in value
+    }
+    return (
+        f"The class names, and {len(pieces):,} words, word parts and short phrases from your "
+        "texts, which may include names and numbers. No list of the texts, no ids and no other "
+        "columns. Its vectors are computed from your texts and can hint at them."
+    )
+
+
+def _is_strings(value: Any) -> bool:
+    return isinstance(value, tuple) and bool(value) and isinstance(value[0], str)
+
+
+def _records_in(value: Any, seen: set[int]) -> Iterator[Any]:
+    if is_dataclass(value) and id(value) not in seen:
+        seen.add(id(value))
+        yield value
+        for field in fields(value):
+            yield from _records_in(getattr(value, field.name), seen)
+    elif isinstance(value, tuple) and not _is_strings(value):
+        for item in value:
+            yield from _records_in(item, seen)

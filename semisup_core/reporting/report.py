@@ -1,0 +1,63 @@
+"""The report: one HTML file that needs no network and no Semisup."""
+
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+from jinja2 import Environment, StrictUndefined
+
+from semisup_core.assessment.scoring import best_figure
+from semisup_core.assessment.shares import class_shares
+from semisup_core.files.atomic import replacing
+from semisup_core.map.standalone import map_fragment
+from semisup_core.models.fit import Fit
+from semisup_core.palette import class_colour
+from semisup_core.reporting.model_card import model_card
+from semisup_core.runtime.workspace import Workspace
+
+EXAMPLES = 3
+EXAMPLE_CHARACTERS = 400
+
+
+def write_report(workspace: Workspace, fit: Fit, path: Path) -> None:
+    settings = workspace.store.settings()
+    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    template = environment.from_string(Path(__file__).with_suffix(".html").read_text("utf-8"))
+    page = template.render(
+        name=settings.name,
+        today=date.today(),
+        method=fit.method,
+        figure=best_figure(fit),
+        shares=class_shares(fit),
+        colour=class_colour,
+        examples=typical_examples(fit),
+        map=map_fragment(workspace, fit),
+        card=model_card(settings, fit),
+    )
+    with replacing(path) as temporary:
+        temporary.write_text(page, "utf-8")
+
+
+def typical_examples(fit: Fit) -> dict[int, list[tuple[str, bool]]]:
+    """By class id, a few texts that the model is sure of, and whether each has that label.
+
+    One has a label. The rest are spread over the surer half, as the very surest are near copies.
+    """
+    corpus, labels = fit.state.corpus, fit.state.labels
+    given = labels.classes[corpus.first_copies]
+    has_label = labels.present[corpus.first_copies]
+    classes = np.where(has_label, given, fit.predicted)
+    examples = {}
+    for column, class_id in enumerate(fit.class_ids.tolist()):
+        rows = np.flatnonzero(classes == class_id)
+        rows = rows[np.argsort(-fit.probabilities[rows, column], kind="stable")]
+        step = max(1, len(rows) // (2 * EXAMPLES))
+        chosen = dict.fromkeys([*rows[has_label[rows]][:1], *rows[::step][:EXAMPLES]])
+        examples[class_id] = [
+            (_shortened(corpus.examples[row]), bool(has_label[row])) for row in chosen
+        ][:EXAMPLES]
+    return examples
+
+
+def _shortened(text: str) -> str:
+    return text[:EXAMPLE_CHARACTERS] + "…" * (len(text) > EXAMPLE_CHARACTERS)

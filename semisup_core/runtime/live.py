@@ -1,0 +1,116 @@
+"""A project as the app's pages see it: no call waits for a space or a model."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from threading import Lock
+from typing import Any, TypeVar, cast
+
+from semisup_core.errors import SemisupError
+from semisup_core.models.fit import Fit
+from semisup_core.runtime.background import Lane, Status, Task
+from semisup_core.runtime.jobs import Job
+from semisup_core.runtime.workspace import Workspace
+from semisup_core.space.space import Space
+from semisup_core.store.state import State
+
+T = TypeVar("T")
+
+
+class Live:
+    """One for each open project, shared by all tabs. Asking for a result is what starts it."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.uid = workspace.store.settings().uid
+        self._lock = Lock()
+        self._corpus_key = ""
+        self._tasks: dict[Job[Any], Task[Any]] = {}
+        # Two lanes, so that a slow comparison never holds up the model that the queue follows.
+        self._quick, self._slow = Lane(), Lane()
+
+    def job(self, job: Job[T]) -> Status[T]:
+        """A job's result for the present corpus, or its progress in the worker."""
+        corpus = self.workspace.state().corpus
+        with self._lock:
+            if corpus.key != self._corpus_key:
+                for task in self._tasks.values():
+                    task.cancel()
+                self._corpus_key, self._tasks = corpus.key, {}
+            if job not in self._tasks:
+                self._tasks[job] = Task(self.workspace, job, corpus)
+            return cast(Status[T], self._tasks[job].status)
+
+    def started(self) -> dict[Job[Any], Status[Any]]:
+        with self._lock:
+            return {job: task.status for job, task in self._tasks.items()}
+
+    def cancel(self, job: Job[Any]) -> None:
+        """Stop a job. It stays stopped until `retry`."""
+        with self._lock:
+            if job in self._tasks:
+                self._tasks[job].cancel()
+
+    def retry(self, job: Job[Any]) -> None:
+        """Forget how a job stands, so that it starts afresh if it is asked for again."""
+        with self._lock:
+            if task := self._tasks.pop(job, None):
+                task.cancel()
+
+    def change_settings(self, **values: str | None) -> None:
+        """Change the language or encoder, and drop the work and failures of the old ones."""
+        self.workspace.store.change_settings(**values)
+        for job, status in self.started().items():
+            if status.value is None:
+                self.retry(job)
+
+    def space(self, *, with_background: bool = True) -> Status[Space]:
+        """The best space so far: one without the encoder serves until the encoder is done."""
+        workspace = self.workspace
+        if not workspace.state().corpus.examples:
+            error = SemisupError("The project has no texts yet. Add some on the Data screen.")
+            return Status(behind=False, error=error)
+        plain_job = workspace.space_job(with_encoder=False, with_background=with_background)
+        full_job = workspace.space_job(with_background=with_background)
+        plain = self.job(plain_job)
+        if plain.value is None or full_job == plain_job:
+            return plain
+        full = self.job(full_job)
+        return full if full.value else replace(plain, behind=full.behind)
+
+    def derive(
+        self,
+        name: Hashable,
+        compute: Callable[[State, Space], T],
+        *,
+        settings: Hashable = (),
+        quick: bool = False,
+    ) -> Status[T]:
+        """The newest finished `compute(state, space)`, redone when labels or `settings` change.
+
+        A result that is behind may be of older labels and classes, but is always of the present
+        corpus, so its positions and rows hold.
+        """
+        state = self.workspace.state()
+        status = self.space()
+        space = status.value
+        if space is None:
+            return replace(cast(Status[T], status), value=None)
+        if self.workspace.state().corpus is not state.corpus:
+            return Status()
+        lane = self._quick if quick else self._slow
+        found = lane.latest(
+            name, (state, space, settings), lambda: (state.corpus, compute(state, space))
+        )
+        is_current = found.value is not None and found.value[0] is state.corpus
+        value = found.value[1] if found.value and is_current else None
+        return Status(value, found.behind, found.error, "Learning from your labels")
+
+    def fit(self, method: str) -> Status[Fit]:
+        """The newest fit of a method, with its predictions for the corpus worked out."""
+
+        def fit_and_predict(state: State, space: Space) -> Fit:
+            fit = self.workspace.fit(method, state, space)
+            _ = fit.predicted
+            return fit
+
+        return self.derive(("fit", method), fit_and_predict, quick=method == "auto")

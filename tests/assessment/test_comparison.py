@@ -1,0 +1,170 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from semisup_core.assessment.comparison import Comparison
+from semisup_core.assessment.holdout import Basis, answers_in, answers_on
+from semisup_core.assessment.questions import answer
+from semisup_core.assessment.scoring import best_figure, estimate_accuracy
+from semisup_core.assessment.shares import class_shares
+from semisup_core.assessment.statistics.findings import Question
+from semisup_core.errors import SemisupError
+from semisup_core.inputs import table_of
+from semisup_core.methods.table import METHODS, Method
+from semisup_core.project import play
+from semisup_core.project.samples import answer_key
+from semisup_core.store.log import Kind, Source
+
+FAST = "naive-bayes"
+
+
+def add(workspace, role, texts, labels=None):
+    return workspace.add(table_of(role, texts, labels), role)[0]
+
+
+def check(workspace, n, truth):
+    with workspace.store.editing() as editor:
+        ids = editor.draw_checks(n).tolist()
+        for document_id in ids:
+            editor.label([document_id], truth[document_id])
+
+
+def compare(workspace, basis):
+    state = workspace.state()
+    return Comparison(state, workspace.space(state.corpus), answers_on(basis, state))
+
+
+@pytest.fixture
+def truth(workspace, tickets):
+    """Fills the workspace with 45 labels, sorted by class, and 150 unlabeled texts."""
+    add(
+        workspace,
+        "labeled",
+        *zip(*sorted(zip(*tickets(45), strict=True), key=lambda x: x[1]), strict=True),
+    )
+    texts, labels = tickets(150, seed=1)
+    return dict(zip(add(workspace, "unlabeled", texts), labels, strict=True))
+
+
+def test_the_figure_moves_from_folds_to_test_to_checks(workspace, truth, tickets):
+    assert best_figure(workspace.fit(FAST)).rests_on == "45 imported labels, cross-validated"
+    with pytest.raises(SemisupError, match="random checks"):
+        estimate_accuracy(workspace.fit(FAST))
+    texts, labels = tickets(20, seed=2)
+    add(workspace, "test", texts, ["never taught"] * 5 + labels[5:])
+    assert estimate_accuracy(workspace.fit(FAST)).accuracy == 15 / 20
+    check(workspace, 29, truth)
+    assert estimate_accuracy(workspace.fit(FAST)).n == 29
+    assert best_figure(workspace.fit(FAST)).basis == Basis.TEST
+    check(workspace, 1, truth)
+    assert best_figure(workspace.fit(FAST)).rests_on == "30 random checks"
+
+
+def test_folds_never_learn_their_own_labels(workspace, tickets):
+    add(workspace, "labeled", tickets(120)[0], np.random.default_rng(0).choice(["a", "b"], 120))
+    assert best_figure(workspace.fit("baseline")).estimate.accuracy < 0.65
+
+
+def test_a_new_check_refits_no_earlier_point_of_a_curve(workspace, truth, monkeypatch):
+    check(workspace, 10, truth)
+    assert list(compare(workspace, Basis.CHECKS).curve(FAST)) == [10, 20, 40, 45]
+    check(workspace, 10, truth)
+    sizes = []
+    monkeypatch.setattr(
+        Method, "fit", lambda self, given: sizes.append(len(given.labeled)) or self.load()(given)
+    )
+    curve = compare(workspace, Basis.CHECKS).curve(FAST)
+    assert sizes == [45]
+    assert {point.n for point in curve.values()} == {20}
+    assert curve[10].accuracy > 0.8  # The file's first ten labels are all of one class.
+
+    with workspace.store.editing() as editor:
+        editor.merge_class(0, into=1)
+    compare(workspace, Basis.CHECKS).curve(FAST)
+    assert sizes == [45, 10, 20, 40, 45]
+
+
+def test_skipped_and_uncovered_checks_are_said(workspace, truth, tickets):
+    with workspace.store.editing() as editor:
+        editor.mark(editor.draw_checks(2).tolist(), Kind.SKIP)
+    check(workspace, 40, truth)
+    add(workspace, "unlabeled", tickets(300, seed=3)[0])
+    notes = " ".join(compare(workspace, Basis.CHECKS).score(FAST).caveats)
+    assert "2 checks skipped" in notes
+    assert "300 rows from newer files" in notes
+    shares = class_shares(workspace.fit(FAST))
+    assert (shares.n_rows, shares.n_left_out) == (195, 300)
+
+
+def test_unlabeled_text_and_background_get_their_due(workspace):
+    def texts(pattern, n):
+        return [f"{pattern.format(kind)} n{number}" for kind in "xy" for number in range(n)]
+
+    # Test texts share no word with the labeled ones, and only the unlabeled link the two.
+    add(workspace, "labeled", texts("{0}seen {0}known", 3), list("xxxyyy"))
+    add(workspace, "unlabeled", texts("{0}seen {0}new", 20))
+    add(workspace, "test", texts("{0}new", 150), ["x"] * 150 + ["y"] * 150)
+
+    def ask(question, method):
+        comparison = compare(workspace, Basis.TEST)
+        bare = workspace.space(comparison.state.corpus, with_background=False)
+        return answer(question, comparison, method, bare)
+
+    assert ask(Question.UNLABELED, "em").difference.gain == 0.5
+    assert ask(Question.UNLABELED, "lsi").answer == "No"
+    assert ask(Question.NOISE, "em").reason.startswith("EM beats Baseline by 50.0 points")
+    assert ask(Question.PAYING, "em").answer == "Can't tell yet"
+    assert ask(Question.BACKGROUND, "em").answer == "There is none"
+    add(workspace, "background", ["weather tides moon", "tides moon harbour"])
+    assert ask(Question.BACKGROUND, "em").answer == "No"
+
+
+def test_an_outside_test_file_matches_classes_by_name(workspace, truth):
+    answers = answers_in(
+        table_of("t", list("abcd"), ["LOGIN", "new", "New", "other"]), workspace.state()
+    )
+    assert [answers.names[each] for each in answers.truth] == ["login", "new", "new", "other"]
+
+
+def test_shares_count_rows_and_a_common_text_does_not_sway_the_rest(workspace, truth):
+    truth |= dict.fromkeys(add(workspace, "unlabeled", ["no comment"] * 205), "blank")
+    before = class_shares(workspace.fit(FAST))
+    assert (before.n_rows, before.corrected) == (400, False)
+    check(workspace, 60, truth)
+    shares = class_shares(workspace.fit(FAST))
+    assert {entry.name: entry.share for entry in shares.classes} == pytest.approx(
+        {"blank": 205 / 400, "billing": 65 / 400, "delivery": 65 / 400, "login": 65 / 400}, abs=0.01
+    )
+    check(workspace, 400, truth)
+    assert {(each.low, each.high) for each in class_shares(workspace.fit(FAST)).classes} == {
+        (205 / 400, 205 / 400),
+        (65 / 400, 65 / 400),
+    }
+
+
+def test_play_labels_by_the_key_and_undo_keeps_the_users_checks(veterinary, monkeypatch):
+    monkeypatch.setitem(METHODS, "auto", replace(METHODS[FAST], name="auto"))
+    corpus = veterinary.state().corpus
+    key = {
+        int(corpus.ids[at]): answer_key("veterinary")[corpus.text_keys[at]]
+        for at in corpus.check_order
+    }
+    n_imported = len(veterinary.state().labeled)
+    for _ in range(2):
+        turn = play.plan_turn(veterinary, veterinary.state(), veterinary.space(corpus))
+        assert len(turn.suggested) == 4 * len(turn.checks) > 0
+        play.play_turn(veterinary, turn)
+        play.play_turn(veterinary, turn)  # A second tab's tick is dropped.
+    state = veterinary.state()
+    simulated = np.flatnonzero(state.labels.sources == Source.SIMULATED)
+    assert len(simulated) == play.n_simulated(state) == 20
+    assert all(state.label_name(at) == key[corpus.ids[at]] for at in simulated)
+
+    check(veterinary, 3, key)
+    play.undo_play(veterinary)
+    state = veterinary.state()
+    assert (len(state.labeled), len(state.checks.answered)) == (n_imported + 3, 3)
+    assert play.can_play(veterinary)
+    add(veterinary, "unlabeled", ["a text of my own"])
+    assert not play.can_play(veterinary)

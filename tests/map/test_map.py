@@ -1,0 +1,221 @@
+import json
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from semisup_core.files.reading import read_table
+from semisup_core.files.table import ReadOptions, Upload
+from semisup_core.inputs import table_of
+from semisup_core.map import colouring, layouts, scene
+from semisup_core.map.colouring import Colouring, Group
+from semisup_core.map.layouts import Layout, layout_at_hand, layout_job, snapshot_is_stale
+from semisup_core.map.scene import Scene, drawn_rows
+from semisup_core.map.selection import (
+    document_ids,
+    label_rows,
+    lassoed_rows,
+    n_to_label,
+    predicted_counts,
+    queue_rows,
+)
+from semisup_core.map.standalone import map_fragment
+from semisup_core.store.log import NONE, Kind, Source
+
+
+@pytest.fixture
+def filled(workspace, tickets):
+    """Rows 0 to 5 are labeled, 6 to 35 are not, and there are 4 background passages."""
+    texts, labels = tickets(40)
+    workspace.add(table_of("labeled", texts[:6], labels[:6]), "labeled")
+    workspace.add(table_of("unlabeled", texts[6:36]), "unlabeled")
+    workspace.add(table_of("background", texts[36:]), "background")
+    return workspace
+
+
+def type_label(workspace, rows, name):
+    with workspace.store.editing() as editor:
+        editor.label(document_ids(editor.state, rows), name)
+
+
+def names_of(chosen):
+    return [chosen.groups[code].name for code in chosen.codes]
+
+
+def scene_of(workspace, **look):
+    state = workspace.state()
+    layout = layout_at_hand(workspace, layout_job(workspace), state.corpus)
+    return Scene(state, workspace.space(state.corpus), layout, colouring.by_label(state), **look)
+
+
+def test_the_provisional_layout_serves_until_the_final_one_is_cached(filled, monkeypatch):
+    job, corpus = layout_job(filled), filled.state().corpus
+    provisional = layout_at_hand(filled, job, corpus)
+    assert provisional.provisional
+    assert provisional.places.shape == (40, 2)
+
+    monkeypatch.setattr(layouts, "umap_places", lambda *_, progress: -provisional.places)
+    filled.result(job, corpus)
+    type_label(filled, [10], "login")
+    reopened = type(filled)(filled.folder)
+    final = layout_at_hand(reopened, job, reopened.state().corpus)
+    assert not final.provisional
+    assert np.array_equal(final.places, -provisional.places)
+    assert final.key != provisional.key
+
+
+def test_drawing_a_map_does_not_import_umap():
+    code = "import sys, semisup_core.map.standalone; sys.exit('umap' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_snapshot_knows_only_the_words_that_were_labeled_by_then(workspace):
+    workspace.add(table_of("a", ["donkey hoof", "cat fur"], ["horse", "cat"]), "labeled")
+    workspace.add(table_of("b", ["mule", "donkey", "mule hoof"]), "unlabeled")
+    n_events, corpus = len(workspace.state().log), workspace.state().corpus
+    type_label(workspace, [0], "equine")
+    assert not snapshot_is_stale(workspace.state(), n_events)
+    type_label(workspace, [4], "equine")
+    assert snapshot_is_stale(workspace.state(), n_events)
+
+    def n_unknown(after):
+        return layout_at_hand(workspace, layout_job(workspace, after), corpus).n_unknown
+
+    assert n_unknown(n_events) == 1
+    assert n_unknown(len(workspace.state().log)) == 0
+
+
+def test_a_lasso_takes_the_shown_examples_inside_a_concave_outline():
+    places = np.array([[0.5, 2], [1.5, 2], [2.5, 2], [1.5, 0.5], [4, 1], [0.5, 0.5]])
+    layout = Layout(places, (), 0, False)
+    # The last place is a background passage's.
+    groups = Colouring([Group("a"), Group("b")], np.array([0, 0, 1, 0, 0]))
+    letter_u = np.array([[0, 0], [3, 0], [3, 3], [2, 3], [2, 1], [1, 1], [1, 3], [0, 3]])
+    assert lassoed_rows(layout, groups, letter_u).tolist() == [0, 2, 3]
+    assert lassoed_rows(layout, groups, letter_u[::-1], ["b"]).tolist() == [0, 3]
+    assert lassoed_rows(layout, groups, letter_u + 10).tolist() == []
+
+
+def test_a_round_lasso_agrees_with_the_distance_from_its_centre():
+    places = np.random.default_rng(0).uniform(-1, 1, (2000, 2))
+    angles = np.linspace(0, 2 * np.pi, 2000, endpoint=False)
+    circle = 0.7 * np.column_stack([np.cos(angles), np.sin(angles)])
+    one_group = Colouring([Group("a")], np.zeros(2000, int))
+    rows = lassoed_rows(Layout(places, (), 0, False), one_group, circle)
+    assert np.array_equal(rows, np.flatnonzero(np.hypot(*places.T) < 0.7))
+
+
+@pytest.mark.parametrize(("overwrite", "n"), [(False, 3), (True, 5)])
+def test_a_bulk_label_is_counted_beforehand_and_undone_in_one_step(filled, overwrite, n):
+    type_label(filled, [7], "login")
+    before, rows = filled.state(), np.arange(5, 10)
+    assert n_to_label(before, rows, overwrite=overwrite) == n
+
+    step = label_rows(filled, before, rows, "urgent", overwrite=overwrite)
+
+    assert (step.n_changed, step.n_kept) == (n, 5 - n)
+    assert (filled.state().labels.sources == Source.BULK).sum() == n
+    assert filled.state().label_name(7) == ("urgent" if overwrite else "login")
+    with filled.store.editing() as editor:
+        editor.undo(step.uid)
+    assert np.array_equal(filled.state().labels.classes, before.labels.classes)
+
+
+def test_queueing_leaves_out_labeled_texts_and_checks(filled):
+    with filled.store.editing() as editor:
+        editor.mark(document_ids(editor.state, [8]), Kind.ASK)
+    step = queue_rows(filled, filled.state(), np.arange(5, 10))
+    assert (step.n_changed, step.n_kept) == (3, 2)
+    assert np.flatnonzero(filled.state().labels.queued != NONE).tolist() == [6, 7, 9]
+
+
+def test_a_check_shows_no_prediction_until_it_is_answered(filled):
+    with filled.store.editing() as editor:
+        editor.mark(document_ids(editor.state, [8, 9]), Kind.ASK)
+    type_label(filled, [9], "billing")
+    label_rows(filled, filled.state(), np.array([8]), "billing")
+    state, fit = filled.state(), filled.fit("auto")
+
+    for by in (colouring.by_prediction, colouring.by_confidence):
+        hidden = np.array(names_of(by(state, fit))) == "Check, not yet answered"
+        assert np.flatnonzero(hidden).tolist() == [8]
+    assert sum(n for _, n in predicted_counts(state, fit, np.array([8, 9, 10]))) == 2
+
+
+def test_an_older_fit_is_coloured_by_the_classes_of_now(filled):
+    fit = filled.fit("auto")
+    with filled.store.editing() as editor:
+        editor.merge_class(editor.class_id("billing"), editor.class_id("login"))
+        editor.delete_class(editor.class_id("delivery"))
+    found = names_of(colouring.by_prediction(filled.state(), fit))
+    assert found[:3] == ["login", "No prediction yet", "login"]
+
+
+def test_roles_tell_how_each_text_got_its_label(filled):
+    type_label(filled, [6], "login")
+    label_rows(filled, filled.state(), np.array([7]), "login")
+    queue_rows(filled, filled.state(), np.array([8]))
+    assert names_of(colouring.by_role(filled.state()))[5:10] == [
+        *("Labeled in a file", "Labeled one by one", "Labeled in bulk", "Queued", "Unlabeled")
+    ]
+
+
+def test_an_uploaded_column_is_grouped_by_value_or_by_range(workspace):
+    lines = [f"text {n},{'ab'[n % 2] if n else ''},{n + 1},v{n}" for n in range(100)]
+    upload = Upload("a.csv", "\n".join(["text,team,age,note", *lines]).encode())
+    options = ReadOptions(text_columns=("text",), label_column="", id_column="")
+    workspace.add(read_table(upload, options), "unlabeled")
+    corpus = workspace.state().corpus
+    team, age, note = (
+        names_of(colouring.by_column(workspace, corpus, column))
+        for column in colouring.uploaded_columns(workspace)
+    )
+    assert team[:3] == ["Empty", "b", "a"]
+    assert age == [f"{n // 20 * 20 + 1} to {n // 20 * 20 + 20}" for n in range(100)]
+    assert note.count("Other values") == 80
+
+
+def test_a_sample_keeps_every_typed_label_and_otherwise_stays_put(filled, monkeypatch):
+    monkeypatch.setattr(scene, "MAX_POINTS", 14)
+    before = drawn_rows(filled.state())
+    assert len(before) == 14
+    assert set(range(6)) <= set(before)
+
+    left_out = np.setdiff1d(np.arange(36), before)
+    label_rows(filled, filled.state(), left_out, "login")
+    assert np.array_equal(drawn_rows(filled.state()), before)
+
+    type_label(filled, left_out[:1], "login")
+    assert np.setdiff1d(drawn_rows(filled.state()), before).tolist() == [left_out[0]]
+    type_label(filled, left_out, "login")
+    assert np.array_equal(drawn_rows(filled.state()), left_out)
+
+
+def test_labels_change_the_look_of_a_scene_and_not_its_parcels(filled):
+    before, parcels = scene_of(filled).parts()
+    type_label(filled, [20], "login")
+    after, same_parcels = scene_of(filled, lit=np.array([3, 20])).parts()
+
+    assert list(parcels) == list(same_parcels)
+    assert before["groups"][before["codes"][20]]["name"] == "No label"
+    assert after["groups"][after["codes"][20]]["name"] == "login"
+    assert (after["labeled"], after["lit"]) == ([0, 1, 2, 3, 4, 5, 20], [3, 20])
+
+
+def test_the_background_is_a_layer_of_its_own(filled):
+    look, parcels = scene_of(filled, background=True).parts()
+    assert [look["groups"][code]["name"] for code in look["codes"][36:]] == ["Background"] * 4
+    assert parcels[look["documents"]]()["texts"][36:] == filled.state().corpus.passages
+    assert len(scene_of(filled).parts()[0]["codes"]) == 36
+
+
+def test_texts_cannot_break_out_of_the_standalone_map(workspace):
+    text = "</script><img src=x> <!-- & {{ 1 }}"
+    workspace.add(table_of("a", [text, "plain"], ["<b>bold</b>", "b"]), "labeled")
+    html = map_fragment(workspace)
+    assert "<img src=x" not in html
+    assert "<b>bold" not in html
+    shown = json.loads(re.search(r"^chart\.show\((.*)\);$", html, re.MULTILINE)[1])
+    assert shown["documents"]["texts"] == [text, "plain"]
