@@ -55,6 +55,7 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
     columns: dict[str, None] = {}
     layouts: list[Layout] = []
     rows: list[Row] = []
+    textless: dict[int, Row] = {}
     characters = 0
     with stream_table(sources, options, findings, bounded=True) as parts:
         for part in parts:
@@ -63,6 +64,7 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
             for row in part.rows:
                 if not row.text.strip():
                     findings.left_out["rows with no text"] += 1
+                    textless[len(rows) + len(textless)] = row
                     continue
                 rows.append(row)
                 characters += len(row.text)  # Parquet and workbooks can pack one text many times.
@@ -76,7 +78,8 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
         raise no_texts(name, layouts[0] if findings.left_out["rows with no text"] else None)
     rows = _merge_spellings(name, rows, findings)
     _note_repeated_ids(rows, findings)
-    return Table(name, tuple(columns), rows, findings.sentences(), layouts[0], findings.left_out)
+    notes = findings.sentences()
+    return Table(name, tuple(columns), rows, notes, layouts[0], findings.left_out, textless)
 
 
 @contextmanager

@@ -43,17 +43,24 @@ GUESS = ReadOptions()
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """One document. `cells` holds all of the user's own columns, as typed."""
+    """One document. `cells` holds all of the file's columns, as typed.
+
+    `votes` has an (annotator, label) pair for each person who gave one class, if the file says who.
+    """
 
     text: str
     label: str | None
     id: str | None
     cells: dict[str, str]
+    votes: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)
 class Layout:
-    """How a file was read, whether guessed or told. What doesn't apply to its format is None."""
+    """How a file was read, whether guessed or told. What doesn't apply to its format is None.
+
+    `tool_columns` are not the user's own: Semisup or a labeling tool added them.
+    """
 
     format: str = "table"
     text_columns: tuple[str, ...] = ()
@@ -65,6 +72,7 @@ class Layout:
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     text_per: str | None = None
+    tool_columns: tuple[str, ...] = ()
 
     def describe(self) -> str:
         """'CSV, separated by semicolon, Windows-1252'."""
@@ -82,8 +90,9 @@ class Layout:
 class Table:
     """The rows of a file, or of several, with a note on all that was assumed, merged or left out.
 
-    `left_out` counts the rows that are missing from `rows`, by reason. With several files,
-    `layout` is that of the first.
+    `left_out` counts the rows that are missing from `rows`, by reason. `textless` holds the rows
+    that have no text, by their place among all rows, from 0. With several files, `layout` is that
+    of the first.
     """
 
     name: str
@@ -92,6 +101,7 @@ class Table:
     notes: list[str] = field(default_factory=list)
     layout: Layout = Layout()
     left_out: Counter[str] = field(default_factory=Counter)
+    textless: dict[int, Row] = field(default_factory=dict)
 
 
 @dataclass

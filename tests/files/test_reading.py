@@ -121,3 +121,9 @@ def test_a_damaged_file_is_read_or_refused_but_never_crashes(read, name):
             assert all(row.text.strip() for row in read(name, bytes(data)).rows)
         except SemisupError as error:
             assert "." in str(error)
+
+
+def test_rows_without_a_text_keep_their_place(read):
+    table = read("a.csv", "id,text\n1,\n2,Late\n3, \n4,Wet\n")
+    assert [row.id for row in table.rows] == ["2", "4"]
+    assert {place: row.id for place, row in table.textless.items()} == {0: "1", 2: "3"}
