@@ -10,6 +10,7 @@ from benchmarks.datasets import data_parser, draw_labels, load
 from semisup_core.explanation.pushes import word_pushes
 from semisup_core.inputs import table_of
 from semisup_core.models.fit import Fit
+from semisup_core.project.commands import Commands
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.views import Texts
 
@@ -56,7 +57,9 @@ def main() -> None:
         given = pool.index.isin(draw_labels(pool["label"], PER_CLASS, seed=0))
         with TemporaryDirectory() as folder:
             workspace = Workspace.create(Path(folder), encoder=arguments.encoder)
-            workspace.add(table_of(name, pool["text"], pool["label"].where(given)), "labeled")
+            Commands(workspace).add(
+                table_of(name, pool["text"], pool["label"].where(given)), "labeled"
+            )
             for method in METHODS[:1] if arguments.encoder else METHODS:
                 fit, rng = workspace.fit(method), np.random.default_rng(0)
                 rows = [measure(fit, text, rng) for text in test["text"][:TEXTS]]

@@ -14,19 +14,20 @@ import pandas as pd
 
 from benchmarks.datasets import data_parser, draw_labels, load
 from semisup_core.arrays import Floats, Ints
-from semisup_core.assessment.scoring import estimate_accuracy
+from semisup_core.assessment.scoring import estimate_on
 from semisup_core.assessment.shares import class_shares
 from semisup_core.assessment.statistics.confusion import Confusion
 from semisup_core.assessment.statistics.differences import paired_difference
-from semisup_core.assessment.statistics.estimate import estimate_of
+from semisup_core.assessment.statistics.estimate import Basis, estimate_of
 from semisup_core.assessment.statistics.intervals import wilson
 from semisup_core.assessment.statistics.shares import Guesses, corrected_shares
 from semisup_core.inputs import table_of
 from semisup_core.labeling.candidates import suggested_rows
-from semisup_core.labeling.queue import CHECK_EVERY
 from semisup_core.models.fit import Fit
+from semisup_core.project.commands import Commands
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.views import Texts
+from semisup_core.store.checks import CHECK_EVERY
 
 SETS = ("ag_news", "trec", "stackoverflow", "stackoverflow, skewed", "banking77")
 CHECKS = (30, 100, 300)
@@ -96,8 +97,8 @@ def start_project(folder: str, texts: list[str], classes: Ints) -> tuple[Workspa
     workspace = Workspace.create(Path(folder))
     # Labels come sorted, so each class's id is its number.
     names = [f"class {number}" for number in classes[given]]
-    workspace.add(table_of("labeled", [texts[row] for row in given], names), "labeled")
-    workspace.add(table_of("unlabeled", [texts[row] for row in rest]), "unlabeled")
+    Commands(workspace).add(table_of("labeled", [texts[row] for row in given], names), "labeled")
+    Commands(workspace).add(table_of("unlabeled", [texts[row] for row in rest]), "unlabeled")
     return workspace, classes[np.concatenate([given, rest])]
 
 
@@ -108,9 +109,9 @@ def redraw_checks(texts: list[str], classes: Ints, n_runs: int) -> dict[int, Tal
         pool = np.sort(corpus.check_order)
         fit, baseline = (
             workspace.fit("auto"),
-            workspace.fit("baseline").predicted[corpus.rows[pool]],
+            workspace.fit("baseline").scores.answers[corpus.rows[pool]],
         )
-    guesses = Guesses.of(fit.probabilities, fit.class_ids)[corpus.rows[pool]]
+    guesses = Guesses.of(fit.scores)[corpus.rows[pool]]
     auto = guesses.classes
     truth, rng = truth[pool], np.random.default_rng(0)
     n_predicted = np.bincount(auto, minlength=classes.max() + 1)
@@ -148,19 +149,19 @@ def label_sessions(texts: list[str], classes: Ints, n_runs: int) -> dict[int, Ta
             space = space or workspace.space(corpus)
             for n, step in zip(SESSION_TURNS, np.diff([0, *SESSION_TURNS]).tolist(), strict=True):
                 rows = suggested_rows(workspace, step * (CHECK_EVERY - 1), workspace.state(), space)
-                answer(workspace, corpus.first_copies[rows], truth)
-                with workspace.store.editing() as editor:
-                    editor.draw_checks_through(int(corpus.check_order[n - 1]))
+                answer(workspace, corpus.positions_of_rows(rows), truth)
+                waiting = ~workspace.state().labels.present[corpus.check_order[:n]]
+                Commands(workspace).draw_checks(int(waiting.sum()))
                 answer(workspace, corpus.check_order[:n], truth)
                 if n in tallies:
                     fit = workspace.fit("auto", space=space)
-                    guesses = fit.class_ids[fit.predictor.predict_proba(fresh).argmax(axis=1)]
+                    guesses = fit.score(fresh).answers
                     measure(fit, np.mean(guesses == fresh_truth), tallies[n])
     return tallies
 
 
 def measure(fit: Fit, true_accuracy: float, tally: Tally) -> None:
-    estimate = estimate_accuracy(fit)
+    estimate = estimate_on(fit, Basis.CHECKS)
     tally.add("accuracy", true_accuracy, estimate.low, estimate.high)
     found = sorted(class_shares(fit).classes, key=lambda entry: entry.class_id)
     *whole, counted = np.array([(s.share, s.low, s.high, s.predicted) for s in found]).T
@@ -170,11 +171,10 @@ def measure(fit: Fit, true_accuracy: float, tally: Tally) -> None:
 
 def answer(workspace: Workspace, positions: Ints, truth: Ints) -> None:
     """Give the true class to those of the documents that have no label yet."""
-    with workspace.store.editing() as editor:
-        positions = positions[~editor.state.labels.present[positions]]
-        for class_id in np.unique(truth[positions]).tolist():
-            ids = editor.state.corpus.ids[positions[truth[positions] == class_id]]
-            editor.label(ids.tolist(), class_id)
+    positions = positions[~workspace.state().labels.present[positions]]
+    for class_id in np.unique(truth[positions]).tolist():
+        ids = workspace.state().corpus.ids[positions[truth[positions] == class_id]]
+        Commands(workspace).label(ids.tolist(), class_id)
 
 
 def main() -> None:

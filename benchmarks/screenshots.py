@@ -30,7 +30,7 @@ def pose_lasso(page: Page, workspace: Workspace) -> None:
     """A lasso around the texts that lie nearest to the first region about horses."""
     pose_map(page, workspace)
     corpus = workspace.state().corpus
-    layout = workspace.result(layout_job(workspace), corpus)
+    layout = workspace.results.get(layout_job(workspace), corpus)
     region = next(region for region in layout.regions if "horse" in region.words)
     offsets = layout.places[: len(corpus.examples)] - [region.x, region.y]
     nearest = offsets[np.argsort(np.hypot(*offsets.T))[:45]]
@@ -65,7 +65,7 @@ def main() -> None:
         library = Library(Path(folder, "projects"))
         project = library.create_sample("veterinary")
         workspace = library.open(project).workspace
-        workspace.result(layout_job(workspace), workspace.state().corpus)
+        workspace.results.get(layout_job(workspace), workspace.state().corpus)
         with Server(library.folder) as server:
             page = launch_chromium(playwright).new_page(device_scale_factor=1.5)
             for name, (screen, height, pose) in PICTURES.items():

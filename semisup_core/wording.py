@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from itertools import islice
 
 
-def counted(number: int, noun: str) -> str:
+def counted(number: int, noun: str, plural: str | None = None) -> str:
     """Return a number with its noun, such as "1 row" or "1,200 rows"."""
-    return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
+    plural = plural or noun + ("es" if noun.endswith("s") else "s")
+    return f"{number:,} {noun if number == 1 else plural}"
 
 
 def listed(names: Iterable[str], most: int = 8) -> str:

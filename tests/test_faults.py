@@ -132,7 +132,7 @@ def test_cancelling_ends_the_worker(project):
 
 def test_the_worker_ends_with_a_killed_server(project):
     workspace = Workspace(project.path)
-    entry = workspace.cache_path(workspace.space_job(), workspace.state().corpus)
+    entry = workspace.results.path(workspace.space_job(), workspace.state().corpus)
     script = """
 from semisup_core.runtime.live import Live
 Live(project._workspace).space()

@@ -14,6 +14,7 @@ from benchmarks.datasets import draw_labels, load
 from benchmarks.driving import Server, launch_chromium
 from benchmarks.speed.table import Row
 from semisup_core.inputs import table_of
+from semisup_core.project.commands import Commands
 from semisup_core.project.library import Library
 
 PRESSES = 200
@@ -110,7 +111,7 @@ def _desk(page: Page, folder: Path, data: Path) -> Iterator[Server]:
     given = pool["label"].where(pool.index.isin(draw_labels(pool["label"], 5, seed=0)))
     library = Library(folder)
     workspace = library.open(library.create("benchmark")).workspace
-    workspace.add(table_of("pool", pool["text"], given), "labeled")
+    Commands(workspace).add(table_of("pool", pool["text"], given), "labeled")
     workspace.space(workspace.state().corpus)
     with Server(folder) as server:
         page.goto(f"{server.url}/label?project=benchmark")

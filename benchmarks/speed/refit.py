@@ -13,6 +13,7 @@ from benchmarks.datasets import draw_labels, load
 from benchmarks.speed.table import Row, timed
 from semisup_core.arrays import Bools
 from semisup_core.inputs import table_of
+from semisup_core.project.commands import Commands
 from semisup_core.runtime.workspace import Workspace
 
 MANY_ROWS = 100_000
@@ -49,7 +50,7 @@ def _row(data: Path, name: str, per_class: int) -> Row:
 def _refit_seconds(pool: pd.DataFrame, given: Bools) -> float:
     with TemporaryDirectory() as scratch:
         workspace = Workspace.create(Path(scratch))
-        ids, _ = workspace.add(
+        ids, _ = Commands(workspace).add(
             table_of("pool", pool["text"], pool["label"].where(given)), "labeled"
         )
         workspace.fit("auto")
@@ -58,8 +59,7 @@ def _refit_seconds(pool: pd.DataFrame, given: Bools) -> float:
 
         def label_and_predict() -> None:
             at = waiting.pop(0)
-            with workspace.store.editing() as editor:
-                editor.label([ids[at]], pool["label"][at])
-            _ = workspace.fit("auto").predicted
+            Commands(workspace).label([ids[at]], pool["label"][at])
+            _ = workspace.fit("auto").scores.answers
 
         return timed(label_and_predict)[0]

@@ -15,6 +15,7 @@ from benchmarks.datasets import draw_labels, load
 from benchmarks.speed.table import Row
 from semisup_core.files.reading import read_table
 from semisup_core.labeling.queue import Mode, Queue
+from semisup_core.project.commands import Commands
 from semisup_core.runtime.live import Live
 from semisup_core.runtime.workspace import Workspace
 
@@ -75,7 +76,7 @@ def _wait_for_model(live: Live) -> None:
 def _from_file(scratch: Path) -> None:
     start = time.perf_counter()
     live = Live(Workspace.create(scratch / "project"))
-    live.workspace.add(read_table(scratch / "turns.csv"), "labeled")
+    Commands(live.workspace).add(read_table(scratch / "turns.csv"), "labeled")
     Queue(live).offer("tab", Mode.MIXED)
     print(time.perf_counter() - start)
     _wait_for_model(live)

@@ -6,8 +6,9 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from semisup_core.runtime.background import Status
-from semisup_core.runtime.jobs import Job, SpaceJob
+from semisup_core.runtime.jobs import Job
 from semisup_core.runtime.live import Live
+from semisup_core.runtime.space_job import SpaceJob
 from semisup_core.runtime.workspace import WITHOUT_ENCODER
 
 
@@ -16,7 +17,7 @@ def show_activity(project: Live, *, named: bool) -> None:
     with reporting_errors():
         project.space()  # Asking starts it, so that it is ready by the time a screen needs it.
         line = st.container(horizontal=True, vertical_alignment="center", height=42, border=False)
-        name = project.workspace.store.settings().name
+        name = project.workspace.settings().name
         line.caption(f":material/folder_open: {plain(name)}" if named else "", width="stretch")
         for job, status in project.started().items():
             if status.behind and status.step != Status().step:

@@ -5,12 +5,17 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from semisup_core.errors import SemisupError
 from semisup_core.locations import projects_folder
+from semisup_core.project.commands import Commands
 from semisup_core.project.library import Library
 from semisup_core.runtime.live import Live
 
 PROJECT = "project"
+PROJECT_UID = "project_uid"
 TEXT_TO_EXPLAIN = "text_to_explain"
+METHOD_TO_EXPLAIN = "method_to_explain"
+GONE = "This tab's project has been deleted or moved. Open another on the Data screen."
 
 
 class Screen(NamedTuple):
@@ -38,15 +43,28 @@ def library() -> Library:
 
 
 def current_project() -> Live | None:
-    """The tab's project. It stands in the address, so a refresh or a restart keeps it."""
-    wanted = st.session_state.get(PROJECT) or st.query_params.get(PROJECT)
-    name = wanted if wanted in library().names() else library().last_opened()
+    """Return the tab's project. It stands in the address, so a refresh or a restart keeps it.
+
+    No other takes the place of one that is deleted, or a click meant for it would land there.
+    """
+    session = st.session_state
+    name = session.get(PROJECT) or st.query_params.get(PROJECT) or library().last_opened()
     if name is None:
         return None
-    st.session_state[PROJECT] = name
+    session[PROJECT] = name
+    if name not in library().names():
+        raise SemisupError(GONE)
+    project = library().open(name)
+    if session.setdefault(PROJECT_UID, project.uid) != project.uid:
+        raise SemisupError(GONE)
     if st.query_params.get(PROJECT) != name:
         st.query_params[PROJECT] = name
-    return library().open(name)
+    return project
+
+
+def commands(project: Live) -> Commands:
+    """Return the changes that the person at this tab can make."""
+    return Commands(project.workspace)
 
 
 def open_project(name: str) -> None:
@@ -58,7 +76,7 @@ def open_project(name: str) -> None:
 
 
 def project_with_texts() -> Live:
-    """The open project. Where there is none, or it is empty, say what to do and stop."""
+    """Return the open project. Where there is none, or it is empty, say what to do and stop."""
     project = current_project()
     if project is None or not project.workspace.state().corpus.examples:
         st.info(
@@ -74,6 +92,8 @@ def link_to(screen: str, label: str) -> None:
     st.page_link(SCREENS[screen].path, label=label, icon=SCREENS[screen].icon)
 
 
-def go_to_explain(text: str) -> None:
+def go_to_explain(text: str, method: str = "auto") -> None:
+    """Open Explain on the answer that a method gives a text."""
+    st.session_state[METHOD_TO_EXPLAIN] = method
     st.session_state[TEXT_TO_EXPLAIN] = text
     st.switch_page(SCREENS["Explain"].path)

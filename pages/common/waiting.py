@@ -1,14 +1,18 @@
 """Drawing a result that is worked out in the background."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import link_to
+from semisup_core.errors import SemisupError
 from semisup_core.models.fit import TooFewLabelsError
 from semisup_core.runtime.background import Status
+from semisup_core.runtime.live import Live
+from semisup_core.store.state import State
 
 T = TypeVar("T")
 
@@ -16,7 +20,7 @@ POLL_SECONDS = 0.7
 
 
 def follow(ask: Callable[[], Status[T]], *, quiet: bool = False) -> T | None:
-    """The newest result of `ask`, if any. The screen runs again whenever there is a newer one.
+    """Return the newest result of `ask`, if any. The screen runs again when there is a newer.
 
     Unless `quiet`, one line here says what it is waiting for, or why there is no result.
     """
@@ -44,6 +48,19 @@ def _describe(status: Status[object]) -> None:
     elif status.value is None:
         st.caption(f":material/hourglass_top: {plain(status.step)}…")
     elif status.behind:
-        st.caption(":material/sync: Catching up with your newest labels…")
+        st.caption(f":material/sync: {plain(status.step)}…")
     else:
         st.caption(":material/check: Up to date")
+
+
+def follow_changes(project: Live, drawn: State) -> None:
+    """Run the screen again when another tab or program has changed the project."""
+
+    @st.fragment(run_every=POLL_SECONDS)
+    def watch() -> None:
+        with suppress(SemisupError):  # The line above every screen says what is wrong.
+            if project.workspace.state() is not drawn:
+                st.rerun()
+
+    with st.container(key="unseen"):
+        watch()

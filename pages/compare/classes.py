@@ -20,14 +20,14 @@ def show_classes(score: Score) -> None:
     matrix, documents = st.columns([3, 2], gap="large")
     with documents:
         cell = _choose_cell(score)
-        _show_documents(score.documents(*cell), cell)
+        _show_documents(score.documents(*cell), cell, score.method.name)
     with matrix:
         _show_matrix(score, cell)
     _show_rates(score)
 
 
 def _choose_cell(score: Score) -> tuple[int, int]:
-    names, cells = score.answers.names, score.confusion.cells()
+    names, cells = score.holdout.names, score.confusion.cells()
     if st.session_state.get(CELL) not in cells:
         st.session_state[CELL] = cells[0]
 
@@ -36,11 +36,15 @@ def _choose_cell(score: Score) -> tuple[int, int]:
         return f"{true}, rightly" if true == predicted else f"{true}, taken for {predicted}"
 
     return st.selectbox(
-        "Documents of one cell, the commonest mistakes first", cells, format_func=describe, key=CELL
+        "Documents of one cell, the commonest mistakes first",
+        cells,
+        format_func=describe,
+        key=CELL,
+        persist_state="session",
     )
 
 
-def _show_documents(texts: list[str], cell: tuple[int, int]) -> None:
+def _show_documents(texts: list[str], cell: tuple[int, int], method: str) -> None:
     n_shown = st.session_state.setdefault(f"compare_shown_{cell}", PAGE)
     distinct = list(dict.fromkeys(texts))
     st.caption(counted(len(texts), "document") + ", copies shown once" * (distinct != texts))
@@ -50,14 +54,14 @@ def _show_documents(texts: list[str], cell: tuple[int, int]) -> None:
             line.text(text[:MOST_CHARACTERS] + "…" * (len(text) > MOST_CHARACTERS), width="stretch")
             # Keyed by the text, so that a click still means it if the list has just moved.
             if line.button("Explain", key=f"explain_{hash(text)}", icon=":material/lightbulb:"):
-                go_to_explain(text)
+                go_to_explain(text, method)
         if len(distinct) > n_shown:
             more = {f"compare_shown_{cell}": n_shown + PAGE}
             st.button("Show more", on_click=st.session_state.update, args=(more,))
 
 
 def _show_matrix(score: Score, cell: tuple[int, int]) -> None:
-    names, confusion = score.answers.names, score.confusion
+    names, confusion = score.holdout.names, score.confusion
     class_ids = sorted(confusion.class_ids.tolist(), key=names.__getitem__)
     if len(class_ids) > MOST_IN_MATRIX:
         around = st.selectbox(
@@ -82,7 +86,7 @@ def _open_cell() -> None:
 def _show_rates(score: Score) -> None:
     table = pd.DataFrame(
         {
-            "Class": score.answers.names[entry.class_id],
+            "Class": score.holdout.names[entry.class_id],
             "Documents": entry.n,
             "Recall": entry.recall and entry.recall.value,
             "Recall's interval": _ends(entry.recall),

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from semisup_core.assessment.holdout import Basis, available_bases, best_basis
+from semisup_core.assessment.holdout import available_bases, best_basis
+from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.methods.table import METHODS
 from semisup_core.store.state import State
 
@@ -20,6 +21,7 @@ def choose_method() -> str:
         list(METHODS),
         format_func=lambda name: METHODS[name].title,
         key="compare_method",
+        persist_state="session",
         width=210,
     )
 

@@ -6,10 +6,9 @@ import streamlit as st
 
 from pages.compare.figures import curves_figure, draw
 from semisup_core.assessment.comparison import RIVALS, Score
-from semisup_core.assessment.holdout import Basis
 from semisup_core.assessment.standings import ALWAYS_LIVE
 from semisup_core.assessment.statistics.differences import Difference, Verdict, signed
-from semisup_core.assessment.statistics.estimate import Estimate
+from semisup_core.assessment.statistics.estimate import Basis, Estimate
 from semisup_core.methods.table import METHODS
 from semisup_core.runtime.background import Status
 

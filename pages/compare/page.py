@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from pages.common.session import project_with_texts
+from pages.common.tabs import remembered_tabs
 from pages.compare.classes import show_classes
 from pages.compare.controls import choose_basis, choose_method
 from pages.compare.following import Pieces
@@ -25,7 +26,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Compare", anchor=False, width="stretch")
     method = choose_method()
     basis = choose_basis(state)
-    show_play(project, basis)
+    show_play(project)
 
 standings = LiveStandings(project, basis)
 pieces = Pieces()
@@ -48,11 +49,11 @@ if score:
         with column:
             show_finding(question, pieces.add(partial(standings.finding, question, method)))
 
-    methods_tab, classes_tab, shares_tab = st.tabs(
-        ["Methods", "Classes and mistakes", "Class shares"], key="compare_tab", on_change="rerun"
+    methods_tab, classes_tab, shares_tab = remembered_tabs(
+        ["Methods", "Classes and mistakes", "Class shares"], "compare_tab"
     )
     if methods_tab.open:
-        table, curves = methods_tab.columns([3, 2], gap="large")
+        table, curves = methods_tab.container(key="compare_methods").columns([3, 2], gap="large")
         with table:
             scores = {name: pieces.add(partial(standings.score, name)) for name in METHODS}
             show_table(scores, method)

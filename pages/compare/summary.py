@@ -7,8 +7,7 @@ import streamlit as st
 from pages.common.messages import plain
 from pages.common.session import link_to
 from semisup_core.assessment.comparison import Score
-from semisup_core.assessment.holdout import Basis
-from semisup_core.assessment.statistics.estimate import checks_needed
+from semisup_core.assessment.statistics.estimate import Basis, checks_needed
 from semisup_core.assessment.statistics.findings import Finding, Question
 from semisup_core.runtime.background import Status
 from semisup_core.store.state import State
@@ -16,7 +15,7 @@ from semisup_core.wording import counted
 
 
 def show_accuracy(score: Score, state: State) -> None:
-    estimate, basis = score.estimate, score.answers.basis
+    estimate, basis = score.estimate, score.holdout.basis
     rough = basis == Basis.CROSS_VALIDATION
     figure, remarks = st.columns(2, gap="large", vertical_alignment="center")
     figure.html(

@@ -2,23 +2,28 @@
 
 from collections.abc import Hashable
 from html import escape
+from typing import cast
 
 import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
-from pages.data.contents import ROLES, show_notes, without_flags
+from pages.common.session import commands
+from pages.data.contents import ROLES, news_in, show_notes, without_flags
 from pages.data.overrides import choose_columns, choose_format
 from semisup_core.errors import SemisupError
 from semisup_core.files.reading import outline, read_table
 from semisup_core.files.table import Layout, ReadOptions, Table, Upload
-from semisup_core.runtime.workspace import Workspace
+from semisup_core.importing.planning import preview_import
+from semisup_core.runtime.live import Live
+from semisup_core.store.imported import Report
+from semisup_core.store.state import State
 from semisup_core.wording import counted
 
 PREVIEW_ROWS = 5
 PREVIEW_CHARACTERS = 220
 
 
-def show_adding(workspace: Workspace) -> None:
+def show_adding(project: Live, state: State) -> None:
     st.subheader("Add texts", anchor=False)
     # A new round has new widgets, which is the only way to empty an uploader.
     uploads, key = _choose_uploads(st.session_state.get("import_round", 0))
@@ -41,17 +46,43 @@ def show_adding(workspace: Workspace) -> None:
     if isinstance(table, SemisupError):
         preview.error(plain(without_flags(str(table))), icon=":material/error:")
         return
-    wanted = action.button(f"Add {counted(len(table.rows), 'row')}", type="primary")
+    report = _foreseen(project, table, role, (key, chosen, role, state))
+    if isinstance(report, SemisupError):
+        preview.error(plain(str(report)), icon=":material/error:")
+        with preview:
+            _show_preview(table, table.notes)
+        return
+    # Keyed by what was previewed, so that a click which arrives with a change adds nothing.
+    title, shown = f"Add {counted(len(table.rows), 'row')}", hash((key, chosen, role))
+    wanted = action.button(title, f"add-{shown}", type="primary")
     with preview:
         if wanted:
-            _add(workspace, table, role)
-        _show_preview(table)
+            _add(project, table, role)
+        if report.added < report.read:
+            st.info(
+                f"Against what the project has: {news_in(report)}.", icon=":material/difference:"
+            )
+        _show_preview(table, report.notes)
 
 
-def _add(workspace: Workspace, table: Table, role: str) -> None:
+def _foreseen(project: Live, table: Table, role: str, inputs: Hashable) -> Report | SemisupError:
+    """Return what adding the table would do, or why it can't be added. The last is kept."""
+    if st.session_state.get("foreseen", (None,))[0] != inputs:
+        try:
+            with st.spinner("Comparing with the project…"):
+                st.session_state["foreseen"] = (
+                    inputs,
+                    preview_import(project.workspace, table, role),
+                )
+        except SemisupError as error:
+            st.session_state["foreseen"] = inputs, error
+    return cast(Report | SemisupError, st.session_state["foreseen"][1])
+
+
+def _add(project: Live, table: Table, role: str) -> None:
     with reporting_errors():
         with st.spinner("Adding…"):
-            st.session_state["last_import"] = table.name, workspace.add(table, role)[1]
+            st.session_state["last_import"] = table.name, commands(project).add(table, role)[1]
             st.session_state["import_round"] = st.session_state.get("import_round", 0) + 1
         st.rerun()
 
@@ -116,7 +147,7 @@ def _choose_role(guess: Table | SemisupError, key: str) -> str:
     return role
 
 
-def _show_preview(table: Table) -> None:
+def _show_preview(table: Table, notes: list[str]) -> None:
     n_labeled = sum(row.label is not None for row in table.rows)
     classes = counted(len({row.label for row in table.rows} - {None}), "class")
     labels = f", {n_labeled:,} labeled with {classes}" if n_labeled else ", no labels"
@@ -131,7 +162,7 @@ def _show_preview(table: Table) -> None:
         for row in table.rows[:PREVIEW_ROWS]
     )
     st.html(f'<table class="semisup-preview"><tr>{head}</tr>{body}</table>')
-    show_notes(table.notes)
+    show_notes(notes)
 
 
 def _cell(field: str, value: str) -> str:
@@ -143,10 +174,11 @@ def _show_last_import() -> None:
     if "last_import" not in st.session_state:
         return
     name, report = st.session_state["last_import"]
-    if report.added or report.labeled:
+    if report.added or report.changed:
         labels = f" and {counted(report.labeled, 'label')}" if report.labeled else ""
         added = f"Added {counted(report.added, 'row')}{labels} from {plain(name)}."
-        st.success(added, icon=":material/check:")
+        changed = f" It changed {counted(report.changed, 'row')} that the project had."
+        st.success(added + changed * bool(report.changed), icon=":material/check:")
     else:
         st.info(f"The project already has every row of {plain(name)}.", icon=":material/info:")
     show_notes(report.notes)

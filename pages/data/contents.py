@@ -8,10 +8,12 @@ from html import escape
 import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
-from pages.common.session import link_to
-from semisup_core.runtime.workspace import Workspace
+from pages.common.session import commands, link_to
+from semisup_core.importing.removal import loss_from_removing
+from semisup_core.runtime.live import Live
 from semisup_core.store.corpus import Role
-from semisup_core.store.imported import Import
+from semisup_core.store.imported import Import, Report
+from semisup_core.store.state import State
 from semisup_core.wording import counted
 
 ROLES = {
@@ -33,8 +35,13 @@ def show_notes(notes: Iterable[str]) -> None:
         st.html(f'<ul class="semisup-notes">{items}</ul>')
 
 
-def show_counts(workspace: Workspace) -> None:
-    state = workspace.state()
+def news_in(report: Report) -> str:
+    """Return how a file's rows stand to the project, such as "40 new, 2 changed"."""
+    counts = {"new": report.added, "changed": report.changed, "already here": report.repeated}
+    return ", ".join(f"{n:,} {what}" for what, n in counts.items() if n)
+
+
+def show_counts(state: State) -> None:
     corpus = state.corpus
     n_examples = int(corpus.is_example.sum())
     counts = {
@@ -56,32 +63,40 @@ def show_counts(workspace: Workspace) -> None:
             link_to("Compare", f"See how well its {len(state.classes):,} classes are learned")
 
 
-def show_imports(workspace: Workspace) -> None:
-    imports = workspace.store.imports()
+def show_imports(project: Live) -> None:
+    imports = project.workspace.imports()
     if imports:
         st.subheader("Files in this project", anchor=False)
     for entry in reversed(imports):
-        title = f"**{plain(entry.name)}** · {counted(entry.report.added, 'row')} · {entry.role}"
+        title = f"**{plain(entry.name)}** · {counted(entry.report.read, 'row')} · {entry.role}"
         with st.expander(title):
             report = entry.report
             st.caption(
                 f"Added {datetime.fromisoformat(entry.at).astimezone():%d %B %Y, %H:%M}. "
-                f"Read as {plain(entry.layout.describe())}: {counted(report.read, 'row')}, "
-                f"{report.added:,} new, {report.labeled:,} with a label."
+                f"Read as {plain(entry.layout.describe())}: {news_in(report)}."
             )
             show_notes(report.notes)
             if st.button("Remove", key=f"remove-{entry.id}", icon=":material/delete:"):
-                _confirm_removal(workspace, entry)
+                _confirm_removal(project, entry)
 
 
 @st.dialog("Remove this file?")
-def _confirm_removal(workspace: Workspace, entry: Import) -> None:
+def _confirm_removal(project: Live, entry: Import) -> None:
+    loss = loss_from_removing(project.workspace, entry.id)
+    kept = f"Another {counted(loss.n_kept, 'row')} will stay, since other files hold them too. "
     st.markdown(
-        f"This takes the {counted(entry.report.added, 'row')} of **{plain(entry.name)}** out of "
-        "the project, with the labels that the file brought. Earlier exports keep their copies."
+        f"This takes {counted(loss.n_rows, 'row')} of **{plain(entry.name)}** out of the project, "
+        f"with the labels that only this file gave. {kept * bool(loss.n_kept)}Earlier exports "
+        "keep their copies."
     )
+    if loss.n_own_labels:
+        st.warning(
+            f"You gave those rows {counted(loss.n_own_labels, 'label')} here. They go too, and "
+            "come back only if you add the same texts again.",
+            icon=":material/warning:",
+        )
     if st.button("Remove from project", type="primary"):
         with reporting_errors():
-            workspace.remove(entry.id)
+            commands(project).remove(entry.id)
             st.session_state.pop("last_import", None)
             st.rerun()

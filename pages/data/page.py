@@ -4,7 +4,9 @@ from pathlib import Path
 
 import streamlit as st
 
+from pages.common.messages import plain
 from pages.common.session import current_project
+from pages.common.waiting import follow_changes
 from pages.data.adding import show_adding
 from pages.data.contents import show_counts, show_imports
 from pages.data.projects import show_heading, show_others, show_start
@@ -14,8 +16,9 @@ from semisup_core.errors import SemisupError
 st.html(Path(__file__).with_name("data.css"))
 try:
     project = current_project()
-except SemisupError:
-    project = None  # The line above every screen says why, and here lies the way to another.
+except SemisupError as error:
+    project = None  # Here lies the way to another.
+    st.error(plain(str(error)), icon=":material/error:")
 with st.container(horizontal_alignment="center"), st.container(width=1000):
     if project is None:
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -25,7 +28,9 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
         show_start()
     else:
         show_heading(project)
-        show_counts(project.workspace)
-        show_adding(project.workspace)
-        show_imports(project.workspace)
+        state = project.workspace.state()
+        show_counts(state)
+        show_adding(project, state)
+        show_imports(project)
         show_settings(project)
+        follow_changes(project, state)

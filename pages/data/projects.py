@@ -11,7 +11,7 @@ from semisup_core.runtime.live import Live
 
 
 def show_heading(project: Live) -> None:
-    settings = project.workspace.store.settings()
+    settings = project.workspace.settings()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(plain(settings.name), anchor=False, width="stretch")
         show_others(project.workspace.folder.name)
@@ -26,8 +26,14 @@ def show_others(current: str | None) -> None:
     if others := [name for name in library().names() if name != current]:
         with st.popover("Open another", icon=":material/folder_open:"), reporting_errors():
             for name in others:
-                if st.button(plain(name), key=f"open-{name}", type="tertiary"):
+                if st.button(_entry(name), key=f"open-{name}", type="tertiary"):
                     _switch_to(name)
+
+
+def _entry(name: str) -> str:
+    """Return a project's title, with its folder's name, which tells two of one title apart."""
+    title = library().title(name)
+    return plain(title) + f" :gray[{plain(name)}]" * (title.lower().replace(" ", "-") != name)
 
 
 @st.dialog("New project", width="large")

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
-from pages.common.session import library
+from pages.common.session import commands, library
 from semisup_core.runtime.live import Live
 from semisup_core.space.encoder import encoder_installed
 from semisup_core.space.languages import LANGUAGES
@@ -40,20 +40,19 @@ def choose_encoder(current: str | None, language: str, key: str) -> str | None:
 
 
 def show_settings(project: Live) -> None:
-    store = project.workspace.store
-    settings = store.settings()
+    settings = project.workspace.settings()
     st.subheader("Settings", anchor=False)
     with st.container(border=True):
         # Keyed by the stored values, so that a change made in another tab is shown, not undone.
-        key = f"{settings.uid}-{settings.language}-{settings.encoder}"
+        key = f"{settings.uid}-{settings.name}-{settings.language}-{settings.encoder}"
         left, right = st.columns([1, 2], gap="large")
         with left:
+            name = st.text_input("Project name", settings.name, 80, f"name-{key}").strip()
             language = choose_language(settings.language, key=f"language-{key}")
         with right:
             encoder = choose_encoder(settings.encoder, language, key=f"encoder-{key}")
-        if (language, encoder) != (settings.language, settings.encoder):
-            project.change_settings(language=language, encoder=encoder)
-            st.rerun()
+        if (name, language, encoder) != (settings.name, settings.language, settings.encoder):
+            _change(project, name=name, language=language, encoder=encoder)
         with st.expander("Another encoder"):
             other = st.text_input(
                 "A Hugging Face name, or a folder with tokenizer.json and onnx/model.onnx",
@@ -61,23 +60,32 @@ def show_settings(project: Live) -> None:
                 key=f"other-{key}",
             ).strip()
             if other != (settings.encoder or ""):
-                project.change_settings(encoder=other or None)
-                st.rerun()
+                _change(project, encoder=other or None)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f"Kept in {plain(str(project.workspace.folder))}", width="stretch")
         if st.button("Delete project", icon=":material/delete:", type="tertiary"):
             _confirm_deletion(project)
 
 
+def _change(project: Live, **values: str | None) -> None:
+    with reporting_errors():
+        before = project.workspace.space_job()
+        commands(project).change_settings(**values)
+        if project.workspace.space_job() != before:
+            project.drop_unfinished()
+        st.rerun()
+
+
 @st.dialog("Delete this project?")
 def _confirm_deletion(project: Live) -> None:
     workspace = project.workspace
     st.markdown(
-        f"**{plain(workspace.store.settings().name)}** goes for good, with its "
+        f"**{plain(workspace.settings().name)}** goes for good, with its "
         f"{len(workspace.state().labeled):,} labels and its exports. Your own files stay."
     )
     if st.button("Delete for good", type="primary"):
         with reporting_errors():
+            workspace.state()  # Raises if another project has taken the folder's name since.
             library().delete(workspace.folder.name)
             st.session_state.clear()
             st.query_params.clear()

@@ -60,7 +60,7 @@ def offer_texts(texts: list[str], columns: dict[str, list[Any]], **options: Any)
 
 
 def sample_of(project: Live) -> Sample | None:
-    return SAMPLES.get(project.workspace.store.settings().sample or "")
+    return SAMPLES.get(project.workspace.settings().sample or "")
 
 
 def _first_text(project: Live) -> str:
@@ -83,7 +83,7 @@ def _pick_document(project: Live) -> None:
         return
     more = f", of which these are the first {LISTED}" if len(rows) > LISTED else ""
     st.caption(f"{counted(len(rows), 'document')}{more}. Click one to explain it.")
-    positions = corpus.first_copies[rows[:LISTED]].tolist()
+    positions = corpus.positions_of_rows(rows[:LISTED]).tolist()
     texts = [corpus.texts[position] for position in positions]
     if picked := offer_texts(texts, {"Label": [*map(state.label_name, positions)]}):
         st.session_state[TEXT_TO_EXPLAIN] = picked

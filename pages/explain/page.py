@@ -5,9 +5,10 @@ from collections.abc import Callable
 import streamlit as st
 
 from pages.common.messages import reporting_errors
-from pages.common.session import project_with_texts
+from pages.common.session import METHOD_TO_EXPLAIN, project_with_texts
 from pages.explain import tabs
 from pages.explain.choosing import TAB, choose_text
+from semisup_core.explanation.explaining import refuse_open_check
 from semisup_core.methods.table import METHODS
 
 project = project_with_texts()
@@ -20,16 +21,20 @@ with st.container(horizontal=True, vertical_alignment="center"):
         "Method",
         METHODS,
         format_func=lambda name: f"Method: {METHODS[name].title}",
-        key="explain-method",
+        key=METHOD_TO_EXPLAIN,
+        persist_state="session",
         label_visibility="collapsed",
         width=250,
     )
 
+state = project.workspace.state()
+refuse_open_check(state, text)
+extra = "background" if state.corpus.passages else "unlabeled text"
 status = tabs.show_answer(project, method, text)
 # The tabs stay while another method is fitted. Otherwise the open one would be forgotten.
 if status.error is None and project.space().value is not None:
     views: dict[str, Callable[[], None]] = {
-        "What the background changes": lambda: tabs.show_contrast(project, text),
+        f"What the {extra} changes": lambda: tabs.show_contrast(project, text),
         "Why this answer": lambda: tabs.show_reasons(project, status.value, text),
         "Nearest words": lambda: tabs.show_near_words(project, text),
         "Your own “mule” cases": lambda: tabs.show_cases(project),

@@ -56,7 +56,7 @@ def offer_model(project: Live, fit: Fit | None) -> None:
 
 @st.dialog("Model card", width="medium")
 def _show_card(project: Live, fit: Fit, file_name: str) -> None:
-    st.code(model_card(project.workspace.store.settings(), fit), language=None)
+    st.code(model_card(project.workspace.settings(), fit), language=None)
     st.markdown("**On the command line**")
     st.code(f"semisup predict {file_name} new.csv --out classified.csv", language="bash")
     st.markdown("**In Python**")

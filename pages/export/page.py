@@ -1,29 +1,50 @@
 """The Export screen: the labeled table, the model, a report and a backup."""
 
+from dataclasses import replace
+from functools import partial
+
 import streamlit as st
 
+from pages.common.messages import plain
 from pages.common.session import project_with_texts
-from pages.common.waiting import follow
+from pages.common.waiting import follow, follow_changes
 from pages.export.earlier import show_earlier
 from pages.export.offers import offer_backup, offer_model, offer_report, offer_table
 from semisup_core.methods.table import METHODS
+from semisup_core.models.fit import Fit
+from semisup_core.runtime.background import Status
+from semisup_core.runtime.workspace import WITHOUT_ENCODER
 
 project = project_with_texts()
+state = project.workspace.state()
 with st.container(horizontal_alignment="center"), st.container(width=1000):
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.title("Export", anchor=False, width="stretch")
         method = st.selectbox(
             "Predict with", METHODS, format_func=lambda name: METHODS[name].title, width=240
         )
-    fit = follow(lambda: project.fit(method))
+
+    def newest_fit() -> Status[Fit]:
+        """Return the fit, but none that lacks an encoder which is on its way."""
+        status, space = project.fit(method), project.space()
+        is_whole = status.value and not space.behind and status.value.training.space is space.value
+        return status if is_whole else replace(status, value=None)
 
     top, bottom = st.columns(2, border=True), st.columns(2, border=True)
-    with top[0]:
-        offer_table(project, method, fit)
-    with top[1]:
-        offer_model(project, fit)
-    with bottom[0]:
-        offer_report(project, fit)
+    offers = (
+        partial(offer_table, project, method),
+        partial(offer_model, project),
+        partial(offer_report, project),
+    )
+    for card, offer in zip([*top, bottom[0]], offers, strict=True):
+        with card:
+            buttons = st.container()
+            fit = follow(newest_fit)  # Beside each button, where the eye is.
+            if failure := project.encoder_failure():
+                st.warning(plain(f"{failure} {WITHOUT_ENCODER}"), icon=":material/warning:")
+            with buttons:
+                offer(fit)
     with bottom[1]:
         offer_backup(project)
     show_earlier(project.workspace)
+    follow_changes(project, state)

@@ -5,28 +5,28 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from pages.common.changes import show_changes
 from pages.common.messages import class_chip, reporting_errors
-from pages.label.documents import show_undo
-from semisup_core.labeling.history import CLASS_EDITS
+from pages.common.session import commands
+from semisup_core.project.commands import Commands
 from semisup_core.runtime.live import Live
 from semisup_core.store.classes import Class
-from semisup_core.store.editor import Editor
+from semisup_core.store.state import State
 
 PAGE_SIZE = 25
 KEYWORDS_HELP = "Words that this class's texts use. They guide the model until it has examples."
 
 
-def show_classes(project: Live) -> None:
+def show_classes(project: Live, state: State) -> None:
     with st.form("new class", clear_on_submit=True):
         line = st.container(horizontal=True, vertical_alignment="bottom")
         name = line.text_input("New class", width=240)
         keywords = line.text_input("Description or keywords", help=KEYWORDS_HELP)
         if line.form_submit_button("Add", type="primary"):
-            _change(project, lambda editor: editor.add_class(name, keywords))
-    show_undo(project, CLASS_EDITS, n=3)
+            _change(project, lambda change: change.add_class(name, keywords))
+    show_changes(project, of_classes=True)
 
-    state = project.workspace.state()
-    classes = sorted(state.classes.by_id.values(), key=lambda entry: entry.name.casefold())
+    classes = state.classes.by_name
     if not classes:
         st.caption("No classes yet. Add them here, or just type their names as you label.")
     counts = Counter(state.labels.classes[state.labeled].tolist())
@@ -50,20 +50,19 @@ def _edit(project: Live, entry: Class, others: list[Class], n_labeled: int) -> N
             "Description or keywords", entry.keywords or "", help=KEYWORDS_HELP
         )
         if st.form_submit_button("Save", type="primary"):
-            _change(project, lambda editor: editor.edit_class(entry.id, name, keywords))
+            _change(project, lambda change: change.edit_class(entry.id, name, keywords))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         target = st.selectbox(
             "Merge into", others, index=None, format_func=lambda other: other.name
         )
-        if st.button("Merge", disabled=target is None) and target:
-            _change(project, lambda editor: editor.merge_class(entry.id, target.id))
+        if st.button("Merge", f"merge-{target and target.id}", disabled=not target) and target:
+            _change(project, lambda change: change.merge_class(entry.id, target.id))
     st.caption(f"Deleting it sends its {n_labeled:,} labeled documents back to the queue.")
     if st.button("Delete", icon=":material/delete:"):
-        _change(project, lambda editor: editor.delete_class(entry.id))
+        _change(project, lambda change: change.delete_class(entry.id))
 
 
-def _change(project: Live, change: Callable[[Editor], object]) -> None:
+def _change(project: Live, change: Callable[[Commands], object]) -> None:
     with reporting_errors():
-        with project.workspace.store.editing() as editor:
-            change(editor)
+        change(commands(project))
         st.rerun()

@@ -32,7 +32,8 @@ class Deck {
 
   describe() {
     const holding = [this.card, ...this.returned].filter(Boolean).map((card) => card.text_key);
-    return { tab: this.tab, holding, has_text: [...this.texts.keys()] };
+    const [check, last] = [this.card?.check ? this.card.id : null, this.steps.at(-1)?.card.id];
+    return { tab: this.tab, holding, check, last, has_text: [...this.texts.keys()] };
   }
 
   // `answered` has the text keys of actions that the server did not know of when it made the offer.
@@ -57,9 +58,9 @@ class Deck {
     this.returned = [];
   }
 
-  advance(uid, summary) {
+  advance(uid, outcome) {
     const { text_key: answered, check } = this.card;
-    this.steps.push({ uid, summary, card: this.card, sinceCheck: this.sinceCheck });
+    this.steps.push({ uid, outcome, card: this.card, sinceCheck: this.sinceCheck });
     this.sinceCheck = check ? 0 : this.sinceCheck + 1;
     this.documents = this.documents.filter((card) => card.text_key !== answered);
     this.checks = this.checks.filter((card) => card.text_key !== answered);
@@ -73,6 +74,21 @@ class Deck {
     this.card = step.card;
     this.sinceCheck = step.sinceCheck;
     return step.uid;
+  }
+
+  // Forgets an answer that the server refused, and returns its card, which comes next.
+  takeBack(uid) {
+    const step = this.steps.find((each) => each.uid === uid);
+    this.steps = this.steps.filter((each) => each !== step);
+    if (step) this.returned.push(step.card);
+    this.card ??= this.returned.pop() ?? null;
+    return step?.card;
+  }
+
+  // Another screen may have changed the last label, or renamed its class.
+  correctLast(last) {
+    const step = this.steps.at(-1);
+    if (step && step.card.id === last?.id) step.outcome = last.outcome;
   }
 
   draw() {

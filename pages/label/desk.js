@@ -1,6 +1,7 @@
 // The keyboard desk. A key press is stored and the next document drawn before the server hears of it.
 const LONG_TEXT = 280;
 const POLL_MS = 700;
+const DOUBLE_CLICK_MS = 250;
 
 export default function (component) {
   const { parentElement } = component;
@@ -23,6 +24,8 @@ class Desk {
     );
     this.choices = [];
     this.picked = 0;
+    this.lastKeyTime = -Infinity;
+    this.refusals = new Map(); // Why an answer was not saved, by text key, until it is given again.
     this.commands = {
       accept: () => this.suggestion && this.label(this.suggestion, true),
       skip: () => this.answer({ kind: "skip" }, "Skipped"),
@@ -30,41 +33,63 @@ class Desk {
       undo: () => this.undo(),
       explain: () => this.suggestion && this.component.setTriggerValue("explain", this.deck.card.text),
       help: () => (this.part("manual").hidden = !this.part("manual").hidden),
+      choose: () => this.matches.length && this.label(this.matches[this.picked]),
+      erase: () => this.erase(),
+      next: () => this.drawMatches(this.picked + 1),
+      previous: () => this.drawMatches(this.picked - 1),
+      down: () => this.part("text").scrollBy(0, 80),
+      up: () => this.part("text").scrollBy(0, -80),
+      nothing: () => {},
     };
     this.listening = new AbortController();
     const { signal } = this.listening;
-    for (const [id, run] of Object.entries(this.commands)) {
-      this.part(id).addEventListener("click", run, { signal });
+    for (const button of root.querySelectorAll(".commands button")) {
+      button.addEventListener("click", this.commands[button.id], { signal });
     }
     // Capturing, so that Streamlit's own R and C keys never see a class name being typed.
     window.addEventListener("keydown", (event) => this.onKey(event), { signal, capture: true });
     window.addEventListener("pagehide", () => this.deck.keep(), { signal });
     this.finder.addEventListener("input", () => this.drawMatches(0), { signal });
     this.timer = setInterval(() => this.flush(), POLL_MS);
+    this.dialogs = new MutationObserver(dismissConnectionError);
+    this.dialogs.observe(document.body, { childList: true, subtree: true });
   }
 
   stop() {
     clearInterval(this.timer);
     this.listening.abort();
+    this.dialogs.disconnect();
     this.deck.keep();
   }
 
   update(component) {
     const isFirst = !this.component;
+    const classesWere = JSON.stringify(this.component?.data.classes);
     this.component = component;
     const { data } = component;
     const isReply = data.receipt.id === this.outbox.inFlight;
     const isNewMode = this.mode !== data.mode;
     this.mode = data.mode;
+    const showing = this.deck.card;
+    for (const [uid, reason] of Object.entries(data.receipt.refused)) {
+      const card = this.deck.takeBack(uid);
+      if (card) this.refusals.set(card.text_key, `“${card.text.slice(0, 60)}” was not saved, and comes again. ${reason}`);
+    }
     this.outbox.receive(data.receipt);
     const waiting = this.waiting();
+    if (isReply && !waiting.length) this.deck.correctLast(data.last);
     if (data.documents) {
-      const showing = this.deck.card;
       if (isNewMode) this.deck.putAway();
       this.deck.refill(data, new Set(waiting.map((action) => action.text_key)));
-      if (this.deck.card !== showing || !showing) this.drawCard();
     }
-    if (isFirst) this.drawCard();
+    if (isFirst || !showing || this.deck.card !== showing) {
+      // Keys that are still coming were meant for whatever was on screen before.
+      this.deaf = !isFirst;
+      this.drawCard();
+    } else if (classesWere !== JSON.stringify(data.classes)) {
+      this.drawChoices(this.choices);
+    }
+    this.drawStatus();
     if (isFirst || (isReply && waiting.length && !data.receipt.problems.length)) this.flush();
   }
 
@@ -89,58 +114,44 @@ class Desk {
   }
 
   onKey(event) {
-    const [target] = event.composedPath();
-    const isElsewhere = target !== this.finder && target.matches?.("input, textarea, select");
-    const isActivation = event.key === "Enter" && target.matches?.("a, button") && this.tabbed;
-    this.tabbed = event.key === "Tab";
-    if (isElsewhere || isActivation || event.isComposing) return;
-    const run = target === this.finder ? this.finderCommand(event) : this.deskCommand(event);
-    if (target === this.finder || run) event.stopPropagation();
-    if (!run) return;
-    if (run === this.startTyping) return this.startTyping(); // The letter then lands in the finder.
+    if (event.key === "Tab") return void (this.tabbed = true);
+    if (this.isElsewhere(event) || ["Shift", "Control", "Alt", "Meta"].includes(event.key)) return;
+    this.tabbed = false;
+    const meaning = isComposing(event) ? undefined : meaningOf(event, this.finder.value !== "");
+    this.deaf &&= performance.now() - this.lastKeyTime < PAUSE_MS && Boolean(this.deck.card);
+    this.lastKeyTime = performance.now();
+    const isShortcut = (event.ctrlKey || event.metaKey) && !event.altKey;
+    if (isShortcut && meaning === undefined) return;
+    event.stopPropagation();
+    if (this.deaf) return event.preventDefault();
+    if (meaning === undefined) return this.type(event);
     event.preventDefault();
-    if (!event.repeat || /Arrow(Up|Down)/.test(event.key)) run();
+    if (event.repeat && !/Arrow(Up|Down)/.test(event.key)) return;
+    if (typeof meaning === "string") return this.commands[meaning]();
+    const choice = this.choices.find(({ key }) => key === meaning);
+    if (choice) this.label(choice);
   }
 
-  deskCommand({ key, code, ctrlKey, metaKey, altKey, shiftKey }) {
-    if (ctrlKey || metaKey) return key === "z" && !shiftKey ? this.commands.undo : null;
-    if (altKey) return null;
-    // By position too, for layouts such as the French one, whose digits need Shift.
-    const digit = KEYS.indexOf(!shiftKey && code.startsWith("Digit") ? code.at(-1) : key);
-    if (digit >= 0) return () => this.choices[digit] && this.label(this.choices[digit]);
-    const { accept, skip, unsure, undo, explain, help } = this.commands;
-    const scroll = (by) => () => this.part("text").scrollBy(0, by);
-    const command = {
-      Enter: accept,
-      ArrowRight: skip,
-      ".": unsure,
-      ArrowLeft: undo,
-      "=": explain,
-      "?": help,
-      "/": () => this.startTyping(),
-      ArrowDown: scroll(80),
-      ArrowUp: scroll(-80),
-    }[key];
-    return command ?? (/^(\p{L}|Process|Dead)$/u.test(key) ? this.startTyping : null);
+  // Whether a key belongs to another field, an open menu or dialog, or a control reached by Tab.
+  isElsewhere(event) {
+    const [target] = event.composedPath();
+    if (target === this.finder || !target.matches) return false;
+    if (target.closest("[role=dialog]")) return !this.outbox.offline;
+    if (this.tabbed && /^(Enter| |Arrow.*)$/.test(event.key)) return target !== document.body;
+    return target.matches("input, textarea, select, [role=option]") && target.ariaExpanded !== "false";
   }
 
-  finderCommand({ key }) {
-    const move = (by) => () => this.drawMatches(this.picked + by);
-    return {
-      Enter: () => this.matches.length && this.label(this.matches[this.picked]),
-      Escape: () => this.stopTyping(),
-      ArrowDown: move(1),
-      ArrowUp: move(-1),
-    }[key];
+  type(event) {
+    this.finder.focus({ preventScroll: true }); // The letter then lands in the finder.
+    if (this.finder.matches(":focus") || !this.deck.card) return;
+    // A dialog holds the focus.
+    if (event.key === "Backspace") this.finder.value = this.finder.value.slice(0, -1);
+    else if ([...event.key].length === 1) this.finder.value += event.key;
+    this.drawMatches(0);
   }
 
-  startTyping() {
-    this.finder.focus({ preventScroll: true });
-  }
-
-  stopTyping() {
+  erase() {
     this.finder.value = "";
-    this.finder.blur();
     this.drawMatches(0);
   }
 
@@ -152,7 +163,8 @@ class Desk {
     const { card } = this.deck;
     if (!card) return;
     const uid = this.send({ ...action, document: card.id, text_key: card.text_key, check: card.check });
-    this.deck.advance(uid, `${outcome} ← ${card.text.slice(0, 120)}`);
+    this.refusals.delete(card.text_key);
+    this.deck.advance(uid, outcome);
     this.moved();
   }
 
@@ -175,58 +187,67 @@ class Desk {
 
   drawStatus() {
     const { progress, score, receipt } = this.component.data;
-    const unsaved = this.outbox.waiting().length;
+    const unsaved = this.outbox.waiting().length + this.refusals.size;
     const { offline } = this.outbox;
     this.part("progress").textContent = progress;
     this.part("score").textContent = score;
     this.part("saved").textContent = unsaved ? `${unsaved} not yet saved` : "✓ All saved";
-    this.part("saved").classList.toggle("late", offline && unsaved > 0);
-    // A refusal is in one receipt only, so it stays up until the next document.
-    if (receipt.problems.length) this.problem = receipt.problems[0];
     const lost = "Semisup isn't answering. This browser keeps your labels, and saves them when it is back.";
-    const problem = offline ? lost : this.problem;
+    const problem = offline ? lost : (receipt.problems[0] ?? [...this.refusals.values()][0]);
+    this.part("saved").classList.toggle("late", Boolean(problem) && unsaved > 0);
     Object.assign(this.part("problem"), { textContent: problem, hidden: !problem });
+    const last = this.deck.steps.at(-1);
+    this.part("last").textContent = last ? `Last: ${last.outcome} ← ${last.card.text.slice(0, 120)}` : "";
+    this.part("undo").disabled = !last;
+    if (!this.deck.card) this.part("text").textContent = this.nothingLeft();
   }
 
-  // The only place where choices and the suggestion are set, so that they never move under a key.
   drawCard() {
-    const { card, steps } = this.deck;
-    this.problem = null;
-    this.choices = card ? arrange(this.classes(), card) : [];
-    this.suggestion = this.choices.find(({ label }) => label === card.likeliest[0]);
-
+    const { card } = this.deck;
     const text = this.part("text");
-    text.textContent = card ? card.text : this.nothingLeft();
+    text.textContent = card?.text ?? this.nothingLeft();
     text.classList.toggle("long", text.textContent.length > LONG_TEXT);
     text.scrollTop = 0;
     this.part("card").className = card ? (card.check ? "check" : "") : "empty";
     this.part("card").dataset.document = card?.id ?? "";
     this.part("kind").textContent = card?.check ? "Random check: measures accuracy, so no suggestion is shown" : "";
     this.part("work").hidden = !card;
-    this.part("choices").replaceChildren(
-      ...this.choices.slice(0, KEYS.length).map((choice, index) => this.button(choice, KEYS[index])),
-    );
+    this.finder.value = "";
+    this.drawChoices([]);
+    // An input method starts only in a field that has the focus already.
+    if (card && !this.tabbed && !document.querySelector("[role=dialog], [role=listbox]")) {
+      this.finder.focus({ preventScroll: true });
+    }
+  }
+
+  drawChoices(shown) {
+    const { card } = this.deck;
+    this.choices = card ? arrange(this.classes(), card, shown) : [];
+    this.suggestion = this.choices.find(({ label }) => label === card.likeliest[0]);
+    const keyed = this.choices.filter(({ key }) => key !== null);
+    this.part("choices").replaceChildren(...keyed.map((choice) => this.button(choice, KEYS[choice.key])));
     this.finder.placeholder = this.choices.length
-      ? "Or just type, to find or create a class"
+      ? "Press a digit, or type to find or create a class"
       : "What is this about? Type a class name and press Enter";
-    const can = { accept: this.suggestion, explain: this.suggestion, skip: card, unsure: card, undo: steps.length };
+    const can = { accept: this.suggestion, explain: this.suggestion, skip: card, unsure: card };
     for (const [id, enabled] of Object.entries(can)) this.part(id).disabled = !enabled;
-    this.part("last").textContent = steps.length ? `Last: ${steps.at(-1).summary}` : "";
-    this.stopTyping();
+    this.drawMatches(0);
   }
 
   nothingLeft() {
+    if (this.outbox.offline) return "This tab has run out of documents. More come when Semisup is back.";
     if (!this.deck.filled || this.waiting().length) return "Fetching documents…";
     if (this.mode === "checks") return "There are no more checks to answer.";
     return "Nothing is waiting for a label. Skipped and unsure documents are under History, and your results are on the Export screen.";
   }
 
   drawMatches(picked) {
-    const typed = this.finder.value.trim();
+    const typed = this.finder.value.replace(/^\//, "").trim();
     this.matches = typed ? find(this.choices, typed) : [];
     this.picked = (picked + this.matches.length) % (this.matches.length || 1);
-    const shown = typed ? this.matches : this.choices.slice(KEYS.length);
+    const shown = typed ? this.matches : this.choices.filter(({ key }) => key === null);
     const buttons = shown.map((choice) => this.button(choice));
+    this.part("choices").hidden = Boolean(typed);
     this.part("others").replaceChildren(...buttons);
     if (typed) {
       buttons[this.picked].classList.add("picked");
@@ -235,21 +256,17 @@ class Desk {
   }
 
   button(choice, key) {
-    const button = document.createElement("button");
-    const add = (tag, className, textContent = "") =>
-      button.appendChild(Object.assign(document.createElement(tag), { className, textContent }));
-    if (key) add("kbd", "", key);
-    add("span", "dot").style.background = choice.colour ?? "";
-    const title = choice.isNew ? `Create “${choice.name}”` : choice.name;
-    // A long name_like_this wraps after an underscore, not inside a word.
-    const pieces = title.split(/(?<=_)/).flatMap((piece) => [piece, document.createElement("wbr")]);
-    add("span", "name").append(...pieces);
+    const button = classButton(choice, key);
     if (key && choice === this.suggestion) {
       button.classList.add("picked");
-      add("span", "aside", `${Math.round(100 * this.deck.card.confidence)}% ⏎`);
+      const textContent = `${Math.round(100 * this.deck.card.confidence)}% ⏎`;
+      button.append(Object.assign(document.createElement("span"), { className: "aside", textContent }));
     }
-    button.title = [choice.name, choice.about].filter(Boolean).join("\n");
-    button.addEventListener("click", () => this.label(choice));
+    // The second click of a double click would label the next document unread.
+    button.addEventListener("click", ({ detail }) => {
+      if (detail < 2 || performance.now() - this.lastClickTime > DOUBLE_CLICK_MS) this.label(choice);
+      this.lastClickTime = performance.now();
+    });
     return button;
   }
 }

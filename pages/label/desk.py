@@ -3,16 +3,19 @@
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from pages.common.components import component
 from pages.common.messages import reporting_errors
 from pages.common.outbox import OUTBOX_SCRIPT, message_from, receipt_for
-from pages.common.session import go_to_explain
+from pages.common.picker import FINDER_FILES, class_choices
+from pages.common.session import commands, go_to_explain
 from pages.label.score import score_line
-from semisup_core.labeling.queue import CHECK_EVERY, Card, Mode, Queue
-from semisup_core.palette import class_colour
+from semisup_core.labeling.queue import Card, Mode, Queue
 from semisup_core.runtime.live import Live
+from semisup_core.store.checks import CHECK_EVERY
+from semisup_core.store.state import State
 
 MODES = {
     Mode.MIXED: "Teach, with 1 check in 5",
@@ -20,8 +23,10 @@ MODES = {
     Mode.TEACH: "Teach only",
 }
 
-_FILES = ("desk.html", "desk.css", "deck.js", "finder.js", "desk.js")
-_desk = component("desk", OUTBOX_SCRIPT, *(Path(__file__).with_name(name) for name in _FILES))
+_FILES = ("desk.html", "desk.css", "deck.js", "keyboard.js", "desk.js")
+_desk = component(
+    "desk", OUTBOX_SCRIPT, *FINDER_FILES, *(Path(__file__).with_name(name) for name in _FILES)
+)
 
 
 @st.cache_resource(show_spinner=False, hash_funcs={Live: id})
@@ -30,20 +35,16 @@ def _queue(project: Live) -> Queue:
 
 
 def choose_mode() -> Mode:
-    # A widget's own state would be dropped on a visit to another view.
-    modes = list(MODES)
-    mode: Mode = st.selectbox(
+    return st.selectbox(
         "What to label",
-        modes,
-        index=modes.index(st.session_state.get("last_mode", Mode.MIXED)),
+        list(MODES),
         format_func=MODES.__getitem__,
         key="label_mode",
         label_visibility="collapsed",
         filter_mode=None,
         width=230,
+        persist_state="session",
     )
-    st.session_state["last_mode"] = mode
-    return mode
 
 
 @st.fragment
@@ -52,6 +53,8 @@ def show_desk(project: Live, mode: Mode) -> None:
     message = message_from(key)
     receipt = receipt_for(message)
     with reporting_errors():
+        if check := message.get("check"):
+            commands(project).show_check(check)
         state = project.workspace.state()
         data = {
             "project": project.workspace.folder.name,
@@ -59,11 +62,8 @@ def show_desk(project: Live, mode: Mode) -> None:
             "receipt": receipt,
             "check_every": CHECK_EVERY,
             "mode": mode,
-            "classes": [
-                {"label": entry.id, "name": entry.name, "colour": class_colour(entry.id)}
-                | {"about": entry.keywords or ""}
-                for entry in state.classes.by_id.values()
-            ],
+            "classes": class_choices(state),
+            "last": _outcome(state, message.get("last")),
             "progress": f"{len(state.labeled):,} of {state.corpus.is_example.sum():,} labeled",
             "score": score_line(project, _queue(project).plan(), mode),
             **_cards(project, mode, message),
@@ -75,8 +75,18 @@ def show_desk(project: Live, mode: Mode) -> None:
             go_to_explain(text)
 
 
+def _outcome(state: State, document_id: int | None) -> dict[str, Any] | None:
+    """Return how the tab's last document stands now. Another screen may have changed it."""
+    (position,) = state.corpus.positions_of(np.array([document_id or 0]))
+    if position < 0:
+        return None
+    labels = state.labels
+    mark = "Skipped" if labels.skipped[position] else "Unsure" if labels.unsure[position] else None
+    return {"id": document_id, "outcome": mark or state.label_name(position) or "No label"}
+
+
 def _cards(project: Live, mode: Mode, message: dict[str, Any]) -> dict[str, Any]:
-    """Nothing until the tab has said who it is. Texts that it already has are not sent again."""
+    """Return the offer, once the tab has said who it is, without the texts that it has."""
     if "tab" not in message:
         return {}
     offer = _queue(project).offer(message["tab"], mode, message["holding"])

@@ -3,57 +3,68 @@
 import numpy as np
 import streamlit as st
 
+from pages.common.changes import show_changes
 from pages.common.waiting import follow
-from pages.label.documents import class_names, show_documents, show_undo
-from semisup_core.labeling.history import doubted_labels, newest_first
+from pages.label.checks import offer_release
+from pages.label.documents import show_documents
+from semisup_core.labeling.history import doubted_labels, history_filters, newest_first
 from semisup_core.runtime.live import Live
-from semisup_core.store.log import Kind, Source
+from semisup_core.store.state import State
+from semisup_core.wording import counted
 
 
-def show_history(project: Live) -> None:
-    state = project.workspace.state()
-    labels = state.labels
-    kinds = {
-        "All labels": labels.present,
-        "Unsure": labels.unsure,
-        "Skipped": labels.skipped,
-        "Checks": labels.held_out,
-        "Bulk labels": labels.sources == Source.BULK,
-        "Imported labels": labels.sources == Source.IMPORTED,
-    }
+def show_history(project: Live, state: State) -> None:
+    filters, names = history_filters(state), {each.id: each.name for each in state.classes.by_name}
     with st.container(horizontal=True):
-        kind = st.selectbox("Show", list(kinds), label_visibility="collapsed")
+        kind = st.selectbox(
+            "Show",
+            filters,
+            key="history_kind",
+            label_visibility="collapsed",
+            persist_state="session",
+        )
         name = st.selectbox(
             "Class",
-            class_names(state),
+            names.values(),
             index=None,
+            key="history_class",
             placeholder="Any class",
             label_visibility="collapsed",
+            persist_state="session",
         )
-    positions = newest_first(state)
-    positions = positions[kinds[kind][positions]]
+    is_wanted = state.corpus.is_example
     if name:
-        positions = positions[labels.classes[positions] == state.classes.id_of(name)]
-    show_undo(project, (Kind.LABEL,))
+        is_wanted = is_wanted & (state.labels.classes == state.classes.id_of(name))
+    counts = {title: int((is_wanted & shown).sum()) for title, shown in filters.items()}
+    others = (f"{title}: {n:,}" for title, n in counts.items() if n and title != kind)
+    positions = newest_first(state)
+    positions = positions[(is_wanted & filters[kind])[positions]]
+    copies = f", as {counted(len(positions), 'text')}" * (0 < len(positions) < counts[kind])
+    st.markdown(
+        " · ".join([f"**{kind}: {counts[kind]:,}**{copies}", *map(":gray[{}]".format, others)])
+    )
+    if kind == "Checks":
+        offer_release(project, state)
+    show_changes(project)
     if len(positions):
         show_documents(project, state, positions, f"{kind}-{name}")
     else:
         st.info("Nothing here yet. What you do in the queue shows up here.", icon=":material/info:")
 
 
-def show_review(project: Live) -> None:
+def show_review(project: Live, state: State) -> None:
     st.caption("Labels that your other labels speak against, most doubted first. You may be right.")
     doubts = follow(lambda: project.derive("doubts", doubted_labels))
     if doubts is None:
         return
-    state = project.workspace.state()
     likelier = {
         doubt.position: state.classes.name(doubt.likelier)
         for doubt in doubts
         if doubt.likelier in state.classes.by_id
+        and state.labels.present[doubt.position]
         and state.labels.classes[doubt.position] != doubt.likelier
     }
-    show_undo(project, (Kind.LABEL,))
+    show_changes(project)
     if likelier:
         show_documents(project, state, np.array(list(likelier)), "review", likelier)
     else:

@@ -4,8 +4,11 @@ import streamlit as st
 
 from pages.common.outbox import show_courier
 from pages.common.session import project_with_texts
+from pages.common.waiting import follow_changes
+from pages.label.checks import warn_of_too_many_checks
 from pages.label.classes import show_classes
 from pages.label.desk import choose_mode, show_desk
+from pages.label.documents import VIEW
 from pages.label.history import show_history, show_review
 from pages.label.search import show_search
 
@@ -17,6 +20,7 @@ VIEWS = {
 }
 
 project = project_with_texts()
+state = project.workspace.state()
 with st.container(horizontal_alignment="center"), st.container(width=900):
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         view = st.segmented_control(
@@ -24,12 +28,15 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
             ["Queue", *VIEWS],
             default="Queue",
             required=True,
-            key="label_view",
+            key=VIEW,
             label_visibility="collapsed",
+            persist_state="session",
         )
         mode = choose_mode() if view == "Queue" else None
     if mode:
+        warn_of_too_many_checks(project, state)
         show_desk(project, mode)
     else:
-        VIEWS[view](project)
+        VIEWS[view](project, state)
         show_courier()
+        follow_changes(project, state)

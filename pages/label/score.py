@@ -1,8 +1,7 @@
 """The small live figure above the desk."""
 
-from semisup_core.assessment.holdout import Basis
-from semisup_core.assessment.scoring import Figure, best_figure, figure_on
-from semisup_core.assessment.statistics.estimate import checks_needed
+from semisup_core.assessment.scoring import best_estimate, estimate_on
+from semisup_core.assessment.statistics.estimate import Basis, Estimate, checks_needed
 from semisup_core.labeling.queue import Mode, Plan
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.live import Live
@@ -12,10 +11,10 @@ from semisup_core.store.state import State
 def score_line(project: Live, plan: Status[Plan], mode: Mode) -> str:
     fit = plan.value.fit if plan.value else None
 
-    def measure(*_: object) -> Figure | None:
+    def measure(*_: object) -> Estimate | None:
         if fit and mode == Mode.CHECKS:
-            return figure_on(fit, Basis.CHECKS) if len(fit.state.checks.answered) else None
-        return best_figure(fit) if fit else None
+            return estimate_on(fit, Basis.CHECKS) if len(fit.state.checks.answered) else None
+        return best_estimate(fit) if fit else None
 
     # It scores the queue's own model, so that a label costs one fit and not two.
     status = project.derive(("score", mode), measure, settings=fit)
@@ -30,20 +29,19 @@ def score_line(project: Live, plan: Status[Plan], mode: Mode) -> str:
     return "" if status.behind else "Accuracy shows once there are checks"
 
 
-def _accuracy(figure: Figure) -> str:
-    estimate = figure.estimate
-    if figure.rough:
+def _accuracy(estimate: Estimate) -> str:
+    if estimate.rough:
         return f"Accuracy roughly {estimate.accuracy:.0%}, until there are checks"
     interval = f"{100 * estimate.low:.0f}–{100 * estimate.high:.0f}"
-    return f"Accuracy {estimate.accuracy:.0%} ({interval}) on {figure.rests_on}"
+    return f"Accuracy {estimate.accuracy:.0%} ({interval}) on {estimate.rests_on}"
 
 
-def _checks_line(figure: Figure | None, state: State) -> str:
-    needed = checks_needed(figure.estimate if figure else None)
-    if figure is None:
+def _checks_line(estimate: Estimate | None, state: State) -> str:
+    needed = checks_needed(estimate)
+    if estimate is None:
         needed = max(needed - len(state.checks.answered), 0)
     parts = [
-        _accuracy(figure) if figure else "",
+        _accuracy(estimate) if estimate else "",
         f"about {needed:,} more for ±5 points" if needed else "enough for ±5 points",
         f"{state.checks.n_skipped:,} skipped" if state.checks.n_skipped else "",
     ]

@@ -2,21 +2,24 @@
 
 import streamlit as st
 
-from pages.common.messages import plain, reporting_errors
+from pages.common.bulk import offer_bulk_label
+from pages.common.changes import show_changes
+from pages.common.messages import plain
 from pages.common.waiting import follow
-from pages.label.documents import LIKE, class_names, show_documents, show_undo
+from pages.label.documents import LIKE, show_documents
 from semisup_core.arrays import Ints
 from semisup_core.labeling.search import matching_rows, similar_rows
 from semisup_core.runtime.live import Live
-from semisup_core.store.log import Kind
 from semisup_core.store.state import State
+from semisup_core.wording import counted
 
 
-def show_search(project: Live) -> None:
-    state = project.workspace.state()
+def show_search(project: Live, state: State) -> None:
     query = st.text_input(
         "Search",
-        placeholder='Search for words or a "whole phrase"',
+        key="label_search",
+        persist_state="session",
+        placeholder='Search for words or "whole words in quotes"',
         icon=":material/search:",
         label_visibility="collapsed",
         on_change=st.session_state.pop,
@@ -34,9 +37,12 @@ def show_search(project: Live) -> None:
     if not len(rows):
         st.info("No document matches. Try fewer or other words.", icon=":material/info:")
         return
-    positions = state.corpus.first_copies[rows]
-    _offer_bulk_label(project, state, positions)
-    show_undo(project, (Kind.LABEL,))
+    found, labeling = st.columns([2, 3])
+    found.markdown(f"**{counted(len(rows), 'text')} found**")
+    with labeling.container(gap="xsmall"):
+        offer_bulk_label(project, state, rows, "label-all")
+    show_changes(project)
+    positions = state.corpus.positions_of_rows(rows)
     show_documents(project, state, positions, f"{query}-{st.session_state.get(LIKE)}-{len(rows)}")
 
 
@@ -50,36 +56,9 @@ def _similar(project: Live, state: State, document_id: int) -> Ints | None:
             format_func="The nearest {}".format,
             label_visibility="collapsed",
             width=170,
+            key="label_nearest",
+            persist_state="session",
         )
         st.button("Clear", type="tertiary", on_click=st.session_state.pop, args=(LIKE, None))
     space = project.space().value or follow(project.space)
     return similar_rows(space, int(state.corpus.rows[position]), n)[0] if space else None
-
-
-def _offer_bulk_label(project: Live, state: State, positions: Ints) -> None:
-    n_kept = int(state.labels.protected[positions].sum())
-    n_open = len(positions) - n_kept
-    with st.container(horizontal=True, vertical_alignment="center"):
-        kept = f", of which {n_kept:,} keep the label they have" if n_kept else ""
-        st.markdown(f"**{len(positions):,} found**{kept}", width="stretch")
-        label = st.selectbox(
-            "Class for all",
-            class_names(state),
-            index=None,
-            placeholder="Class for all",
-            accept_new_options=True,
-            label_visibility="collapsed",
-            width=230,
-        )
-        st.button(
-            f"Label all {n_open:,}",
-            type="primary",
-            disabled=not (label and n_open),
-            on_click=_label_all,
-            args=(project, state.corpus.ids[positions].tolist(), label),
-        )
-
-
-def _label_all(project: Live, document_ids: list[int], label: str) -> None:
-    with reporting_errors(), project.workspace.store.editing() as editor:
-        editor.label_in_bulk(document_ids, label)

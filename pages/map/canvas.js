@@ -42,7 +42,8 @@ export default function ({ parentElement, data, setStateValue }) {
       const report = (event, value) =>
         chart.send(event, { ...value, layout: chart.scene.layout });
       const chart = new MapChart(plotly, {
-        lasso: data.lasso && ((outline, hidden) => report("lasso", { outline, hidden })),
+        lasso: data.lasso && ((outline) => report("lasso", { outline })),
+        hide: data.lasso && ((groups) => report("hide", { groups })),
         open: (row) => report("open", { row }),
       });
       kept.charts.set(data.slot, chart);

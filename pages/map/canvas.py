@@ -26,11 +26,13 @@ def show_canvas(
     *,
     on_open: Callable[[int], None],
     on_lasso: Callable[[Ints, str, Floats], None] | None = None,
+    on_hide: Callable[[list[str]], None] | None = None,
 ) -> None:
     """Draw a scene. Each `slot` keeps its own zoom.
 
     `on_lasso` gets the rows inside, the layout's key and the outline. The browser sends only the
-    outline, which stays small and also covers the documents that are not drawn.
+    outline, which stays small and also covers the documents that are not drawn. `on_hide` gets
+    the names of the groups that the legend hides.
     """
     key = f"map-{slot}"
     look, parcels = scene.parts()
@@ -47,8 +49,12 @@ def show_canvas(
     def lassoed() -> None:
         if on_lasso and (found := event("lasso")):
             outline = np.array(found["outline"], float)
-            rows = lassoed_rows(scene.layout, scene.colouring, outline, found["hidden"])
+            rows = lassoed_rows(scene.layout.places[: scene.space.n_examples], outline)
             on_lasso(rows, scene.layout.key, outline)
+
+    def hid() -> None:
+        if on_hide and (found := st.session_state[key].get("hide")):
+            on_hide(found["groups"])
 
     def holding() -> None:
         if found := st.session_state[key].get("holding"):
@@ -65,6 +71,7 @@ def show_canvas(
         },
         on_open_change=opened,
         on_lasso_change=lassoed,
+        on_hide_change=hid,
         on_holding_change=holding,
     )
 

@@ -57,7 +57,7 @@ def choose_layers(scene: Scene) -> tuple[bool, bool]:
 
 
 def offer_download(project: Live, scene: Scene) -> None:
-    title = project.workspace.store.settings().name
+    title = project.workspace.settings().name
     st.download_button(
         "Save as a web page",
         map_page(scene, title),  # Not a callable: see "Polling" in docs/architecture.md.

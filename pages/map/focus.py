@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 import streamlit as st
@@ -14,7 +15,6 @@ from semisup_core.models.fit import Fit
 from semisup_core.runtime.live import Live
 
 FOCUS = "map_focus"
-SEARCH = "map_search"
 NEIGHBOURS = 8
 
 
@@ -34,15 +34,18 @@ class Focus:
     page: int = 0
     version: int = 0
     """Counts selections, so that each gets widgets of its own."""
-    last_step: tuple[str, str] | None = None
-    """The uid of the newest change made here, and what it did."""
+    n_cleared: int = 0
+    """Counts the times that the selection was closed, each of which empties the search box."""
+    hidden: dict[str, frozenset[str]] = field(default_factory=dict)
+    """The groups that the legend hides, under the title of their colouring."""
     sulu_pass: int = 0
     seed: int | None = None
     """The labeled text whose SULU neighbourhood is being stepped through."""
     step: int = 0
 
     @property
-    def selected(self) -> Ints | None:
+    def picked(self) -> Ints | None:
+        """The rows that are lassoed and found, those that the legend hides among them."""
         if self.lassoed is None or self.matches is None:
             return self.matches if self.lassoed is None else self.lassoed
         return np.intersect1d(self.lassoed, self.matches)
@@ -63,7 +66,8 @@ class Focus:
     def clear(self) -> None:
         self._start_selection()
         self.lassoed, self.outlines = None, {}
-        st.session_state[SEARCH] = ""
+        self.query, self.matches = "", None
+        self.n_cleared += 1
 
     def walk_from(self, seed: int | None, step: int = 0) -> None:
         self.seed, self.step = seed, step
@@ -85,6 +89,19 @@ class Desk:
     fit: Fit | None
     focus: Focus
 
+    @property
+    def hidden(self) -> frozenset[str]:
+        return self.focus.hidden.get(self.scene.colouring.title, frozenset())
+
+    @cached_property
+    def selected(self) -> Ints | None:
+        """The picked rows that are in sight."""
+        rows = self.focus.picked
+        return None if rows is None else rows[self.scene.colouring.shown(self.hidden)[rows]]
+
+    def hide(self, groups: list[str]) -> None:
+        self.focus.hidden = {self.scene.colouring.title: frozenset(groups)}
+
     def neighbours(self, row: int) -> tuple[Ints, Floats]:
         if self.focus.neighbours is None:
             self.focus.neighbours = similar_rows(self.scene.space, row, NEIGHBOURS)
@@ -99,10 +116,10 @@ class Desk:
         if focus.opened is not None and focus.opened < len(layout.places):
             rows, _ = self.neighbours(focus.opened)
             marks = [*marks, *neighbour_marks(scene, focus.opened, rows)]
-        lit = focus.selected
+        lit = self.selected
         if lit is not None:
             lit = np.setdiff1d(lit, list(focus.exceptions), assume_unique=True)
-        return replace(scene, lit=lit, marks=marks)
+        return replace(scene, lit=lit, marks=marks, hidden=self.hidden)
 
 
 def focus_on(corpus_key: str) -> Focus:

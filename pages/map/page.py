@@ -6,9 +6,9 @@ from pathlib import Path
 import streamlit as st
 
 from pages.common.session import project_with_texts
-from pages.common.waiting import follow
+from pages.common.waiting import follow, follow_changes
 from pages.map.controls import choose_colouring, choose_layers, offer_download
-from pages.map.focus import SEARCH, Desk, focus_on
+from pages.map.focus import Desk, focus_on
 from pages.map.sulu_view import show_sulu
 from pages.map.views import show_both_spaces, show_texts
 from semisup_core.map.layouts import layout_job, newest_layout
@@ -20,6 +20,8 @@ st.html(Path(__file__).with_name("style.css"))
 project = project_with_texts()
 state = project.workspace.state()
 job = layout_job(project.workspace)
+focus = focus_on(state.corpus.key)
+follow_changes(project, state)
 
 waiting = newest_layout(project, job).value is None
 with st.container(key=None if waiting else "map-watchers"):
@@ -36,12 +38,14 @@ with st.container(horizontal=True, vertical_alignment="center", key="map-control
         default="Texts",
         required=True,
         key="map_view",
+        persist_state="session",
         label_visibility="collapsed",
     )
     colouring = choose_colouring(project, state, fit)
-    query = st.text_input(
+    query = st.text_input(  # Closing a selection makes a new box: see "Polling" in the docs.
         "Search",
-        key=SEARCH,
+        focus.query,
+        key=f"map_search-{focus.corpus_key}-{focus.n_cleared}",
         placeholder="Search the texts",
         icon=":material/search:",
         label_visibility="collapsed",
@@ -54,8 +58,8 @@ with options:
     background, words = choose_layers(scene)
     scene = replace(scene, background=background, words=words)
 
-desk = Desk(project, scene, fit, focus_on(state.corpus.key))
-desk.focus.search(scene, query.strip())
+desk = Desk(project, scene, fit, focus)
+focus.search(scene, query.strip())
 shown = VIEWS[view](desk)
 
 if options.open:  # The page is slow to make, so it comes last, and only when it may be wanted.

@@ -5,8 +5,6 @@ from html import escape
 
 import streamlit as st
 
-from semisup_core.store.state import State
-
 COLUMNS = (7, 3)
 """The widths of a map and of its panel."""
 
@@ -25,16 +23,3 @@ def show_words(words: Iterable[str]) -> None:
 def quoted(text: str) -> str:
     """HTML for `st.html`."""
     return f'<div class="map-text" dir="auto">{escape(text)}</div>'
-
-
-def choose_class(state: State, key: str, default: str | None) -> str | None:
-    names = sorted((entry.name for entry in state.classes.by_id.values()), key=str.casefold)
-    return st.selectbox(
-        "Class",
-        names,
-        index=names.index(default) if default in names else None,
-        key=key,
-        placeholder="Choose a class, or type a new one",
-        accept_new_options=True,
-        label_visibility="collapsed",
-    )

@@ -1,18 +1,20 @@
 """The panel for lassoed or found texts: what they are, and labeling them in one go."""
 
+from typing import cast
+
 import numpy as np
 import streamlit as st
 
+from pages.common.bulk import offer_bulk_label
 from pages.common.messages import class_chip, plain, reporting_errors
+from pages.common.session import commands
 from pages.map.focus import Desk, Focus
-from pages.map.pieces import choose_class, show_heading, show_words
+from pages.map.pieces import show_heading, show_words
 from semisup_core.arrays import Ints
+from semisup_core.labeling.bulk import queueable
 from semisup_core.map.scene import MAX_POINTS, clipped
 from semisup_core.map.selection import (
-    label_rows,
-    n_to_label,
     predicted_counts,
-    queue_rows,
 )
 from semisup_core.palette import class_colour
 from semisup_core.space.regions import telling_words
@@ -31,6 +33,8 @@ def show_selection(desk: Desk, rows: Ints) -> None:
     show_heading(f"{counted(len(rows), 'text')} {how}", focus.clear)
     if focus.lassoed is not None and focus.matches is not None:
         st.caption("Those inside the lasso that match your search.")
+    if n_hidden := len(cast(Ints, focus.picked)) - len(rows):
+        st.caption(f"That leaves out {n_hidden:,} in groups that the legend hides.")
     if not len(rows):
         st.caption("Try other words." if focus.query else "Drag around some points.")
         return
@@ -40,25 +44,8 @@ def show_selection(desk: Desk, rows: Ints) -> None:
     counts = predicted_counts(scene.state, desk.fit, rows) if desk.fit else []
     _show_shares(counts)
     has_majority = bool(counts) and 2 * counts[0][1] > len(rows)
-    _show_actions(desk, rows, counts[0][0].name if has_majority else None)
+    _show_actions(desk, rows, counts[0][0].id if has_majority else None)
     _show_handful(desk, rows)
-
-
-def show_last_step(desk: Desk) -> None:
-    focus = desk.focus
-    if focus.last_step is None:
-        return
-    uid, outcome = focus.last_step
-
-    def undo() -> None:
-        with reporting_errors():
-            with desk.project.workspace.store.editing() as editor:
-                editor.undo(uid)
-            focus.last_step = None
-
-    with st.container(horizontal=True, vertical_alignment="center", key="map-last-step"):
-        st.markdown(plain(outcome), width="stretch")
-        st.button("Undo", on_click=undo, type="tertiary", icon=":material/undo:")
 
 
 def _show_shares(counts: list[tuple[Class, int]]) -> None:
@@ -72,58 +59,27 @@ def _show_shares(counts: list[tuple[Class, int]]) -> None:
         st.html(f'<small class="map-note">Predicted</small><div class="map-shares">{bars}</div>')
 
 
-def _show_actions(desk: Desk, rows: Ints, likeliest: str | None) -> None:
-    focus, state, workspace = desk.focus, desk.scene.state, desk.project.workspace
-    version = focus.version
-    class_key, overwrite_key = f"map-class-{version}", f"map-overwrite-{version}"
-
-    # Callbacks read the widgets afresh: a click can arrive along with a change to them.
-    # It can also arrive twice, when a poll is sent at the same moment, hence the versions.
-    def ticked() -> Ints:
-        return np.setdiff1d(rows, list(focus.exceptions), assume_unique=True)
-
-    def label() -> None:
-        if focus.version != version or not (name := st.session_state[class_key]):
-            return
-        overwrite = st.session_state.get(overwrite_key, False)
+def _show_actions(desk: Desk, rows: Ints, likeliest: int | None) -> None:
+    project, focus, state = desk.project, desk.focus, desk.scene.state
+    ticked = np.setdiff1d(rows, list(focus.exceptions), assume_unique=True)
+    offer_bulk_label(
+        project,
+        state,
+        ticked,
+        f"map-label-{focus.version}",
+        likeliest=likeliest,
+        on_done=focus.clear,
+    )
+    ticked = ticked[queueable(state.by_row)[ticked]]
+    # Keyed by the rows, so that a click which arrives with a change to them does nothing.
+    key = f"map-queue-{hash(ticked.tobytes())}"
+    if st.button(
+        f"Send {len(ticked):,} to the queue", key, disabled=not len(ticked), width="stretch"
+    ):
         with reporting_errors():
-            step = label_rows(workspace, state, ticked(), name, overwrite=overwrite)
-            kept = f" {step.n_kept:,} kept the label they had." if step.n_kept else ""
-            outcome = f"Labeled {counted(step.n_changed, 'text')} as {name}.{kept}"
-            focus.last_step = step.uid, outcome
+            commands(project).send_to_queue(state.corpus.ids_of_rows(ticked))
             focus.clear()
-
-    def queue() -> None:
-        if focus.version != version:
-            return
-        with reporting_errors():
-            step = queue_rows(workspace, state, ticked())
-            kept = f" Left out {step.n_kept:,} labeled or kept as checks." if step.n_kept else ""
-            outcome = f"Queued {counted(step.n_changed, 'text')} for the Label screen.{kept}"
-            focus.last_step = step.uid, outcome
-            focus.clear()
-
-    name = choose_class(state, class_key, likeliest)
-    overwrite = False
-    if n_labeled := n_to_label(state, ticked(), overwrite=True) - n_to_label(state, ticked()):
-        overwrite = st.checkbox(f"Also relabel the {n_labeled:,} with a label", key=overwrite_key)
-    n = n_to_label(state, ticked(), overwrite=overwrite)
-    with st.container(horizontal=True, gap="small"):
-        st.button(
-            f"Label {counted(n, 'text')}",
-            key=f"map-label-{version}",
-            on_click=label,
-            type="primary",
-            disabled=not (name and n),
-            width="stretch",
-        )
-        st.button(
-            "Send to queue",
-            key=f"map-queue-{version}",
-            on_click=queue,
-            disabled=not len(ticked()),
-            width="stretch",
-        )
+            st.rerun()
 
 
 def _show_handful(desk: Desk, rows: Ints) -> None:

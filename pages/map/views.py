@@ -2,12 +2,13 @@
 
 import streamlit as st
 
+from pages.common.changes import show_changes
 from pages.common.waiting import follow
 from pages.map.canvas import show_canvas
 from pages.map.document_panel import show_document
 from pages.map.focus import Desk
 from pages.map.pieces import COLUMNS
-from pages.map.selection_panel import show_last_step, show_selection
+from pages.map.selection_panel import show_selection
 from semisup_core.map.layouts import Layout, layout_job, newest_layout, snapshot_is_stale
 from semisup_core.map.scene import MAX_BACKGROUND_POINTS, MAX_POINTS, Scene
 from semisup_core.wording import counted
@@ -75,19 +76,19 @@ def show_both_spaces(desk: Desk) -> Scene:
 
 def _show_map(desk: Desk, slot: str, layout: Layout, *, background: bool) -> Scene:
     scene = desk.focused_scene(layout, background=background)
-    show_canvas(slot, scene, on_open=desk.focus.open, on_lasso=desk.focus.lasso)
+    show_canvas(slot, scene, on_open=desk.focus.open, on_lasso=desk.focus.lasso, on_hide=desk.hide)
     return scene
 
 
 def _show_focus(desk: Desk) -> bool:
     """Show the open document or else the selection, and say whether there was either."""
     focus = desk.focus
-    show_last_step(desk)
+    show_changes(desk.project)
     if focus.opened is not None:
         show_document(desk, focus.opened)
-    elif (rows := focus.selected) is not None:
+    elif (rows := desk.selected) is not None:
         show_selection(desk, rows)
-    return focus.opened is not None or focus.selected is not None
+    return focus.opened is not None or desk.selected is not None
 
 
 def _known(layout: Layout, n_examples: int) -> str:
@@ -118,5 +119,5 @@ def _introduce(scene: Scene) -> None:
         )
     if scene.background and len(scene.space.texts) - n > MAX_BACKGROUND_POINTS:
         st.caption(f"Of the background, a random {MAX_BACKGROUND_POINTS:,} passages are drawn.")
-    if len(scene.state.corpus.first_copies) < scene.state.corpus.is_example.sum():
+    if scene.state.corpus.n_rows < scene.state.corpus.is_example.sum():
         st.caption("Identical copies of a text share one point, and one label.")

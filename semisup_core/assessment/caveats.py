@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from semisup_core.assessment.holdout import ENOUGH_CHECKS, Answers, Basis
+from semisup_core.assessment.holdout import ENOUGH_CHECKS, Holdout
+from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.models.fit import teaching_positions
 from semisup_core.store.corpus import text_key
 from semisup_core.store.state import State
@@ -11,19 +12,19 @@ from semisup_core.wording import counted
 ENOUGH_OF_A_CLASS = 5
 
 
-def caveats(answers: Answers, state: State) -> list[str]:
+def caveats(holdout: Holdout, state: State) -> list[str]:
     notes = {
         Basis.CHECKS: _about_checks,
         Basis.TEST: _about_test,
         Basis.CROSS_VALIDATION: _about_folds,
-    }[answers.basis](answers, state)
+    }[holdout.basis](holdout, state)
     taught = state.labels.classes[teaching_positions(state)]
     hinted = [entry.id for entry in state.classes.by_id.values() if entry.keywords is not None]
-    if n_unseen := np.count_nonzero(~np.isin(answers.truth, [*np.unique(taught), *hinted])):
+    if n_unseen := np.count_nonzero(~np.isin(holdout.truth, [*np.unique(taught), *hinted])):
         notes.append(
             f"Documents of a class that has no label to learn from, all wrong: {n_unseen:,}."
         )
-    sizes = np.bincount(answers.truth, minlength=max(answers.names) + 1)[list(answers.names)]
+    sizes = np.bincount(holdout.truth, minlength=max(holdout.names) + 1)[list(holdout.names)]
     if n_thin := np.count_nonzero(sizes < ENOUGH_OF_A_CLASS):
         notes.append(
             f"Macro-F1 is rough: {counted(int(n_thin), 'class')} of {len(sizes):,} had fewer than "
@@ -32,7 +33,7 @@ def caveats(answers: Answers, state: State) -> list[str]:
     return notes
 
 
-def _about_checks(answers: Answers, state: State) -> list[str]:
+def _about_checks(holdout: Holdout, state: State) -> list[str]:
     checks, notes = state.checks, []
     if checks.n_skipped:
         notes.append(
@@ -47,15 +48,15 @@ def _about_checks(answers: Answers, state: State) -> list[str]:
     return notes
 
 
-def _about_test(answers: Answers, state: State) -> list[str]:
-    keys = np.array([text_key(string) for string in answers.strings], np.int64)
+def _about_test(holdout: Holdout, state: State) -> list[str]:
+    keys = np.array([text_key(string) for string in holdout.strings], np.int64)
     n_seen = np.count_nonzero(np.isin(keys, state.corpus.text_keys[teaching_positions(state)]))
     if not n_seen:
         return []
     return [f"Test documents that the methods also learned from, which flatters them: {n_seen:,}."]
 
 
-def _about_folds(answers: Answers, state: State) -> list[str]:
+def _about_folds(holdout: Holdout, state: State) -> list[str]:
     return [
         "These figures are rough. They use only your imported labels, which may not be typical "
         f"of your texts. {ENOUGH_CHECKS} random checks or a test file will replace them."

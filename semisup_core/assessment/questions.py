@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from semisup_core.arrays import Floats, Ints
 from semisup_core.assessment.comparison import Comparison
 from semisup_core.assessment.folds import folds_of
-from semisup_core.assessment.holdout import Answers, Basis
-from semisup_core.assessment.statistics.curves import doubling_counts
+from semisup_core.assessment.holdout import Holdout
+from semisup_core.assessment.statistics.curves import FIRST_COUNT, doubling_counts
 from semisup_core.assessment.statistics.differences import paired_difference
+from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.assessment.statistics.findings import (
     Answer,
     Finding,
@@ -21,11 +21,9 @@ from semisup_core.assessment.statistics.findings import (
     whether_it_is_noise,
 )
 from semisup_core.methods.table import METHODS
-from semisup_core.models.fit import TooFewLabelsError, make_training, teaching_positions
+from semisup_core.models.fit import Fit, TooFewLabelsError, make_training, teaching_positions
 from semisup_core.space.space import Space, build_space
 from semisup_core.space.views import Texts, View
-
-_vectors: WeakKeyDictionary[Space, dict[str, Floats]] = WeakKeyDictionary()
 
 
 def answer(question: Question, comparison: Comparison, method: str, bare: Space) -> Finding:
@@ -39,24 +37,24 @@ def answer(question: Question, comparison: Comparison, method: str, bare: Space)
             return _noise(comparison, method)
         return _paying(comparison, method)
     except TooFewLabelsError:
-        return Finding(question, Answer.UNCLEAR, "It takes more labels, of two classes or more.")
+        return Finding(question, Answer.UNCLEAR, "It takes labels of two classes or more.")
 
 
 def _unlabeled(bare: Comparison, method: str) -> Finding:
-    state, answers = bare.state, bare.answers
+    state, holdout = bare.state, bare.holdout
     taught = teaching_positions(state)
     if len(np.unique(state.corpus.rows[taught])) == bare.space.n_examples:
         reason = "Every text has a label. Unlabeled texts of the same kind often help."
         return Finding(Question.UNLABELED, Answer.NONE, reason)
-    if answers.basis == Basis.CROSS_VALIDATION:
+    if holdout.basis == Basis.CROSS_VALIDATION:
         trials = [
-            (rest, Answers.at(held, answers.basis, state).strings)
+            (rest, Holdout.at(held, holdout.basis, state).strings)
             for rest, held in folds_of(state).splits()
         ]
     else:
-        trials = [(taught, answers.strings)]
+        trials = [(taught, holdout.strings)]
     alone = np.concatenate([_from_labeled_alone(bare, method, *trial) for trial in trials])
-    difference = paired_difference(bare.right(method), alone == answers.truth)
+    difference = paired_difference(bare.right(method), alone == holdout.truth)
     return whether_it_helped(Question.UNLABELED, "Learning from it", difference)
 
 
@@ -69,7 +67,8 @@ def _from_labeled_alone(
     if len(np.unique(training.classes)) < 2:
         raise TooFewLabelsError
     rows, labeled = np.unique(training.labeled, return_inverse=True)
-    meaning, vectors = whole.features.meaning, _vectors.setdefault(whole, {})
+    meaning = whole.features.meaning
+    vectors: dict[str, Floats] = state.corpus.memo.get(("vectors", whole), dict)
     space = build_space(
         whole.texts.take(rows).strings,
         [],
@@ -83,9 +82,8 @@ def _from_labeled_alone(
     known: dict[View[Any], Any] = {}
     if meaning := space.features.meaning:
         known[meaning.encoder] = meaning.encoder.encode(strings, vectors)
-    probabilities = METHODS[method].fit(training).predict_proba(Texts(strings, known))
-    predicted: Ints = np.array([entry.id for entry in classes])[probabilities.argmax(axis=1)]
-    return predicted
+    fit = Fit(METHODS[method], state, training, classes, METHODS[method].fit(training))
+    return fit.score(Texts(strings, known)).answers
 
 
 def _background(comparison: Comparison, method: str, bare: Space) -> Finding:
@@ -108,12 +106,17 @@ def _noise(comparison: Comparison, method: str) -> Finding:
 
 
 def _paying(comparison: Comparison, method: str) -> Finding:
-    if comparison.answers.basis == Basis.CROSS_VALIDATION:
+    if comparison.holdout.basis == Basis.CROSS_VALIDATION:
         return Finding(Question.PAYING, Answer.UNCLEAR, "It takes random checks or a test file.")
     now = len(comparison.spent)
     earlier = [count for count in doubling_counts(now) if 0 < 2 * count <= now]
     if not earlier:
-        raise TooFewLabelsError
-    difference = paired_difference(comparison.right(method), comparison.right(method, earlier[-1]))
+        return Finding(Question.PAYING, Answer.UNCLEAR, f"It takes {2 * FIRST_COUNT} labels.")
+    try:
+        before = comparison.right(method, earlier[-1])
+    except TooFewLabelsError:
+        reason = f"Your first {earlier[-1]:,} labels were of one class, so made no model to beat."
+        return Finding(Question.PAYING, Answer.UNCLEAR, reason)
+    difference = paired_difference(comparison.right(method), before)
     cause = f"Going from {earlier[-1]:,} labels to {now:,}"
     return whether_it_helped(Question.PAYING, cause, difference)

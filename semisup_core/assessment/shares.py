@@ -34,6 +34,8 @@ class Shares:
     n_known: int
     """Rows whose label somebody has read. A bulk label is no better than a prediction."""
     n_checks: int
+    """The checks that were asked blind, one for each text. Only these correct the shares."""
+    n_all_checks: int
     n_left_out: int
 
     @property
@@ -54,7 +56,13 @@ class Shares:
                 f"{counted}. Predictions can be far off for a whole class: label "
                 f"{MIN_CHECKS - self.n_checks} more random checks to correct them."
             )
-        caption = f"{counted}, corrected by {self.n_checks:,} random checks. Intervals are 95%."
+        checks = f"{self.n_checks:,} random checks"
+        if self.n_checks < self.n_all_checks:
+            checks = (
+                f"{self.n_checks:,} of the {self.n_all_checks:,} random checks (the others are "
+                "copies, or had their label before they were drawn)"
+            )
+        caption = f"{counted}, corrected by {checks}. Intervals are 95%."
         if all(abs(entry.share - entry.predicted) < 1e-9 for entry in self.classes):
             caption += (
                 " The checks show no lean towards any class beyond chance, so none has moved."
@@ -77,7 +85,7 @@ def class_shares(fit: Fit) -> Shares:
         counted[np.setdiff1d(corpus.check_order, state.checks.population)] = False
     n_rows, n_ids = int(counted.sum()), state.classes.next_id
     known = np.bincount(labels.classes[counted & labels.protected], minlength=n_ids)
-    guesses = Guesses.of(fit.probabilities, fit.class_ids)
+    guesses = Guesses.of(fit.scores)
     unread = guesses[corpus.rows[counted & ~labels.protected]]
     n_unread = len(unread.classes)
 
@@ -102,7 +110,9 @@ def class_shares(fit: Fit) -> Shares:
     ]
     classes.sort(key=lambda entry: (-entry.share, entry.name))
     n_left_out = int(corpus.is_example.sum()) - n_rows
-    return Shares(classes, n_rows, int(known.sum()), len(checks), n_left_out)
+    return Shares(
+        classes, n_rows, int(known.sum()), len(checks), len(state.checks.answered), n_left_out
+    )
 
 
 def _blind_checks(state: State) -> tuple[Ints, Floats]:
@@ -112,7 +122,7 @@ def _blind_checks(state: State) -> tuple[Ints, Floats]:
     """
     corpus, labels, log, checks = state.corpus, state.labels, state.log, state.checks
     asks = log.where(Kind.ASK)
-    first_asked = np.full(len(corpus.first_copies) + 1, len(log))
+    first_asked = np.full(corpus.n_rows + 1, len(log))
     np.minimum.at(first_asked, corpus.rows_of_keys(log["text_key"][asks]), asks)
     answered = checks.answered
     later = labels.order[answered] > first_asked[corpus.rows[answered]]

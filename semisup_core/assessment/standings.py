@@ -6,12 +6,13 @@ from typing import TypeVar, cast
 
 from semisup_core.assessment.caveats import caveats
 from semisup_core.assessment.comparison import RIVALS, Comparison, Score
-from semisup_core.assessment.holdout import Answers, Basis, answers_in, answers_on, best_basis
+from semisup_core.assessment.holdout import Holdout, best_basis, holdout_of, holdout_on
 from semisup_core.assessment.questions import answer
 from semisup_core.assessment.shares import Shares, class_shares
-from semisup_core.assessment.statistics.estimate import Estimate
+from semisup_core.assessment.statistics.estimate import Basis, Estimate
 from semisup_core.assessment.statistics.findings import Finding, Question
 from semisup_core.files.table import Table
+from semisup_core.importing.testing import check_test_labels, taught_names
 from semisup_core.methods.table import METHODS
 from semisup_core.models.fit import TooFewLabelsError
 from semisup_core.runtime.background import Status
@@ -27,7 +28,7 @@ ALWAYS_LIVE = ("auto", *RIVALS)
 
 @dataclass(frozen=True)
 class Standings:
-    answers: Answers
+    holdout: Holdout
     scores: list[Score]
     findings: list[Finding]
     """About `auto`."""
@@ -37,10 +38,12 @@ class Standings:
 def compare_all(workspace: Workspace, test: Table | None = None) -> Standings:
     """Every method on a test table, or on the best that the project has. Adds nothing to it."""
     state = workspace.state()
-    answers = answers_in(test, state) if test else answers_on(best_basis(state), state)
+    if test:
+        check_test_labels(test, taught_names(state))
+    holdout = holdout_of(test, state) if test else holdout_on(best_basis(state), state)
     space = workspace.space(state.corpus)
-    comparison = Comparison(state, space, answers)
-    scores, notes = [], caveats(answers, state)
+    comparison = Comparison(state, space, holdout)
+    scores, notes = [], caveats(holdout, state)
     for done, method in enumerate(METHODS.values()):
         workspace.progress(f"Trying {method.title}", done / len(METHODS))
         try:
@@ -54,7 +57,7 @@ def compare_all(workspace: Workspace, test: Table | None = None) -> Standings:
     for done, question in enumerate(Question):
         workspace.progress(question, done / len(Question))
         findings.append(answer(question, comparison, "auto", bare))
-    return Standings(answers, scores, findings, notes)
+    return Standings(holdout, scores, findings, notes)
 
 
 @dataclass(frozen=True)
@@ -105,7 +108,7 @@ class LiveStandings:
         settings: Hashable = (),
     ) -> Status[T]:
         def compare(state: State, space: Space) -> T:
-            answers = answers_on(self.basis, state)
-            return compute(Comparison(state, space, answers, self.project.workspace))
+            holdout = holdout_on(self.basis, state)
+            return compute(Comparison(state, space, holdout, self.project.workspace))
 
         return self.project.derive((name, self.basis), compare, settings=settings, quick=quick)

@@ -39,8 +39,8 @@ def compare(corpora: Corpora, test: Path | None, as_json: bool) -> None:
 
 def _as_json(standings: "Standings") -> dict[str, Any]:
     return {
-        "measured_on": standings.answers.basis,
-        "n": len(standings.answers),
+        "measured_on": standings.holdout.basis,
+        "n": len(standings.holdout),
         "n_labels": standings.scores[0].n_labels,
         "methods": [
             {
@@ -81,7 +81,7 @@ def _as_lines(standings: "Standings") -> list[str]:
     ]
     heading = (
         f"Learned from {counted(standings.scores[0].n_labels, 'label')}. Measured on "
-        f"{standings.answers.basis.counted(len(standings.answers))}. In brackets: 95% intervals."
+        f"{standings.holdout.basis.counted(len(standings.holdout))}. In brackets: 95% intervals."
     )
     notes = [fill(remark, WIDTH) for remark in (*standings.notes, FLATTERY)]
     return [heading, "", *aligned(rows), "", "About auto:", *findings, "", *notes]

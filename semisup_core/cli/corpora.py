@@ -53,6 +53,7 @@ class Corpora:
     @contextmanager
     def opened(self) -> Iterator["Workspace"]:
         """The project, or a temporary one made of the files or the sample."""
+        from semisup_core.project.commands import Commands
         from semisup_core.project.samples import fill_with_sample
         from semisup_core.runtime.workspace import Workspace
 
@@ -73,7 +74,7 @@ class Corpora:
             for role in ("labeled", "unlabeled", "background"):
                 for path in getattr(self, role):
                     progress(f"Reading {path.name}", 0)
-                    _, report = workspace.add(self._read(path, role), role)
+                    _, report = Commands(workspace).add(self._read(path, role), role)
                     _note_all(path.name, report.notes)
             yield workspace
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import cast
 
+import numpy as np
+
 from semisup_core.errors import SemisupError
 from semisup_core.explanation.bridges import Route, trace_routes
 from semisup_core.explanation.examples import Examples, by_retraining, telling_examples
@@ -13,6 +15,7 @@ from semisup_core.methods.neighbors import NoisyOr
 from semisup_core.models.fit import Fit
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
+from semisup_core.store.corpus import text_key
 from semisup_core.store.state import State
 
 MAX_CHARACTERS = 100_000
@@ -114,6 +117,16 @@ def check_text(text: str) -> None:
         raise SemisupError(
             f"The text has {len(text):,} characters, and at most {MAX_CHARACTERS:,} can be "
             "explained. Give a part of it."
+        )
+
+
+def refuse_open_check(state: State, text: str) -> None:
+    """Refuse to show the prediction for a check that has not been answered."""
+    (row,) = state.corpus.rows_of_keys(np.array([text_key(text)]))
+    if row >= 0 and state.by_row.unanswered[row]:
+        raise SemisupError(
+            "This text is a random check that has no answer yet, so its prediction stays hidden. "
+            "Answer it on the Label screen first."
         )
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from semisup_core.arrays import Floats, Ints
-from semisup_core.assessment.holdout import Basis, answers_on, available_bases
+from semisup_core.assessment.holdout import available_bases, holdout_on
 from semisup_core.explanation.explaining import Pair
 from semisup_core.models.fit import Fit
 from semisup_core.space.views import Texts
@@ -41,6 +41,8 @@ class Cases:
     counts: dict[Outcome, int]
     cases: dict[Outcome, list[Case]]
     """Up to `MAX_CASES` of each outcome, the surest first."""
+    cause: str
+    """What the second space has learned from, as the subject of a sentence."""
 
     @property
     def summary(self) -> list[str]:
@@ -48,14 +50,14 @@ class Cases:
         if self.n_known:
             changed = sum(counts.values()) - counts["unknown"]
             lines.append(
-                f"The background changes the answer for {changed:,} of "
+                f"{self.cause} changes the answer for {changed:,} of "
                 f"{counted(self.n_known, 'document')} whose label was not trained on: "
                 f"it puts {counts['better']:,} right, and makes {counts['worse']:,} wrong."
             )
         if self.n_unlabeled:
             sampled = " drawn at random" if self.is_sampled else ""
             lines.append(
-                f"{'It' if lines else 'The background'} changes the answer for "
+                f"{'It' if lines else self.cause} changes the answer for "
                 f"{counts['unknown']:,} of {counted(self.n_unlabeled, 'unlabeled text')}{sampled}."
             )
         if not self.n_known:
@@ -68,8 +70,7 @@ def mule_cases(pair: Pair) -> Cases:
     fit = pair.with_background
     training, state = fit.training, fit.state
     rows = np.sort(np.random.default_rng(0).permutation(training.unlabeled)[:MAX_UNLABELED])
-    bases = [basis for basis in available_bases(state) if basis != Basis.CROSS_VALIDATION]
-    known = [answers_on(basis, state) for basis in bases]
+    known = [holdout_on(basis, state) for basis in available_bases(state, rough=False)]
     strings = [text for answers in known for text in answers.strings]
     batches = [batch for batch in (Texts(strings), training.space.texts.take(rows)) if len(batch)]
     texts = [text for batch in batches for text in batch.strings]
@@ -100,15 +101,16 @@ def mule_cases(pair: Pair) -> Cases:
         len(rows) < len(training.unlabeled),
         {outcome: len(found) for outcome, found in by_outcome.items()},
         {outcome: [*map(case, found[:MAX_CASES])] for outcome, found in by_outcome.items()},
+        "The background" if pair.has_background else "The unlabeled text",
     )
 
 
 def _verdicts(fit: Fit, batches: list[Texts]) -> tuple[Ints, Floats]:
     """Each text's class id, or `NONE` where no labeled text votes, and its probability."""
-    class_ids, confidence = [np.zeros(0, np.int64)], [np.zeros(0)]
+    class_ids: list[Ints] = [np.zeros(0, np.int64)]
+    confidence: list[Floats] = [np.zeros(0)]
     for texts in batches:
-        probabilities = fit.predictor.predict_proba(texts)
-        likeliest = fit.class_ids[probabilities.argmax(axis=1)]
-        class_ids.append(np.where(np.ptp(probabilities, axis=1) > 0, likeliest, NONE))
-        confidence.append(probabilities.max(axis=1))
+        scores = fit.score(texts)
+        class_ids.append(np.where(np.ptp(scores.probabilities, axis=1) > 0, scores.answers, NONE))
+        confidence.append(scores.confidences)
     return np.concatenate(class_ids), np.concatenate(confidence)

@@ -13,7 +13,7 @@ from semisup_core.store.state import State
 def suggested_rows(workspace: Workspace, n: int, state: State, space: Space) -> Ints:
     """Return the `n` open rows whose labels would teach the most, the best first."""
     try:
-        probabilities = workspace.fit("auto", state, space).probabilities
+        probabilities = workspace.fit("auto", state, space).scores.probabilities
     except TooFewLabelsError:
         probabilities = None
     taught = np.unique(state.corpus.rows[teaching_positions(state)])

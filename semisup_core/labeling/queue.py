@@ -14,12 +14,11 @@ from semisup_core.models.fit import Fit, TooFewLabelsError
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.live import Live
 from semisup_core.space.space import Space
-from semisup_core.store.checks import next_checks
+from semisup_core.store.checks import CHECK_EVERY, check_budget, next_checks
 from semisup_core.store.corpus import Corpus
-from semisup_core.store.log import NONE, Source
+from semisup_core.store.log import NONE
 from semisup_core.store.state import State
 
-CHECK_EVERY = 5
 DEPTH = 120
 """Documents that a tab holds: enough to go on while the server restarts."""
 PLANNED = 30
@@ -27,7 +26,6 @@ PLANNED = 30
 LIKELIEST = 10
 LEASE_SECONDS = 90
 """Browsers wake a hidden tab once a minute, and it must still own what it shows."""
-SPARE_CHECKS = 10
 
 
 class Mode(StrEnum):
@@ -81,11 +79,11 @@ class Queue:
         self._lock = Lock()
 
     def plan(self) -> Status[Plan]:
-        """The newest model, and the rows that it would have labeled next."""
+        """Return the newest model, and the rows that it would have labeled next."""
         return self._project.derive("queue", self._plan, quick=True)
 
     def offer(self, tab: str, mode: Mode, holding: Sequence[str] = ()) -> Offer:
-        """The tab's next documents, best first. `holding` has the text keys on its screen."""
+        """Return a tab's next documents, best first. `holding` has the text keys on its screen."""
         planned = self.plan().value
         state = self._project.workspace.state()
         corpus = state.corpus
@@ -100,8 +98,9 @@ class Queue:
             self._leases = {name: old for name, old in self._leases.items() if old.until > now}
             others = [lease for name, lease in self._leases.items() if name != tab]
             checks, documents = _candidates(state, planned.rows, mode, len(others) + 1)
-            checks = _share(state, checks, others, _n_checks(state, mode))
-            documents = documents[~np.isin(corpus.rows[documents], corpus.rows[checks])]
+            checks = _share(
+                state, checks, others, DEPTH // (CHECK_EVERY - 1 if len(documents) else 1)
+            )
             documents = _share(state, documents, others, DEPTH)
             offered = corpus.text_keys[np.concatenate([checks, documents])]
             before = self._leases[tab].offered if tab in self._leases else held
@@ -120,41 +119,32 @@ class Queue:
             return Plan(state.corpus, rows, None)
 
 
-def _n_checks(state: State, mode: Mode) -> int:
-    """How many checks to hold in advance."""
-    if mode == Mode.CHECKS:
-        return DEPTH
-    if mode == Mode.TEACH:
-        return 0
-    labels, first = state.labels, state.corpus.first_copies
-    given = (labels.protected & (labels.sources != Source.IMPORTED))[first]
-    # Near a corpus's end each new check takes many typed labels with it, and would starve training.
-    is_ahead = (given & labels.held_out[first]).sum() > given.sum() / CHECK_EVERY + SPARE_CHECKS
-    share = 0 if is_ahead else min(DEPTH, len(state.open_rows)) // (CHECK_EVERY - 1)
-    drawn = labels.asked & ~(labels.independent | labels.skipped | labels.unsure)
-    return max(share, min(int(drawn.sum()), DEPTH))
-
-
 def _candidates(state: State, planned: Ints, mode: Mode, n_tabs: int) -> tuple[Ints, Ints]:
-    """The positions of checks and of other documents, best first, enough for every tab."""
-    corpus, labels = state.corpus, state.labels
+    """Return the positions of checks and of other documents, best first, enough for every tab."""
+    corpus, labels = state.corpus, state.by_row
     enough = 3 * DEPTH * n_tabs
-    checks = next_checks(corpus, labels, enough)
     if mode == Mode.CHECKS:
+        checks = next_checks(corpus, state.labels, enough)
         return checks, checks[:0]
-    first = corpus.first_copies
-    requested = np.flatnonzero((labels.queued[first] != NONE) & ~labels.held_out[first])
-    requested = requested[np.argsort(labels.queued[first[requested]])]
-    is_open = np.zeros(len(first), bool)
+    requested = np.flatnonzero((labels.queued != NONE) & ~labels.held_out)
+    requested = requested[np.argsort(labels.queued[requested])]
+    n_ahead = n_tabs * DEPTH * CHECK_EVERY // (CHECK_EVERY - 1)
+    budget = check_budget(corpus, state.labels, n_ahead) if mode == Mode.MIXED else 0
+    checks = next_checks(corpus, state.labels, enough, budget)
+    checks = checks[~np.isin(corpus.rows[checks], requested)]
+    is_open = np.zeros(corpus.n_rows, bool)
     is_open[state.open_rows] = True
+    is_open[corpus.rows[checks]] = False
     rest = np.concatenate([planned, corpus.shuffled_rows])
     rows = np.concatenate([requested[:enough], rest[is_open[rest]][:enough]])
     rows = rows[np.sort(np.unique(rows, return_index=True)[1])]
-    return checks, first[rows]
+    # Teaching leaves the checks that were drawn and not answered for last.
+    is_teaching = mode == Mode.TEACH and len(rows)
+    return checks[:0] if is_teaching else checks, corpus.positions_of_rows(rows)
 
 
 def _share(state: State, positions: Ints, others: list[_Lease], n: int) -> Ints:
-    """Up to `n` of `positions` that no other tab has."""
+    """Return up to `n` of `positions` that no other tab has."""
     keys = state.corpus.text_keys[positions]
     shown = np.zeros(len(keys), bool)
     leased = shown.copy()
@@ -171,12 +161,10 @@ def _card(state: State, position: int, fit: Fit | None, *, check: bool = False) 
     corpus = state.corpus
     likeliest: dict[int, float] = {}
     if fit:
-        probabilities = fit.probabilities[corpus.rows[position]]
-        for column in np.argsort(-probabilities)[:LIKELIEST]:
+        for fitted_id, probability in fit.scores.ranked(corpus.rows[position], LIKELIEST):
             # The fit may be older than a merge.
-            class_id = int(state.classes.heirs[fit.class_ids[column]])
-            if class_id != NONE:
-                likeliest.setdefault(class_id, float(probabilities[column]))
+            if (class_id := int(state.classes.current[fitted_id])) != NONE:
+                likeliest.setdefault(class_id, probability)
     return Card(
         id=int(corpus.ids[position]),
         text_key=str(corpus.text_keys[position]),

@@ -1,33 +1,32 @@
 """Finding documents by their words, or by their likeness to another."""
 
-from functools import lru_cache
-
 import numpy as np
 import regex
 
 from semisup_core.arrays import Bools, Floats, Ints
 from semisup_core.space.space import Space
 from semisup_core.space.words import fold
-from semisup_core.store.corpus import Corpus
 from semisup_core.store.state import State
 
 _QUERY_PART = regex.compile(r'["“]([^"”]+)["”]|([^\s"“”]+)')
 # In scripts without spaces a word may start anywhere.
-_INSIDE_A_WORD = r"(?<![\p{Latin}\p{Cyrillic}\p{Greek}\d])"
+_SPACED = r"[\p{Latin}\p{Cyrillic}\p{Greek}\d]"
 
 
 def matching_rows(state: State, space: Space | None, query: str) -> Ints:
-    """The rows that have every word and "quoted phrase" of the query, in corpus order.
+    """Return the rows that have every word and "quoted phrase" of the query, in corpus order.
 
     A word matches the start of a word in any case and, given a space, its other endings too.
+    What is quoted matches whole words only.
     """
     parts = _QUERY_PART.findall(query)
-    texts = _folded(state.corpus)
+    texts = state.corpus.folded_examples
     matches = np.full(len(texts), bool(parts))
     for phrase, word in parts:
         wanted = " ".join(fold(phrase or word).split())
-        boundary = "" if regex.match(r"\W", wanted) else _INSIDE_A_WORD
-        search = regex.compile(boundary + regex.escape(wanted)).search
+        start = f"(?<!{_SPACED})" * bool(regex.match(_SPACED, wanted))
+        end = f"(?!{_SPACED})" * bool(phrase and regex.search(f"{_SPACED}$", wanted))
+        search = regex.compile(start + regex.escape(wanted) + end).search
         found = np.array([wanted in text and bool(search(text)) for text in texts], bool)
         if space and word.isalpha():
             found |= _with_stem(space, word)
@@ -36,18 +35,13 @@ def matching_rows(state: State, space: Space | None, query: str) -> Ints:
 
 
 def similar_rows(space: Space, row: int, n: int) -> tuple[Ints, Floats]:
-    """Up to `n` other rows that are most like this one, with their cosines."""
+    """Return up to `n` other rows that are most like this one, with their cosines."""
     points = space.texts[space.features.position]
     similarities = points[: space.n_examples] @ points[row]
     similarities[row : row + 1] = 0  # A slice, since `row` may be a background passage's.
     nearest = np.argsort(-similarities)[:n]
     nearest = nearest[similarities[nearest] > 0]
     return nearest, similarities[nearest]
-
-
-@lru_cache(maxsize=1)
-def _folded(corpus: Corpus) -> list[str]:
-    return [" ".join(fold(text).split()) for text in corpus.examples]
 
 
 def _with_stem(space: Space, word: str) -> Bools:

@@ -29,7 +29,7 @@ class Blends:
     """The labeled texts that this pass does replace."""
 
     def class_of(self, row: int) -> int:
-        return int(self.state.labels.classes[self.state.corpus.first_copies[row]])
+        return int(self.state.by_row.classes[row])
 
 
 def blends_of(state: State, space: Space, size: int, rate: float, seed: int) -> Blends:

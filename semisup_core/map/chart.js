@@ -8,7 +8,8 @@ function make(tag, className, parent, text = "") {
 }
 
 class MapChart {
-  // `handlers` may have `lasso(outline, hiddenGroups)` and `open(row)`.
+  // `handlers` may have `lasso(outline)`, `open(row)` and `hide(groups)`. With the last, each
+  // scene says which groups are hidden, so that a selection and the legend always agree.
   constructor(plotly, handlers) {
     Object.assign(this, { plotly, handlers, hidden: new Set(), drawing: Promise.resolve() });
     this.element = make("div", "semisup-map");
@@ -50,7 +51,7 @@ class MapChart {
       this.box = this.extent;
     }
     const names = new Set(scene.groups.map((group) => group.name));
-    this.hidden = new Set([...this.hidden].filter((name) => names.has(name)));
+    this.hidden = new Set([...(this.handlers.hide ? scene.hidden : this.hidden)].filter((name) => names.has(name)));
     this.badge.hidden = !scene.provisional;
     this.note.textContent = scene.note;
     this.draw();
@@ -145,7 +146,7 @@ class MapChart {
     });
     this.plot.on("plotly_selected", (event) => {
       const { x, y } = event?.lassoPoints ?? {};
-      if (x?.length > 2) this.handlers.lasso(x.map((_, at) => [x[at], y[at]]), [...this.hidden]);
+      if (x?.length > 2) this.handlers.lasso(x.map((_, at) => [x[at], y[at]]));
     });
     const remember = (ranges) => {
       const range = (axis) => [0, 1].map((end) => ranges[`${axis}axis.range[${end}]`]);
@@ -201,6 +202,7 @@ class MapChart {
     const isAlone = !this.hidden.has(name) && others.every((other) => this.hidden.has(other));
     if (!justThis) this.hidden = new Set(isAlone ? [] : others);
     else if (!this.hidden.delete(name)) this.hidden.add(name);
+    if (this.handlers.hide) this.handlers.hide([...this.hidden]);
     this.draw();
   }
 

@@ -1,9 +1,9 @@
 """The ways to colour a map. Each sorts the examples into named groups."""
 
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import pairwise
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from semisup_core.arrays import Bools, Ints
 from semisup_core.models.fit import Fit
 from semisup_core.palette import COLOURS, NO_CLASS, class_colour
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.corpus import Corpus, Role
+from semisup_core.store.corpus import Corpus
 from semisup_core.store.log import NONE, Source
 from semisup_core.store.state import State
 
@@ -39,24 +39,19 @@ class Colouring:
     """Each example row's index in `groups`."""
     title: str = ""
 
-
-_COLUMNS: WeakKeyDictionary[Corpus, dict[str, Colouring]] = WeakKeyDictionary()
-
-
-def open_checks(state: State) -> Bools:
-    """The rows that must be answered unled, and so show no prediction."""
-    labels = state.labels
-    return (labels.held_out & ~labels.independent)[state.corpus.first_copies]
+    def shown(self, hidden: Collection[str]) -> Bools:
+        """Return whether each example row is in a group other than the `hidden` ones."""
+        shown: Bools = np.array([group.name not in hidden for group in self.groups])[self.codes]
+        return shown
 
 
 def predicted_classes(state: State, fit: Fit) -> Ints:
     """Each row's predicted class as it is called now, or `NONE` where none may be shown."""
-    return np.where(open_checks(state), NONE, state.classes.heirs[fit.predicted])
+    return np.where(state.by_row.unanswered, NONE, state.classes.current[fit.scores.answers])
 
 
 def by_label(state: State) -> Colouring:
-    class_ids = state.labels.classes[state.corpus.first_copies]
-    return _by_class("Label", state, class_ids, Group("No label"))
+    return _by_class("Label", state, state.by_row.classes, Group("No label"))
 
 
 def by_prediction(state: State, fit: Fit) -> Colouring:
@@ -70,30 +65,30 @@ def by_confidence(state: State, fit: Fit) -> Colouring:
     steps = CONFIDENCE_STEPS
     names = [f"Under {steps[0]:.0%}", *(f"{a:.0%} to {b:.0%}" for a, b in pairwise([*steps, 1]))]
     groups = [Group(name, SCALE[at], at) for at, name in enumerate(names)]
-    codes = np.digitize(fit.probabilities.max(axis=1), steps)
+    codes = np.digitize(fit.scores.confidences, steps)
     return _without_open_checks(state, Colouring(groups, codes, "Confidence"))
 
 
 def by_role(state: State) -> Colouring:
-    labels = state.labels
+    labels = state.by_row
     kinds = {
         "Check": labels.held_out,
         "Labeled in a file": labels.sources == Source.IMPORTED,
-        "Labeled in bulk": labels.sources == Source.BULK,
+        "Labeled in bulk": labels.in_bulk,
         "Labeled one by one": labels.present,
         "Queued": labels.queued != NONE,
     }
     groups = [Group(name, COLOURS[at], at) for at, name in enumerate(kinds)]
     codes = np.select(list(kinds.values()), list(range(len(kinds))), len(kinds))
-    return Colouring([*groups, Group("Unlabeled")], codes[state.corpus.first_copies], "Role")
+    return Colouring([*groups, Group("Unlabeled")], codes, "Role")
 
 
 def uploaded_columns(workspace: Workspace) -> list[str]:
     """The columns of the examples' files, other than their texts and ids."""
     columns = [
         column
-        for imported in workspace.store.imports()
-        if Role.named(imported.role) in (Role.LABELED, Role.UNLABELED)
+        for imported in workspace.imports()
+        if imported.holds_examples
         for column in imported.columns
         if column not in (*imported.layout.text_columns, imported.layout.id_column)
     ]
@@ -102,12 +97,13 @@ def uploaded_columns(workspace: Workspace) -> list[str]:
 
 def by_column(workspace: Workspace, corpus: Corpus, column: str) -> Colouring:
     """By a text's first copy's cell. Many numbers are ranged; rare values share a group."""
-    known = _COLUMNS.setdefault(corpus, {})
-    if column not in known:
+
+    def colour() -> Colouring:
         cells = {each.id: each.cells.get(column, "") for each in workspace.store.originals()}
-        ids = corpus.ids[corpus.first_copies].tolist()
-        known[column] = _by_values(column, [cells.get(each, "").strip() for each in ids])
-    return known[column]
+        ids = corpus.by_row(corpus.ids).tolist()
+        return _by_values(column, [cells.get(each, "").strip() for each in ids])
+
+    return corpus.memo.get(("colouring", column), colour)
 
 
 def _by_values(title: str, values: list[str]) -> Colouring:
@@ -129,7 +125,7 @@ def _by_values(title: str, values: list[str]) -> Colouring:
 
 
 def _by_class(title: str, state: State, class_ids: Ints, otherwise: Group) -> Colouring:
-    classes = sorted(state.classes.by_id.values(), key=lambda entry: entry.name.casefold())
+    classes = state.classes.by_name
     codes = np.full(state.classes.next_id + 1, len(classes))
     codes[[entry.id for entry in classes]] = np.arange(len(classes))
     groups = [Group(entry.name, class_colour(entry.id), entry.id) for entry in classes]
@@ -137,5 +133,5 @@ def _by_class(title: str, state: State, class_ids: Ints, otherwise: Group) -> Co
 
 
 def _without_open_checks(state: State, colouring: Colouring) -> Colouring:
-    codes = np.where(open_checks(state), len(colouring.groups), colouring.codes)
+    codes = np.where(state.by_row.unanswered, len(colouring.groups), colouring.codes)
     return Colouring([*colouring.groups, OPEN_CHECK], codes, colouring.title)

@@ -10,17 +10,16 @@ from semisup_core.arrays import Floats
 from semisup_core.methods.neighbors import fit_lsi
 from semisup_core.methods.table import method_named
 from semisup_core.models.fit import make_training, teaching_positions
-from semisup_core.progress import Progress
 from semisup_core.records import record
 from semisup_core.runtime.background import Status
-from semisup_core.runtime.jobs import Job
+from semisup_core.runtime.jobs import Job, Results
 from semisup_core.runtime.live import Live
+from semisup_core.runtime.space_job import SpaceJob
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.layout import map_vectors, quick_places, umap_places
 from semisup_core.space.regions import Region, find_regions
 from semisup_core.space.space import Space
 from semisup_core.store.corpus import Corpus
-from semisup_core.store.log import Log
 from semisup_core.store.state import State
 
 NO_KNOWN_WORD = "(no known word)"
@@ -47,14 +46,14 @@ class LayoutJob(Job[Layout]):
     labeled_after: int | None = None
     """Lay out the space of the labeled texts alone, as they were after this many events."""
 
-    def run(self, workspace: Workspace, corpus: Corpus, progress: Progress) -> Layout:
-        space = workspace.result(workspace.space_job(with_encoder=False), corpus)
-        vectors = self._vectors(workspace, corpus, space)
+    def run(self, results: Results, corpus: Corpus) -> Layout:
+        space = results.get(SpaceJob(self.language), corpus)
+        vectors = self._vectors(results, corpus, space)
         if self.provisional:
             places = quick_places(vectors, space.n_examples)
         else:
-            places = umap_places(vectors, space.n_examples, progress=progress)
-        progress("Naming the map's regions", 0.0)
+            places = umap_places(vectors, space.n_examples, progress=results.progress)
+        results.progress("Naming the map's regions", 0.0)
         known = vectors[: space.n_examples].any(axis=1)
         regions = find_regions(space, places, np.flatnonzero(known))
         if not known.all():
@@ -62,10 +61,10 @@ class LayoutJob(Job[Layout]):
             regions = (Region(x, y, (NO_KNOWN_WORD,), 0), *regions)
         return Layout(places, regions, int((~known).sum()), self.provisional)
 
-    def _vectors(self, workspace: Workspace, corpus: Corpus, space: Space) -> Floats:
+    def _vectors(self, results: Results, corpus: Corpus, space: Space) -> Floats:
         if self.labeled_after is None:
             return map_vectors(space.texts, space.lsi)
-        then = _state_after(corpus, workspace.state().log, self.labeled_after)
+        then = State(corpus, results.store.state().log.until(self.labeled_after))
         training, _ = make_training(method_named("lsi"), then, space, teaching_positions(then))
         projection = fit_lsi(training).projection
         return map_vectors(space.texts.take(np.arange(space.n_examples)), projection)
@@ -77,7 +76,8 @@ def layout_job(workspace: Workspace, labeled_after: int | None = None) -> Layout
 
 def layout_at_hand(workspace: Workspace, job: LayoutJob, corpus: Corpus) -> Layout:
     """The job's layout if it is cached, and otherwise the provisional one. Never runs UMAP."""
-    return workspace.cached(job, corpus) or workspace.result(replace(job, provisional=True), corpus)
+    results = workspace.results
+    return results.cached(job, corpus) or results.get(replace(job, provisional=True), corpus)
 
 
 def newest_layout(project: Live, job: LayoutJob) -> Status[Layout]:
@@ -97,10 +97,6 @@ def newest_layout(project: Live, job: LayoutJob) -> Status[Layout]:
 
 def snapshot_is_stale(state: State, n_events: int) -> bool:
     """Whether other texts are labeled now than were after that many events."""
-    then = _state_after(state.corpus, state.log, n_events)
+    then = State(state.corpus, state.log.until(n_events))
     old, new = (np.unique(state.corpus.rows[teaching_positions(each)]) for each in (then, state))
     return not np.array_equal(old, new)
-
-
-def _state_after(corpus: Corpus, log: Log, n_events: int) -> State:
-    return State(corpus, Log(log.events[:n_events], log.words))

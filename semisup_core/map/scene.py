@@ -55,6 +55,8 @@ class Scene:
     frame: tuple[str, Floats] | None = None
     """Places to zoom to, each time that the name beside them changes."""
     note: str = ""
+    hidden: frozenset[str] = frozenset()
+    """The groups that the legend hides."""
 
     def colours(self, rows: Ints) -> list[str]:
         groups, codes = self.colouring.groups, self.colouring.codes
@@ -83,12 +85,13 @@ class Scene:
         n_background = len(self.space.texts) - self.space.n_examples if self.background else 0
         codes = np.append(self.colouring.codes, np.full(n_background, len(groups) - 1))
         counts = np.bincount(codes, minlength=len(groups)).tolist()
-        labeled = np.flatnonzero(self.state.labels.protected[self.state.corpus.first_copies])
+        labeled = np.flatnonzero(self.state.by_row.protected)
         return {
             "layout": self.layout.key,
             "provisional": self.layout.provisional,
             "title": self.colouring.title,
             "words": self.words,
+            "hidden": sorted(self.hidden),
             "note": self.note or _sample_note(rows, self.space.n_examples),
             "groups": [
                 {**asdict(group), "count": count, "grey": group.colour == NO_CLASS}
@@ -122,13 +125,12 @@ def drawn_rows(state: State, n_with_background: int = 0) -> Ints:
     It keeps every label that was given one by one in the project, and imported labels too
     unless there are so many that they would crowd out the rest.
     """
-    first_copies = state.corpus.first_copies
-    n = len(first_copies)
+    n = state.corpus.n_rows
     rows: Ints = np.arange(n)
     if n > MAX_POINTS:
-        kept = state.labels.protected[first_copies]
+        kept = state.by_row.protected
         if kept.sum() > MAX_POINTS // 2:
-            kept &= state.labels.sources[first_copies] != Source.IMPORTED
+            kept = kept & (state.by_row.sources != Source.IMPORTED)
         shuffled = np.random.default_rng(0).permutation(n)
         others = shuffled[~kept[shuffled]][: max(MAX_POINTS - int(kept.sum()), 0)]
         rows = np.union1d(rows[kept], others)

@@ -16,7 +16,7 @@ from semisup_core.runtime.workspace import Workspace
 def map_fragment(workspace: Workspace, fit: Fit | None = None) -> str:
     """The project's map for use inside a page, coloured by `fit`'s predictions or by label."""
     state = fit.state if fit else workspace.state()
-    space = workspace.result(workspace.space_job(with_encoder=False), state.corpus)
+    space = workspace.results.get(workspace.space_job(with_encoder=False), state.corpus)
     layout = layout_at_hand(workspace, layout_job(workspace), state.corpus)
     colouring = by_prediction(state, fit) if fit else by_label(state)
     return _render(Scene(state, space, layout, colouring), title=None)

@@ -1,17 +1,20 @@
 """From a project's labels to a fitted method."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, fields
 from functools import cached_property
+from hashlib import blake2b
 
 import numpy as np
 
-from semisup_core.arrays import Floats, Ints
+from semisup_core.arrays import Ints
 from semisup_core.errors import SemisupError
 from semisup_core.methods.table import Method
 from semisup_core.methods.training import Predictor, Training
+from semisup_core.models.scores import Scores
 from semisup_core.space.space import Space
+from semisup_core.space.views import Texts
 from semisup_core.store.classes import Class
-from semisup_core.store.log import Source
 from semisup_core.store.state import State
 
 BATCH = 20_000
@@ -37,23 +40,19 @@ class Fit:
         return np.array([entry.id for entry in self.classes])
 
     @cached_property
-    def probabilities(self) -> Floats:
-        """For every row of the corpus. Index it with `corpus.rows` to get documents."""
+    def scores(self) -> Scores[np.integer]:
+        """The scores of every row of the corpus. Index them with `corpus.rows` for documents."""
         space = self.training.space
         batches = np.array_split(np.arange(space.n_examples), -(-space.n_examples // BATCH))
-        return np.concatenate(
-            [self.predictor.predict_proba(space.texts.take(rows)) for rows in batches]
-        )
+        parts = [self.predictor.predict_proba(space.texts.take(rows)) for rows in batches]
+        return Scores(np.concatenate(parts), self.class_ids)
 
-    @cached_property
-    def predicted(self) -> Ints:
-        """The likeliest class id for every row of the corpus."""
-        predicted: Ints = self.class_ids[self.probabilities.argmax(axis=1)]
-        return predicted
+    def score(self, texts: Texts) -> Scores[np.integer]:
+        return Scores(self.predictor.predict_proba(texts), self.class_ids)
 
 
 def teaching_positions(state: State) -> Ints:
-    """The documents that models learn from, oldest label first: one for each text and class."""
+    """Return the documents that models learn from, oldest first, one for each text and class."""
     labels = state.labels
     positions = state.labeled[~labels.held_out[state.labeled]]
     positions = positions[np.argsort(labels.order[positions], kind="stable")]
@@ -72,7 +71,7 @@ def fit_method(
     """Fit to the labels at `positions`, by default all. `earlier` is reused if it had the same."""
     positions = teaching_positions(state) if positions is None else positions
     training, classes = make_training(method, state, space, positions)
-    if earlier and _same(earlier.training, training):
+    if earlier and training_key(earlier.training) == training_key(training):
         return Fit(method, state, training, classes, earlier.predictor)
     return Fit(method, state, training, classes, method.fit(training))
 
@@ -100,12 +99,12 @@ def make_training(
     columns = np.zeros(state.classes.next_id, np.int64)
     columns[[entry.id for entry in classes]] = np.arange(len(classes))
     labeled = state.corpus.rows[positions]
-    usable = np.flatnonzero(~labels.held_out[state.corpus.first_copies])
+    usable = np.flatnonzero(~state.by_row.held_out)
     training = Training(
         space=space,
         labeled=labeled,
         classes=columns[labels.classes[positions]],
-        bulk=labels.sources[positions] == Source.BULK,
+        bulk=labels.in_bulk[positions],
         n_classes=len(classes),
         unlabeled=usable[~np.isin(usable, labeled)],
         background=np.arange(space.n_examples, len(space.texts)),
@@ -114,8 +113,9 @@ def make_training(
     return training, classes
 
 
-def _same(one: Training, other: Training) -> bool:
-    return one.space is other.space and all(
-        np.array_equal(getattr(one, part), getattr(other, part))
-        for part in ("labeled", "classes", "bulk", "n_classes", "unlabeled", "hints")
+def training_key(training: Training) -> Hashable:
+    """Return what two training sets share only if every field is the same in both."""
+    parts = (getattr(training, part.name) for part in fields(training))
+    return tuple(
+        blake2b(part.tobytes()).digest() if isinstance(part, np.ndarray) else part for part in parts
     )

@@ -13,6 +13,7 @@ from semisup_core.errors import SemisupError
 from semisup_core.files.archive import DAMAGE
 from semisup_core.files.atomic import replacing
 from semisup_core.files.sources import megabytes
+from semisup_core.project.commands import Commands
 from semisup_core.project.library import Library
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.database import FILE_NAME
@@ -59,4 +60,4 @@ def _adopt(workspace: Workspace) -> None:
     workspace.store.imports()
     _ = workspace.state().labels
     # A browser keeps unsent labels by uid, and must not deliver the original's to this copy.
-    workspace.store.change_settings(uid=uuid4().hex)
+    Commands(workspace).change_settings(uid=uuid4().hex)

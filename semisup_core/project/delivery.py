@@ -4,17 +4,21 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from semisup_core.errors import SemisupError
+from semisup_core.project.commands import Commands
 from semisup_core.project.library import Library
-from semisup_core.store.outbox import Action, deliver
+from semisup_core.project.outbox import Action
 
 
 @dataclass
 class Receipt:
     done: list[str] = field(default_factory=list)
-    """Actions that need not be sent again: they are on disk, or a problem says why not."""
+    """Actions that need not be sent again: they are on disk, or were refused."""
     elsewhere: list[str] = field(default_factory=list)
     """Actions for a project that is not in this library. The browser keeps them."""
+    refused: dict[str, str] = field(default_factory=dict)
+    """Why each refused action was refused."""
     problems: list[str] = field(default_factory=list)
+    """Why other actions could not be saved yet."""
 
 
 def deliver_to_projects(library: Library, actions: list[Action]) -> Receipt:
@@ -29,11 +33,9 @@ def deliver_to_projects(library: Library, actions: list[Action]) -> Receipt:
             if name not in library.names() or (project := library.open(name)).uid != uid:
                 receipt.elsewhere += uids
                 continue
-            with project.workspace.store.editing() as editor:
-                refusals = deliver(editor, batch)
+            receipt.refused |= Commands(project.workspace).deliver(batch)
         except SemisupError as error:
             receipt.problems.append(str(error))
         else:
             receipt.done += uids
-            receipt.problems += refusals
     return receipt

@@ -15,7 +15,7 @@ from semisup_core.files.atomic import cannot_write
 from semisup_core.project.samples import fill_with_sample, sample_named
 from semisup_core.runtime.live import Live
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.database import FILE_NAME
+from semisup_core.store.database import FILE_NAME, stored_name
 
 LAST_OPENED = ".last-opened"
 _RESERVED_ON_WINDOWS = regex.compile(r"con|prn|aux|nul|(com|lpt)\d")
@@ -37,13 +37,16 @@ class Library:
     def open(self, name: str) -> Live:
         if name not in self.names():
             raise SemisupError(f"There is no project called {name!r} in {self.folder}.")
-        workspace = Workspace(self.folder / name)
         with self._lock:
             live = self._open.get(name)
             # Another project may have taken the folder's name since it was opened.
-            if live is None or live.uid != workspace.store.settings().uid:
-                live = self._open[name] = Live(workspace)
+            if live is None or live.uid != live.workspace.settings().uid:
+                live = self._open[name] = Live(Workspace(self.folder / name))
             return live
+
+    def title(self, name: str) -> str:
+        """Return what the user calls a project, or its folder's name if it cannot be read."""
+        return stored_name(self.folder / name) or name
 
     def create(self, title: str, *, language: str = "english", encoder: str | None = None) -> str:
         """Make an empty project, and return its name."""

@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
-from semisup_core.assessment.scoring import estimate_accuracy
+from semisup_core.assessment.holdout import best_basis
+from semisup_core.assessment.scoring import estimate_on
 from semisup_core.assessment.statistics.estimate import Estimate
 from semisup_core.errors import SemisupError
 from semisup_core.inputs import as_class_name, table_of
 from semisup_core.labeling.candidates import suggested_rows
 from semisup_core.models.model import Model
+from semisup_core.project.commands import Commands
 from semisup_core.reporting.exports import model_of
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Role
@@ -23,6 +25,7 @@ class Project:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        self._commands = Commands(workspace)
 
     @classmethod
     def create(
@@ -52,8 +55,9 @@ class Project:
         """Add texts, all or none, and return their document ids.
 
         `role` is "labeled", "unlabeled", "background" or "test". The first and last take
-        `labels`; among labeled texts, one whose label is None is added as unlabeled. Texts that
-        repeat the whole of an earlier call keep their ids and are not added again.
+        `labels`; among labeled texts, one whose label is None is added as unlabeled. A text that an
+        earlier call added keeps its id, and takes a new label as a correction. Repeats within one
+        call are separate documents.
         """
         if (Role.named(role) in (Role.LABELED, Role.TEST)) != (labels is not None):
             raise SemisupError(
@@ -61,7 +65,7 @@ class Project:
                 "'labeled' and 'test' need labels=[...], and the others take none."
             )
         table = table_of(f"{role} texts from Python", texts, labels)
-        return self._workspace.add(table, role)[0] if table.rows else []
+        return self._commands.add(table, role)[0] if table.rows else []
 
     def text(self, document_id: int) -> str:
         """The text of a labeled or unlabeled document."""
@@ -74,8 +78,7 @@ class Project:
         if n <= 0 or not len(state.open_rows):
             return []
         rows = suggested_rows(self._workspace, n, state, self._workspace.space(state.corpus))
-        ids: list[int] = state.corpus.ids[state.corpus.first_copies[rows]].tolist()
-        return ids
+        return state.corpus.ids_of_rows(rows)
 
     def suggest_checks(self, n: int = 10) -> list[int]:
         """The ids of up to `n` random documents, whose labels will measure accuracy.
@@ -83,22 +86,18 @@ class Project:
         From now on they stay out of training. Checks that still lack a label come first. One
         that already has a typed label is not returned: that label is its answer.
         """
-        with self._workspace.store.editing() as editor:
-            ids: list[int] = editor.draw_checks(max(n, 0)).tolist()
-        return ids
+        return self._commands.draw_checks(max(n, 0))
 
     def label(self, document_id: int, label: object) -> None:
         """Label a document and its identical copies. A new name makes a class; None clears."""
         name = as_class_name(label)
         if name is None and label is not None:
             raise SemisupError(f"{label!r} is no class name. Give a name, or None to clear.")
-        with self._workspace.store.editing() as editor:
-            editor.label([document_id], name)
+        self._commands.label([document_id], name)
 
     def describe(self, label: str, keywords: str = "") -> None:
         """Give a class, new or not, some keywords. `auto` then predicts it even with no labels."""
-        with self._workspace.store.editing() as editor:
-            editor.describe_class(label, keywords)
+        self._commands.describe_class(label, keywords)
 
     def labels(self) -> dict[int, str]:
         """The class name of every labeled document, by id. Checks are among them."""
@@ -109,7 +108,8 @@ class Project:
 
     def estimate(self, method: str = "auto") -> Estimate:
         """A method's accuracy with its 95% interval, on the checks or else on the test texts."""
-        return estimate_accuracy(self._workspace.fit(method))
+        fit = self._workspace.fit(method)
+        return estimate_on(fit, best_basis(fit.state, rough=False, enough_checks=1))
 
     def train(self, method: str = "auto") -> Model:
         """Fit a method to the labels so far."""

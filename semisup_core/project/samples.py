@@ -9,6 +9,7 @@ from semisup_core.files.reading import read_table
 from semisup_core.files.table import Table
 from semisup_core.inputs import table_of
 from semisup_core.locations import APP_FOLDER
+from semisup_core.project.commands import Commands
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import text_key
 
@@ -95,7 +96,7 @@ def sample_named(name: str) -> Sample:
 def fill_with_sample(workspace: Workspace, name: str) -> None:
     for role, table in sample_named(name).load().items():
         if role != ANSWERS:
-            workspace.add(table, role)
+            Commands(workspace).add(table, role)
 
 
 @cache

@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from semisup_core.assessment.holdout import answers_in
+from semisup_core.assessment.holdout import holdout_of
 from semisup_core.assessment.statistics.estimate import Estimate, estimate_of
 from semisup_core.errors import SemisupError
+from semisup_core.files.labels import class_key
 from semisup_core.files.table import Table
-from semisup_core.labeling.candidates import suggested_rows
+from semisup_core.importing.testing import check_test_labels
 from semisup_core.models.fit import TooFewLabelsError
+from semisup_core.project.annotator import SimulatedAnnotator
+from semisup_core.project.commands import Commands
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.log import Kind, Source
+from semisup_core.store.corpus import text_key
 
 LABELS_PER_CLASS = 20
 REPORTED_PER_CLASS = (1, 2, 5, 10)
@@ -39,36 +40,39 @@ def play_annotator(
 
     The project is not told the classes, and spends no labels on checks.
     """
-    n_classes = len({row.label for row in pool.rows} - {None})
+    names = {class_key(row.label): row.label for row in pool.rows if row.label}
+    n_classes = len(names)
     if n_classes < 2:
         raise SemisupError(
             f"A simulation needs labels of at least two classes, and {pool.name} has "
             f"{n_classes}. Check its label column."
         )
-    answers_in(test, workspace.state())  # Refuses a bad test file before any slow work.
-    answers = _import_hidden(workspace, pool)
+    check_test_labels(test, names)
+    annotator = _import_hidden(workspace, pool)
     budget = min(budget or LABELS_PER_CLASS * n_classes, len(workspace.state().open_rows))
     spent = 0
     for stop in _reported_counts(n_classes, budget):
         while spent < stop:
             workspace.progress("Labeling", spent / budget)
-            spent += _label_next(workspace, answers, min(n_classes, stop - spent))
-        state = workspace.state()
-        yield Milestone(spent, len(state.classes), _estimates(workspace, test, methods))
+            state = workspace.state()
+            turn = annotator.plan(
+                state, workspace.space(state.corpus), min(n_classes, stop - spent)
+            )
+            annotator.play(turn)
+            spent += len(turn.answers)
+        yield Milestone(spent, len(workspace.state().classes), _estimates(workspace, test, methods))
 
 
-def _import_hidden(workspace: Workspace, pool: Table) -> dict[int, str]:
-    """Returns the label of each row of the corpus. Those that have none are skipped."""
+def _import_hidden(workspace: Workspace, pool: Table) -> SimulatedAnnotator:
+    """Import the texts alone, and skip those that the file has no label for."""
+    commands = Commands(workspace)
     hidden = replace(pool, rows=[replace(row, label=None) for row in pool.rows])
-    ids, _ = workspace.add(hidden, "unlabeled")
-    with workspace.store.editing() as editor:
-        corpus = editor.state.corpus
-        rows = corpus.rows[[corpus.example_position(one) for one in ids]].tolist()
-        answers = {at: row.label for at, row in zip(rows, pool.rows, strict=True) if row.label}
-        editor.mark(
-            (one for one, at in zip(ids, rows, strict=True) if at not in answers), Kind.SKIP
-        )
-    return answers
+    ids, _ = commands.add(hidden, "unlabeled")
+    key = {text_key(row.text): row.label for row in pool.rows if row.label}
+    commands.skip(
+        at for at, row in zip(ids, pool.rows, strict=True) if text_key(row.text) not in key
+    )
+    return SimulatedAnnotator(workspace, key)
 
 
 def _reported_counts(n_classes: int, budget: int) -> list[int]:
@@ -77,23 +81,13 @@ def _reported_counts(n_classes: int, budget: int) -> list[int]:
     return [*sorted(count for count in counts if count < budget), budget]
 
 
-def _label_next(workspace: Workspace, answers: dict[int, str], n: int) -> int:
-    state = workspace.state()
-    rows = suggested_rows(workspace, n, state, workspace.space(state.corpus))
-    ids = state.corpus.ids[state.corpus.first_copies[rows]]
-    with workspace.store.editing() as editor:
-        for row, document_id in zip(rows.tolist(), ids.tolist(), strict=True):
-            editor.label([document_id], answers[row], Source.SIMULATED)
-    return len(rows)
-
-
 def _estimates(workspace: Workspace, test: Table, methods: tuple[str, ...]) -> dict[str, Estimate]:
-    answers = answers_in(test, workspace.state())
+    holdout = holdout_of(test, workspace.state())
     try:
         fits = {method: workspace.fit(method) for method in methods}
     except TooFewLabelsError:
         return {}
     return {
-        method: estimate_of(np.equal(answers.predicted_by(fit), answers.truth))
+        method: estimate_of(holdout.predicted_by(fit) == holdout.truth)
         for method, fit in fits.items()
     }

@@ -42,8 +42,7 @@ def write_labeled_table(
 ) -> None:
     """Every labeled and unlabeled row as it came in, then its label and, given a fit, its guess."""
     state = fit.state if fit else workspace.state()
-    used = set(state.corpus.import_ids[state.corpus.is_example].tolist())
-    imports = [entry for entry in workspace.store.imports() if entry.id in used]
+    imports = [entry for entry in workspace.imports() if entry.holds_examples]
     columns = list(dict.fromkeys(column for entry in imports for column in entry.columns))
     added = [added_name(name, columns) for name in ADDED]
 
@@ -79,8 +78,8 @@ def _examples(workspace: Workspace, state: State) -> Iterator[tuple[int, dict[st
 
 
 def _guesses(fit: Fit) -> list[tuple[str, float]]:
-    names = map(fit.state.classes.name, fit.predicted.tolist())
-    confidences = fit.probabilities.max(axis=1).astype(float).round(CONFIDENCE_DIGITS)
+    names = map(fit.state.classes.name, fit.scores.answers.tolist())
+    confidences = fit.scores.confidences.astype(float).round(CONFIDENCE_DIGITS)
     return list(zip(names, confidences.tolist(), strict=True))
 
 

@@ -8,8 +8,8 @@ from importlib.metadata import version
 from textwrap import fill
 from typing import Any
 
-from semisup_core.assessment.holdout import Basis, available_bases
-from semisup_core.assessment.scoring import figure_on
+from semisup_core.assessment.holdout import available_bases
+from semisup_core.assessment.scoring import estimate_on
 from semisup_core.models.fit import Fit, teaching_positions
 from semisup_core.space.encoder import Encoder
 from semisup_core.store.store import Settings
@@ -71,8 +71,8 @@ def _labels(fit: Fit) -> str:
 
 def _accuracy(fit: Fit) -> str:
     # Cross-validation is left out: on labels that the model chose, it would mislead a later reader.
-    bases = [basis for basis in available_bases(fit.state) if basis != Basis.CROSS_VALIDATION]
-    figures = " ".join(f"{figure_on(fit, basis)}." for basis in bases)
+    bases = available_bases(fit.state, rough=False)
+    figures = " ".join(f"{estimate_on(fit, basis).in_words}." for basis in bases)
     return figures or "Not measured: the project had no random checks and no test file."
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from jinja2 import Environment, StrictUndefined
 
-from semisup_core.assessment.scoring import best_figure
+from semisup_core.assessment.scoring import best_estimate
 from semisup_core.assessment.shares import class_shares
 from semisup_core.files.atomic import replacing
 from semisup_core.map.standalone import map_fragment
@@ -14,6 +14,7 @@ from semisup_core.models.fit import Fit
 from semisup_core.palette import class_colour
 from semisup_core.reporting.model_card import model_card
 from semisup_core.runtime.workspace import Workspace
+from semisup_core.store.log import NONE
 
 EXAMPLES = 3
 EXAMPLE_CHARACTERS = 400
@@ -27,7 +28,7 @@ def write_report(workspace: Workspace, fit: Fit, path: Path) -> None:
         name=settings.name,
         today=date.today(),
         method=fit.method,
-        figure=best_figure(fit),
+        estimate=best_estimate(fit),
         shares=class_shares(fit),
         colour=class_colour,
         examples=typical_examples(fit),
@@ -43,14 +44,15 @@ def typical_examples(fit: Fit) -> dict[int, list[tuple[str, bool]]]:
 
     One has a label. The rest are spread over the surer half, as the very surest are near copies.
     """
-    corpus, labels = fit.state.corpus, fit.state.labels
-    given = labels.classes[corpus.first_copies]
-    has_label = labels.present[corpus.first_copies]
-    classes = np.where(has_label, given, fit.predicted)
+    corpus, labels = fit.state.corpus, fit.state.by_row
+    has_label = labels.present
+    # The report must not give away a check that is still to be answered.
+    classes = np.where(labels.unanswered, NONE, fit.scores.answers)
+    classes = np.where(has_label, labels.classes, classes)
     examples = {}
     for column, class_id in enumerate(fit.class_ids.tolist()):
         rows = np.flatnonzero(classes == class_id)
-        rows = rows[np.argsort(-fit.probabilities[rows, column], kind="stable")]
+        rows = rows[np.argsort(-fit.scores.probabilities[rows, column], kind="stable")]
         step = max(1, len(rows) // (2 * EXAMPLES))
         chosen = dict.fromkeys([*rows[has_label[rows]][:1], *rows[::step][:EXAMPLES]])
         examples[class_id] = [

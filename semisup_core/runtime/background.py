@@ -50,9 +50,9 @@ class Task(Generic[T]):
 
     def _run(self, workspace: Workspace, job: Job[T], corpus: Corpus) -> None:
         def load_or_build() -> T:
-            if (value := workspace.cached(job, corpus)) is None:
+            if (value := workspace.results.cached(job, corpus)) is None:
                 self._worker.run(self._report)
-                value = workspace.cached(job, corpus)
+                value = workspace.results.cached(job, corpus)
             if value is None:
                 cause = "cancelled" if self._worker.cancelled else "interrupted"
                 raise SemisupError(f"The work was {cause}. Start it again when you are ready.")

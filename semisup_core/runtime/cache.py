@@ -36,7 +36,7 @@ class Cache:
 
     def write(self, path: Path, packed: Any) -> None:
         with suppress(OSError):  # Writing then fails too, and says why.
-            self.folder.mkdir(exist_ok=True)
+            self.folder.mkdir(parents=True, exist_ok=True)
         write_archive(path, {}, packed, compress=False)
 
     @contextmanager

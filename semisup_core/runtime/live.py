@@ -21,7 +21,7 @@ class Live:
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self.uid = workspace.store.settings().uid
+        self.uid = workspace.store.uid
         self._lock = Lock()
         self._corpus_key = ""
         self._tasks: dict[Job[Any], Task[Any]] = {}
@@ -56,9 +56,8 @@ class Live:
             if task := self._tasks.pop(job, None):
                 task.cancel()
 
-    def change_settings(self, **values: str | None) -> None:
-        """Change the language or encoder, and drop the work and failures of the old ones."""
-        self.workspace.store.change_settings(**values)
+    def drop_unfinished(self) -> None:
+        """Forget the work and the failures of a language or an encoder that has been changed."""
         for job, status in self.started().items():
             if status.value is None:
                 self.retry(job)
@@ -75,7 +74,12 @@ class Live:
         if plain.value is None or full_job == plain_job:
             return plain
         full = self.job(full_job)
-        return full if full.value else replace(plain, behind=full.behind)
+        return full if full.value else replace(full, value=plain.value, error=None)
+
+    def encoder_failure(self) -> SemisupError | None:
+        """Return why the project's encoder is not in its space, if it has failed."""
+        job = self.workspace.space_job()
+        return self.started().get(job, Status()).error if job.encoder else None
 
     def derive(
         self,
@@ -103,14 +107,16 @@ class Live:
         )
         is_current = found.value is not None and found.value[0] is state.corpus
         value = found.value[1] if found.value and is_current else None
-        return Status(value, found.behind, found.error, "Learning from your labels")
+        if status.behind and not found.behind:  # The space with the encoder is still to come.
+            return replace(cast(Status[T], status), value=value, error=found.error)
+        return Status(value, found.behind, found.error, "Learning from your newest labels")
 
     def fit(self, method: str) -> Status[Fit]:
         """The newest fit of a method, with its predictions for the corpus worked out."""
 
         def fit_and_predict(state: State, space: Space) -> Fit:
             fit = self.workspace.fit(method, state, space)
-            _ = fit.predicted
+            _ = fit.scores.answers
             return fit
 
         return self.derive(("fit", method), fit_and_predict, quick=method == "auto")

@@ -93,7 +93,7 @@ def main(folder: str, module: str, kind: str, fields: str) -> int:
     try:
         workspace = Workspace(Path(folder), report)
         job = getattr(import_module(module), kind)(**json.loads(fields))
-        workspace.result(job, workspace.state().corpus)
+        workspace.results.get(job, workspace.state().corpus)
     except SemisupError as error:
         report(str(error), None)
         return 1

@@ -1,29 +1,28 @@
-"""One open project, with everything that pages and commands need of it. Its calls block."""
+"""One open project: its state, its space and its fits. Its calls block."""
 
 import warnings
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from urllib.parse import quote
 from uuid import uuid4
+
+from platformdirs import user_cache_path
 
 from semisup_core.errors import SemisupError
 from semisup_core.files.atomic import cannot_write
-from semisup_core.files.table import Table
 from semisup_core.methods.table import method_named
 from semisup_core.models.fit import Fit, fit_method
 from semisup_core.progress import Progress, silent
 from semisup_core.runtime.cache import Cache
-from semisup_core.runtime.jobs import Job, SpaceJob
+from semisup_core.runtime.jobs import Results
+from semisup_core.runtime.space_job import SpaceJob
 from semisup_core.space.space import Space
 from semisup_core.space.terms import language_named
-from semisup_core.store.corpus import Corpus, Role
+from semisup_core.store.corpus import Corpus
 from semisup_core.store.database import FILE_NAME, Database
-from semisup_core.store.imported import Report
-from semisup_core.store.importing import import_table, remove_import
+from semisup_core.store.imported import Import
 from semisup_core.store.state import State
 from semisup_core.store.store import Settings, Store
-
-T = TypeVar("T")
 
 WITHOUT_ENCODER = "Semisup goes on without the encoder."
 
@@ -32,9 +31,11 @@ class Workspace:
     def __init__(self, folder: Path, progress: Progress = silent) -> None:
         self.folder = folder.resolve()
         self.store = Store(Database(self.folder))
-        self.cache = Cache(self.folder / "cache")
+        cache = self.folder / "cache"
+        if self.store.database.read_only:
+            cache = user_cache_path("semisup", False) / f"project-{quote(self.store.uid, safe='')}"
+        self.results = Results(self.store, Cache(cache), progress)
         self.progress = progress
-        self._results: dict[tuple[str, Job[Any]], Any] = {}
         self._fits: dict[str, Fit] = {}
         self._failed_encoders: set[str] = set()
 
@@ -66,15 +67,11 @@ class Workspace:
     def state(self) -> State:
         return self.store.state()
 
-    def add(self, table: Table, role: str) -> tuple[list[int], Report]:
-        """Import a table, all or nothing. Returns each row's document id, and what was done."""
-        with self.store.editing() as editor:
-            return import_table(editor, table, Role.named(role))
+    def settings(self) -> Settings:
+        return self.store.settings()
 
-    def remove(self, import_id: int) -> None:
-        with self.store.editing() as editor:
-            remove_import(editor, import_id)
-        self.cache.clear()
+    def imports(self) -> list[Import]:
+        return self.store.imports()
 
     def space_job(self, *, with_encoder: bool = True, with_background: bool = True) -> SpaceJob:
         settings = self.store.settings()
@@ -86,11 +83,11 @@ class Workspace:
         job = self.space_job(with_background=with_background)
         if job.encoder and job.encoder not in self._failed_encoders and corpus.examples:
             try:
-                return self.result(job, corpus)
+                return self.results.get(job, corpus)
             except SemisupError as error:
                 self._failed_encoders.add(job.encoder)
                 warnings.warn(f"{error} {WITHOUT_ENCODER}", stacklevel=2)
-        return self.result(SpaceJob(job.language, None, with_background), corpus)
+        return self.results.get(SpaceJob(job.language, None, with_background), corpus)
 
     def fit(self, method: str, state: State | None = None, space: Space | None = None) -> Fit:
         chosen = method_named(method)
@@ -100,30 +97,3 @@ class Workspace:
         if fit is None or fit.state is not state or fit.training.space is not space:
             fit = self._fits[method] = fit_method(chosen, state, space, earlier=fit)
         return fit
-
-    def result(self, job: Job[T], corpus: Corpus) -> T:
-        """A job's result: from memory, else from the cache, else worked out here and now."""
-        if (result := self.cached(job, corpus)) is not None:
-            return result
-        path = self.cache_path(job, corpus)
-        with self.cache.building(path):
-            if (result := self.cached(job, corpus)) is None:
-                result = job.run(self, corpus, self.progress)
-                self.cache.write(path, job.pack(result))
-                self._remember(job, corpus, result)
-        self.cache.keep_only(self.state().corpus.key)
-        return result
-
-    def cached(self, job: Job[T], corpus: Corpus) -> T | None:
-        result = self._results.get((corpus.key, job))
-        if result is None and (packed := self.cache.read(self.cache_path(job, corpus))) is not None:
-            result = self._remember(job, corpus, job.unpack(packed, corpus))
-        return cast(T | None, result)
-
-    def _remember(self, job: Job[T], corpus: Corpus, result: T) -> T:
-        current = {key: old for key, old in self._results.items() if key[0] == corpus.key}
-        self._results = {**current, (corpus.key, job): result}
-        return result
-
-    def cache_path(self, job: Job[Any], corpus: Corpus) -> Path:
-        return self.cache.path(corpus.key, type(job).__name__, job)

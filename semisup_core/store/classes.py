@@ -1,5 +1,6 @@
 """The classes, derived from the log."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -7,7 +8,9 @@ import numpy as np
 
 from semisup_core.arrays import Ints
 from semisup_core.files.labels import class_key
-from semisup_core.store.log import NONE, Kind, Log
+from semisup_core.store.log import CLASS_EDITS, NONE, Event, Kind, Log
+
+N_KEYS = 10
 
 
 @dataclass(frozen=True)
@@ -26,67 +29,98 @@ class Class:
 class Classes:
     by_id: dict[int, Class]
     """The classes that exist now, oldest first."""
-    heirs: Ints
-    """For every id ever given, the class that it now stands for. The last entry serves `NONE`."""
-    former_names: dict[str, int]
-    """The names of merged classes, so that a label which arrives late still finds its class."""
+    current: Ints
+    """For every id ever given, the class that it is now. The last entry serves `NONE`."""
+    ever_named: dict[str, list[int]]
+    """For the key of every name ever used, the ids that had it, oldest first."""
+    pins: dict[int, int]
+    """The digit key that each class was last held to, the newest pin first."""
 
     def __len__(self) -> int:
         return len(self.by_id)
 
     @property
     def next_id(self) -> int:
-        return len(self.heirs) - 1
+        return len(self.current) - 1
 
     @cached_property
-    def ids_by_key(self) -> dict[str, int]:
-        return {class_key(entry.name): entry.id for entry in self.by_id.values()}
+    def by_name(self) -> list[Class]:
+        return sorted(self.by_id.values(), key=lambda entry: entry.name.casefold())
+
+    @cached_property
+    def keys(self) -> dict[int, int]:
+        """The digit key of up to ten classes, from 0. A class without a pin takes the lowest."""
+        holders: dict[int, int] = {}
+        for class_id, key in self.pins.items():
+            if class_id in self.by_id:
+                holders.setdefault(key, class_id)
+        keys = {class_id: key for key, class_id in holders.items()}
+        keyless = [class_id for class_id in self.by_id if class_id not in keys]
+        free = [key for key in range(N_KEYS) if key not in holders]
+        return keys | dict(zip(keyless, free, strict=False))
+
+    def pin_events(self) -> list[Event]:
+        """Return the events that keep every class on its key, should another one go."""
+        return [
+            Event(Kind.PIN_KEY, class_id=class_id, target=key)
+            for class_id, key in self.keys.items()
+            if self.pins.get(class_id) != key
+        ]
 
     def id_of(self, name: str) -> int:
-        return self.ids_by_key.get(class_key(name), NONE)
+        """Return the id of the class that has this name now, or `NONE`."""
+        return self._ids_by_key.get(class_key(name), NONE)
+
+    def id_in_file(self, name: str) -> int:
+        """Return the class that a file means by a name, which may predate a rename or a merge."""
+        if (class_id := self.id_of(name)) != NONE:
+            return class_id
+        return int(self.current[self.ever_named.get(class_key(name), [NONE])[-1]])
 
     def name(self, class_id: int) -> str:
         return self.by_id[class_id].name
 
+    @cached_property
+    def _ids_by_key(self) -> dict[str, int]:
+        return {class_key(entry.name): entry.id for entry in self.by_id.values()}
+
 
 def derive_classes(log: Log) -> Classes:
-    defined, merged_into = _replay(log)
-    heirs = np.full(np.count_nonzero(log["kind"] == Kind.CREATE_CLASS) + 1, NONE)
+    defined, merged_into, ever_named = _replay(log)
+    current = np.full(np.count_nonzero(log["kind"] == Kind.CREATE_CLASS) + 1, NONE)
     by_id: dict[int, Class] = {}
     owners: dict[str, int] = {}
     for entry in defined.values():
         if entry.id not in merged_into:
             # An undo can bring back a name that another class has taken since. They are then one.
-            heirs[entry.id] = owners.setdefault(class_key(entry.name), entry.id)
-            if heirs[entry.id] == entry.id:
+            current[entry.id] = owners.setdefault(class_key(entry.name), entry.id)
+            if current[entry.id] == entry.id:
                 by_id[entry.id] = entry
-    # Newest first, so that a class's target already knows its own heir.
+    # Newest first, so that the target of a merge is already resolved.
     for class_id, target in reversed(merged_into.items()):
-        heirs[class_id] = heirs[target]
-    former_names = {
-        class_key(defined[class_id].name): int(heirs[class_id])
-        for class_id in merged_into
-        if class_id in defined and heirs[class_id] != NONE
-    }
-    return Classes(by_id, heirs, former_names)
+        current[class_id] = current[target]
+    pins: dict[int, int] = {}
+    for event in log.events[log["kind"] == Kind.PIN_KEY][::-1]:
+        pins.setdefault(int(event["class_id"]), int(event["target"]))
+    return Classes(by_id, current, ever_named, pins)
 
 
-def _replay(log: Log) -> tuple[dict[int, Class], dict[int, int]]:
-    """Each class as last edited, and where the merged ones went (`NONE` if deleted)."""
+def _replay(log: Log) -> tuple[dict[int, Class], dict[int, int], dict[str, list[int]]]:
+    """Return each class as last edited, where merged ones went (`NONE` if deleted), and names."""
     used = {
-        *np.unique(log["class_id"][log.where(Kind.LABEL)]).tolist(),
+        *np.unique(log["class_id"][log.where(Kind.LABEL, Kind.REPEAT_LABEL)]).tolist(),
         *log["target"][log.where(Kind.MERGE_CLASS)].tolist(),
     }
     defined: dict[int, Class] = {}
     merged_into: dict[int, int] = {}
-    for index in np.flatnonzero(log["kind"] >= Kind.CREATE_CLASS).tolist():
+    ever_named: defaultdict[str, list[int]] = defaultdict(list)
+    for index in np.flatnonzero(np.isin(log["kind"], (Kind.CREATE_CLASS, *CLASS_EDITS))).tolist():
         event = log.events[index]
         kind, class_id = event["kind"], int(event["class_id"])
         words = log.words.get(int(event["id"]), "")
-        if kind == Kind.CREATE_CLASS:
-            # Undoing the label that made a class must not take other labels with it.
-            if log.live[index] or class_id in used:
-                defined[class_id] = Class(class_id, words)
+        # Undoing the label that made a class must not take other labels with it.
+        if kind == Kind.CREATE_CLASS and (log.live[index] or class_id in used):
+            defined[class_id] = Class(class_id, words)
         elif not log.live[index] or class_id not in defined:
             continue
         elif kind == Kind.RENAME_CLASS:
@@ -95,4 +129,6 @@ def _replay(log: Log) -> tuple[dict[int, Class], dict[int, int]]:
             defined[class_id] = replace(defined[class_id], keywords=words)
         else:
             merged_into[class_id] = int(event["target"])
-    return defined, merged_into
+        if kind in (Kind.CREATE_CLASS, Kind.RENAME_CLASS):
+            ever_named[class_key(words)].append(class_id)
+    return defined, merged_into, dict(ever_named)

@@ -1,17 +1,23 @@
 """A project's documents, as they stand between one import and the next."""
 
 import sqlite3
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 from hashlib import blake2b
 from numbers import Integral
+from typing import TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from semisup_core.arrays import Bools, Floats, Ints
 from semisup_core.errors import SemisupError
 from semisup_core.files.passages import split_passages
+from semisup_core.memo import Memo
+from semisup_core.space.words import fold
+
+T = TypeVar("T", bound=np.generic)
 
 
 class Role(IntEnum):
@@ -27,16 +33,22 @@ class Role(IntEnum):
             raise SemisupError(f"There is no role {name!r}. Choose one of: {', '.join(roles)}.")
         return roles[name]
 
+    @property
+    def kin(self) -> tuple["Role", ...]:
+        """The roles whose documents can be the same as one of this role."""
+        examples = (Role.LABELED, Role.UNLABELED)
+        return examples if self in examples else (self,)
+
 
 def text_key(text: str) -> int:
-    """What identical copies share. Spacing is ignored, as it is by every method."""
+    """Return the hash that identical copies share. Spacing is ignored, as it is by every method."""
     digest = blake2b(" ".join(text.split()).encode(errors="surrogatepass"), digest_size=8).digest()
     return int.from_bytes(digest, signed=True)
 
 
 @dataclass(frozen=True, eq=False)
 class Corpus:
-    """Every imported document, in order. Three numberings meet here:
+    """Every document that has a text, in order. Three numberings meet here, and nowhere else:
 
     - a document's *id* is permanent, and is what users and the log know;
     - its *position* indexes the arrays of this class and of `Labels`;
@@ -45,23 +57,29 @@ class Corpus:
 
     imports: tuple[int, ...]
     ids: Ints
-    import_ids: Ints
+    batches: Ints
+    """The step at which each document arrived."""
     roles: Ints
     text_keys: Ints
     check_keys: Floats
     texts: list[str]
+    memo: Memo = field(default_factory=Memo)
+    """For what other layers work out from these documents."""
 
     @classmethod
     def read(cls, connection: sqlite3.Connection, imports: tuple[int, ...]) -> "Corpus":
+        # With max(), SQLite takes the other columns from that same row: the newest with a text.
         found = connection.execute(
-            "SELECT id, import_id, role, text_key, check_key, text FROM documents ORDER BY id"
+            "SELECT document, batch, role, text_key, check_key, text, max(rows.id) FROM rows "
+            "JOIN documents ON documents.id = document WHERE text IS NOT NULL "
+            "GROUP BY document ORDER BY document"
         ).fetchall()
-        ids, import_ids, roles, text_keys = (
+        ids, batches, roles, text_keys = (
             np.array([entry[column] for entry in found], np.int64) for column in range(4)
         )
         check_keys = np.array([entry[4] for entry in found], float)
         texts = [entry[5] for entry in found]
-        return cls(imports, ids, import_ids, roles, text_keys, check_keys, texts)
+        return cls(imports, ids, batches, roles, text_keys, check_keys, texts)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -71,19 +89,21 @@ class Corpus:
 
     @cached_property
     def is_example(self) -> Bools:
-        return np.isin(self.roles, (Role.LABELED, Role.UNLABELED))
+        return np.isin(self.roles, Role.LABELED.kin)
 
-    @cached_property
-    def first_copies(self) -> Ints:
-        """For each row, the position of its text's first copy."""
-        positions = np.flatnonzero(self.is_example)
-        _, first = np.unique(self.text_keys[positions], return_index=True)
-        return positions[np.sort(first)]
+    @property
+    def n_rows(self) -> int:
+        return len(self._first_copies)
 
     @cached_property
     def examples(self) -> list[str]:
         """Each row's text."""
-        return [self.texts[position] for position in self.first_copies.tolist()]
+        return [self.texts[position] for position in self._first_copies.tolist()]
+
+    @cached_property
+    def folded_examples(self) -> list[str]:
+        """Each row's text as a search compares it: without case, and with single spaces."""
+        return [" ".join(fold(text).split()) for text in self.examples]
 
     @cached_property
     def rows(self) -> Ints:
@@ -110,25 +130,38 @@ class Corpus:
     @cached_property
     def shuffled_rows(self) -> Ints:
         """The rows in a fixed order that owes nothing to the files, nor to `check_order`."""
-        return np.argsort(self.text_keys[self.first_copies])
+        return np.argsort(self.text_keys[self._first_copies])
 
     @cached_property
     def key(self) -> str:
         """A name for the texts that a space is made of. Test documents are no part of it."""
         background = self.text_keys[self.roles == Role.BACKGROUND]
-        parts = ([len(self.first_copies)], self.text_keys[self.first_copies], background)
+        parts = ([self.n_rows], self.by_row(self.text_keys), background)
         return blake2b(np.concatenate(parts).tobytes(), digest_size=8).hexdigest()
 
+    def by_row(self, values: NDArray[T]) -> NDArray[T]:
+        """Return, from a value for each position, that of each row's first copy."""
+        return values[self._first_copies]
+
+    def positions_of_rows(self, rows: ArrayLike) -> Ints:
+        """Return the position of each row's first copy."""
+        return self._first_copies[np.asarray(rows, np.int64)]
+
+    def ids_of_rows(self, rows: ArrayLike) -> list[int]:
+        """Return the id of each row's first copy."""
+        ids: list[int] = self.ids[self.positions_of_rows(rows)].tolist()
+        return ids
+
     def positions_of(self, ids: Ints) -> Ints:
-        """Each id's position, or -1 where there is no such document."""
+        """Return each id's position, or -1 where there is no such document."""
         return _find(self.ids, ids, np.arange(len(self)))
 
     def rows_of_keys(self, keys: Ints) -> Ints:
-        """Each text key's row, or -1 where no example has that text."""
+        """Return each text key's row, or -1 where no example has that text."""
         return _find(self._ordered_keys, keys, self.shuffled_rows)
 
     def example_position(self, document_id: int) -> int:
-        """The position of a document that can be labeled."""
+        """Return the position of a document that can be labeled."""
         is_id = isinstance(document_id, Integral)
         position = int(np.searchsorted(self.ids, document_id)) if is_id else len(self)
         if position == len(self) or self.ids[position] != document_id:
@@ -144,8 +177,14 @@ class Corpus:
         return position
 
     @cached_property
+    def _first_copies(self) -> Ints:
+        positions = np.flatnonzero(self.is_example)
+        _, first = np.unique(self.text_keys[positions], return_index=True)
+        return positions[np.sort(first)]
+
+    @cached_property
     def _ordered_keys(self) -> Ints:
-        return self.text_keys[self.first_copies[self.shuffled_rows]]
+        return self.text_keys[self._first_copies[self.shuffled_rows]]
 
 
 def _find(ordered: Ints, wanted: Ints, values: Ints) -> Ints:

@@ -1,73 +1,37 @@
-"""The project's SQLite file: its schema, its format version and its transactions."""
+"""The project's SQLite file: opening it, upgrading it, and its transactions."""
 
+import os
 import sqlite3
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
-from datetime import UTC, datetime
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from semisup_core.errors import SemisupError
 from semisup_core.files.atomic import replacing
+from semisup_core.store.schema import FORMAT_VERSION, migrate
 
 FILE_NAME = "project.sqlite"
 APPLICATION_ID = int.from_bytes(b"SSUP")
 BUSY_SECONDS = 60
-
-# Entry n takes a project from format n to n + 1. A released entry never changes.
-MIGRATIONS: tuple[tuple[str, ...], ...] = (
-    (
-        "CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT)",
-        """CREATE TABLE steps (
-            id INTEGER PRIMARY KEY AUTOINCREMENT,
-            uid TEXT NOT NULL UNIQUE,
-            at TEXT NOT NULL,
-            annotator TEXT NOT NULL)""",
-        # `document` and `text_key` are no foreign keys: the log outlives a removed import.
-        """CREATE TABLE events (
-            id INTEGER PRIMARY KEY AUTOINCREMENT,
-            step INTEGER NOT NULL REFERENCES steps,
-            kind INTEGER NOT NULL,
-            document INTEGER NOT NULL,
-            text_key INTEGER NOT NULL,
-            class_id INTEGER NOT NULL,
-            source INTEGER NOT NULL,
-            target INTEGER NOT NULL,
-            words TEXT)""",
-        """CREATE TABLE imports (
-            id INTEGER PRIMARY KEY AUTOINCREMENT,
-            step INTEGER NOT NULL REFERENCES steps,
-            name TEXT NOT NULL,
-            role TEXT NOT NULL,
-            layout TEXT NOT NULL,
-            report TEXT NOT NULL)""",
-        """CREATE TABLE documents (
-            id INTEGER PRIMARY KEY AUTOINCREMENT,
-            import_id INTEGER NOT NULL REFERENCES imports,
-            role INTEGER NOT NULL,
-            text_key INTEGER NOT NULL,
-            check_key REAL NOT NULL,
-            external_id TEXT,
-            text TEXT NOT NULL,
-            cells TEXT NOT NULL)""",
-    ),
-)
-FORMAT_VERSION = len(MIGRATIONS)
+OLDEST_SQLITE = (3, 35)
 
 
 class Database:
     """Each transaction has its own connection, so threads and processes share a project alike."""
 
     def __init__(self, folder: Path) -> None:
-        self.path = folder / FILE_NAME
-        if not self.path.is_file():
+        self.folder = folder
+        self._path = folder / FILE_NAME
+        self._scratch: TemporaryDirectory[str] | None = None
+        if not self._path.is_file():
             raise SemisupError(
                 f"{folder} is not a Semisup project: it has no {FILE_NAME}. Check the path."
             )
         with self.reading() as connection:
-            version = self._version(connection)
+            version = _pragma(connection, "user_version")
         if version < FORMAT_VERSION:
-            with self.writing() as connection:
-                _migrate(connection, self._version(connection))
+            self._upgrade()
 
     @classmethod
     def create(cls, folder: Path, settings: Mapping[str, str | None]) -> "Database":
@@ -77,69 +41,102 @@ class Database:
             closing(sqlite3.connect(temporary)) as connection,
             connection,
         ):
+            connection.execute("BEGIN")
             connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-            _migrate(connection, 0)
+            migrate(connection, 0)
             connection.executemany("INSERT INTO settings VALUES (?, ?)", settings.items())
         return cls(folder)
+
+    @property
+    def read_only(self) -> bool:
+        return not all(os.access(path, os.W_OK) for path in (self.folder, self.folder / FILE_NAME))
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
         with self._connected() as connection:
             connection.execute("BEGIN")
+            self._check(connection)
             yield connection
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        """All or nothing, and on disk when the block ends."""
+        """Open a transaction that is all or nothing, and on disk when the block ends."""
+        if self._scratch:
+            raise SemisupError(f"The project at {self.folder} is read-only. Copy it to change it.")
         with self._connected() as connection:
             connection.execute("PRAGMA synchronous = FULL")
             connection.execute("PRAGMA secure_delete = ON")
             # Spilling to the file before the commit would lock readers out for a whole import.
             connection.execute("PRAGMA cache_spill = OFF")
             connection.execute("BEGIN IMMEDIATE")
+            self._check(connection)
             yield connection
             connection.execute("COMMIT")
 
     def copy_to(self, path: Path) -> None:
-        """A consistent copy, even while labels are being written."""
+        """Make a consistent copy, even while labels are being written."""
         with self._connected() as connection, closing(sqlite3.connect(path)) as copy:
             connection.backup(copy)
 
+    def _upgrade(self) -> None:
+        """Migrate the file, after leaving a copy. A read-only one is migrated in a scratch copy."""
+        scratch = TemporaryDirectory(prefix="semisup-") if self.read_only else None
+        if scratch:
+            self.copy_to(copy := Path(scratch.name, FILE_NAME))
+            self._path = copy
+        with self.writing() as connection:
+            # Another program may have upgraded it while this one waited for the lock.
+            if (version := _pragma(connection, "user_version")) < FORMAT_VERSION:
+                with replacing(self._path.with_suffix(f".format-{version}.sqlite")) as old:
+                    self.copy_to(old)
+                migrate(connection, version)
+        self._scratch = scratch
+
     @contextmanager
     def _connected(self) -> Iterator[sqlite3.Connection]:
-        if not self.path.is_file():
-            raise SemisupError(f"The project at {self.path.parent} has been moved or deleted.")
+        if not self._path.is_file():
+            raise SemisupError(f"The project at {self.folder} has been moved or deleted.")
         with (
-            _explained(self.path.parent),
-            closing(sqlite3.connect(self.path, BUSY_SECONDS, isolation_level=None)) as connection,
+            _explained(self.folder),
+            closing(sqlite3.connect(self._path, BUSY_SECONDS, isolation_level=None)) as connection,
         ):
             yield connection
 
-    def _version(self, connection: sqlite3.Connection) -> int:
-        if connection.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+    def _check(self, connection: sqlite3.Connection) -> None:
+        """Refuse a foreign, newer or shortened file. Any of these can happen while it is open."""
+        if _pragma(connection, "application_id") != APPLICATION_ID:
             raise sqlite3.DatabaseError("it holds no Semisup project")
-        version: int = connection.execute("PRAGMA user_version").fetchone()[0]
-        if version > FORMAT_VERSION:
+        if (version := _pragma(connection, "user_version")) > FORMAT_VERSION:
             raise SemisupError(
-                f"{self.path.parent} was saved by a newer Semisup (project format {version}; this "
+                f"{self.folder} was saved by a newer Semisup (project format {version}; this "
                 f"one reads up to {FORMAT_VERSION}). Upgrade Semisup to open it."
             )
-        return version
+        # SQLite reads a missing end as zeros, and would drop the newest labels in silence.
+        size = _pragma(connection, "page_count") * _pragma(connection, "page_size")
+        if (missing := size - self._path.stat().st_size) > 0:
+            raise sqlite3.DatabaseError(f"its last {missing:,} bytes are missing")
 
 
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
+def stored_name(folder: Path) -> str | None:
+    """Return a project's name without opening it, which would upgrade its file."""
+    address = f"{(folder / FILE_NAME).resolve().as_uri()}?mode=ro"
+    with suppress(sqlite3.Error), closing(sqlite3.connect(address, 0, uri=True)) as connection:
+        for (name,) in connection.execute("SELECT value FROM settings WHERE name = 'name'"):
+            return str(name)
+    return None
 
 
-def _migrate(connection: sqlite3.Connection, version: int) -> None:
-    for migration in MIGRATIONS[version:]:
-        for statement in migration:
-            connection.execute(statement)
-    connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+def _pragma(connection: sqlite3.Connection, name: str) -> int:
+    return int(connection.execute(f"PRAGMA {name}").fetchone()[0])
 
 
 @contextmanager
 def _explained(folder: Path) -> Iterator[None]:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise SemisupError(
+            f"Semisup needs SQLite {'.'.join(map(str, OLDEST_SQLITE))} or later, and this Python "
+            f"has {sqlite3.sqlite_version}. Use a Python from python.org or conda-forge."
+        )
     try:
         yield
     except UnicodeEncodeError as error:

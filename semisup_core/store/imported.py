@@ -2,10 +2,15 @@
 
 import json
 import sqlite3
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from inspect import signature
+from typing import Any, TypeVar
 
 from semisup_core.files.table import Layout, Table
+from semisup_core.store.corpus import Role
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -13,15 +18,17 @@ class Report:
     read: int
     added: int
     labeled: int
-    """Rows that brought a label, repeats that filled in a missing one among them."""
+    """Rows that gave their document a new label."""
     repeated: int
-    """Rows that an earlier import had brought in, and were not added again."""
+    """Rows that the project had, just as they are in this file."""
     copies: int
     """Added rows whose text another row has too. A label for one covers them all."""
     conflicts: int
     """Rows whose label differs from another label of the same text."""
     in_test_and_training: int
     """Rows whose text is both in a test file and among the labeled or unlabeled texts."""
+    changed: int = 0
+    """Rows that the project had, and whose text, label or other cells this file changed."""
     left_out: dict[str, int] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     """The reader's notes, then one for each count above that the user should know of."""
@@ -37,15 +44,19 @@ class Import:
     layout: Layout
     report: Report
 
+    @property
+    def holds_examples(self) -> bool:
+        return Role.named(self.role) in Role.LABELED.kin
+
 
 def insert_import(
-    connection: sqlite3.Connection, step_uid: str, table: Table, role: str, report: Report
+    connection: sqlite3.Connection, step: int, table: Table, role: str, report: Report
 ) -> int:
     layout = json.dumps({"columns": table.columns, **asdict(table.layout)})
     import_id: int = connection.execute(
         "INSERT INTO imports (step, name, role, layout, report) "
-        "SELECT id, ?, ?, ?, ? FROM steps WHERE uid = ? RETURNING id",
-        (table.name, role, layout, json.dumps(asdict(report)), step_uid),
+        "VALUES (?, ?, ?, ?, ?) RETURNING id",
+        (step, table.name, role, layout, json.dumps(asdict(report))),
     ).fetchone()[0]
     return import_id
 
@@ -60,6 +71,12 @@ def read_imports(connection: sqlite3.Connection) -> list[Import]:
             key: tuple(value) if isinstance(value, list) else value
             for key, value in json.loads(layout_json).items()
         }
-        columns, report = layout.pop("columns"), Report(**json.loads(report_json))
-        imports.append(Import(import_id, name, role, at, columns, Layout(**layout), report))
+        read_as, report = from_stored(Layout, layout), from_stored(Report, json.loads(report_json))
+        imports.append(Import(import_id, name, role, at, layout["columns"], read_as, report))
     return imports
+
+
+def from_stored(kind: Callable[..., T], values: Mapping[str, Any]) -> T:
+    """Return a dataclass made of stored values, without any that a later version has added."""
+    known = signature(kind).parameters
+    return kind(**{name: value for name, value in values.items() if name in known})

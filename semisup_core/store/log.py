@@ -2,7 +2,8 @@
 
 import sqlite3
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -11,16 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semisup_core.arrays import Bools, Ints
-from semisup_core.store.database import now
+from semisup_core.errors import SemisupError
 
 NONE = -1
-ANNOTATOR = "user"
 
 
 # The values of both enumerations are part of the project format.
 class Kind(IntEnum):
     LABEL = 0
-    """Gives a text `class_id`, or clears its label where that is `NONE`."""
+    """A vote that gives a text `class_id`, or clears its label where that is `NONE`."""
     SKIP = 1
     UNSURE = 2
     ASK = 3
@@ -35,6 +35,15 @@ class Kind(IntEnum):
     MERGE_CLASS = 9
     """Folds `class_id` into the class `target`."""
     DELETE_CLASS = 10
+    REPEAT_LABEL = 11
+    """A file gives a document a label that is no news, so it overrules no vote."""
+    RELEASE = 12
+    """Gives a check back to training, for good."""
+    PIN_KEY = 13
+    """Holds `class_id` to the digit key `target`, even if its step is undone."""
+
+
+CLASS_EDITS = (Kind.RENAME_CLASS, Kind.DESCRIBE_CLASS, Kind.MERGE_CLASS, Kind.DELETE_CLASS)
 
 
 class Source(IntEnum):
@@ -57,7 +66,7 @@ class Event(NamedTuple):
 
 
 _NUMBERS = ("id", "step", "kind", "document", "text_key", "class_id", "source", "target")
-_EVENT = np.dtype([(name, np.int64) for name in _NUMBERS])
+_EVENT = np.dtype([(name, np.int64) for name in (*_NUMBERS, "annotator")])
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +76,8 @@ class Log:
     events: NDArray[np.void] = field(default_factory=lambda: np.empty(0, _EVENT))
     words: dict[int, str] = field(default_factory=dict)
     """The text of the few events that have one, by event id."""
+    annotators: tuple[str, ...] = ()
+    """The name behind each number in the column `annotator`."""
 
     def __getitem__(self, column: str) -> Ints:
         values: Ints = self.events[column]
@@ -77,24 +88,38 @@ class Log:
 
     @cached_property
     def live(self) -> Bools:
-        """Which events have not been undone."""
+        """Whether each event still stands, and has not been undone."""
         return ~np.isin(self["step"], self["target"][self["kind"] == Kind.UNDO])
 
     def where(self, *kinds: Kind) -> Ints:
-        """The indexes of the live events of these kinds."""
+        """Return the indexes of the live events of these kinds."""
         return np.flatnonzero(self.live & np.isin(self["kind"], kinds))
 
+    def until(self, n_events: int) -> "Log":
+        """Return the log as it was after so many events."""
+        return replace(self, events=self.events[:n_events])
+
     def caught_up(self, connection: sqlite3.Connection) -> "Log":
-        """This log with whatever has been appended since; itself where nothing has."""
+        """Return the log with whatever has been appended since, or itself where nothing has."""
         newer = connection.execute(
-            f"SELECT {', '.join(_NUMBERS)}, words FROM events WHERE id > ? ORDER BY id",
+            f"SELECT events.{', '.join(_NUMBERS)}, annotator, words FROM events "
+            "JOIN steps ON steps.id = step WHERE events.id > ? ORDER BY events.id",
             (int(self["id"][-1]) if len(self) else 0,),
         ).fetchall()
         if not newer:
             return self
-        events = np.array([event[:-1] for event in newer], _EVENT)
+        names = dict.fromkeys([*self.annotators, *(event[-2] for event in newer)])
+        numbers = {name: number for number, name in enumerate(names)}
+        events = np.array([(*event[:-2], numbers[event[-2]]) for event in newer], _EVENT)
+        if not (
+            np.isin(events["kind"], [*Kind]) & np.isin(events["source"], [NONE, *Source])
+        ).all():
+            raise SemisupError(
+                "The project's log holds a kind of event that this Semisup doesn't know. Upgrade "
+                "Semisup to open it or, if it is the newest, restore a backup."
+            )
         words = {event[0]: event[-1] for event in newer if event[-1] is not None}
-        return Log(np.concatenate([self.events, events]), self.words | words)
+        return Log(np.concatenate([self.events, events]), self.words | words, tuple(names))
 
 
 def step_with(connection: sqlite3.Connection, uid: str) -> int | None:
@@ -102,11 +127,13 @@ def step_with(connection: sqlite3.Connection, uid: str) -> int | None:
     return None if found is None else int(found[0])
 
 
-def append(connection: sqlite3.Connection, uid: str, events: Iterable[Event]) -> int:
+def append(
+    connection: sqlite3.Connection, uid: str, annotator: str, events: Iterable[Event]
+) -> int:
     """Write one step, and return its id."""
     step: int = connection.execute(
         "INSERT INTO steps (uid, at, annotator) VALUES (?, ?, ?) RETURNING id",
-        (uid, now(), ANNOTATOR),
+        (uid, datetime.now(UTC).isoformat(timespec="seconds"), annotator),
     ).fetchone()[0]
     connection.executemany(
         f"INSERT INTO events (step, {', '.join(Event._fields)}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",

@@ -29,6 +29,11 @@ class State:
         return derive_labels(self.corpus, self.log, self.classes)
 
     @cached_property
+    def by_row(self) -> Labels:
+        """The labels with an entry for each row, which is that of its text's first copy."""
+        return self.labels.by_row(self.corpus)
+
+    @cached_property
     def checks(self) -> CheckSample:
         return check_sample(self.corpus, self.labels)
 
@@ -40,10 +45,12 @@ class State:
     @cached_property
     def open_rows(self) -> Ints:
         """The rows that are waiting for a label, and are not checks."""
-        labels = self.labels
-        closed = labels.present | labels.skipped | labels.unsure | labels.held_out
-        return np.flatnonzero(~closed[self.corpus.first_copies])
+        labels = self.by_row
+        return np.flatnonzero(~(labels.present | labels.skipped | labels.unsure | labels.held_out))
 
     def label_name(self, position: int) -> str | None:
         class_id = int(self.labels.classes[position])
         return self.classes.name(class_id) if self.labels.present[position] else None
+
+    def row_label_name(self, row: int) -> str | None:
+        return self.label_name(int(self.corpus.positions_of_rows(row)))

@@ -1,17 +1,17 @@
-"""Reading and changing one project's database."""
+"""Reading one project's database."""
 
 import json
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import groupby
 from threading import Lock
 
-from semisup_core.store.corpus import Corpus
+from semisup_core.errors import SemisupError
+from semisup_core.store.corpus import Corpus, Role
 from semisup_core.store.database import Database
-from semisup_core.store.editor import Editor
-from semisup_core.store.imported import Import, read_imports
-from semisup_core.store.log import Log
+from semisup_core.store.imported import Import, from_stored, read_imports
+from semisup_core.store.log import Log, step_with
 from semisup_core.store.state import State
 
 
@@ -27,57 +27,29 @@ class Settings:
 
 @dataclass(frozen=True)
 class Original:
-    """A document as its file had it."""
+    """A labeled or unlabeled document as its files had it. The newest file's cell stands."""
 
     id: int
-    import_id: int
-    external_id: str | None
     cells: dict[str, str]
 
 
 class Store:
     def __init__(self, database: Database) -> None:
         self.database = database
+        self.uid = self.settings().uid
         self._lock = Lock()
         self._state: State | None = None
 
     def state(self) -> State:
-        """The project now, with whatever other threads and programs have written."""
+        """Return the project now, with whatever other threads and programs have written."""
         with self.database.reading() as connection:
-            return self._refreshed(connection)
+            return self.state_in(connection)
 
-    @contextmanager
-    def editing(self) -> Iterator[Editor]:
-        with self.database.writing() as connection:
-            yield Editor(connection, self._refreshed(connection))
-
-    def settings(self) -> Settings:
-        with self.database.reading() as connection:
-            return Settings(**dict(connection.execute("SELECT name, value FROM settings")))
-
-    def change_settings(self, **values: str | None) -> None:
-        with self.database.writing() as connection:
-            connection.executemany("REPLACE INTO settings VALUES (?, ?)", values.items())
-
-    def imports(self) -> list[Import]:
-        with self.database.reading() as connection:
-            return read_imports(connection)
-
-    def originals(self) -> Iterator[Original]:
-        """Every document in order. The project is not locked while the caller works on them."""
-        with self.database.reading() as connection:
-            found = connection.execute(
-                "SELECT id, import_id, external_id, cells FROM documents ORDER BY id"
-            ).fetchall()
-        return (Original(entry[0], entry[1], entry[2], json.loads(entry[3])) for entry in found)
-
-    def step_uids(self, steps: list[int]) -> dict[int, str]:
-        with self.database.reading() as connection:
-            query = "SELECT id, uid FROM steps WHERE id IN (SELECT value FROM json_each(?))"
-            return dict(connection.execute(query, (json.dumps(steps),)))
-
-    def _refreshed(self, connection: sqlite3.Connection) -> State:
-        # This first read holds off every commit, so `_state` cannot be newer than what we see.
+    def state_in(self, connection: sqlite3.Connection) -> State:
+        """Return the project as a transaction finds it, before that has written anything."""
+        if _settings(connection).uid != self.uid:
+            raise SemisupError(f"The project at {self.database.folder} has been deleted.")
+        # A transaction that has read holds off every commit, so `_state` is no newer than this.
         imports = tuple(id_ for (id_,) in connection.execute("SELECT id FROM imports ORDER BY id"))
         with self._lock:
             old = self._state
@@ -87,3 +59,36 @@ class Store:
             if old is None or corpus is not old.corpus or log is not old.log:
                 self._state = old = State(corpus, log)
             return old
+
+    def settings(self) -> Settings:
+        with self.database.reading() as connection:
+            return _settings(connection)
+
+    def imports(self) -> list[Import]:
+        with self.database.reading() as connection:
+            return read_imports(connection)
+
+    def originals(self) -> Iterator[Original]:
+        """Yield the labeled and unlabeled documents in order, those without a text too."""
+        with self.database.reading() as connection:  # Closed before the caller starts its work.
+            found = connection.execute(
+                "SELECT document, cells FROM rows JOIN documents ON documents.id = document "
+                "WHERE role IN (?, ?) ORDER BY document, rows.id",
+                Role.LABELED.kin,
+            ).fetchall()
+        for document, rows in groupby(found, lambda row: row[0]):
+            cells = (cell for _, packed in rows for cell in json.loads(packed).items())
+            yield Original(document, dict(cells))
+
+    def has_step(self, uid: str) -> bool:
+        with self.database.reading() as connection:
+            return step_with(connection, uid) is not None
+
+    def step_uids(self, steps: list[int]) -> dict[int, str]:
+        with self.database.reading() as connection:
+            query = "SELECT id, uid FROM steps WHERE id IN (SELECT value FROM json_each(?))"
+            return dict(connection.execute(query, (json.dumps(steps),)))
+
+
+def _settings(connection: sqlite3.Connection) -> Settings:
+    return from_stored(Settings, dict(connection.execute("SELECT name, value FROM settings")))

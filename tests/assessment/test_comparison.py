@@ -4,15 +4,17 @@ import numpy as np
 import pytest
 
 from semisup_core.assessment.comparison import Comparison
-from semisup_core.assessment.holdout import Basis, answers_in, answers_on
+from semisup_core.assessment.holdout import holdout_of, holdout_on
 from semisup_core.assessment.questions import answer
 from semisup_core.assessment.scoring import best_figure, estimate_accuracy
 from semisup_core.assessment.shares import class_shares
+from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.assessment.statistics.findings import Question
 from semisup_core.errors import SemisupError
 from semisup_core.inputs import table_of
 from semisup_core.methods.table import METHODS, Method
 from semisup_core.project import play
+from semisup_core.project.commands import Commands
 from semisup_core.project.samples import answer_key
 from semisup_core.store.log import Kind, Source
 
@@ -20,19 +22,18 @@ FAST = "naive-bayes"
 
 
 def add(workspace, role, texts, labels=None):
-    return workspace.add(table_of(role, texts, labels), role)[0]
+    return Commands(workspace).add(table_of(role, texts, labels), role)[0]
 
 
 def check(workspace, n, truth):
-    with workspace.store.editing() as editor:
-        ids = editor.draw_checks(n).tolist()
-        for document_id in ids:
-            editor.label([document_id], truth[document_id])
+    ids = Commands(workspace).draw_checks(n).tolist()
+    for document_id in ids:
+        Commands(workspace).label([document_id], truth[document_id])
 
 
 def compare(workspace, basis):
     state = workspace.state()
-    return Comparison(state, workspace.space(state.corpus), answers_on(basis, state))
+    return Comparison(state, workspace.space(state.corpus), holdout_on(basis, state))
 
 
 @pytest.fixture
@@ -79,15 +80,13 @@ def test_a_new_check_refits_no_earlier_point_of_a_curve(workspace, truth, monkey
     assert {point.n for point in curve.values()} == {20}
     assert curve[10].accuracy > 0.8  # The file's first ten labels are all of one class.
 
-    with workspace.store.editing() as editor:
-        editor.merge_class(0, into=1)
+    Commands(workspace).merge_class(0, into=1)
     compare(workspace, Basis.CHECKS).curve(FAST)
     assert sizes == [45, 10, 20, 40, 45]
 
 
 def test_skipped_and_uncovered_checks_are_said(workspace, truth, tickets):
-    with workspace.store.editing() as editor:
-        editor.mark(editor.draw_checks(2).tolist(), Kind.SKIP)
+    Commands(workspace).mark(Commands(workspace).draw_checks(2).tolist(), Kind.SKIP)
     check(workspace, 40, truth)
     add(workspace, "unlabeled", tickets(300, seed=3)[0])
     notes = " ".join(compare(workspace, Basis.CHECKS).score(FAST).caveats)
@@ -121,7 +120,7 @@ def test_unlabeled_text_and_background_get_their_due(workspace):
 
 
 def test_an_outside_test_file_matches_classes_by_name(workspace, truth):
-    answers = answers_in(
+    answers = holdout_of(
         table_of("t", list("abcd"), ["LOGIN", "new", "New", "other"]), workspace.state()
     )
     assert [answers.names[each] for each in answers.truth] == ["login", "new", "new", "other"]

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from semisup_core.inputs import table_of
+from semisup_core.project.commands import Commands
 from semisup_core.store.log import Kind, Source
 
 CLASSES = ["billing", "delivery", "login"]
@@ -24,7 +25,7 @@ addEventListener("keydown", ({ key }) => {
 def project(library, tickets):
     workspace = library.open(library.create("tickets")).workspace
     texts, labels = tickets(600)
-    workspace.add(table_of("tickets", texts, labels[:3] + [None] * 597), "labeled")
+    Commands(workspace).add(table_of("tickets", texts, labels[:3] + [None] * 597), "labeled")
     workspace.space(workspace.state().corpus)
     return workspace
 
@@ -52,7 +53,7 @@ def stored(workspace):
     state = workspace.state()
     events = state.log.events[state.log.where(Kind.LABEL)]
     return [
-        (int(event["document"]), state.classes.name(state.classes.heirs[event["class_id"]]))
+        (int(event["document"]), state.classes.name(state.classes.current[event["class_id"]]))
         for event in events[events["source"] != Source.IMPORTED]
     ]
 
@@ -97,8 +98,7 @@ def test_a_closed_tabs_labels_arrive_after_a_merge_with_another_project_open(
     type_labels([page], 9)
     seen = seen_on(page)
     page.close()
-    with project.store.editing() as editor:
-        editor.merge_class(0, 1)
+    Commands(project).merge_class(0, 1)
     other = library.open(library.create("other")).workspace
     server.start()
 
@@ -111,7 +111,7 @@ def test_a_closed_tabs_labels_arrive_after_a_merge_with_another_project_open(
 
 def test_from_no_classes_with_undo_skip_and_a_refresh(library, tickets, context):
     workspace = library.open(library.create("fresh")).workspace
-    workspace.add(table_of("tickets", tickets(60)[0]), "unlabeled")
+    Commands(workspace).add(table_of("tickets", tickets(60)[0]), "unlabeled")
     page = open_desk(context, "fresh")
     card = page.locator("#card")
     shown = []

@@ -12,6 +12,7 @@ from benchmarks.map_driving import drawn, lasso, on_screen, ranges
 from semisup_core.inputs import table_of
 from semisup_core.map import layouts
 from semisup_core.methods.sulu import synthetic_examples
+from semisup_core.project.commands import Commands
 from semisup_core.store.log import Source
 
 CENTRES = {"billing": (-1, 0), "delivery": (0, 0.5), "login": (1, 0)}
@@ -26,10 +27,10 @@ def project(library, tickets, monkeypatch):
     places += np.random.default_rng(0).uniform(-0.2, 0.2, places.shape)
     places[0] = -1.2, -0.2
     workspace = library.open(library.create("tickets")).workspace
-    workspace.add(table_of("tickets", texts, labels[:6] + [None] * 84), "labeled")
+    Commands(workspace).add(table_of("tickets", texts, labels[:6] + [None] * 84), "labeled")
     monkeypatch.setattr(layouts, "umap_places", lambda *_, progress: places)
     job = layouts.layout_job(workspace)
-    workspace.result(job, workspace.state().corpus)
+    workspace.results.get(job, workspace.state().corpus)
     return SimpleNamespace(workspace=workspace, texts=texts, places=places)
 
 

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from semisup_core.files.reading import read_table
 from semisup_core.inputs import table_of
+from semisup_core.project.commands import Commands
 
 MARKUP_FILE = Path(__file__).parents[1] / "files" / "inputs" / "markup.csv"
 MARKUP = read_table(MARKUP_FILE)
@@ -25,8 +26,8 @@ def shows_as_typed(page, strings):
 
 def test_markup_stays_text_on_every_screen_and_in_the_report(page, library, tickets, tmp_path):
     workspace = library.open(library.create("<b>sheet</b> **web**")).workspace
-    workspace.add(table_of("![logo](logo.png)", tickets(30)[0]), "unlabeled")
-    workspace.add(table_of("test", [f"{text} too" for text in TEXTS], CLASSES), "test")
+    Commands(workspace).add(table_of("![logo](logo.png)", tickets(30)[0]), "unlabeled")
+    Commands(workspace).add(table_of("test", [f"{text} too" for text in TEXTS], CLASSES), "test")
     requested = []
     page.on("request", lambda request: requested.append(request.url))
 

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from semisup_core.inputs import table_of
 from semisup_core.map import layouts
+from semisup_core.project.commands import Commands
 from semisup_core.reporting.exports import earlier_exports
 
 SEVERAL_POLLS_MS = 3000
@@ -15,17 +16,16 @@ SEVERAL_POLLS_MS = 3000
 @pytest.fixture
 def workspace(library, tickets, monkeypatch):
     workspace = library.open(library.create("tickets")).workspace
-    workspace.add(table_of("tickets", tickets(30)[0]), "unlabeled")
+    Commands(workspace).add(table_of("tickets", tickets(30)[0]), "unlabeled")
     monkeypatch.setattr(layouts, "umap_places", lambda vectors, *_, progress: vectors[:, :2])
-    workspace.result(layouts.layout_job(workspace), workspace.state().corpus)
+    workspace.results.get(layouts.layout_job(workspace), workspace.state().corpus)
     return workspace
 
 
 def label_a_few(workspace):
     ids = workspace.state().corpus.ids.tolist()
-    with workspace.store.editing() as editor:
-        for first, name in enumerate(["billing", "delivery", "login"]):
-            editor.label(ids[first:6:3], name)
+    for first, name in enumerate(["billing", "delivery", "login"]):
+        Commands(workspace).label(ids[first:6:3], name)
 
 
 def fetched_late(page, button):

@@ -6,6 +6,7 @@ from click.testing import CliRunner
 from semisup_core import Project
 from semisup_core.cli import semisup
 from semisup_core.explanation.explaining import MAX_CHARACTERS
+from semisup_core.project.commands import Commands
 from semisup_core.project.samples import SAMPLES
 from semisup_core.runtime.workspace import Workspace
 
@@ -80,9 +81,8 @@ def test_unknown_words_get_no_reasons_and_say_so(folder):
 
 def test_class_descriptions_are_enough_to_explain_auto(tmp_path, tickets):
     Project.create(tmp_path / "new").add(tickets(60)[0], "unlabeled")
-    with Workspace(tmp_path / "new").store.editing() as editor:
-        editor.add_class("billing", "invoice refund")
-        editor.add_class("login", "password")
+    Commands(Workspace(tmp_path / "new")).add_class("billing", "invoice refund")
+    Commands(Workspace(tmp_path / "new")).add_class("login", "password")
     facts = facts_of("refund", "--project", tmp_path / "new")
     assert (facts["label"], facts["neighbours"], facts["background"]) == ("billing", [], None)
 

@@ -5,6 +5,7 @@ import numpy as np
 from semisup_core.explanation import mule_cases as module
 from semisup_core.explanation.explaining import Pair
 from semisup_core.explanation.mule_cases import mule_cases
+from semisup_core.project.commands import Commands
 from semisup_core.project.samples import SAMPLES
 from semisup_core.reporting.exports import model_of
 
@@ -39,10 +40,8 @@ def test_the_cases_are_where_the_two_exported_models_differ(veterinary):
 def test_checks_are_judged_and_a_large_pool_is_sampled(veterinary, monkeypatch):
     monkeypatch.setattr(module, "MAX_UNLABELED", 50)
     n_test = len(SAMPLES["veterinary"].load()["test"].rows)
-    with veterinary.store.editing() as editor:
-        checks = editor.draw_checks(5)
-    with veterinary.store.editing() as editor:
-        editor.label(checks.tolist(), "horse")
+    checks = Commands(veterinary).draw_checks(5)
+    Commands(veterinary).label(checks.tolist(), "horse")
     found = mule_cases(pair_of(veterinary))
     assert (found.n_known, found.n_unlabeled) == (n_test + 5, 50)
     assert "of 50 unlabeled texts drawn at random" in found.summary[1]

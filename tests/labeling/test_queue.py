@@ -5,12 +5,13 @@ import pytest
 
 from semisup_core.inputs import table_of
 from semisup_core.labeling.queue import DEPTH, Mode, Queue
+from semisup_core.project.commands import Commands
 from semisup_core.runtime.live import Live
 from semisup_core.store.log import Kind
 
 
 def queue_of(workspace, texts, labels=None):
-    workspace.add(table_of("tickets", texts, labels or [None] * len(texts)), "labeled")
+    Commands(workspace).add(table_of("tickets", texts, labels or [None] * len(texts)), "labeled")
     workspace.space(workspace.state().corpus)
     return Queue(Live(workspace))
 
@@ -21,7 +22,7 @@ def ids(offer):
 
 def test_documents_are_offered_before_the_space_is_built(workspace, tickets, monkeypatch):
     monkeypatch.setattr("semisup_core.runtime.worker.Worker.run", lambda *_: None)
-    workspace.add(table_of("tickets", tickets(400)[0]), "unlabeled")
+    Commands(workspace).add(table_of("tickets", tickets(400)[0]), "unlabeled")
     offer = Queue(Live(workspace)).offer("tab", Mode.MIXED)
     assert (len(offer.documents), len(offer.checks)) == (DEPTH, DEPTH // 4)
     assert len(set(ids(offer))) == len(ids(offer))
@@ -64,9 +65,8 @@ def test_a_closed_tab_does_not_keep_the_last_documents(workspace):
 
 def test_documents_sent_to_the_queue_come_first_even_with_a_bulk_label(workspace, tickets):
     queue = queue_of(workspace, tickets(200)[0])
-    with workspace.store.editing() as editor:
-        editor.label_in_bulk([7, 8], "billing")
-        editor.mark([8, 150], Kind.QUEUE)
+    Commands(workspace).label_in_bulk([7, 8], "billing")
+    Commands(workspace).mark([8, 150], Kind.QUEUE)
     offered = ids(queue.offer("tab", Mode.TEACH))
     assert offered[:2] == [8, 150] and 7 not in offered
 
@@ -78,10 +78,11 @@ def test_labeling_a_whole_corpus_leaves_most_of_it_to_train_on(workspace, ticket
         cards = offer.checks + offer.documents if turn % 5 == 4 else offer.documents + offer.checks
         if not cards:
             break
-        with workspace.store.editing() as editor:
-            if cards[0].check:
-                editor.draw_checks_through(editor.state.corpus.example_position(cards[0].id))
-            editor.label([cards[0].id], "billing")
+        if cards[0].check:
+            Commands(workspace).draw_checks_through(
+                workspace.state().corpus.example_position(cards[0].id)
+            )
+        Commands(workspace).label([cards[0].id], "billing")
     labels = workspace.state().labels
     assert labels.present.all()
     assert 0.15 < labels.held_out.mean() < 0.4

@@ -22,6 +22,7 @@ from semisup_core.map.selection import (
     queue_rows,
 )
 from semisup_core.map.standalone import map_fragment
+from semisup_core.project.commands import Commands
 from semisup_core.store.log import NONE, Kind, Source
 
 
@@ -29,15 +30,14 @@ from semisup_core.store.log import NONE, Kind, Source
 def filled(workspace, tickets):
     """Rows 0 to 5 are labeled, 6 to 35 are not, and there are 4 background passages."""
     texts, labels = tickets(40)
-    workspace.add(table_of("labeled", texts[:6], labels[:6]), "labeled")
-    workspace.add(table_of("unlabeled", texts[6:36]), "unlabeled")
-    workspace.add(table_of("background", texts[36:]), "background")
+    Commands(workspace).add(table_of("labeled", texts[:6], labels[:6]), "labeled")
+    Commands(workspace).add(table_of("unlabeled", texts[6:36]), "unlabeled")
+    Commands(workspace).add(table_of("background", texts[36:]), "background")
     return workspace
 
 
 def type_label(workspace, rows, name):
-    with workspace.store.editing() as editor:
-        editor.label(document_ids(editor.state, rows), name)
+    Commands(workspace).label(document_ids(workspace.state(), rows), name)
 
 
 def names_of(chosen):
@@ -72,8 +72,8 @@ def test_drawing_a_map_does_not_import_umap():
 
 
 def test_a_snapshot_knows_only_the_words_that_were_labeled_by_then(workspace):
-    workspace.add(table_of("a", ["donkey hoof", "cat fur"], ["horse", "cat"]), "labeled")
-    workspace.add(table_of("b", ["mule", "donkey", "mule hoof"]), "unlabeled")
+    Commands(workspace).add(table_of("a", ["donkey hoof", "cat fur"], ["horse", "cat"]), "labeled")
+    Commands(workspace).add(table_of("b", ["mule", "donkey", "mule hoof"]), "unlabeled")
     n_events, corpus = len(workspace.state().log), workspace.state().corpus
     type_label(workspace, [0], "equine")
     assert not snapshot_is_stale(workspace.state(), n_events)
@@ -118,22 +118,19 @@ def test_a_bulk_label_is_counted_beforehand_and_undone_in_one_step(filled, overw
     assert (step.n_changed, step.n_kept) == (n, 5 - n)
     assert (filled.state().labels.sources == Source.BULK).sum() == n
     assert filled.state().label_name(7) == ("urgent" if overwrite else "login")
-    with filled.store.editing() as editor:
-        editor.undo(step.uid)
+    Commands(filled).undo(step.uid)
     assert np.array_equal(filled.state().labels.classes, before.labels.classes)
 
 
 def test_queueing_leaves_out_labeled_texts_and_checks(filled):
-    with filled.store.editing() as editor:
-        editor.mark(document_ids(editor.state, [8]), Kind.ASK)
+    Commands(filled).mark(document_ids(filled.state(), [8]), Kind.ASK)
     step = queue_rows(filled, filled.state(), np.arange(5, 10))
     assert (step.n_changed, step.n_kept) == (3, 2)
     assert np.flatnonzero(filled.state().labels.queued != NONE).tolist() == [6, 7, 9]
 
 
 def test_a_check_shows_no_prediction_until_it_is_answered(filled):
-    with filled.store.editing() as editor:
-        editor.mark(document_ids(editor.state, [8, 9]), Kind.ASK)
+    Commands(filled).mark(document_ids(filled.state(), [8, 9]), Kind.ASK)
     type_label(filled, [9], "billing")
     label_rows(filled, filled.state(), np.array([8]), "billing")
     state, fit = filled.state(), filled.fit("auto")
@@ -146,9 +143,10 @@ def test_a_check_shows_no_prediction_until_it_is_answered(filled):
 
 def test_an_older_fit_is_coloured_by_the_classes_of_now(filled):
     fit = filled.fit("auto")
-    with filled.store.editing() as editor:
-        editor.merge_class(editor.class_id("billing"), editor.class_id("login"))
-        editor.delete_class(editor.class_id("delivery"))
+    Commands(filled).merge_class(
+        Commands(filled).class_id("billing"), Commands(filled).class_id("login")
+    )
+    Commands(filled).delete_class(Commands(filled).class_id("delivery"))
     found = names_of(colouring.by_prediction(filled.state(), fit))
     assert found[:3] == ["login", "No prediction yet", "login"]
 
@@ -166,7 +164,7 @@ def test_an_uploaded_column_is_grouped_by_value_or_by_range(workspace):
     lines = [f"text {n},{'ab'[n % 2] if n else ''},{n + 1},v{n}" for n in range(100)]
     upload = Upload("a.csv", "\n".join(["text,team,age,note", *lines]).encode())
     options = ReadOptions(text_columns=("text",), label_column="", id_column="")
-    workspace.add(read_table(upload, options), "unlabeled")
+    Commands(workspace).add(read_table(upload, options), "unlabeled")
     corpus = workspace.state().corpus
     team, age, note = (
         names_of(colouring.by_column(workspace, corpus, column))
@@ -213,7 +211,7 @@ def test_the_background_is_a_layer_of_its_own(filled):
 
 def test_texts_cannot_break_out_of_the_standalone_map(workspace):
     text = "</script><img src=x> <!-- & {{ 1 }}"
-    workspace.add(table_of("a", [text, "plain"], ["<b>bold</b>", "b"]), "labeled")
+    Commands(workspace).add(table_of("a", [text, "plain"], ["<b>bold</b>", "b"]), "labeled")
     html = map_fragment(workspace)
     assert "<img src=x" not in html
     assert "<b>bold" not in html

@@ -7,12 +7,13 @@ from semisup_core.map.colouring import by_label
 from semisup_core.map.layouts import Layout
 from semisup_core.map.scene import Scene
 from semisup_core.methods.sulu import synthetic_examples
+from semisup_core.project.commands import Commands
 
 
 @pytest.fixture
 def scene(workspace, tickets):
     texts, labels = tickets(45)
-    workspace.add(table_of("tickets", texts, labels[:12] + [None] * 33), "labeled")
+    Commands(workspace).add(table_of("tickets", texts, labels[:12] + [None] * 33), "labeled")
     state = workspace.state()
     layout = Layout(np.random.default_rng(0).normal(size=(45, 2)), (), 0, False)
     return Scene(state, workspace.space(state.corpus), layout, by_label(state))

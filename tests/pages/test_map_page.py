@@ -8,6 +8,7 @@ from pages.map.focus import FOCUS
 from semisup_core import Project
 from semisup_core.locations import APP_FOLDER, PROJECTS_VARIABLE
 from semisup_core.map import layouts
+from semisup_core.project.commands import Commands
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.layout import quick_places
 from semisup_core.store.log import Kind
@@ -25,7 +26,7 @@ def open_map(project, *, snapshot=False):
     workspace = Workspace(project.path)
     state = workspace.state()
     for labeled_after in {None, len(state.log) if snapshot else None}:
-        workspace.result(layouts.layout_job(workspace, labeled_after), state.corpus)
+        workspace.results.get(layouts.layout_job(workspace, labeled_after), state.corpus)
     app = AppTest.from_file(APP_FOLDER / "app.py", default_timeout=60)
     app.session_state["project"] = "texts"
     return showing(app.run().switch_page("pages/map/page.py"), "close together")
@@ -81,8 +82,7 @@ def test_an_open_check_shows_no_prediction(project, tickets):
     texts, labels = tickets(12)
     project.add(texts[:6], "labeled", labels[:6])
     ids = project.add(texts[6:])
-    with Workspace(project.path).store.editing() as editor:
-        editor.mark(ids[:1], Kind.ASK)
+    Commands(Workspace(project.path)).mark(ids[:1], Kind.ASK)
     app = open_map(project)
     app.session_state[FOCUS].open(7)
     showing(app, "Predicted <span")

@@ -1,6 +1,7 @@
 import pytest
 
 from semisup_core.inputs import table_of
+from semisup_core.project.commands import Commands
 from semisup_core.project.delivery import deliver_to_projects
 from semisup_core.project.library import Library
 
@@ -10,7 +11,7 @@ def library(tmp_path):
     library = Library(tmp_path)
     for name in ("first", "second"):
         table = table_of("texts", ["one", "two", "three", "four"], ["a", "b", None, None])
-        library.open(library.create(name)).workspace.add(table, "labeled")
+        Commands(library.open(library.create(name)).workspace).add(table, "labeled")
     return library
 
 
@@ -43,8 +44,7 @@ def test_an_action_sent_again_does_not_overrule_a_later_one(library):
 
 def test_late_labels_follow_a_merge_by_id_and_by_name(library):
     late = [action(library, "1", 2, 0), action(library, "2", 3, "A")]
-    with library.open("first").workspace.store.editing() as editor:
-        editor.merge_class(0, 1)
+    Commands(library.open("first").workspace).merge_class(0, 1)
     deliver_to_projects(library, late)
     assert labels(library) == ["b", "b"]
 

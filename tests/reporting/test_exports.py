@@ -12,6 +12,7 @@ from semisup_core.files.table import ReadOptions, Upload
 from semisup_core.files.writing import FORMATS
 from semisup_core.inputs import table_of
 from semisup_core.methods.table import METHODS
+from semisup_core.project.commands import Commands
 from semisup_core.reporting.exports import (
     earlier_exports,
     model_of,
@@ -31,7 +32,7 @@ Ref,Comment,label,confidence
 
 
 def add(workspace, content, role="labeled", **options):
-    return workspace.add(
+    return Commands(workspace).add(
         read_table(Upload("a.csv", content.encode()), ReadOptions(**options)), role
     )
 
@@ -46,8 +47,7 @@ def test_the_table_has_every_row_and_column_and_overwrites_none(workspace, tmp_p
     ids, _ = add(workspace, MARCH)
     add(workspace, "text\nA manual about parcels\n", "background")
     add(workspace, "text,label\nlate parcel,delivery\n", "test")
-    with workspace.store.editing() as editor:
-        editor.label([ids[2]], "billing")
+    Commands(workspace).label([ids[2]], "billing")
     header, *rows = exported(workspace, workspace.fit("naive-bayes"), tmp_path / "out.csv")
     assert header == [
         *["Ref", "Comment", "label", "confidence"],
@@ -66,8 +66,7 @@ def test_the_table_has_every_row_and_column_and_overwrites_none(workspace, tmp_p
 def test_an_export_imports_again_with_todays_labels_and_no_predictions(workspace, tmp_path, kind):
     ids, _ = add(workspace, MARCH)
     add(workspace, "Subject,text\nCard,charged twice\n", text_columns=("Subject", "text"))
-    with workspace.store.editing() as editor:
-        editor.label([ids[0]], "-1")
+    Commands(workspace).label([ids[0]], "-1")
     write_labeled_table(
         workspace, workspace.fit("naive-bayes"), path := tmp_path / f"a{kind.suffix}"
     )
@@ -92,13 +91,13 @@ def test_a_text_column_that_would_not_be_guessed_is_added_as_text(workspace, tmp
 def test_an_export_added_to_its_own_project_doubles_nothing(workspace, tmp_path):
     add(workspace, MARCH)
     write_labeled_table(workspace, None, tmp_path / "out.csv")
-    assert workspace.add(read_table(tmp_path / "out.csv"), "labeled")[1].added == 0
+    assert Commands(workspace).add(read_table(tmp_path / "out.csv"), "labeled")[1].added == 0
 
 
 @pytest.fixture
 def taught(workspace, tickets):
     texts, labels = tickets(90)
-    workspace.add(table_of("a", texts, [*labels[:12], *[None] * 78]), "labeled")
+    Commands(workspace).add(table_of("a", texts, [*labels[:12], *[None] * 78]), "labeled")
     return workspace
 
 
@@ -107,7 +106,9 @@ def test_a_saved_model_repeats_the_app_and_holds_no_text(taught, tmp_path, metho
     fit, path = taught.fit(method), tmp_path / "a.semisup"
     model_of(taught, fit).save(path)
     texts = fit.state.corpus.examples
-    np.testing.assert_allclose(load_model(path).predict_proba(texts), fit.probabilities, atol=1e-5)
+    np.testing.assert_allclose(
+        load_model(path).predict_proba(texts), fit.scores.probabilities, atol=1e-5
+    )
     stored = json.dumps(json.loads(zipfile.ZipFile(path).read("manifest.json")))
     assert not any(" ".join(text.split()[:5]) in stored for text in texts)
 
@@ -139,7 +140,7 @@ def test_a_new_export_never_replaces_an_earlier_one(workspace):
 
 def test_the_card_counts_the_words_that_the_model_holds(workspace):
     texts = ["red tax", "tax red", "big box", "big box red"]
-    workspace.add(table_of("a", texts, ["a", "a", "b", "b"]), "labeled")
+    Commands(workspace).add(table_of("a", texts, ["a", "a", "b", "b"]), "labeled")
     assert "and 4 words" in " ".join(model_of(workspace, workspace.fit("lsi-bg")).card.split())
 
 

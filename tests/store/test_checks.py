@@ -2,23 +2,24 @@ import numpy as np
 
 from semisup_core.inputs import table_of
 from semisup_core.models.fit import teaching_positions
+from semisup_core.project.commands import Commands
 from semisup_core.store.log import Kind, Source
 
 
 def add(workspace, n, prefix="text"):
-    workspace.add(table_of("texts", [f"{prefix} {number}" for number in range(n)]), "unlabeled")
+    Commands(workspace).add(
+        table_of("texts", [f"{prefix} {number}" for number in range(n)]), "unlabeled"
+    )
     corpus = workspace.state().corpus
     return corpus.ids[np.argsort(corpus.check_keys)].tolist()
 
 
 def draw(workspace, n):
-    with workspace.store.editing() as editor:
-        return editor.draw_checks(n).tolist()
+    return Commands(workspace).draw_checks(n).tolist()
 
 
 def label(workspace, ids, source=Source.TYPED):
-    with workspace.store.editing() as editor:
-        editor.label(ids, "a", source)
+    Commands(workspace).label(ids, "a", source)
 
 
 def answered(workspace):
@@ -52,17 +53,17 @@ def test_drawing_from_a_fully_labeled_corpus_takes_nothing_from_training(workspa
 
 
 def test_copies_of_a_check_stay_out_of_training(workspace):
-    workspace.add(table_of("texts", ["same", "same", "other"], ["a", None, "b"]), "labeled")
-    workspace.add(table_of("more", ["new"]), "unlabeled")
-    with workspace.store.editing() as editor:
-        editor.draw_checks_through(1)
+    Commands(workspace).add(
+        table_of("texts", ["same", "same", "other"], ["a", None, "b"]), "labeled"
+    )
+    Commands(workspace).add(table_of("more", ["new"]), "unlabeled")
+    Commands(workspace).draw_checks_through(1)
     assert teaching_positions(workspace.state()).tolist() == [2]
 
 
 def test_skipped_checks_are_counted_and_not_asked_again(workspace):
     order = add(workspace, 10)
-    with workspace.store.editing() as editor:
-        editor.mark(editor.draw_checks(2).tolist(), Kind.SKIP)
+    Commands(workspace).mark(Commands(workspace).draw_checks(2).tolist(), Kind.SKIP)
     assert workspace.state().checks.n_skipped == 2
     assert draw(workspace, 1) == order[2:3]
 

@@ -3,10 +3,11 @@ import pytest
 from semisup_core.errors import SemisupError
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import Upload
+from semisup_core.project.commands import Commands
 
 
 def add(workspace, csv, role="labeled"):
-    return workspace.add(read_table(Upload("file.csv", csv.encode())), role)
+    return Commands(workspace).add(read_table(Upload("file.csv", csv.encode())), role)
 
 
 def contents(workspace):
@@ -27,8 +28,7 @@ def test_every_row_is_kept_and_the_same_file_twice_adds_nothing(workspace):
 
 def test_a_growing_export_adds_only_its_new_rows_and_keeps_typed_labels(workspace):
     ids, _ = add(workspace, JANUARY)
-    with workspace.store.editing() as editor:
-        editor.label(ids[:1], "complaint")
+    Commands(workspace).label(ids[:1], "complaint")
     _, report = add(workspace, JANUARY + "many thanks,\nlocked out,login\n")
     assert (report.added, report.repeated, report.conflicts) == (2, 4, 1)
     assert contents(workspace)[0] == ("late parcel", "complaint")
@@ -79,11 +79,10 @@ def test_a_removed_import_leaves_no_text_behind_and_typed_labels_return_with_it(
     secret = "text,label\nzanzibar secret,private\nzanzibar matter,\n"
     add(workspace, JANUARY)
     ids, _ = add(workspace, secret)
-    with workspace.store.editing() as editor:
-        editor.label(ids[1:], "billing")
+    Commands(workspace).label(ids[1:], "billing")
     workspace.space(workspace.state().corpus)
 
-    workspace.remove(workspace.store.imports()[1].id)
+    Commands(workspace).remove(workspace.store.imports()[1].id)
     files = [path for path in workspace.folder.rglob("*") if path.is_file()]
     assert not any(b"zanzibar" in path.read_bytes() for path in files)
     assert set(workspace.state().classes.ids_by_key) == {"delivery", "billing"}

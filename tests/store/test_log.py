@@ -4,18 +4,18 @@ import pytest
 from semisup_core.errors import SemisupError
 from semisup_core.inputs import table_of
 from semisup_core.limits import MAX_CLASSES
+from semisup_core.project.commands import Commands
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.log import Kind, Source
 
 
 def add(workspace, texts, labels=None, role=None):
     role = role or ("unlabeled" if labels is None else "labeled")
-    return workspace.add(table_of("texts", texts, labels), role)[0]
+    return Commands(workspace).add(table_of("texts", texts, labels), role)[0]
 
 
 def edit(workspace, change, *arguments, **options):
-    with workspace.store.editing() as editor:
-        return getattr(editor, change)(*arguments, **options)
+    return getattr(editor, change)(*arguments, **options)
 
 
 def names(workspace):

@@ -1,12 +1,29 @@
 """Accuracy with its interval, and how many checks would narrow it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import StrEnum
 from math import ceil, sqrt
 
 import numpy as np
 
 from semisup_core.arrays import Bools
 from semisup_core.assessment.statistics.intervals import Z, wilson
+
+
+class Basis(StrEnum):
+    """What accuracy is measured on, the most trustworthy first."""
+
+    CHECKS = "checks"
+    TEST = "test"
+    CROSS_VALIDATION = "cross-validation"
+
+    def counted(self, n: int) -> str:
+        phrase = {
+            Basis.CHECKS: "random check{s}",
+            Basis.TEST: "test document{s}",
+            Basis.CROSS_VALIDATION: "imported label{s}, cross-validated",
+        }[self]
+        return f"{n:,} {phrase.format(s='' if n == 1 else 's')}"
 
 
 @dataclass(frozen=True)
@@ -17,17 +34,34 @@ class Estimate:
     low: float
     high: float
     n: int
+    basis: Basis = field(default=Basis.TEST, repr=False, compare=False)
+
+    @property
+    def rough(self) -> bool:
+        return self.basis == Basis.CROSS_VALIDATION
+
+    @property
+    def rests_on(self) -> str:
+        """The documents, as in "measured on 40 random checks"."""
+        return self.basis.counted(self.n)
+
+    @property
+    def in_words(self) -> str:
+        if self.rough:
+            return f"roughly {self.accuracy:.0%}, on {self.rests_on}"
+        interval = f"95% interval {self.low:.1%} to {self.high:.1%}"
+        return f"{self.accuracy:.1%} ({interval}), on {self.rests_on}"
 
 
-def estimate_of(right: Bools) -> Estimate:
-    """From whether each answer was right. There is at least one."""
+def estimate_of(right: Bools, basis: Basis = Basis.TEST) -> Estimate:
+    """Return the accuracy, given whether each answer was right. There is at least one."""
     accuracy = float(np.mean(right))
     low, high = wilson(accuracy, len(right))
-    return Estimate(accuracy, float(low), float(high), len(right))
+    return Estimate(accuracy, float(low), float(high), len(right), basis)
 
 
 def checks_needed(estimate: Estimate | None, half_width: float = 0.05) -> int:
-    """About how many more checks would bring the interval to ± `half_width`."""
+    """Return about how many more checks would bring the interval to ± `half_width`."""
     if estimate and estimate.high - estimate.low <= 2 * half_width:
         return 0
     # The interval's middle is nearer one half than a lucky start is, so promises less.

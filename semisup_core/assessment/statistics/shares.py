@@ -12,6 +12,7 @@ import numpy as np
 
 from semisup_core.arrays import Floats, Ints
 from semisup_core.assessment.statistics.intervals import jeffreys
+from semisup_core.models.scores import Scores
 
 MOST_BANDS = 5
 CHECKS_PER_BAND = 10
@@ -26,9 +27,9 @@ class Guesses:
     margins: Floats
 
     @classmethod
-    def of(cls, probabilities: Floats, class_ids: Ints) -> "Guesses":
-        second, first = np.partition(probabilities, -2, axis=1)[:, -2:].T
-        return cls(class_ids[probabilities.argmax(axis=1)], first - second)
+    def of(cls, scores: Scores[np.integer]) -> "Guesses":
+        second, first = np.partition(scores.probabilities, -2, axis=1)[:, -2:].T
+        return cls(scores.answers, first - second)
 
     def __getitem__(self, rows: Ints) -> "Guesses":
         return Guesses(self.classes[rows], self.margins[rows])

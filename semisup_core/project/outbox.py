@@ -9,6 +9,8 @@ from semisup_core.errors import SemisupError
 from semisup_core.store.editor import Editor
 from semisup_core.store.log import NONE, Event, Kind, Source, step_with
 
+ANSWERS = (Kind.LABEL, Kind.SKIP, Kind.UNSURE)
+
 
 class Action(TypedDict):
     uid: str
@@ -24,31 +26,42 @@ class Action(TypedDict):
     target: NotRequired[str]
 
 
-def deliver(editor: Editor, actions: Iterable[Action]) -> list[str]:
-    """Append the actions that are new. Returns the reason for each that had to be refused."""
-    refusals = []
+def deliver(editor: Editor, actions: Iterable[Action]) -> dict[str, str]:
+    """Append the actions that are new. Return why, by its uid, each refused one was refused."""
+    refusals = {}
     for action in actions:
         if step_with(editor.connection, action["uid"]) is None:
             try:
-                _apply(editor, action)
+                events = (_undoing if action["kind"] == "undo" else _answering)(editor, action)
+                editor.write(events, action["uid"])
             except SemisupError as error:
-                refusals.append(str(error))
+                refusals[action["uid"]] = str(error)
     return refusals
 
 
-def _apply(editor: Editor, action: Action) -> None:
-    if action["kind"] == "undo":
-        editor.undo(action["target"], as_uid=action["uid"])
-        return
-    if action.get("check"):
-        (position,) = editor.state.corpus.positions_of(np.array([action["document"]]))
-        if position != NONE:
-            editor.draw_checks_through(position)
+def _answering(editor: Editor, action: Action) -> list[Event]:
     # The log takes the label even if its import is gone: it holds for the text, should it return.
     event = Event(Kind[action["kind"].upper()], action["document"], int(action["text_key"]))
     if event.kind == Kind.LABEL:
         event = event._replace(class_id=editor.class_id(action["label"]), source=_source(action))
-    editor.write([event], action["uid"])
+    if not action.get("check"):
+        return [event]
+    positions = editor.state.corpus.positions_of(np.array([action["document"]]))
+    return [*editor.drawing(positions[positions != NONE]), event]
+
+
+def _undoing(editor: Editor, action: Action) -> list[Event]:
+    """Withdraw an answer. The desk shows its text as open again, so any later one is cleared."""
+    if (step := step_with(editor.connection, action["target"])) is None:
+        return []
+    log = editor.state.log
+    answers = log.events[np.isin(log["kind"], ANSWERS) & log.live]
+    events = editor.undoing([step])
+    for answer in answers[answers["step"] == step]:
+        document, key = int(answer["document"]), int(answer["text_key"])
+        if ((answers["text_key"] == key) & (answers["step"] > step)).any():
+            events.append(Event(Kind.LABEL, document, key, NONE, Source.TYPED))
+    return events
 
 
 def _source(action: Action) -> Source:

@@ -1,0 +1,50 @@
+"""Labeling many documents at once, from a search or from the map."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from pages.common.picker import pick_class
+from pages.common.session import commands
+from semisup_core.arrays import Ints
+from semisup_core.labeling.bulk import plan_bulk
+from semisup_core.runtime.live import Live
+from semisup_core.store.state import State
+from semisup_core.wording import counted
+
+
+def offer_bulk_label(
+    project: Live,
+    state: State,
+    rows: Ints,
+    key: str,
+    *,
+    likeliest: int | None = None,
+    on_done: Callable[[], None] = lambda: None,
+) -> None:
+    """Draw the picker, and say beneath it which labels it would replace and which it would keep."""
+    selected, box = state.corpus.ids_of_rows(rows), st.container()
+    plan, whole = (plan_bulk(state, selected, overwrite=each) for each in (False, True))
+    if n_more := whole.n_documents - plan.n_documents:
+        # Keyed by the texts, so that a tick is never carried over to another search.
+        tick = f"{key}-overwrite-{hash(whole.selected)}"
+        if st.checkbox(f"Also relabel the {n_more:,} that were labeled one by one", key=tick):
+            plan = whole
+    n_copies = plan.n_documents - len(plan.ids)
+    remarks = [
+        f"That counts {counted(n_copies, 'copy', 'copies')} of these texts." * bool(n_copies),
+        f"It replaces {counted(plan.n_replaced, 'earlier label')}." * bool(plan.n_replaced),
+        f"Labels that stay as they are: {plan.n_kept:,}." * bool(plan.n_kept),
+    ]
+    if any(remarks):
+        st.caption(" ".join(filter(None, remarks)))
+
+    def save(label: str | int, uid: str) -> None:
+        commands(project).label_in_bulk(plan, label, uid)
+        on_done()
+
+    with box:
+        action, enabled = f"Label all {plan.n_documents:,}", bool(plan.ids)
+        pick_class(
+            project, state, key, plan, save, chosen=likeliest, action=action, enabled=enabled
+        )

@@ -1,0 +1,73 @@
+"""The box that picks a class, wherever one is given outside the queue."""
+
+from collections.abc import Callable, Hashable
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import streamlit as st
+
+from pages.common.components import component
+from semisup_core.errors import SemisupError
+from semisup_core.palette import class_colour
+from semisup_core.runtime.live import Live
+from semisup_core.store.state import State
+
+FINDER_FILES = Path(__file__).with_name("finder.js"), Path(__file__).with_name("finder.css")
+CHANGED = "Nothing was labeled, since what is shown had just changed. Look, and try again."
+
+_FILES = (Path(__file__).with_suffix(suffix) for suffix in (".html", ".css", ".js"))
+_picker = component("picker", *FINDER_FILES, *_FILES)
+
+
+def class_choices(state: State) -> list[dict[str, Any]]:
+    """Return the classes as the browser's scripts take them, in order of name."""
+    keys = state.classes.keys
+    return [
+        {"label": entry.id, "name": entry.name, "colour": class_colour(entry.id)}
+        | {"about": entry.keywords or "", "key": keys.get(entry.id)}
+        for entry in state.classes.by_name
+    ]
+
+
+def pick_class(
+    project: Live,
+    state: State,
+    key: str,
+    subject: Hashable,
+    save: Callable[[Any, str], object],
+    *,
+    chosen: int | None = None,
+    action: str | None = None,
+    enabled: bool = True,
+) -> None:
+    """Draw the box, and call `save(label, uid)` once for each choice that is made in it.
+
+    `subject` stands for what would be labeled. A choice that was made while the screen showed
+    another is refused. Given an `action`, a button of that name saves. Without, choosing does,
+    and the label is None for "No label".
+    """
+    session = st.session_state.setdefault("picker_session", uuid4().hex)
+    shown = str(hash(subject))
+    handled, notice, about = st.session_state.get(f"{key}-handled", (None, None, None))
+    pick = st.session_state.get(key, {}).get("pick")
+    if pick and pick["uid"] != handled:
+        notice = None
+        # After a restart the browser sends its last choice again, which is then no request.
+        if pick["session"] == session and not project.workspace.store.has_step(pick["uid"]):
+            try:
+                if pick["subject"] != shown:
+                    raise SemisupError(CHANGED)
+                save(pick["label"], pick["uid"])
+            except SemisupError as error:
+                notice = str(error)
+        st.session_state[f"{key}-handled"] = pick["uid"], notice, shown
+        st.rerun()
+    data = {
+        "classes": class_choices(state),
+        "placeholder": "Choose or type a class" if action else "No label",
+        "notice": notice if about == shown else None,
+        **{"subject": shown, "session": session, "handled": handled},
+        **{"chosen": chosen, "action": action, "enabled": enabled},
+    }
+    _picker(key=key, data=data, on_pick_change=lambda: None)

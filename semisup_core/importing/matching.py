@@ -1,0 +1,104 @@
+"""Which rows of a file are documents that the project already has.
+
+Two rows are the same if they have the same id. Without ids, they are the same if they have the
+same text and agree in every other column that both files have, the label aside. A document
+matches at most one row of a file, so repeats within a file stay.
+"""
+
+import json
+import sqlite3
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+
+from semisup_core.files.labels import class_key
+from semisup_core.files.table import Row, Table
+from semisup_core.store.corpus import text_key
+from semisup_core.store.imported import Import
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """What matching needs of a row. `document` is None for a row that is new."""
+
+    key: int
+    id: str | None
+    cells: dict[str, str]
+    document: int | None = None
+
+
+def match_rows(
+    connection: sqlite3.Connection, earlier: list[Import], table: Table, rows: Sequence[Row]
+) -> tuple[list[int | None], list[str]]:
+    """Return each row's document or None, and the files whose like ids are of other texts."""
+    entries = [Entry(text_key(row.text), row.id, row.cells) for row in rows]
+    unrelated = []
+    for old in reversed(earlier):
+        if all(entry.document for entry in entries):
+            break
+        stored = _stored(connection, old, entries)
+        by_id = _ids_agree(stored, entries)
+        if not by_id:
+            unrelated.append(old.name)
+        _match(entries, stored, old, table, by_id=by_id)
+    return [entry.document for entry in entries], unrelated
+
+
+def own_columns(source: Import | Table) -> set[str]:
+    """Return the columns that tell a row from another with the same text."""
+    layout = source.layout
+    others = {layout.label_column, layout.id_column, *layout.text_columns, *layout.tool_columns}
+    return set(source.columns) - others
+
+
+def _stored(connection: sqlite3.Connection, old: Import, entries: list[Entry]) -> list[Entry]:
+    keys, ids = {entry.key for entry in entries}, {entry.id for entry in entries} - {None}
+    found = connection.execute(
+        "SELECT text_key, external_id, cells, document FROM rows WHERE import_id = ?", (old.id,)
+    )
+    return [
+        Entry(key, row_id, json.loads(cells), document)
+        for key, row_id, cells, document in found
+        if key in keys or row_id in ids
+    ]
+
+
+def _ids_agree(stored: list[Entry], entries: list[Entry]) -> bool:
+    """Return whether shared ids mostly name the same texts, as each file's row numbers don't."""
+    blank = text_key("")
+    pairs = {(entry.id, entry.key) for entry in stored}
+    ids = {entry.id for entry in stored if entry.id and entry.key != blank}
+    same = [(e.id, e.key) in pairs for e in entries if e.id in ids and e.key != blank]
+    return 2 * sum(same) >= len(same)
+
+
+def _match(
+    entries: list[Entry], stored: list[Entry], old: Import, table: Table, *, by_id: bool
+) -> None:
+    """Give the entries that lack a document one of `stored`, the most alike first."""
+    columns = sorted(own_columns(old) & own_columns(table))
+
+    def whole(entry: Entry) -> Hashable:
+        return entry.key, *(entry.cells.get(column, "").strip() for column in columns)
+
+    def labeled(entry: Entry) -> Hashable:
+        column = (table if entry.document is None else old).layout.label_column
+        return whole(entry), class_key(entry.cells.get(column or "", ""))
+
+    def without_ids(identity: Callable[[Entry], Hashable]) -> Callable[[Entry], Hashable]:
+        """Rows that both have an id, and not the same, are different however alike they look."""
+        has_ids = by_id and old.layout.id_column and table.layout.id_column
+        return lambda entry: None if has_ids and entry.id else identity(entry)
+
+    identities = [without_ids(labeled), without_ids(whole)]
+    if by_id:
+        identities[:0] = (lambda entry: entry.id and (entry.id, entry.key)), lambda entry: entry.id
+    for identity in identities:
+        taken = {entry.document for entry in entries}
+        free: defaultdict[Hashable, deque[int | None]] = defaultdict(deque)
+        for entry in stored:
+            if entry.document not in taken and (name := identity(entry)):
+                free[name].append(entry.document)
+        for index, entry in enumerate(entries if free else ()):
+            if entry.document is None and (documents := free.get(identity(entry))):
+                entries[index] = replace(entry, document=documents.popleft())

@@ -1,0 +1,49 @@
+"""What labeling many documents at once would change. Counts are of documents, copies and all."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from semisup_core.arrays import Bools
+from semisup_core.store.labels import Labels
+from semisup_core.store.state import State
+
+
+@dataclass(frozen=True)
+class BulkPlan:
+    selected: tuple[int, ...]
+    """The ids that were picked."""
+    overwrite: bool
+    ids: tuple[int, ...]
+    """Those of them that get the label."""
+    n_documents: int
+    """How many documents get the label, which covers the copies of each text."""
+    n_replaced: int
+    """Of those, how many have a label now."""
+    n_kept: int
+    """How many documents keep the label that they have."""
+
+
+def plan_bulk(state: State, selected: Sequence[int], *, overwrite: bool = False) -> BulkPlan:
+    """Return the plan. Labels given one by one stay unless `overwrite`; answered checks always."""
+    corpus, labels = state.corpus, state.labels
+    ids = np.array(selected, np.int64)
+    positions = corpus.positions_of(ids)
+    rows = np.where(positions < 0, -1, corpus.rows[positions])
+    stays = labels.held_out & labels.independent if overwrite else labels.protected
+    is_taken = (rows >= 0) & ~np.isin(rows, corpus.rows[stays])
+    covered = np.isin(corpus.rows, rows[is_taken])
+    return BulkPlan(
+        selected=tuple(selected),
+        overwrite=overwrite,
+        ids=tuple(ids[is_taken].tolist()),
+        n_documents=int(covered.sum()),
+        n_replaced=int((covered & labels.present).sum()),
+        n_kept=int((np.isin(corpus.rows, rows[rows >= 0]) & ~covered).sum()),
+    )
+
+
+def queueable(labels: Labels) -> Bools:
+    """Return which documents can be sent to the front of the queue."""
+    return ~(labels.protected | labels.held_out)

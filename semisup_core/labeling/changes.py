@@ -1,0 +1,79 @@
+"""The steps that can still be undone, each in a sentence."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from semisup_core.arrays import Ints
+from semisup_core.runtime.workspace import Workspace
+from semisup_core.store.log import CLASS_EDITS, NONE, Kind, Source
+from semisup_core.store.state import State
+from semisup_core.wording import counted
+
+LABELING = (Kind.LABEL, Kind.QUEUE, Kind.RELEASE)
+
+
+@dataclass(frozen=True)
+class Change:
+    uid: str
+    description: str
+
+
+def recent_changes(workspace: Workspace, *, of_classes: bool, n: int) -> tuple[list[Change], int]:
+    """Return the last `n` changes to classes or else to labels, newest first, and their total.
+
+    Imports are not among them.
+    """
+    state = workspace.state()
+    log = state.log
+    events = log.where(*(CLASS_EDITS if of_classes else LABELING))
+    events = events[log["source"][events] != Source.IMPORTED]
+    # The step of an undo may clear a label, and is not itself to be undone.
+    events = events[~np.isin(log["step"][events], log["step"][log["kind"] == Kind.UNDO])]
+    steps = np.unique(log["step"][events])[::-1]
+    uids = workspace.store.step_uids(steps[:n].tolist())
+    changes = [
+        Change(uids[step], _describe(state, events[log["step"][events] == step]))
+        for step in steps[:n].tolist()
+    ]
+    return changes, len(steps)
+
+
+def _describe(state: State, events: Ints) -> str:
+    event = state.log.events[events[0]]
+    name = _name_then(state, event["class_id"], events[0])
+    match event["kind"]:
+        case Kind.LABEL if event["source"] == Source.SIMULATED:
+            return f"Simulated the labels of {_documents(state, events)}"
+        case Kind.LABEL if event["class_id"] == NONE:
+            return f"Cleared the label of {_documents(state, events)}"
+        case Kind.LABEL:
+            return f"Labeled {_documents(state, events)} “{name}”"
+        case Kind.QUEUE:
+            return f"Sent {counted(len(events), 'text')} to the queue"
+        case Kind.RELEASE:
+            return f"Released {counted(len(events), 'check')} into training"
+        case Kind.RENAME_CLASS:
+            new_name = state.log.words[event["id"]]
+            return f"Edited “{name}”" if new_name == name else f"Renamed “{name}” to “{new_name}”"
+        case Kind.MERGE_CLASS:
+            return f"Merged “{name}” into “{_name_then(state, event['target'], events[0])}”"
+        case Kind.DELETE_CLASS:
+            return f"Deleted “{name}”"
+        case _:
+            return f"Added “{name}”"
+
+
+def _documents(state: State, events: Ints) -> str:
+    """Return how many documents some events cover, which counts the copies of their texts."""
+    corpus = state.corpus
+    covered = corpus.is_example & np.isin(corpus.text_keys, state.log["text_key"][events])
+    return counted(int(covered.sum()), "document")
+
+
+def _name_then(state: State, class_id: int, index: int) -> str:
+    """Return what a class was called just before the event at `index`."""
+    log = state.log
+    naming = (log["kind"] == Kind.CREATE_CLASS) | ((log["kind"] == Kind.RENAME_CLASS) & log.live)
+    earlier = log["id"][:index][(naming & (log["class_id"] == class_id))[:index]]
+    return log.words[int(earlier[-1])] if len(earlier) else ""

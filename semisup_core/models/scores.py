@@ -1,0 +1,46 @@
+"""From a model's scores to its answers. Nothing else assumes that an answer is the top class."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from semisup_core.arrays import Bools, Floats, Ints
+
+C = TypeVar("C", bound=np.generic)
+
+
+@dataclass(frozen=True, eq=False)
+class Scores(Generic[C]):
+    """Each document's probability for each of `classes`, which are ids or names."""
+
+    probabilities: Floats
+    classes: NDArray[C]
+
+    @cached_property
+    def columns(self) -> Ints:
+        """The column of each document's answer."""
+        columns: Ints = self.probabilities.argmax(axis=1)
+        return columns
+
+    @cached_property
+    def answers(self) -> NDArray[C]:
+        return self.classes[self.columns]
+
+    @cached_property
+    def confidences(self) -> Floats:
+        """The probability of each document's answer."""
+        confidences: Floats = self.probabilities.max(axis=1)
+        return confidences
+
+    def ranked(self, index: int, n: int) -> list[tuple[C, float]]:
+        """Return one document's `n` likeliest classes with their probabilities, the best first."""
+        row = self.probabilities[index]
+        return [(self.classes[at], float(row[at])) for at in np.argsort(-row, kind="stable")[:n]]
+
+    def right(self, truth: NDArray[C]) -> Bools:
+        """Return whether each answer is the true one."""
+        right: Bools = self.answers == truth
+        return right

@@ -1,0 +1,210 @@
+"""Every change to a project. Each is checked, and written in one transaction or not at all."""
+
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+
+import numpy as np
+
+from semisup_core.arrays import Ints
+from semisup_core.errors import SemisupError
+from semisup_core.files.table import Table
+from semisup_core.importing.storing import import_table, remove_import
+from semisup_core.labeling.bulk import BulkPlan, plan_bulk, queueable
+from semisup_core.project.outbox import Action, deliver
+from semisup_core.runtime.workspace import Workspace
+from semisup_core.store.checks import next_checks
+from semisup_core.store.corpus import Role
+from semisup_core.store.editor import Editor, editing, tidy
+from semisup_core.store.imported import Report
+from semisup_core.store.log import NONE, Event, Kind, Source, step_with
+from semisup_core.store.state import State
+
+SOLE_ANNOTATOR = "user"
+
+Label = str | int
+"""A class, by its id or its name. A new name makes a class."""
+
+
+class Commands:
+    """The changes that one annotator can make.
+
+    A change to labels or classes is one step, and returns the uid that `undo` takes, or None if
+    there was nothing to change. A caller whose request may arrive twice gives the `uid` itself.
+    """
+
+    def __init__(self, workspace: Workspace, annotator: str = SOLE_ANNOTATOR) -> None:
+        self.workspace = workspace
+        self.annotator = annotator
+
+    def add(self, table: Table, role: str) -> tuple[list[int], Report]:
+        """Import a table. Return the document id of each of its rows, and what was done."""
+        with self._editing() as editor:
+            return import_table(editor, table, Role.named(role))
+
+    def remove(self, import_id: int) -> None:
+        with self._editing() as editor:
+            remove_import(editor, import_id)
+        self.workspace.results.cache.clear()
+
+    def change_settings(self, **values: str | None) -> None:
+        if "name" in values and not (values["name"] or "").strip():
+            raise SemisupError("A project needs a name. Type one.")
+        with self._editing() as editor:
+            editor.connection.executemany("REPLACE INTO settings VALUES (?, ?)", values.items())
+
+    def label(
+        self, document_ids: Iterable[int], label: Label | None, uid: str | None = None
+    ) -> str | None:
+        """Label documents that the annotator has read, and their copies. None clears."""
+        with self._editing() as editor:
+            positions, class_id = editor.positions(document_ids), editor.class_id(label)
+            return editor.write(editor.events(Kind.LABEL, positions, class_id, Source.TYPED), uid)
+
+    def label_beside_prediction(
+        self, document_id: int, label: Label, predicted: int, uid: str | None = None
+    ) -> str | None:
+        """Label a document whose predicted class id was in sight, so that checks stay blind."""
+        with self._editing() as editor:
+            positions, class_id = editor.positions([document_id]), editor.class_id(label)
+            if editor.state.labels.held_out[positions].any():
+                raise SemisupError("That text is a check. Answer it on the Label screen.")
+            source = Source.ACCEPTED if class_id == predicted else Source.TYPED
+            return editor.write(editor.events(Kind.LABEL, positions, class_id, source), uid)
+
+    def label_in_bulk(self, shown: BulkPlan, label: Label, uid: str | None = None) -> str | None:
+        """Label documents unread, provided that it does just what the annotator was shown."""
+        with self._editing() as editor:
+            if uid and step_with(editor.connection, uid):
+                return None
+            if plan_bulk(editor.state, shown.selected, overwrite=shown.overwrite) != shown:
+                raise SemisupError("Those texts have just changed, so none was labeled. Try again.")
+            positions, class_id = editor.positions(shown.ids), editor.class_id(label)
+            labels = editor.state.labels
+            if (labels.in_bulk & (labels.classes == class_id))[positions].all():
+                return None
+            return editor.write(editor.events(Kind.LABEL, positions, class_id, Source.BULK), uid)
+
+    def skip(self, document_ids: Iterable[int]) -> str | None:
+        with self._editing() as editor:
+            return editor.write(editor.events(Kind.SKIP, editor.positions(document_ids)))
+
+    def send_to_queue(self, document_ids: Iterable[int]) -> str | None:
+        """Put documents at the front of the queue, but no check and none that has been read."""
+        with self._editing() as editor:
+            positions = editor.positions(document_ids)
+            positions = positions[queueable(editor.state.labels)[positions]]
+            return editor.write(editor.events(Kind.QUEUE, positions))
+
+    def deliver(self, actions: Iterable[Action]) -> dict[str, str]:
+        """Take in a browser's outbox. Return why, by its uid, each refused action was refused."""
+        with self._editing() as editor:
+            return deliver(editor, actions)
+
+    def simulate(
+        self, state: State, answers: dict[int, str], checks: Iterable[int] = ()
+    ) -> str | None:
+        """Label documents from an answer key, by id, unless the project has left `state`."""
+        with self._editing() as editor:
+            if editor.state is not state:
+                return None
+            events = editor.drawing(editor.positions(checks))
+            for document_id, name in answers.items():
+                positions, class_id = editor.positions([document_id]), editor.class_id(name)
+                events += editor.events(Kind.LABEL, positions, class_id, Source.SIMULATED)
+            return editor.write(events)
+
+    def undo(self, uid: str) -> None:
+        with self._editing() as editor:
+            if step := step_with(editor.connection, uid):
+                editor.write(editor.undoing([step]))
+
+    def undo_simulated(self) -> None:
+        """Withdraw every simulated label and check. The annotators' own stay."""
+        with self._editing() as editor:
+            log = editor.state.log
+            steps = np.unique(log["step"][log["source"] == Source.SIMULATED])
+            editor.write(editor.undoing(steps.tolist()))
+
+    def draw_checks(self, n: int) -> list[int]:
+        """Make the next `n` unanswered documents in the random order checks. Return their ids."""
+        with self._editing() as editor:
+            state = editor.state
+            positions = next_checks(state.corpus, state.labels, n)
+            editor.write(editor.drawing(positions))
+        ids: list[int] = state.corpus.ids[positions].tolist()
+        return ids
+
+    def show_check(self, document_id: int) -> None:
+        """Hold out a check that is on screen, so that no other screen shows its prediction."""
+
+        def undrawn(state: State) -> Ints:
+            labels, positions = state.labels, state.corpus.positions_of(np.array([document_id]))
+            positions = positions[positions != NONE]
+            return np.extract(
+                ~(labels.asked | labels.released | labels.independent)[positions], positions
+            )
+
+        if len(undrawn(self.workspace.state())):  # A tab says this at every poll.
+            with self._editing() as editor:
+                editor.write(editor.events(Kind.ASK, undrawn(editor.state)))
+
+    def release_checks(self, keep: int) -> str | None:
+        """Give all checks but the first `keep` in the random order back to training."""
+        with self._editing() as editor:
+            order = editor.state.corpus.check_order
+            checks = order[editor.state.labels.asked[order]]
+            return editor.write(editor.events(Kind.RELEASE, checks[keep:]))
+
+    def add_class(self, name: str, keywords: str = "") -> str | None:
+        with self._editing() as editor:
+            _check_free(editor.state, name)
+            return _describe(editor, name, keywords)
+
+    def describe_class(self, label: Label, keywords: str) -> str | None:
+        with self._editing() as editor:
+            return _describe(editor, label, keywords)
+
+    def edit_class(self, class_id: int, name: str, keywords: str) -> str | None:
+        with self._editing() as editor:
+            _check_exists(editor.state, class_id)
+            _check_free(editor.state, name, unless=class_id)
+            old = editor.state.classes.by_id[class_id]
+            if (old.name, old.keywords) == (tidy(name), keywords):
+                return None
+            renaming = Event(Kind.RENAME_CLASS, class_id=class_id, words=tidy(name))
+            describing = Event(Kind.DESCRIBE_CLASS, class_id=class_id, words=keywords)
+            return editor.write([renaming, describing])
+
+    def merge_class(self, class_id: int, into: int) -> str | None:
+        if class_id == into:
+            raise SemisupError("A class cannot be merged into itself. Choose another.")
+        with self._editing() as editor:
+            _check_exists(editor.state, class_id, into)
+            merging = Event(Kind.MERGE_CLASS, class_id=class_id, target=into)
+            return editor.write([*editor.state.classes.pin_events(), merging])
+
+    def delete_class(self, class_id: int) -> str | None:
+        with self._editing() as editor:
+            _check_exists(editor.state, class_id)
+            deleting = Event(Kind.DELETE_CLASS, class_id=class_id)
+            return editor.write([*editor.state.classes.pin_events(), deleting])
+
+    def _editing(self) -> AbstractContextManager[Editor]:
+        return editing(self.workspace.store, self.annotator)
+
+
+def _describe(editor: Editor, label: Label, keywords: str) -> str | None:
+    describing = Event(Kind.DESCRIBE_CLASS, class_id=editor.class_id(label), words=keywords)
+    return editor.write([describing])
+
+
+def _check_exists(state: State, *class_ids: int) -> None:
+    if not state.classes.by_id.keys() >= set(class_ids):
+        raise SemisupError("That class has been merged or deleted. Choose another.")
+
+
+def _check_free(state: State, name: str, unless: int = NONE) -> None:
+    if state.classes.id_of(name) not in (NONE, unless):
+        raise SemisupError(
+            f"There is already a class called {name!r}. Choose another name, or merge the two."
+        )

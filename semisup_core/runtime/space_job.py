@@ -1,0 +1,66 @@
+"""The job that builds a project's space."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from semisup_core.arrays import Floats
+from semisup_core.errors import SemisupError
+from semisup_core.runtime.cache import Cache
+from semisup_core.runtime.jobs import Job, Results
+from semisup_core.space.space import Space, build_space
+from semisup_core.space.views import Texts
+from semisup_core.store.corpus import Corpus, text_key
+
+
+@dataclass(frozen=True)
+class SpaceJob(Job[Space]):
+    language: str
+    encoder: str | None = None
+    with_background: bool = True
+
+    def run(self, results: Results, corpus: Corpus) -> Space:
+        if not corpus.examples:
+            raise SemisupError("The project has no texts yet. Add labeled or unlabeled texts.")
+        background = self._background(corpus)
+        with _vectors(results.cache, self.encoder, [*corpus.examples, *background]) as vectors:
+            return build_space(
+                corpus.examples,
+                background,
+                language=self.language,
+                encoder=self.encoder,
+                vectors=vectors,
+                progress=results.progress,
+            )
+
+    def pack(self, result: Space) -> Any:
+        parts = tuple((f.name, getattr(result, f.name)) for f in fields(Space) if f.name != "texts")
+        return parts, tuple(result.texts.known.items())
+
+    def unpack(self, packed: Any, corpus: Corpus) -> Space:
+        parts, known = packed
+        texts = Texts([*corpus.examples, *self._background(corpus)], dict(known))
+        return Space(texts=texts, **dict(parts))
+
+    def _background(self, corpus: Corpus) -> list[str]:
+        return corpus.passages if self.with_background else []
+
+
+@contextmanager
+def _vectors(cache: Cache, encoder: str | None, texts: list[str]) -> Iterator[dict[str, Floats]]:
+    """The encoder's vectors by text, so that a new file or a cancelled build repeats no work."""
+    vectors: dict[str, Floats] = {}
+    path = cache.path(None, "vectors", encoder)
+    if encoder and (stored := cache.read(path)):
+        by_key = dict(zip(stored[0].tolist(), stored[1], strict=True))
+        vectors = {text: by_key[key] for text in texts if (key := text_key(text)) in by_key}
+    n_known = len(vectors)
+    try:
+        yield vectors
+    finally:
+        if len(vectors) > n_known:
+            keys = np.array([text_key(text) for text in vectors], np.int64)
+            cache.write(path, (keys, np.array(list(vectors.values()))))
