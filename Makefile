@@ -1,13 +1,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --constraint requirements.txt --editable
+DEV_EXTRAS := encoder,cluster,dev
+PIP := $(BIN)/python -m pip install --only-binary=:all:
+# Intel Macs and macOS 13 have no wheels of some tested versions, so older ones may stand in.
+INSTALL = $(PIP) --constraint requirements.txt --editable "$(1)" || $(PIP) --editable "$(1)"
 
-.PHONY: run install test lint
+.PHONY: run install encoder test lint
 
 run: install
 	$(BIN)/semisup app $(ARGS)
 
 install: .venv/installed
+
+encoder: install
+	$(call INSTALL,.[encoder])
 
 test: .venv/installed-dev
 	$(BIN)/python -m pytest $(ARGS)
@@ -23,9 +29,13 @@ lint: .venv/installed-dev
 	$(PYTHON) -m venv .venv
 
 .venv/installed: .venv/pyvenv.cfg pyproject.toml requirements.txt
-	$(INSTALL) ".[encoder]"
+	$(call INSTALL,.)
+	$(call INSTALL,.[encoder]) || printf '%s\n' \
+	  "The optional encoder could not be installed, so Semisup goes on without it." \
+	  "To add it, run: make encoder" \
+	  "On an Intel Mac or macOS 13 it needs Python 3.13 or earlier: rm -r .venv; make PYTHON=python3.13"
 	@touch $@
 
 .venv/installed-dev: .venv/pyvenv.cfg pyproject.toml requirements.txt
-	$(INSTALL) ".[encoder,cluster,dev]"
+	$(call INSTALL,.[$(DEV_EXTRAS)])
 	@touch $@ .venv/installed
