@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
+from semisup_core.downloads import why_download_failed
 from semisup_core.errors import SemisupError
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import Table
@@ -48,8 +49,8 @@ def _newsgroups() -> dict[str, Table]:
         pool, test = posts("train"), posts("test")[:2000]
     except (OSError, EOFError) as error:
         raise SemisupError(
-            "20 Newsgroups has to be downloaded (14 MB), and the download failed. Connect to the "
-            "internet and try again, or open the veterinary sample, which needs no network."
+            f"20 Newsgroups (14 MB) could not be downloaded. {why_download_failed(error)} "
+            "The veterinary sample needs no download."
         ) from error
     groups = sorted({name for _, name in pool})
     labeled = [

@@ -11,6 +11,7 @@ import numpy as np
 from sklearn.preprocessing import normalize
 
 from semisup_core.arrays import Floats, Ints
+from semisup_core.downloads import why_download_failed
 from semisup_core.errors import SemisupError
 from semisup_core.progress import Progress, silent
 from semisup_core.records import record
@@ -44,7 +45,7 @@ class Encoder:
         vectors: MutableMapping[str, Floats] | None = None,
         progress: Progress = silent,
     ) -> Floats:
-        """One vector for each string. Those in `vectors` are reused, and the rest added to it."""
+        """Return a vector for each string. Those in `vectors` are reused, and the rest added."""
         vectors = {} if vectors is None else vectors
         missing = [string for string in dict.fromkeys(strings) if string not in vectors]
         if missing:
@@ -80,7 +81,7 @@ class _Model:
         )
 
     def encode(self, strings: list[str]) -> Iterator[tuple[list[str], Floats]]:
-        """Batches of strings with their vectors. A batch has one length, so none is padded."""
+        """Yield batches of strings and their vectors. A batch has one length, so needs no pads."""
         for start in range(0, len(strings), TEXTS_PER_SORT):
             chunk = strings[start : start + TEXTS_PER_SORT]
             encodings = self.tokenizer.encode_batch([text[:MAX_CHARACTERS] for text in chunk])
@@ -127,7 +128,7 @@ def _load(name: str) -> _Model:
 
 
 def _find(name: str, file: str) -> Path:
-    """A model's file: from its folder, else from earlier downloads, else from the hub."""
+    """Return a model's file: from its folder, else from earlier downloads, else from the hub."""
     if name not in HUB_NAMES and Path(name).is_dir():
         for path in (Path(name, file), Path(name, Path(file).name)):
             if path.is_file():
@@ -148,6 +149,19 @@ def _find(name: str, file: str) -> Path:
     except Exception as error:  # The hub's client passes on whatever its HTTP library raises.
         raise SemisupError(
             f"The encoder {name!r} is not a folder here, and its {file} could not be downloaded "
-            "from Hugging Face. Check the name and your network, or give a folder that holds "
-            "the model."
+            f"from Hugging Face. {_why_not_downloaded(error)} A folder that holds the model can "
+            "be given instead."
         ) from error
+
+
+def _why_not_downloaded(error: Exception) -> str:
+    from huggingface_hub import errors, is_offline_mode
+
+    if isinstance(error, errors.GatedRepoError):
+        return "The model is gated. Accept its terms on its page, and run: hf auth login."
+    # The hub answers 401 for a name that it doesn't know, so as not to reveal private models.
+    if isinstance(error, errors.RepositoryNotFoundError | errors.HFValidationError):
+        return "There is no public model of that name. Check its spelling."
+    if is_offline_mode():
+        return "Downloads are switched off by the variable HF_HUB_OFFLINE."
+    return why_download_failed(error)

@@ -1,3 +1,4 @@
+import socket
 from types import SimpleNamespace
 from urllib.error import URLError
 
@@ -40,7 +41,7 @@ def test_newsgroups_are_split_with_a_key_to_the_unlabeled_posts(library, monkeyp
 
 def test_without_a_network_newsgroups_say_so_and_leave_no_project(library, monkeypatch):
     def fetch(**_):
-        raise URLError("no network")
+        raise URLError("no network") from socket.gaierror(socket.EAI_AGAIN, "no name server")
 
     monkeypatch.setattr("sklearn.datasets.fetch_20newsgroups", fetch)
     with pytest.raises(SemisupError, match="Connect to the internet"):
