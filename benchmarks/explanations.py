@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.datasets import data_parser, draw_labels, load
-from semisup_core.explanation.pushes import word_pushes
+from semisup_core.explanation.contributions import word_contributions
 from semisup_core.inputs import table_of
 from semisup_core.models.fit import Fit
 from semisup_core.runtime.workspace import Workspace
@@ -28,21 +28,23 @@ def measure(fit: Fit, text: str, rng: np.random.Generator) -> list[float]:
     """The lead: whole, without the top words and without random ones. Then CPU seconds."""
     terms = fit.training.space.terms
     started = time.process_time()
-    pushes = word_pushes(fit.predictor, terms, text)
+    contributions = word_contributions(fit.predictor, terms, text)
     seconds = time.process_time() - started
 
     places: dict[int, list[tuple[int, int]]] = {}
     for start, end, column in terms.find(text):
         if column is not None:
             places.setdefault(column, []).append((start, end))
-    removals = [[span for push in pushes.words[:REMOVED] for span in push.spans]]
+    removals = [
+        [span for contribution in contributions.words[:REMOVED] for span in contribution.spans]
+    ]
     for _ in range(DRAWS):
         removals.append(
             [span for at in rng.permutation([*places])[:REMOVED] for span in places[at]]
         )
     scores = fit.predictor.predict_proba(Texts([without(text, spans) for spans in removals]))
-    leads = scores[:, pushes.answer] - scores[:, pushes.runner_up]
-    return [pushes.lead, leads[0], leads[1:].mean(), seconds]
+    leads = scores[:, contributions.answer] - scores[:, contributions.runner_up]
+    return [contributions.lead, leads[0], leads[1:].mean(), seconds]
 
 
 def main() -> None:

@@ -68,3 +68,10 @@ def test_a_model_gives_the_answers_that_it_gave_when_saved(name, encoder_folder,
     assert list(model.classes_) == answers["classes"]
     found = model.predict_proba(ANSWERS["texts"])
     np.testing.assert_allclose(found, answers["probabilities"], atol=1e-4)
+
+
+@pytest.mark.parametrize("name", sorted(ANSWERS["models"].keys() - {"auto-encoder"}))
+def test_a_model_from_before_emoji_were_words_still_passes_over_them(name):
+    texts = ["🎉" + text.replace(" ", " 👍🏽 ") for text in ANSWERS["texts"]]
+    found = load_model(FORMAT_1 / f"{name}.semisup").predict_proba(texts)
+    np.testing.assert_allclose(found, ANSWERS["models"][name]["probabilities"], atol=1e-4)

@@ -54,14 +54,18 @@ def contrast_html(pair: Pair, text: str) -> str:
 
 
 def reasons_html(reasons: Reasons, examples: Examples) -> str:
-    pushes = reasons.pushes
-    shown, others = pushes.strongest(WORDS_SHOWN)
-    places = [_Place(*span, push.part) for push in pushes.words for span in push.spans]
+    contributions = reasons.contributions
+    shown, others = contributions.strongest(WORDS_SHOWN)
+    places = [
+        _Place(*span, contribution.part)
+        for contribution in contributions.words
+        for span in contribution.spans
+    ]
     return _render(
         "reasons",
         text=reasons.text,
         places=sorted(place for place in places if abs(place.part) > 0.0005),
-        pushes=pushes,
+        contributions=contributions,
         shown=shown,
         others=others,
         examples=examples,

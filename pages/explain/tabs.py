@@ -89,7 +89,7 @@ def show_near_words(project: Live, text: str) -> None:
         return
     word = st.selectbox(
         "A word of the text, or type any other",
-        pair.vocabulary.newest_first(text),
+        pair.vocabulary.background_first(text),
         accept_new_options=True,
         placeholder="Type a word",
         width=340,

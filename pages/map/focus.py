@@ -8,7 +8,7 @@ import streamlit as st
 
 from semisup_core.arrays import Floats, Ints
 from semisup_core.labeling.search import matching_rows, similar_rows
-from semisup_core.map.layouts import Layout
+from semisup_core.map.layouts import Embedding
 from semisup_core.map.scene import Mark, Scene, neighbour_marks
 from semisup_core.models.fit import Fit
 from semisup_core.runtime.live import Live
@@ -90,7 +90,7 @@ class Desk:
             self.focus.neighbours = similar_rows(self.scene.space, row, NEIGHBOURS)
         return self.focus.neighbours
 
-    def focused_scene(self, layout: Layout, *, background: bool) -> Scene:
+    def focused_scene(self, layout: Embedding, *, background: bool) -> Scene:
         """The map on this layout, with the selection lit and the open document marked."""
         scene, focus = replace(self.scene, layout=layout, background=background), self.focus
         marks: Sequence[Mark] = []

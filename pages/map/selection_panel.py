@@ -15,7 +15,7 @@ from semisup_core.map.selection import (
     queue_rows,
 )
 from semisup_core.palette import class_colour
-from semisup_core.space.regions import telling_words
+from semisup_core.space.regions import distinctive_words
 from semisup_core.store.classes import Class
 from semisup_core.wording import counted
 
@@ -36,7 +36,7 @@ def show_selection(desk: Desk, rows: Ints) -> None:
         return
     if scene.space.n_examples > MAX_POINTS:
         st.caption("That counts the texts that are not drawn, too.")
-    show_words(telling_words(scene.space, rows, WORDS))
+    show_words(distinctive_words(scene.space, rows, WORDS))
     counts = predicted_counts(scene.state, desk.fit, rows) if desk.fit else []
     _show_shares(counts)
     has_majority = bool(counts) and 2 * counts[0][1] > len(rows)

@@ -8,7 +8,7 @@ from pages.map.document_panel import show_document
 from pages.map.focus import Desk
 from pages.map.pieces import COLUMNS
 from pages.map.selection_panel import show_last_step, show_selection
-from semisup_core.map.layouts import Layout, layout_job, newest_layout, snapshot_is_stale
+from semisup_core.map.layouts import Embedding, layout_job, newest_layout, snapshot_is_stale
 from semisup_core.map.scene import MAX_BACKGROUND_POINTS, MAX_POINTS, Scene
 from semisup_core.wording import counted
 
@@ -73,7 +73,7 @@ def show_both_spaces(desk: Desk) -> Scene:
     return scene
 
 
-def _show_map(desk: Desk, slot: str, layout: Layout, *, background: bool) -> Scene:
+def _show_map(desk: Desk, slot: str, layout: Embedding, *, background: bool) -> Scene:
     scene = desk.focused_scene(layout, background=background)
     show_canvas(slot, scene, on_open=desk.focus.open, on_lasso=desk.focus.lasso)
     return scene
@@ -90,7 +90,7 @@ def _show_focus(desk: Desk) -> bool:
     return focus.opened is not None or focus.selected is not None
 
 
-def _known(layout: Layout, n_examples: int) -> str:
+def _known(layout: Embedding, n_examples: int) -> str:
     if not layout.n_unknown:
         return "This space knows a word of every text."
     share = layout.n_unknown / n_examples

@@ -22,7 +22,7 @@ from semisup_core.assessment.statistics.findings import (
 )
 from semisup_core.methods.table import METHODS
 from semisup_core.models.fit import TooFewLabelsError, make_training, teaching_positions
-from semisup_core.space.space import Space, build_space
+from semisup_core.space.space import NoWordsError, Space, build_space
 from semisup_core.space.views import Texts, View
 
 _vectors: WeakKeyDictionary[Space, dict[str, Floats]] = WeakKeyDictionary()
@@ -38,7 +38,7 @@ def answer(question: Question, comparison: Comparison, method: str, bare: Space)
         if question == Question.NOISE:
             return _noise(comparison, method)
         return _paying(comparison, method)
-    except TooFewLabelsError:
+    except (TooFewLabelsError, NoWordsError):
         return Finding(question, Answer.UNCLEAR, "It takes more labels, of two classes or more.")
 
 

@@ -20,22 +20,24 @@ def lines_of(explanation: Explanation) -> Iterator[str]:
 
 
 def _reasons(explanation: Explanation) -> Iterator[str]:
-    fit, pushes = explanation.reasons.fit, explanation.reasons.pushes
+    fit, contributions = explanation.reasons.fit, explanation.reasons.contributions
     answer, runner_up = (
-        f"{fit.classes[column].name} ({percent(pushes.probabilities[column])})"
-        for column in (pushes.answer, pushes.runner_up)
+        f"{fit.classes[column].name} ({percent(contributions.probabilities[column])})"
+        for column in (contributions.answer, contributions.runner_up)
     )
-    verdict = f"says {answer}, then" if pushes.lead else f"can't choose between {answer} and"
+    verdict = f"says {answer}, then" if contributions.lead else f"can't choose between {answer} and"
     yield f"{fit.method.title} {verdict} {runner_up}."
     yield ""
-    yield f"The answer's lead, in percentage points{'' if pushes.exact else ' (estimated)'}"
-    shown, others = pushes.strongest(WORDS_SHOWN)
-    yield from (f"  {points(push.part):>6}  {_short(push.word)}" for push in shown)
+    yield f"The answer's lead, in percentage points{'' if contributions.exact else ' (estimated)'}"
+    shown, others = contributions.strongest(WORDS_SHOWN)
+    yield from (
+        f"  {points(contribution.part):>6}  {_short(contribution.word)}" for contribution in shown
+    )
     if others:
         yield f"  {points(others):>6}  (all other words)"
-    yield f"  {points(pushes.start):>6}  (before any word)"
-    yield f"  {points(pushes.lead):>6}  (in all)"
-    if note := sentences.encoder_note(pushes):
+    yield f"  {points(contributions.start):>6}  (before any word)"
+    yield f"  {points(contributions.lead):>6}  (in all)"
+    if note := sentences.encoder_note(contributions):
         yield f"  {note}"
 
     measure, examples = explanation.examples.measure, explanation.examples.examples
@@ -74,22 +76,22 @@ def _vote(side: str, vote: Vote, classes: list[Class]) -> Iterator[str]:
 
 def _bridge(background: Background) -> Iterator[str]:
     contrast = background.contrast
-    if not contrast.routes:
+    if not contrast.decompositions:
         return
-    route = contrast.routes[contrast.telling]
-    neighbour = contrast.with_background.nearest[contrast.telling]
+    decomposition = contrast.decompositions[contrast.clearest]
+    neighbour = contrast.with_background.nearest[contrast.clearest]
     yield ""
     yield f"The bridge to “{_short(neighbour.text)}”"
-    for link in route.links:
+    for link in decomposition.links:
         yield f"  {signed(link.part):>6}  {link.query.word} – {link.neighbour.word}"
-    if round(route.common, 2):
-        yield f"  {signed(route.common):>6}  (pairs with a very common word)"
-    yield f"  {signed(route.rest):>6}  (all other pairs)"
+    if round(decomposition.common, 2):
+        yield f"  {signed(decomposition.common):>6}  (pairs with a very common word)"
+    yield f"  {signed(decomposition.rest):>6}  (all other pairs)"
     yield f"  {neighbour.similarity:>6.2f}  (similarity)"
-    for link in route.bridges[:1]:
+    for link in decomposition.bridges[:1]:
         yield ""
         yield sentences.evidence(link)
-        for passage in link.meeting.passages if link.meeting else ():
+        for passage in link.cooccurrence.passages if link.cooccurrence else ():
             yield f"  > {passage.text}"
 
 

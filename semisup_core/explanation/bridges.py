@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from semisup_core.arrays import Bools, Floats, Ints
-from semisup_core.explanation.meetings import Meeting, Meetings
+from semisup_core.explanation.cooccurrence import Cooccurrence, CooccurrenceIndex
 from semisup_core.methods.training import Training
 from semisup_core.space.lsi import Projection
 from semisup_core.space.views import Texts
@@ -20,7 +20,7 @@ SMALLEST_LINK = 0.1
 
 
 @dataclass(frozen=True)
-class End:
+class LinkedWord:
     """One of a link's two words."""
 
     word: str
@@ -31,15 +31,15 @@ class End:
 
 @dataclass(frozen=True)
 class Link:
-    query: End
-    neighbour: End
+    query: LinkedWord
+    neighbour: LinkedWord
     part: float
-    meeting: Meeting | None
+    cooccurrence: Cooccurrence | None
     """Set for a bridge: a link from a word of the query that the neighbour lacks."""
 
 
 @dataclass(frozen=True)
-class Route:
+class Decomposition:
     """The links' parts, `common` and `rest` add up to the similarity."""
 
     links: list[Link]
@@ -52,53 +52,68 @@ class Route:
 
     @property
     def bridges(self) -> list[Link]:
-        """Largest first, but those that texts bear out before those that they don't."""
+        """The links between different words: the significant ones first, each kind by size."""
         doubts = {
-            index: (link.meeting.is_thin, link.meeting.n_texts <= link.meeting.by_chance)
+            index: (
+                link.cooccurrence.is_thin,
+                link.cooccurrence.n_texts <= link.cooccurrence.by_chance,
+            )
             for index, link in enumerate(self.links)
-            if link.meeting
+            if link.cooccurrence
         }
         return [self.links[index] for index in sorted(doubts, key=doubts.__getitem__)]
 
 
 @dataclass(frozen=True)
-class Spread:
-    """A text's unit vector, spread over its terms."""
+class TermVectors:
+    """A text's unit vector, as a sum with one vector for each of its terms."""
 
-    ends: list[End]
+    ends: list[LinkedWord]
     columns: Ints
     vectors: Floats
 
     @classmethod
-    def of(cls, projection: Projection, text: str) -> "Spread":
+    def of(cls, projection: Projection, text: str) -> "TermVectors":
         terms = projection.weighted.terms
         row = Texts([text])[projection.weighted]
         vectors = row.data[:, None] * projection.term_vectors[row.indices].astype(np.float64)
         words = {column: text[start:end] for start, end, column in reversed(terms.find(text))}
-        ends = [End(words[column], terms.stems[column], column) for column in row.indices.tolist()]
+        ends = [
+            LinkedWord(words[column], terms.stems[column], column)
+            for column in row.indices.tolist()
+        ]
         return cls(ends, row.indices, vectors / (np.linalg.norm(vectors.sum(axis=0)) or 1))
 
-    def parts_with(self, other: "Spread") -> Floats:
-        """The cosine of the two texts, as this one's terms × the other's."""
+    def parts_with(self, other: "TermVectors") -> Floats:
+        """Return the cosine of the two texts, as this one's terms × the other's."""
         return self.vectors @ other.vectors.T
 
 
-def trace_routes(
-    training: Training, projection: Projection, is_filler: Bools, text: str, neighbours: list[str]
-) -> list[Route]:
-    """The route from a text to each of its neighbours, in a projection of the space's terms."""
-    query = Spread.of(projection, text)
-    others = [Spread.of(projection, neighbour) for neighbour in neighbours]
-    columns = np.unique(np.concatenate([spread.columns for spread in (query, *others)]))
-    meetings = Meetings(training, columns, is_filler)
-    return [_route(query, other, is_filler, meetings) for other in others]
+def decompose_similarities(
+    training: Training,
+    projection: Projection,
+    is_uninformative: Bools,
+    text: str,
+    neighbours: list[str],
+) -> list[Decomposition]:
+    """Return a text's similarity to each of its neighbours, split among pairs of words."""
+    query = TermVectors.of(projection, text)
+    others = [TermVectors.of(projection, neighbour) for neighbour in neighbours]
+    columns = np.unique(np.concatenate([each.columns for each in (query, *others)]))
+    cooccurrences = CooccurrenceIndex(training, columns, is_uninformative)
+    return [_decompose(query, other, is_uninformative, cooccurrences) for other in others]
 
 
-def _route(query: Spread, other: Spread, is_filler: Bools, meetings: Meetings) -> Route:
+def _decompose(
+    query: TermVectors,
+    other: TermVectors,
+    is_uninformative: Bools,
+    cooccurrences: CooccurrenceIndex,
+) -> Decomposition:
     parts = query.parts_with(other)
     is_same = query.columns[:, None] == other.columns
     is_shared = is_same.any(axis=1)
-    has_meaning = np.outer(~is_filler[query.columns], ~is_filler[other.columns])
+    has_meaning = np.outer(~is_uninformative[query.columns], ~is_uninformative[other.columns])
     # A shared word is linked to all that it goes with, which tells the reader nothing new.
     is_bridge = np.outer(~is_shared, ~is_same.any(axis=0))
     showable = np.where(has_meaning & (is_same | is_bridge), parts, 0)
@@ -109,13 +124,15 @@ def _route(query: Spread, other: Spread, is_filler: Bools, meetings: Meetings) -
     for i, j in zip(*np.unravel_index(largest, parts.shape), strict=True):
         if showable[i, j] >= floor:
             ends = query.ends[i], other.ends[j]
-            meeting = meetings.between(ends[0].column, ends[1].column) if is_bridge[i, j] else None
-            links.append(Link(*ends, float(parts[i, j]), meeting))
+            cooccurrence = (
+                cooccurrences.between(ends[0].column, ends[1].column) if is_bridge[i, j] else None
+            )
+            links.append(Link(*ends, float(parts[i, j]), cooccurrence))
     shared = [query.ends[i] for i in np.flatnonzero(is_shared)]
-    return Route(
+    return Decomposition(
         links,
         common=float(parts[~has_meaning].sum()),
         rest=float(parts[has_meaning].sum()) - sum(link.part for link in links),
-        shared_words=[end.word for end in shared if not is_filler[end.column]],
-        shared_stop_words=[end.word for end in shared if is_filler[end.column]],
+        shared_words=[end.word for end in shared if not is_uninformative[end.column]],
+        shared_stop_words=[end.word for end in shared if is_uninformative[end.column]],
     )

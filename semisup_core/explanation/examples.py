@@ -7,7 +7,7 @@ from typing import Literal, Protocol, runtime_checkable
 import numpy as np
 
 from semisup_core.arrays import Floats
-from semisup_core.explanation.pushes import Pushes
+from semisup_core.explanation.contributions import Contributions
 from semisup_core.explanation.votes import vote_on
 from semisup_core.methods.neighbors import NoisyOr
 from semisup_core.methods.training import Predictor, Training
@@ -20,7 +20,7 @@ Measure = Literal["log odds", "vote", "likeness", "retraining"]
 
 
 @runtime_checkable
-class Traceable(Protocol):
+class HasInfluence(Protocol):
     """A predictor whose log odds are a sum over the labeled texts."""
 
     def influence(self, training: Training, texts: Texts, column: int) -> Floats: ...
@@ -43,18 +43,20 @@ class Examples:
     examples: list[Example]
 
 
-def telling_examples(
-    predictor: Predictor, training: Training, text: str, pushes: Pushes
+def influential_examples(
+    predictor: Predictor, training: Training, text: str, contributions: Contributions
 ) -> Examples:
-    """Those of the answer's class and of the runner-up's that did most for their own."""
+    """Return the labeled texts that did most for the answer, and for the runner-up."""
     measure: Measure
-    sides = (training.classes == pushes.answer) * 1.0 - (training.classes == pushes.runner_up)
-    if isinstance(predictor, Traceable):
+    sides = (training.classes == contributions.answer) * 1.0 - (
+        training.classes == contributions.runner_up
+    )
+    if isinstance(predictor, HasInfluence):
         # What an example adds to a blank text it adds to any, so that is no reason for this one.
         texts = Texts([text, ""])
         answer, runner_up = (
             predictor.influence(training, texts, column)
-            for column in (pushes.answer, pushes.runner_up)
+            for column in (contributions.answer, contributions.runner_up)
         )
         measure, parts = "log odds", np.subtract(*(answer - runner_up))
     elif isinstance(predictor, NoisyOr):
@@ -81,10 +83,10 @@ def by_retraining(
     fit: Callable[[Training], Predictor],
     training: Training,
     text: str,
-    pushes: Pushes,
+    contributions: Contributions,
     shortlist: Examples,
 ) -> Examples:
-    """How much of the answer's lead is lost when the method is fitted again without each label.
+    """Return the shortlist, each with the lead that is lost by fitting again without it.
 
     A class's only label is left off the list, since without it there is no such class.
     """
@@ -93,13 +95,13 @@ def by_retraining(
         if np.count_nonzero(training.classes == example.column) > 1:
             predictor = fit(_unlabel(training, example.index))
             scores = predictor.predict_proba(Texts([text]))[0]
-            lead = float(scores[pushes.answer] - scores[pushes.runner_up])
-            examples.append(replace(example, part=pushes.lead - lead))
+            lead = float(scores[contributions.answer] - scores[contributions.runner_up])
+            examples.append(replace(example, part=contributions.lead - lead))
     return Examples("retraining", sorted(examples, key=lambda example: -example.part))
 
 
 def _likeness(training: Training, text: str) -> Floats:
-    """The mean of two cosines with each labeled text: by shared words, and by topic."""
+    """Return the mean of two cosines with each labeled text: by shared words, and by topic."""
     space, query = training.space, Texts([text])
     labeled = space.texts.take(training.labeled)
     by_words = labeled[space.weighted] @ query[space.weighted].toarray()[0]

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import cast
 
 from semisup_core.errors import SemisupError
-from semisup_core.explanation.bridges import Route, trace_routes
-from semisup_core.explanation.examples import Examples, by_retraining, telling_examples
-from semisup_core.explanation.pushes import Pushes, word_pushes
-from semisup_core.explanation.vocabulary import NearWord, Sighting, Vocabulary
+from semisup_core.explanation.bridges import Decomposition, decompose_similarities
+from semisup_core.explanation.contributions import Contributions, word_contributions
+from semisup_core.explanation.examples import Examples, by_retraining, influential_examples
+from semisup_core.explanation.vocabulary import NearWord, Vocabulary, WordOrigin
 from semisup_core.explanation.votes import Vote, vote_on
 from semisup_core.methods.neighbors import NoisyOr
 from semisup_core.models.fit import Fit
@@ -22,24 +22,28 @@ MAX_CHARACTERS = 100_000
 class Contrast:
     """The LSI paper's case: a text's nearest labeled texts, without and with the background."""
 
-    sightings: list[Sighting]
+    origins: list[WordOrigin]
     without: Vote
     with_background: Vote
-    routes: list[Route]
+    decompositions: list[Decomposition]
     """To each of `with_background.nearest`."""
     is_labeled: bool
 
     @property
-    def telling(self) -> int:
-        """The route to show first: by sound bridges alone, and to the answer, if there is one."""
+    def clearest(self) -> int:
+        """The neighbour to show first: one with sound bridges alone, and of the answer's class."""
         vote = self.with_background
 
         def merit(index: int) -> tuple[bool, bool]:
-            route = self.routes[index]
-            is_sound = any(link.meeting and not link.meeting.is_thin for link in route.links)
-            return is_sound and not route.shared_words, vote.nearest[index].column == vote.answer
+            decomposition = self.decompositions[index]
+            is_sound = any(
+                link.cooccurrence and not link.cooccurrence.is_thin for link in decomposition.links
+            )
+            return is_sound and not decomposition.shared_words, vote.nearest[
+                index
+            ].column == vote.answer
 
-        return max(range(len(self.routes)), key=merit, default=0)
+        return max(range(len(self.decompositions)), key=merit, default=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,10 +69,12 @@ class Pair:
         vote = vote_on(predictor, training, text)
         nearest = [neighbour.text for neighbour in vote.nearest]
         return Contrast(
-            self.vocabulary.sightings(text),
+            self.vocabulary.origins(text),
             vote_on(_voters(self.without), self.without.training, text),
             vote,
-            trace_routes(training, predictor.projection, self.vocabulary.is_filler, text, nearest),
+            decompose_similarities(
+                training, predictor.projection, self.vocabulary.is_uninformative, text, nearest
+            ),
             is_labeled=any(text.split() == neighbour.split() for neighbour in nearest),
         )
 
@@ -90,21 +96,28 @@ class Reasons:
 
     fit: Fit
     text: str
-    pushes: Pushes
+    contributions: Contributions
     examples: Examples
 
     @classmethod
     def of(cls, fit: Fit, text: str) -> "Reasons":
         check_text(text)
-        pushes = word_pushes(fit.predictor, fit.training.space.terms, text)
-        return cls(fit, text, pushes, telling_examples(fit.predictor, fit.training, text, pushes))
+        contributions = word_contributions(fit.predictor, fit.training.space.terms, text)
+        return cls(
+            fit,
+            text,
+            contributions,
+            influential_examples(fit.predictor, fit.training, text, contributions),
+        )
 
     def weighed_examples(self) -> Examples:
         """The examples with what each did. This fits the method again if it can't say."""
         if self.examples.measure != "likeness":
             return self.examples
         fit = self.fit
-        return by_retraining(fit.method.fit, fit.training, self.text, self.pushes, self.examples)
+        return by_retraining(
+            fit.method.fit, fit.training, self.text, self.contributions, self.examples
+        )
 
 
 def check_text(text: str) -> None:

@@ -31,7 +31,7 @@ class Background:
 
     @classmethod
     def of(cls, pair: Pair, text: str) -> "Background":
-        words = pair.vocabulary.newest_first(text)[:NEAR_WORDS_FOR]
+        words = pair.vocabulary.background_first(text)[:NEAR_WORDS_FOR]
         return cls(
             pair.has_background,
             pair.with_background.classes,
@@ -41,7 +41,7 @@ class Background:
         )
 
     def words_seen_in(self, where: SeenIn) -> list[str]:
-        return [*dict.fromkeys(s.word for s in self.contrast.sightings if s.seen_in == where)]
+        return [*dict.fromkeys(s.word for s in self.contrast.origins if s.seen_in == where)]
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Explanation:
         return cls(reasons, reasons.weighed_examples(), background)
 
     def facts(self) -> Facts:
-        fit, pushes = self.reasons.fit, self.reasons.pushes
+        fit, contributions = self.reasons.fit, self.reasons.contributions
         names = [entry.name for entry in fit.classes]
         background = self.background and _background_facts(self.background)
         # Plain `lsi` is the one method that has neighbours of its own, and crosses no bridge.
@@ -70,16 +70,19 @@ class Explanation:
         return {
             "text": self.reasons.text,
             "method": fit.method.name,
-            "label": names[pushes.answer],
-            "runner_up": names[pushes.runner_up],
-            "probabilities": dict(zip(names, pushes.probabilities.tolist(), strict=True)),
+            "label": names[contributions.answer],
+            "runner_up": names[contributions.runner_up],
+            "probabilities": dict(zip(names, contributions.probabilities.tolist(), strict=True)),
             "lead": {
-                "total": pushes.lead,
-                "start": pushes.start,
-                "words": [{"word": push.word, "part": push.part} for push in pushes.words],
-                "other_words": pushes.rest,
-                "exact": pushes.exact,
-                "through_encoder": pushes.encoder,
+                "total": contributions.lead,
+                "start": contributions.start,
+                "words": [
+                    {"word": contribution.word, "part": contribution.part}
+                    for contribution in contributions.words
+                ],
+                "other_words": contributions.rest,
+                "exact": contributions.exact,
+                "through_encoder": contributions.encoder,
             },
             "examples": [
                 {
@@ -99,11 +102,14 @@ class Explanation:
 def _background_facts(background: Background) -> Facts:
     contrast = background.contrast
     with_background = _vote_facts(contrast.with_background, background.classes)
-    for neighbour, route in zip(with_background["neighbours"], contrast.routes, strict=True):
+    for neighbour, decomposition in zip(
+        with_background["neighbours"], contrast.decompositions, strict=True
+    ):
         neighbour["pairs"] = [
-            {**_pair_facts(link), "via": link.meeting and link.meeting.via} for link in route.links
+            {**_pair_facts(link), "via": link.cooccurrence and link.cooccurrence.via}
+            for link in decomposition.links
         ]
-        neighbour["other_pairs"] = route.common + route.rest
+        neighbour["other_pairs"] = decomposition.common + decomposition.rest
     return {
         "given": background.is_given,
         "new_words": background.words_seen_in("background"),
@@ -140,17 +146,17 @@ def _pair_facts(link: Link) -> Facts:
 def _bridges(background: Background) -> list[Facts]:
     """Each pair of words that meets beyond chance, once, for the nearest neighbour to have it."""
     bridges: dict[tuple[int, int], Facts] = {}
-    for index, route in enumerate(background.contrast.routes):
-        for link in route.bridges:
-            if link.meeting and link.meeting.passages and not link.meeting.via:
+    for index, decomposition in enumerate(background.contrast.decompositions):
+        for link in decomposition.bridges:
+            if link.cooccurrence and link.cooccurrence.passages and not link.cooccurrence.via:
                 facts = {
                     **_pair_facts(link),
                     "query_stem": link.query.stem,
                     "neighbour_stem": link.neighbour.stem,
                     "neighbour": index,
-                    "meetings": link.meeting.n_texts,
-                    "thin": link.meeting.is_thin,
-                    "passages": [passage.whole for passage in link.meeting.passages],
+                    "meetings": link.cooccurrence.n_texts,
+                    "thin": link.cooccurrence.is_thin,
+                    "passages": [passage.whole for passage in link.cooccurrence.passages],
                 }
                 bridges.setdefault((link.query.column, link.neighbour.column), facts)
     return list(bridges.values())

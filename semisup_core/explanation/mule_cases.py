@@ -87,8 +87,8 @@ def mule_cases(pair: Pair) -> Cases:
         return None if class_id == NONE else state.classes.name(class_id)
 
     def case(at: int) -> Case:
-        sightings = pair.vocabulary.sightings(texts[at][:2000])
-        new_words = dict.fromkeys(seen.word for seen in sightings if seen.seen_in == "background")
+        origins = pair.vocabulary.origins(texts[at][:2000])
+        new_words = dict.fromkeys(seen.word for seen in origins if seen.seen_in == "background")
         return Case(texts[at], name(before[at]), name(after[at]), name(truth[at]), [*new_words])
 
     changed = np.flatnonzero(before != after)

@@ -1,8 +1,8 @@
 """What the screen and the command both say in words."""
 
 from semisup_core.explanation.bridges import Link
+from semisup_core.explanation.contributions import Contributions
 from semisup_core.explanation.examples import Example, Measure
-from semisup_core.explanation.pushes import Pushes
 
 MEASURES: dict[Measure, str] = {
     "log odds": "What each adds to the log odds of the answer against the runner-up.",
@@ -13,13 +13,13 @@ MEASURES: dict[Measure, str] = {
 
 
 def signed(number: float, digits: int = 2) -> str:
-    """With a true minus sign, and no sign on what rounds to zero."""
+    """Return a number with a plus or a true minus sign, or with none if it rounds to zero."""
     rounded = round(number, digits)
     return f"{rounded:+.{digits}f}".replace("-", "−") if rounded else f"{0:.{digits}f}"
 
 
 def points(difference: float) -> str:
-    """A difference of probabilities in percentage points."""
+    """Return a difference of probabilities in percentage points."""
     return signed(100 * difference, 1)
 
 
@@ -28,35 +28,35 @@ def percent(share: float) -> str:
 
 
 def evidence(link: Link) -> str:
-    """Why the space holds a link's two words close."""
-    meeting = link.meeting
-    if meeting is None:
+    """Return a sentence on why the space holds a link's two words close."""
+    pair = link.cooccurrence
+    if pair is None:
         return f"Both texts have “{link.query.word}”, so this link needs no bridge."
     both = f"“{link.query.word}” and “{link.neighbour.word}”"
-    if not meeting.n_texts or meeting.n_texts <= meeting.by_chance:
-        seldom = f"{both} {'meet no more than by chance' if meeting.n_texts else 'never meet'}"
-        if meeting.via:
-            return f"{seldom}, but each goes with “{meeting.via}”."
+    if not pair.n_texts or pair.n_texts <= pair.by_chance:
+        seldom = f"{both} {'meet no more than by chance' if pair.n_texts else 'never meet'}"
+        if pair.via:
+            return f"{seldom}, but each goes with “{pair.via}”."
         return f"{seldom}. They lie close only through the words around them: a thin link."
-    if meeting.n_texts == 1:
+    if pair.n_texts == 1:
         return f"{both} meet in just one text, so this is a thin link."
-    chance = f"about {meeting.by_chance:,.0f}" if meeting.by_chance >= 1 else "less than 1"
-    meet = f"{both} meet in {meeting.n_texts:,} texts, where chance would give {chance}"
-    return f"{meet}: a thin link." if meeting.is_thin else f"{meet}."
+    chance = f"about {pair.by_chance:,.0f}" if pair.by_chance >= 1 else "less than 1"
+    meet = f"{both} meet in {pair.n_texts:,} texts, where chance would give {chance}"
+    return f"{meet}: a thin link." if pair.is_thin else f"{meet}."
 
 
-def encoder_note(pushes: Pushes) -> str | None:
-    if pushes.encoder is None:
+def encoder_note(contributions: Contributions) -> str | None:
+    if contributions.encoder is None:
         return None
     return (
-        f"Of the {points(pushes.lead - pushes.start)} points that the words bring, "
-        f"{points(pushes.encoder)} come through the pretrained encoder, which learned what "
+        f"Of the {points(contributions.lead - contributions.start)} points that the words bring, "
+        f"{points(contributions.encoder)} come through the pretrained encoder, which learned what "
         "words mean from other text than yours."
     )
 
 
 def weight(example: Example, measure: Measure) -> str:
-    """An example's part, in the unit that `MEASURES` names."""
+    """Return an example's part, in the unit that `MEASURES` names."""
     if measure == "log odds":
         return signed(example.part)
     if measure == "retraining":

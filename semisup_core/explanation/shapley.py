@@ -13,11 +13,11 @@ def is_exact(n_players: int, budget: int) -> bool:
 
 
 def shapley_values(
-    worth: Callable[[Bools], Floats], n_players: int, budget: int, seed: int = 0
+    payoff: Callable[[Bools], Floats], n_players: int, budget: int, seed: int = 0
 ) -> Floats:
-    """Each player's part in the worth of all players over that of none.
+    """Return each player's part in the payoff of all players over that of none.
 
-    `worth` scores a batch of coalitions, one a row, and is asked about at most `budget` of them.
+    `payoff` scores a batch of coalitions, one a row, and is asked about at most `budget` of them.
     The parts are exact if that covers every coalition. Sampled or not, they add up exactly.
     """
     if n_players == 0:
@@ -27,7 +27,7 @@ def shapley_values(
     else:
         coalitions, weights = _sampled_coalitions(n_players, budget - 2, seed)
     ends = np.repeat([[False], [True]], n_players, axis=1)
-    scores = np.asarray(worth(np.concatenate([ends, coalitions])), np.float64)
+    scores = np.asarray(payoff(np.concatenate([ends, coalitions])), np.float64)
     even_part = (scores[1] - scores[0]) / n_players
 
     # Fit only departures from an even split. Centred rows keep those summing to zero.
@@ -41,14 +41,14 @@ def shapley_values(
 
 
 def _every_coalition(n_players: int) -> tuple[Bools, Floats]:
-    """All but the empty and the full one, with the Shapley kernel's weights."""
+    """Return every coalition but the empty and the full one, with the Shapley kernel's weights."""
     coalitions = (np.arange(1, 2**n_players - 1)[:, None] >> np.arange(n_players)) & 1 == 1
     sizes = coalitions.sum(axis=1)
     return coalitions, 1 / (comb(n_players, sizes) * sizes * (n_players - sizes))
 
 
 def _sampled_coalitions(n_players: int, budget: int, seed: int) -> tuple[Bools, Floats]:
-    """Coalitions drawn as often as the kernel weighs them, each with its complement."""
+    """Return coalitions drawn as often as the kernel weighs them, each with its complement."""
     rng = np.random.default_rng(seed)
     sizes = np.arange(2, n_players - 1)
     mass = 1 / (sizes * (n_players - sizes))

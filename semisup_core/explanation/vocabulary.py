@@ -1,4 +1,4 @@
-"""Single words: who has seen them, and which words lie nearest."""
+"""Single words: which texts have them, and which words lie nearest."""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -19,7 +19,7 @@ SeenIn = Literal["labeled", "background", "nowhere"]
 
 
 @dataclass(frozen=True)
-class Sighting:
+class WordOrigin:
     word: str
     start: int
     end: int
@@ -43,32 +43,32 @@ class Vocabulary:
         labeled = training.space.texts.take(training.labeled).strings
         terms, _ = fit_terms(labeled, language, drop_stop_words=False, min_texts=1)
         self._labeled_stems = frozenset(terms.stems)
-        self.is_filler = self._fillers(self._terms)
+        self.is_uninformative = self._uninformative(self._terms)
         """For each of the space's terms, whether it means too little to be shown as a link."""
 
-    def sightings(self, text: str) -> list[Sighting]:
-        """Each word of a text but the stop words, and where it has been seen."""
+    def origins(self, text: str) -> list[WordOrigin]:
+        """Return each word of a text but the stop words, and where it has been seen."""
         found = self._terms.find(text)
         words = [fold(text[start:end]) for start, end, _ in found]
         stems = stems_of(words, self._terms.language)
-        sightings, reached = [], 0
+        origins, reached = [], 0
         for (start, end, column), word, stem in zip(found, words, stems, strict=True):
             # Skipping overlaps leaves single characters in a script without spaces.
             if start >= reached and word not in self._stop_words:
                 elsewhere: SeenIn = "nowhere" if column is None else "background"
                 seen_in: SeenIn = "labeled" if stem in self._labeled_stems else elsewhere
-                sightings.append(Sighting(text[start:end], start, end, seen_in))
+                origins.append(WordOrigin(text[start:end], start, end, seen_in))
                 reached = end
-        return sightings
+        return origins
 
-    def newest_first(self, text: str) -> list[str]:
-        """A text's distinct words, starting with those that only the background knows."""
+    def background_first(self, text: str) -> list[str]:
+        """Return a text's distinct words, starting with those that only the background knows."""
         order = ("background", "labeled", "nowhere")
-        sightings = sorted(self.sightings(text), key=lambda seen: order.index(seen.seen_in))
-        return list(dict.fromkeys(fold(seen.word) for seen in sightings))
+        origins = sorted(self.origins(text), key=lambda seen: order.index(seen.seen_in))
+        return list(dict.fromkeys(fold(seen.word) for seen in origins))
 
     def nearest(self, projection: Projection, texts: Texts, word: str) -> list[NearWord]:
-        """The words whose vectors have the largest cosines with this one's, in a space of texts."""
+        """Return the words whose vectors have the largest cosines with this word's."""
         terms, vectors = projection.weighted.terms, projection.term_vectors
         whole = max(terms.find(word), key=lambda found: found.end - found.start, default=None)
         if whole is None or whole.column is None:
@@ -78,18 +78,20 @@ class Vocabulary:
         if not is_placed[whole.column]:
             return []
         cosines = vectors @ vectors[whole.column] / (lengths * lengths[whole.column] + 1e-30)
-        fillers = self.is_filler if terms is self._terms else self._fillers(terms)
+        uninformative = (
+            self.is_uninformative if terms is self._terms else self._uninformative(terms)
+        )
         # A word seen twice, both times beside a common one, would otherwise be the nearest to it.
         n_texts = np.bincount(texts[terms].indices, minlength=len(cosines))
         is_rare = n_texts < np.sqrt(n_texts[whole.column]).round()
-        cosines[fillers | is_rare | ~is_placed] = cosines[whole.column] = 0
+        cosines[uninformative | is_rare | ~is_placed] = cosines[whole.column] = 0
         return [
             NearWord(terms.spellings[column], terms.stems[column], min(1.0, float(cosines[column])))
             for column in np.argsort(-cosines, kind="stable")[:NEAREST_WORDS].tolist()
             if cosines[column] > 0.005
         ]
 
-    def _fillers(self, terms: Terms) -> Bools:
+    def _uninformative(self, terms: Terms) -> Bools:
         return np.array(
             [
                 word in self._stop_words or word.isdigit() or (len(word) == 1 and word.isascii())

@@ -7,6 +7,7 @@ import numpy as np
 
 from semisup_core.methods.neighbors import NoisyOr
 from semisup_core.methods.training import Training
+from semisup_core.space.views import Texts
 
 NEAREST = 5
 LARGEST_COSINE = 1 - 1e-6
@@ -47,7 +48,7 @@ class Vote:
 
 
 def vote_on(predictor: NoisyOr, training: Training, text: str) -> Vote:
-    voters = predictor.neighbours(text)
+    voters = predictor.neighbours(Texts([text]))
     if not voters:
         return Vote([])
     weights = -np.log1p(-np.minimum([cosine for _, cosine in voters], LARGEST_COSINE))

@@ -23,7 +23,7 @@ def suggest(
     n: int,
     seed: int = 0,
 ) -> Ints:
-    """Up to `n` of `candidates`, the most useful first.
+    """Return up to `n` of `candidates`, the most useful first.
 
     `labeled` also holds rows that were handed out and await their label. `probabilities` has a
     row for each example, and is None before there is a model.
@@ -36,23 +36,30 @@ def suggest(
             break
         sample = rows[start : start + SAMPLE]
         covering = np.r_[rng.permutation(labeled)[:MAX_LABELED], chosen].astype(np.int64)
-        doubt = np.ones(len(sample)) if probabilities is None else _doubt(probabilities[sample])
-        chosen += sample[_herd(space, sample, covering, doubt, n - len(chosen))].tolist()
+        uncertainty = (
+            np.ones(len(sample)) if probabilities is None else _uncertainty(probabilities[sample])
+        )
+        chosen += sample[
+            _greedy_cover(space, sample, covering, uncertainty, n - len(chosen))
+        ].tolist()
     return np.array(chosen, np.int64)
 
 
-def _doubt(probabilities: Floats) -> Floats:
+def _uncertainty(probabilities: Floats) -> Floats:
+    """Return 1 less the margin between each row's two likeliest classes."""
     second, first = np.partition(probabilities, -2, axis=1)[:, -2:].T
-    doubt: Floats = 1 - (first - second)
-    return doubt
+    uncertainty: Floats = 1 - (first - second)
+    return uncertainty
 
 
-def _herd(space: Space, sample: Ints, covering: Ints, doubt: Floats, n: int) -> list[int]:
-    points = _points(space, sample)
-    resemblance = _kernel(points @ points.T)
-    coverage = _kernel((points @ _points(space, covering).T).max(axis=1, initial=-1))
-    doubt = doubt.astype(np.float32)
-    gains = np.maximum(resemblance - coverage, 0) @ doubt
+def _greedy_cover(
+    space: Space, sample: Ints, covering: Ints, uncertainty: Floats, n: int
+) -> list[int]:
+    points = _positions(space, sample)
+    similarity = _kernel(points @ points.T)
+    coverage = _kernel((points @ _positions(space, covering).T).max(axis=1, initial=-1))
+    uncertainty = uncertainty.astype(np.float32)
+    gains = np.maximum(similarity - coverage, 0) @ uncertainty
     topics = space.texts[space.features.topics][sample]
     penalty = np.zeros(len(sample))
     chosen = []
@@ -62,17 +69,17 @@ def _herd(space: Space, sample: Ints, covering: Ints, doubt: Floats, n: int) -> 
         # Near copies come only when nothing else is left.
         penalty[topics @ topics[best] > NEAR_COPY] += len(sample)
         penalty[best] = np.inf
-        raised = np.flatnonzero(resemblance[best] > coverage)
-        old, new = coverage[raised, None], resemblance[best, raised, None]
-        gains -= doubt[raised] @ (np.clip(resemblance[raised], old, new) - old)
+        raised = np.flatnonzero(similarity[best] > coverage)
+        old, new = coverage[raised, None], similarity[best, raised, None]
+        gains -= uncertainty[raised] @ (np.clip(similarity[raised], old, new) - old)
         coverage[raised] = new[:, 0]
     return chosen
 
 
-def _points(space: Space, rows: Ints) -> Floats:
+def _positions(space: Space, rows: Ints) -> Floats:
     return space.texts[space.features.position][rows]
 
 
 def _kernel(cosines: Floats) -> Floats:
-    resemblance: Floats = np.exp((cosines - 1) / RADIUS)
-    return resemblance
+    similarity: Floats = np.exp((cosines - 1) / RADIUS)
+    return similarity

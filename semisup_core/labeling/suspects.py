@@ -7,9 +7,9 @@ from scipy.special import softmax
 
 from semisup_core.arrays import Floats, Ints
 from semisup_core.methods.auto.blend import choose_blend
-from semisup_core.methods.auto.lessons import lessons_of
 from semisup_core.methods.auto.ridge import Ridge
-from semisup_core.methods.auto.weighting import USUAL_SHARPNESS, choose_weights, foretellable
+from semisup_core.methods.auto.training_set import training_set_of
+from semisup_core.methods.auto.weighting import PRIOR_SHARPNESS, choose_weights
 from semisup_core.methods.training import Training
 
 
@@ -22,11 +22,11 @@ class Suspects(NamedTuple):
 
 
 def suspects(training: Training) -> Suspects:
-    """The labels that a model fitted without them gets wrong. A class's only label is spared."""
-    lessons = lessons_of(training)
-    scores = Ridge(lessons, choose_weights(lessons)).held_out_scores()
-    given, counted = lessons.classes, foretellable(lessons)
-    (sharpness,) = choose_blend(scores[None], given, counted, usual=(USUAL_SHARPNESS,))
+    """Return the labels that cross-validation gets wrong, but never a class's only label."""
+    train = training_set_of(training)
+    scores = Ridge(train, choose_weights(train)).held_out_scores()
+    given, counted = train.classes, train.validation_weights
+    (sharpness,) = choose_blend(scores[None], given, counted, prior=(PRIOR_SHARPNESS,))
     probabilities = softmax(sharpness * scores, axis=1)
     doubt = (probabilities.max(axis=1) - probabilities[np.arange(len(given)), given]) * (
         counted > 0

@@ -27,7 +27,7 @@ NO_KNOWN_WORD = "(no known word)"
 
 
 @record("layout")
-class Layout:
+class Embedding:
     places: Floats
     """For each row of the space: the examples, and then the background."""
     regions: tuple[Region, ...]
@@ -41,13 +41,13 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class LayoutJob(Job[Layout]):
+class LayoutJob(Job[Embedding]):
     language: str
     provisional: bool = False
     labeled_after: int | None = None
     """Lay out the space of the labeled texts alone, as they were after this many events."""
 
-    def run(self, workspace: Workspace, corpus: Corpus, progress: Progress) -> Layout:
+    def run(self, workspace: Workspace, corpus: Corpus, progress: Progress) -> Embedding:
         space = workspace.result(workspace.space_job(with_encoder=False), corpus)
         vectors = self._vectors(workspace, corpus, space)
         if self.provisional:
@@ -60,7 +60,7 @@ class LayoutJob(Job[Layout]):
         if not known.all():
             x, y = places[: space.n_examples][~known].mean(axis=0).tolist()
             regions = (Region(x, y, (NO_KNOWN_WORD,), 0), *regions)
-        return Layout(places, regions, int((~known).sum()), self.provisional)
+        return Embedding(places, regions, int((~known).sum()), self.provisional)
 
     def _vectors(self, workspace: Workspace, corpus: Corpus, space: Space) -> Floats:
         if self.labeled_after is None:
@@ -75,12 +75,12 @@ def layout_job(workspace: Workspace, labeled_after: int | None = None) -> Layout
     return LayoutJob(workspace.store.settings().language, labeled_after=labeled_after)
 
 
-def layout_at_hand(workspace: Workspace, job: LayoutJob, corpus: Corpus) -> Layout:
+def layout_at_hand(workspace: Workspace, job: LayoutJob, corpus: Corpus) -> Embedding:
     """The job's layout if it is cached, and otherwise the provisional one. Never runs UMAP."""
     return workspace.cached(job, corpus) or workspace.result(replace(job, provisional=True), corpus)
 
 
-def newest_layout(project: Live, job: LayoutJob) -> Status[Layout]:
+def newest_layout(project: Live, job: LayoutJob) -> Status[Embedding]:
     """The best layout so far. Once there is a provisional one, the worker starts on UMAP's."""
     at_hand = project.derive(
         ("layout", job),

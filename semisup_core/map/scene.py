@@ -10,7 +10,7 @@ import numpy as np
 
 from semisup_core.arrays import Floats, Ints
 from semisup_core.map.colouring import Colouring, Group
-from semisup_core.map.layouts import Layout
+from semisup_core.map.layouts import Embedding
 from semisup_core.palette import NO_CLASS
 from semisup_core.space.space import Space
 from semisup_core.store.log import Source
@@ -45,7 +45,7 @@ class Mark:
 class Scene:
     state: State
     space: Space
-    layout: Layout
+    layout: Embedding
     colouring: Colouring
     background: bool = False
     words: bool = True

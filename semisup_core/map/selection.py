@@ -7,7 +7,7 @@ import numpy as np
 
 from semisup_core.arrays import Bools, Floats, Ints
 from semisup_core.map.colouring import Colouring, predicted_classes
-from semisup_core.map.layouts import Layout
+from semisup_core.map.layouts import Embedding
 from semisup_core.models.fit import Fit
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.classes import Class
@@ -25,7 +25,7 @@ class Step:
 
 
 def lassoed_rows(
-    layout: Layout, colouring: Colouring, outline: Floats, hidden: Collection[str] = ()
+    layout: Embedding, colouring: Colouring, outline: Floats, hidden: Collection[str] = ()
 ) -> Ints:
     """The examples inside an outline, drawn or not, other than those of the `hidden` groups."""
     shown = np.array([group.name not in hidden for group in colouring.groups])[colouring.codes]

@@ -19,12 +19,12 @@ class SemiSupervisedClassifier(ClassifierMixin, BaseEstimator):
     """Subclasses supply `fit` and `predict_proba`."""
 
     def predict(self, X: Any) -> Any:
-        """The likeliest class of each row."""
+        """Return the likeliest class of each row."""
         likeliest = self.predict_proba(X).argmax(axis=1)
         return self.classes_[likeliest]
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """Accuracy on the labeled rows, so that cross-validation doesn't count -1 as a class."""
+        """Return the accuracy on the labeled rows, so that -1 doesn't count as a class."""
         y = column_or_1d(y)
         labeled = _is_labeled(y)
         if not labeled.any():

@@ -147,7 +147,7 @@ class _Corpus:
         self.class_counts = memberships.sum(axis=0) + alpha
 
     def rounds(self, weight: float) -> Iterator[tuple[_Counts, float]]:
-        """Naive Bayes and then each round's model, with the log probability that EM raises."""
+        """Yield naive Bayes and each round's model, with the log probability that EM raises."""
         model = _Counts(self.word_counts, self.class_counts, weight)
         while True:
             log_words, log_priors = _log_shares(model.word_counts), _log_shares(model.class_counts)
@@ -165,7 +165,7 @@ class _Corpus:
             model = _Counts(word_counts, self.class_counts + guesses.sum(axis=0), weight)
 
     def left_out_accuracy(self, model: _Counts) -> float:
-        """Accuracy on the labeled rows, each judged with its own counts taken out of the model."""
+        """Return the accuracy on the labeled rows, each judged without its own counts."""
         rows, own = self.labeled, self.classes
         scores = rows @ _log_shares(model.word_counts) + np.log(model.class_counts)
         entry_rows = np.repeat(np.arange(len(own)), np.diff(rows.indptr))
@@ -185,7 +185,7 @@ def _log_shares(counts: Floats) -> Floats:
 
 
 def scaled(counts: Sparse, length: float | None) -> Sparse:
-    """Rows that each add up to `length`, unless they are empty."""
+    """Return rows that each add up to `length`, unless they are empty."""
     rows = counts.astype(np.float64)
     rows.sum_duplicates()
     if length is not None:

@@ -14,9 +14,8 @@ from semisup_core.methods.base import UNLABELED, SemiSupervisedClassifier
 from semisup_core.methods.sampling import capped_labels
 from semisup_core.methods.training import Training
 from semisup_core.records import record
-from semisup_core.space.lsi import FACTORS, Projection, factors_for, fit_projection
+from semisup_core.space.lsi import Projection, refit_projection
 from semisup_core.space.rows import unit_rows
-from semisup_core.space.terms import fit_terms
 from semisup_core.space.views import Texts
 
 NEIGHBOURS = 30
@@ -28,7 +27,7 @@ _NEGLIGIBLE = 1e-6
 
 
 def nearest(queries: Any, voters: Any, n_neighbours: int) -> Iterator[sparse.coo_array]:
-    """For batches of queries, the positive cosines of each one's nearest voters.
+    """Yield, for batches of queries, the positive cosines of each one's nearest voters.
 
     Voters that tie for the last place all count, so their order never matters.
     """
@@ -46,7 +45,7 @@ def nearest(queries: Any, voters: Any, n_neighbours: int) -> Iterator[sparse.coo
 
 
 def evidence(queries: Any, voters: Any, classes: Ints, n_neighbours: int) -> Floats:
-    """−Σ log(1 − cosine) for each class: the noisy-or, on a scale where it can't round to 1."""
+    """Return −Σ log(1 − cosine) for each class: the noisy-or, on a scale that can't round to 1."""
     memberships = np.eye(classes.max() + 1)[classes]
     batches = []
     for votes in nearest(queries, voters, n_neighbours):
@@ -56,7 +55,7 @@ def evidence(queries: Any, voters: Any, classes: Ints, n_neighbours: int) -> Flo
 
 
 def shares(evidence: Floats) -> Floats:
-    """Each class's share of the evidence. With none at all, the classes are level."""
+    """Return each class's share of the evidence. With none at all, the classes are level."""
     padded = evidence + _NEGLIGIBLE
     result: Floats = padded / padded.sum(axis=1, keepdims=True)
     return result
@@ -88,11 +87,11 @@ class NoisyOrNeighbors(SemiSupervisedClassifier):
         return self
 
     def noisy_or(self, X: Any) -> Floats:
-        """The paper's score for each class, from 0 to 1."""
+        """Return the paper's score for each class, from 0 to 1."""
         return -np.expm1(-self._evidence(X))
 
     def predict_proba(self, X: Any) -> Floats:
-        """Each class's share of −log(1 − score), which ranks the classes as the scores do."""
+        """Return each class's share of −log(1 − score), which ranks them as the scores do."""
         return shares(self._evidence(X))
 
     def _evidence(self, X: Any) -> Floats:
@@ -113,23 +112,21 @@ class NoisyOr:
         queries = texts[self.projection]
         return shares(evidence(queries, self.vectors, self.classes, self.n_neighbours))
 
-    def neighbours(self, text: str) -> list[tuple[int, float]]:
-        """Who votes on a text, nearest first: a position in `Training.labeled`, and the cosine."""
-        (votes,) = nearest(Texts([text])[self.projection], self.vectors, self.n_neighbours)
+    def neighbours(self, query: Texts) -> list[tuple[int, float]]:
+        """Return one row's voters, nearest first, as places in `Training.labeled` and cosines."""
+        (votes,) = nearest(query[self.projection], self.vectors, self.n_neighbours)
         order = np.argsort(-votes.data, kind="stable")
         positions = self.positions[votes.col[order]]
         return list(zip(positions.tolist(), votes.data[order].tolist(), strict=True))
 
 
 def fit_lsi(training: Training) -> NoisyOr:
-    """The paper's LSI, whose terms, weights and factors all come from the labeled texts."""
+    """Return the paper's LSI, whose terms, weights and factors all come from the labeled texts."""
     kept = capped_labels(training.classes, MAX_VOTERS)
     labeled = training.space.texts.take(training.labeled[kept])
-    terms, counts = fit_terms(labeled.strings, training.space.terms.language)
     # With fewer factors than classes, some classes couldn't be told apart.
-    n_factors = max(factors_for(counts.shape), min(training.n_classes, FACTORS))
-    projection, rows = fit_projection(terms, counts, n_factors)
-    return NoisyOr(projection, rows @ projection.term_vectors, training.classes[kept], kept)
+    projection, vectors = refit_projection(training.space.lsi, labeled, training.n_classes)
+    return NoisyOr(projection, vectors, training.classes[kept], kept)
 
 
 def fit_lsi_background(training: Training) -> NoisyOr:

@@ -72,7 +72,7 @@ class Network:
 
 
 def _batches(X: Any, size: int) -> Iterator[tuple[slice, Any, Floats]]:
-    """Each batch's rows, its columns with values (None for all), and a dense block of those."""
+    """Yield each batch's rows, its columns with values (None for all), and a block of those."""
     is_sparse = sparse.issparse(X)
     for start in range(0, X.shape[0], size):
         rows = slice(start, start + size)

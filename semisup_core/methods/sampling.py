@@ -6,14 +6,14 @@ from semisup_core.arrays import Ints
 
 
 def at_most(rows: Ints, limit: int) -> Ints:
-    """A uniform sample of the rows, or all of them if they are within the limit."""
+    """Return a uniform sample of the rows, or all of them if they are within the limit."""
     if len(rows) <= limit:
         return rows
     return np.sort(np.random.default_rng(0).choice(rows, limit, replace=False))
 
 
 def capped_labels(classes: Ints, limit: int) -> Ints:
-    """About `limit` positions in `classes`. Each class keeps its share, and a rare one keeps 20."""
+    """Return about `limit` positions in `classes`. Each class keeps its share, or up to 20."""
     if len(classes) <= limit:
         return np.arange(len(classes))
     by_class = [np.flatnonzero(classes == label) for label in np.unique(classes)]

@@ -126,7 +126,7 @@ class SULU(SemiSupervisedClassifier):
         return self._network.predict_proba(X)
 
     def synthetic_examples(self, epoch: int = -1) -> list[SyntheticExample]:
-        """What the network was shown in one epoch in place of labeled rows.
+        """Return what the network was shown in one epoch in place of labeled rows.
 
         Each has a `seed` and `members`, as rows of the `X` given to `fit`, the `rule` that ended
         its neighbourhood ("size", "other-class" or "border") and the row it was `stopped_by`.
@@ -180,7 +180,7 @@ def synthetic_examples(
     rate: float = SYNTHESIS_RATE,
     seed: int = 0,
 ) -> list[SyntheticExample]:
-    """One epoch of the examples that `fit_sulu` would make, as rows of `space.texts`."""
+    """Return one epoch of the examples that `fit_sulu` would make, as rows of `space.texts`."""
     rows, vectors, classes = _examples(training)
     neighbourhoods = Neighbourhoods(vectors, classes, max_neighbours, SULU().metric)
     sizes = neighbourhoods.draw_sizes(rate, np.random.default_rng(seed))
@@ -195,7 +195,7 @@ def _fit(training: Training, rate: float) -> Linear:
 
 
 def _examples(training: Training) -> tuple[Ints, Floats, Ints]:
-    """The rows to learn from, their directions in the LSI space, and their classes or -1."""
+    """Return the rows to learn from, their directions in the LSI space, and their classes or -1."""
     kept = capped_labels(training.classes, MAX_LABELED)
     unlabeled = at_most(training.unlabeled, MAX_UNLABELED).astype(np.intp)
     rows = np.concatenate([training.labeled[kept], unlabeled])

@@ -56,12 +56,12 @@ class Neighbourhoods:
         self.reach = np.logical_and.accumulate(agrees, axis=1).sum(axis=1)
 
     def draw_sizes(self, rate: float, rng: np.random.Generator) -> Ints:
-        """For one epoch, each seed's size: from 2 to the most at this rate, and otherwise 1."""
+        """Return each seed's size for one epoch: from 2 to the most at this rate, and else 1."""
         sizes = rng.integers(2, self.max_size, len(self.seeds), endpoint=True)
         return np.where(rng.random(len(self.seeds)) < rate, sizes, 1)
 
     def averaging(self, sizes: Ints) -> Sparse:
-        """The matrix that turns all rows into one centroid for each seed."""
+        """Return the matrix that turns all rows into one centroid for each seed."""
         taken = np.minimum(sizes, self.reach)
         members = self.rows[np.arange(self.rows.shape[1]) < taken[:, None]]
         starts = np.concatenate([[0], np.cumsum(taken)])
@@ -69,7 +69,7 @@ class Neighbourhoods:
         return sparse.csr_array((np.repeat(1 / taken, taken), members, starts), shape)
 
     def describe(self, sizes: Ints, names: Ints | None = None) -> list[SyntheticExample]:
-        """The examples that `averaging` synthesizes. `names` gives the rows other numbers."""
+        """Return the examples that `averaging` synthesizes. `names` renumbers the rows."""
         names = np.arange(len(self.is_labeled)) if names is None else names
         examples = []
         for at in np.flatnonzero(sizes > 1):
@@ -91,7 +91,7 @@ def _nearest(queries: Any, rows: Any, n: int, metric: str) -> Ints:
 
 
 def _mismatch_coordinates(X: Any) -> Sparse:
-    """Rows whose squared distance is twice the number of features in which X's rows differ.
+    """Return rows whose squared distance is twice the number of features in which X's rows differ.
 
     One column says that a feature isn't zero, and one which value it has. Unlike a Hamming
     distance, this keeps sparse rows sparse.

@@ -34,4 +34,4 @@ class Predictor(Protocol):
     """A fitted method: a record that holds only what it needs to classify new texts."""
 
     def predict_proba(self, texts: Texts) -> Floats:
-        """One row of class probabilities for each text."""
+        """Return one row of class probabilities for each text."""

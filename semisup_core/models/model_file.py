@@ -4,6 +4,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import ZipFile
 
+import numpy as np
+
 from semisup_core.errors import SemisupError
 from semisup_core.files.archive import DAMAGE, read_manifest, read_root, write_archive
 from semisup_core.methods.table import METHODS
@@ -49,7 +51,8 @@ def read_model(path: Path) -> ModelParts:
             predictor = read_root(zipped, manifest)
             model = ModelParts(manifest["method"], manifest["classes"], predictor, manifest["card"])
         # Parts that don't fit together fail here, and not halfway through someone's file.
-        if predictor.predict_proba(Texts(["text"])).shape != (1, len(model.classes)):
+        answer = predictor.predict_proba(Texts(["text"]))
+        if answer.shape != (1, len(model.classes)) or not np.isfinite(answer).all():
             raise ValueError("the classes do not match the classifier")
     except SemisupError:
         raise

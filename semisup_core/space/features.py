@@ -49,7 +49,7 @@ def fit_features(
     vectors: MutableMapping[str, Floats] | None,
     progress: Progress,
 ) -> Features:
-    """Fit the views, and leave `texts` knowing each of them."""
+    """Return the fitted views, and leave `texts` knowing each one's matrix."""
     meaning = None
     if encoder:
         encoded = Encoder(encoder).encode(texts.strings, vectors, progress)
@@ -75,7 +75,7 @@ def fit_features(
 
 
 def _sample(n_examples: int, n_texts: int, at_most: int) -> Ints:
-    """Random rows. The background gets what room the examples leave, and a quarter at least."""
+    """Return random rows. The background gets the room that is left, and a quarter at least."""
     rng = np.random.default_rng(0)
     n_background = min(n_texts - n_examples, max(at_most // 4, at_most - n_examples))
     examples = rng.permutation(n_examples)[: at_most - n_background]
@@ -84,7 +84,7 @@ def _sample(n_examples: int, n_texts: int, at_most: int) -> Ints:
 
 
 def _take_views(texts: Texts, views: list[View[Any]], step: str, progress: Progress) -> None:
-    """A batch at a time, so that the views they are made from are never held for all texts."""
+    """Compute views a batch at a time, so that their sources are never held for all texts."""
     blocks: dict[View[Any], list[Any]] = {view: [] for view in views}
     for start in range(0, len(texts), BATCH):
         batch = texts.take(np.arange(start, min(start + BATCH, len(texts))))

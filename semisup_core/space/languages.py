@@ -30,7 +30,7 @@ _ENGLISH_CLITICS = frozenset({"s", "t", "d", "m", "ll", "re", "ve"})
 
 
 def language_named(name: str) -> str:
-    """The entry of `LANGUAGES` for an English name or an ISO 639-1 code, such as "pt-BR"."""
+    """Return the entry of `LANGUAGES` for an English name or an ISO 639-1 code, such as "pt-BR"."""
     wanted = name.strip().lower().replace("_", "-").partition("-")[0]
     for language, code in _CODES.items():
         if wanted in (language, code):
@@ -50,7 +50,7 @@ def stop_words_of(language: str) -> frozenset[str]:
 
 
 def stems_of(words: Iterable[str], language: str) -> list[str]:
-    """Porter's stems in English, as in the LSI paper, and otherwise Snowball's, if it has any."""
+    """Return the words' stems: Porter's in English, and otherwise Snowball's, if it has any."""
     words = list(words)
     algorithm = "porter" if language == "english" else language
     if algorithm not in Stemmer.algorithms():

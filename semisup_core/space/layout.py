@@ -36,7 +36,7 @@ BROAD_FACTORS = 5
 
 
 def map_vectors(texts: Texts, projection: Projection) -> Floats:
-    """Texts in an LSI space, with more weight on its broad factors and less on stop words.
+    """Return texts in an LSI space, with more weight on its broad factors and less on stop words.
 
     A plane has no room for fine distinctions, and unweighted, they scatter each subject over it.
     """
@@ -48,7 +48,7 @@ def map_vectors(texts: Texts, projection: Projection) -> Floats:
 
 
 def quick_places(vectors: Floats, n_examples: int, seed: int = 0) -> Floats:
-    """A rough layout: t-SNE of k-means centres, with each vector near its own centre."""
+    """Return rough places: t-SNE of k-means centres, with each vector near its own centre."""
 
     def arrange(units: Floats, distinct: Ints) -> Floats:
         return _around_centres(units, units[distinct[:QUICK_SAMPLE]], seed)
@@ -59,7 +59,7 @@ def quick_places(vectors: Floats, n_examples: int, seed: int = 0) -> Floats:
 def umap_places(
     vectors: Floats, n_examples: int, seed: int = 0, progress: Progress = silent
 ) -> Floats:
-    """UMAP by cosine. It starts from the quick layout, and so keeps roughly its bearings."""
+    """Return UMAP's places. It starts from the quick ones, and so keeps roughly their bearings."""
 
     def arrange(units: Floats, distinct: Ints) -> Floats:
         start = _around_centres(units, units[distinct[:QUICK_SAMPLE]], seed)
@@ -85,7 +85,7 @@ def umap_places(
 def _lay_out(
     vectors: Floats, n_examples: int, seed: int, arrange: Callable[[Floats, Ints], Floats]
 ) -> Floats:
-    """`arrange` gets the unit vectors, and which of them may be anchors, in random order.
+    """Return each vector's place. `arrange` gets unit vectors, and the possible anchors shuffled.
 
     Only the first `n_examples` may, so hiding the others leaves no holes in the map.
     """
@@ -162,7 +162,7 @@ def _umap(units: Floats, start: Floats, seed: int, progress: Progress) -> Floats
 
 
 def _among_anchors(units: Floats, anchors: Floats, anchor_places: Floats) -> Floats:
-    """Amid the nearest anchors that lie together. The mean of all could fall between clusters."""
+    """Return places amid the nearest anchors that lie together, and so not between clusters."""
     closest, _ = _nearest(units, anchors, VOTERS)
     around = anchor_places[closest]
     gaps = np.linalg.norm(around[:, :, None] - around[:, None], axis=3)
@@ -174,7 +174,7 @@ def _among_anchors(units: Floats, anchors: Floats, anchor_places: Floats) -> Flo
 
 
 def _nearest(units: Floats, anchors: Floats, k: int) -> tuple[Ints, Floats]:
-    """Each unit vector's nearest anchors in order, and their cosine distances."""
+    """Return each unit vector's nearest anchors in order, and their cosine distances."""
     chords, rows = NearestNeighbors(n_neighbors=k, algorithm="brute").fit(anchors).kneighbors(units)
     return rows.astype(np.int32), (chords**2 / 2).astype(np.float32)
 
@@ -186,7 +186,7 @@ def _stretched(places: Floats) -> Floats:
 
 
 def _disc(n: int, shuffle: int | None = None) -> Floats:
-    """`n` places spread evenly over the unit disc, as a sunflower's seeds are."""
+    """Return `n` places spread evenly over the unit disc, as a sunflower's seeds are."""
     steps = np.arange(n) if shuffle is None else np.random.default_rng(shuffle).permutation(n)
     radii, angles = np.sqrt((steps + 0.5) / max(n, 1)), steps * np.pi * (3 - np.sqrt(5))
     return np.column_stack([radii * np.cos(angles), radii * np.sin(angles)]).astype(np.float32)

@@ -17,7 +17,7 @@ from semisup_core.space.views import Texts
 
 
 def entropy_weights(counts: Sparse) -> Floats:
-    """1 + Σ p log p / log N for each term, where p is a document's share of the term's count."""
+    """Return 1 + Σ p log p / log N for each term, where p is a document's share of its count."""
     n_documents, n_terms = counts.shape
     values = counts.data.astype(np.float64)
     totals = np.bincount(counts.indices, values, n_terms)
@@ -77,7 +77,7 @@ class LogEntropy(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: Any) -> Any:
-        """The weighted rows: sparse if `X` is."""
+        """Return the weighted rows: sparse if `X` is."""
         check_is_fitted(self)
         weighted = weigh(self._counts(X, reset=False), self.weights_, self.norm)
         return weighted if sparse.issparse(X) else weighted.toarray()

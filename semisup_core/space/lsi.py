@@ -12,14 +12,14 @@ from semisup_core.arrays import Floats, Sparse
 from semisup_core.records import record
 from semisup_core.space.log_entropy import Weighted, entropy_weights, weigh
 from semisup_core.space.svd import truncated_svd
-from semisup_core.space.terms import Terms
+from semisup_core.space.terms import Terms, fit_terms
 from semisup_core.space.views import Texts
 
 FACTORS = 100
 
 
 def factors_for(shape: tuple[int, int], at_most: int = FACTORS) -> int:
-    """How many factors suit a matrix. At full rank, LSI would be mere word overlap."""
+    """Return how many factors suit a matrix. At full rank, LSI would be mere word overlap."""
     return min(at_most, max(2, min(shape) // 2))
 
 
@@ -37,17 +37,25 @@ class Projection:
         return vectors
 
     def leading(self, n_factors: int) -> "Projection":
-        """The narrower space that the same SVD gives."""
+        """Return the narrower space that the same SVD gives."""
         term_vectors = np.ascontiguousarray(self.term_vectors[:, :n_factors])
         return Projection(self.weighted, term_vectors, self.singular_values[:n_factors])
 
 
 def fit_projection(terms: Terms, counts: Sparse, n_factors: int) -> tuple[Projection, Sparse]:
-    """The LSI space of a corpus's counts, and the weighted rows that it was made of."""
+    """Return the LSI space of a corpus's counts, and the weighted rows that it was made of."""
     weighted = Weighted(terms, entropy_weights(counts))
     rows = weigh(counts, weighted.weights)
     singular_values, term_vectors = truncated_svd(rows, n_factors)
     return Projection(weighted, term_vectors, singular_values), rows
+
+
+def refit_projection(like: Projection, texts: Texts, min_factors: int) -> tuple[Projection, Floats]:
+    """Return an LSI space made of these texts alone, and their vectors in it."""
+    terms, counts = fit_terms(texts.strings, like.weighted.terms.language)
+    n_factors = max(factors_for(counts.shape), min(min_factors, FACTORS))
+    projection, rows = fit_projection(terms, counts, n_factors)
+    return projection, rows @ projection.term_vectors
 
 
 class LSI(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):

@@ -75,7 +75,7 @@ class Smoothed:
 
 
 def nearest(queries: Floats, anchors: Floats, k: int) -> Ints:
-    """Each query's `k` anchors of highest inner product, in the anchors' order."""
+    """Return each query's `k` anchors of highest inner product, in the anchors' order."""
     k = min(k, len(anchors))
     rows = np.empty((len(queries), k), dtype=np.int32)
     for start in range(0, len(queries), BLOCK):

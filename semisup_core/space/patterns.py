@@ -12,7 +12,7 @@ from semisup_core.space.languages import stems_of
 from semisup_core.space.rows import unit_rows
 from semisup_core.space.terms import common_columns
 from semisup_core.space.views import Texts
-from semisup_core.space.words import count_words, regroup, tally, words_of
+from semisup_core.space.words import count_words, regroup, tally, without_emoji, words_of
 
 MAX_CHARACTERS = 400
 """Only the start of a text is read. A long one has words enough to do without patterns."""
@@ -32,13 +32,13 @@ def _tokens(text: str, language: str, at_most: int) -> list[str]:
 
 
 def _phrases(texts: list[str], language: str) -> tuple[Sparse, list[str]]:
-    """Words, stop words and punctuation, and each pair of them."""
+    """Return words, stop words and punctuation, and each pair of them."""
     rows = (_tokens(text, language, MAX_TOKENS) for text in texts)
     return tally([*row, *map(" ".join, pairwise([START, *row]))] if row else [] for row in rows)
 
 
 def _openings(texts: list[str], language: str) -> tuple[Sparse, list[str]]:
-    """The first four words, and the first one, two and three as wholes: "how many"."""
+    """Return the first four words, and the first one, two and three as wholes: "how many"."""
     rows = (_tokens(text, language, 4) for text in texts)
     return tally(
         [*row, *(" ".join([START, *row[:n]]) for n in range(1, min(len(row), 3) + 1))]
@@ -47,7 +47,7 @@ def _openings(texts: list[str], language: str) -> tuple[Sparse, list[str]]:
 
 
 def _spellings(texts: list[str], language: str) -> tuple[Sparse, list[str]]:
-    """Runs of three to five letters, which see through typing errors and compounds."""
+    """Return runs of three to five letters, which see through typing errors and compounds."""
 
     def runs(piece: str) -> list[str]:
         words = [f" {word} " for word in words_of(piece)]
@@ -72,9 +72,14 @@ class Patterns:
     language: str
     patterns: tuple[str, ...]
     idf: Floats
+    reads_emoji: bool = False
+    """False in older model files, whose phrases pass over emoji."""
 
     def compute(self, texts: Texts) -> Sparse:
-        rows = regroup(*_count(self.kind, texts.strings, self.language), self._columns)
+        starts = [text[:MAX_CHARACTERS] for text in texts.strings]
+        if not self.reads_emoji:
+            starts = [*map(without_emoji, starts)]
+        rows = regroup(*COUNTERS[self.kind](starts, self.language), self._columns)
         rows.data = (1 + np.log(rows.data)) * self.idf[rows.indices]
         return unit_rows(rows)
 
@@ -84,14 +89,11 @@ class Patterns:
 
 
 def fit_patterns(kind: str, texts: Sequence[str], language: str) -> Patterns:
-    counts, seen = _count(kind, texts, language)
+    counts, seen = COUNTERS[kind]([text[:MAX_CHARACTERS] for text in texts], language)
     counts.sum_duplicates()
     kept = common_columns(counts)
     n_texts = np.bincount(counts.indices, minlength=len(seen))[kept]
     # An opening matters for being first, and the common ones ("who", "why") matter most.
     idf = np.ones(len(kept)) if kind == "openings" else 1 + np.log(len(texts) / n_texts)
-    return Patterns(kind, language, tuple(seen[at] for at in kept), idf.astype(np.float32))
-
-
-def _count(kind: str, texts: Sequence[str], language: str) -> tuple[Sparse, list[str]]:
-    return COUNTERS[kind]([text[:MAX_CHARACTERS] for text in texts], language)
+    patterns = tuple(seen[at] for at in kept)
+    return Patterns(kind, language, patterns, idf.astype(np.float32), reads_emoji=True)

@@ -10,7 +10,7 @@ from semisup_core.arrays import Bools, Floats, Ints
 from semisup_core.records import record
 from semisup_core.space.languages import stop_words_of
 from semisup_core.space.space import Space
-from semisup_core.space.words import is_unspaced
+from semisup_core.space.words import is_informative
 
 REGIONS_BY_ZOOM = (24, 90, 320)
 TEXTS_PER_REGION = 8
@@ -29,8 +29,8 @@ class Region:
     """0 for the broad regions, and more for the finer ones that zooming in reveals."""
 
 
-def telling_words(space: Space, rows: Ints, n: int) -> list[str]:
-    """The words that are most over-represented in these rows, the most telling first.
+def distinctive_words(space: Space, rows: Ints, n: int) -> list[str]:
+    """Return the `n` words that are most over-represented in these rows, the highest first.
 
     A word scores p log(p / q), where p is the share of the rows that use it and q is that share
     among all examples. So it must be both common here and rare elsewhere.
@@ -46,7 +46,7 @@ def telling_words(space: Space, rows: Ints, n: int) -> list[str]:
 
 
 def find_regions(space: Space, places: Floats, rows: Ints, seed: int = 0) -> tuple[Region, ...]:
-    """Divide the places of `rows` by k-means at each zoom, and name each part. Largest first."""
+    """Return the named k-means clusters of the places of `rows` at each zoom, largest first."""
     rows = np.random.default_rng(seed).permutation(rows)[:SAMPLE]
     at_most = min(len(rows) // TEXTS_PER_REGION, len(np.unique(places[rows], axis=0)))
     regions = []
@@ -56,26 +56,23 @@ def find_regions(space: Space, places: Floats, rows: Ints, seed: int = 0) -> tup
         sizes = np.bincount(parts)
         for part in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]:
             members = rows[parts == part]
-            if words := telling_words(space, members, WORDS):
+            if words := distinctive_words(space, members, WORDS):
                 x, y = np.median(places[members], axis=0).tolist()
                 regions.append(Region(x, y, tuple(words), level))
     return tuple(regions)
 
 
 def readable_terms(space: Space) -> Bools:
-    """Which terms say something alone: not stop words, numbers or single letters."""
+    """Return which terms say something alone: not stop words, numbers or single letters."""
     return _usage(space)[1]
 
 
 def _usage(space: Space) -> tuple[Ints, Bools]:
-    """How many examples use each term, and whether it is readable."""
+    """Return how many examples use each term, and whether it is readable."""
     if space not in _USAGE:
         counts, terms = space.texts[space.terms], space.terms
         in_examples = counts.indices[: counts.indptr[space.n_examples]]
         stop_words = stop_words_of(terms.language)
-        readable = [
-            word not in stop_words and not word.isdigit() and (len(word) > 1 or is_unspaced(word))
-            for word in terms.spellings
-        ]
+        readable = [word not in stop_words and is_informative(word) for word in terms.spellings]
         _USAGE[space] = np.bincount(in_examples, minlength=len(readable)), np.array(readable, bool)
     return _USAGE[space]

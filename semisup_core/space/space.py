@@ -4,6 +4,7 @@ from collections.abc import MutableMapping, Sequence
 from dataclasses import dataclass
 
 from semisup_core.arrays import Floats
+from semisup_core.errors import SemisupError
 from semisup_core.progress import Progress, silent
 from semisup_core.space.features import Features, fit_features
 from semisup_core.space.log_entropy import Weighted
@@ -11,6 +12,10 @@ from semisup_core.space.lsi import Projection, factors_for, fit_projection
 from semisup_core.space.terms import Terms, fit_terms
 from semisup_core.space.tfidf import Tfidf, fit_tfidf
 from semisup_core.space.views import Texts
+
+
+class NoWordsError(SemisupError):
+    """No example has a word that is counted."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,11 +44,16 @@ def build_space(
     vectors: MutableMapping[str, Floats] | None = None,
     progress: Progress = silent,
 ) -> Space:
-    """`vectors` holds the encoder's vectors by text. It is read, and filled in as they come."""
+    """Return a corpus's space. `vectors`, the encoder's by text, is read and filled in."""
     strings = [*examples, *background]
 
     progress("Counting words", 0.0)
     terms, counts = fit_terms(strings, language)
+    if counts.indptr[len(examples)] == 0:
+        raise NoWordsError(
+            "The texts have no words to learn from: they hold only punctuation, symbols or very "
+            "common words. Check that the right column was read as the text."
+        )
     progress("Counting words", 0.5)
     tfidf, tfidf_rows = fit_tfidf(strings, len(examples))
 

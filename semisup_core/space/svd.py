@@ -21,7 +21,7 @@ OVERSAMPLES = 10
 def truncated_svd(
     matrix: Any, n_factors: int, *, n_iter: int = 4, random_state: Any = 0
 ) -> tuple[Floats, Floats]:
-    """The largest singular values and, as columns, their right singular vectors.
+    """Return the largest singular values and, as columns, their right singular vectors.
 
     Factors beyond the rank of the matrix are all zero.
     """
@@ -58,14 +58,14 @@ def _leading_subspace(tall: Any, width: int, n_iter: int, random_state: Any) -> 
 
 
 def _gram_times(tall: Any, basis: Floats) -> Floats:
-    """Half of the columns in each of two threads, since a sparse product uses only one core."""
+    """Return tall.T @ tall @ basis, in two threads, since a sparse product uses only one core."""
     with ThreadPoolExecutor(2) as threads:
         halves = np.array_split(basis, 2, axis=1)
         return np.hstack([*threads.map(lambda half: tall.T @ (tall @ half), halves)])
 
 
 def _gram_svd(tall: Any, n_factors: int) -> tuple[Floats, Floats]:
-    """Up to `n_factors` singular values that aren't rounding error, and their right vectors."""
+    """Return up to `n_factors` singular values above rounding error, and their right vectors."""
     gram = tall.T @ tall
     squares, vectors = np.linalg.eigh(gram.toarray() if sparse.issparse(gram) else gram)
     noise = 10 * np.finfo(squares.dtype).eps * squares.max(initial=0)

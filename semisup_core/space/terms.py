@@ -47,7 +47,7 @@ class Terms:
         return regroup(counts, _stems(words, self.language, self._stop_words), self._columns)
 
     def find(self, text: str) -> list[Word]:
-        """Each word's span in `text`, and its column. Spans overlap in scripts without spaces."""
+        """Return each word's span and column. Spans overlap in scripts without spaces."""
         spans = list(word_spans(text))
         words = [fold(text[start:end]) for start, end in spans]
         stems = _stems(words, self.language, self._stop_words)
@@ -57,7 +57,7 @@ class Terms:
         ]
 
     def damping(self) -> Floats:
-        """A weight for each term, which is lower for the stop words that short texts keep."""
+        """Return a weight for each term, lower for the stop words that short texts keep."""
         stop_words = stop_words_of(self.language)
         return np.where([word in stop_words for word in self.spellings], KEPT_STOP_WORD_WEIGHT, 1)
 
@@ -77,7 +77,7 @@ def fit_terms(
     drop_stop_words: bool | None = None,
     min_texts: int | None = None,
 ) -> tuple[Terms, Sparse]:
-    """The terms of a corpus, and its counts of them. Options left at None suit the corpus."""
+    """Return the terms of a corpus, and their counts. Options left at None suit the corpus."""
     language = language_named(language)
     word_counts, words = count_words(texts)
     if drop_stop_words is None:
@@ -97,7 +97,7 @@ def fit_terms(
 
 
 def common_columns(counts: Sparse, min_texts: int | None = None) -> Ints:
-    """The columns that enough texts use, up to `MAX_TERMS` of the commonest, in their order."""
+    """Return the columns that enough texts use, in order: at most the `MAX_TERMS` commonest."""
     n_texts = np.bincount(counts.indices, minlength=counts.shape[1])
     if min_texts is None:
         min_texts = 1 if counts.shape[0] < TINY_CORPUS or n_texts.max(initial=0) < 2 else 2

@@ -1,8 +1,8 @@
 """The baseline's view: `TfidfVectorizer(sublinear_tf=True, min_df=2)` as a record.
 
 It departs from scikit-learn only where that would make a straw man of the baseline: marks stay
-inside words, scripts without spaces give characters and their pairs, and a tiny corpus keeps
-the words that it has only once.
+inside words, emoji are words, scripts without spaces give characters and their pairs, and a tiny
+corpus keeps the words that it has only once.
 """
 
 import re
@@ -17,7 +17,7 @@ from semisup_core.records import record
 from semisup_core.space.rows import unit_rows
 from semisup_core.space.terms import common_columns
 from semisup_core.space.views import Texts
-from semisup_core.space.words import count_words, is_unspaced, regroup, words_of
+from semisup_core.space.words import count_words, is_emoji, is_unspaced, regroup, words_of
 
 _TOKEN = re.compile(r"\w\w+")
 _MARK = regex.compile(r"\p{M}")
@@ -42,7 +42,7 @@ class Tfidf:
 
 
 def fit_tfidf(texts: Sequence[str], n_examples: int) -> tuple[Tfidf, Sparse]:
-    """The view that the first `n_examples` texts define, and every text's row in it."""
+    """Return the view that the first `n_examples` texts define, and every text's row in it."""
     counts, seen = count_words(texts, _tokens)
     words = sorted(seen[column] for column in common_columns(counts[:n_examples]).tolist())
     counts = regroup(counts, seen, {word: column for column, word in enumerate(words)})
@@ -53,6 +53,9 @@ def fit_tfidf(texts: Sequence[str], n_examples: int) -> tuple[Tfidf, Sparse]:
 
 
 def _tokens(piece: str) -> list[str]:
-    if piece.isascii() or not (_MARK.search(piece) or any(map(is_unspaced, piece))):
+    if piece.isascii():
         return _TOKEN.findall(piece.lower())
-    return [word for word in words_of(piece) if len(word) > 1 or is_unspaced(word)]
+    words = words_of(piece)
+    if _MARK.search(piece) or any(map(is_unspaced, piece)):
+        return [word for word in words if len(word) > 1 or is_unspaced(word) or is_emoji(word)]
+    return [*_TOKEN.findall(piece.lower()), *filter(is_emoji, words)]

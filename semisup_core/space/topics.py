@@ -18,7 +18,7 @@ MAX_COLUMNS = 40_000
 
 
 def centred(rows: Floats, centre: Floats) -> Floats:
-    """Unit rows about `centre`. A row of zeros knows nothing of its text, and stays zero."""
+    """Return unit rows about `centre`. A row of zeros knows nothing of its text, and stays zero."""
     moved: Floats = unit_rows((rows - centre) * rows.any(axis=1, keepdims=True))
     return moved
 

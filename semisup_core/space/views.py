@@ -40,7 +40,7 @@ class Texts:
         return matrix
 
     def take(self, rows: Ints) -> "Texts":
-        """These rows as a batch of their own, which reuses what this one knows."""
+        """Return these rows as a batch of their own, which reuses what this one knows."""
         return _Rows(self, rows)
 
     def _compute(self, view: View[Any]) -> Any:

@@ -23,27 +23,51 @@ _DROP_INVISIBLE = str.maketrans("", "", _INVISIBLE)
 # The half-width voicing signs of katakana are letters by category, and marks by use.
 _MARK = r"[\p{M}\uff9e\uff9f]"
 
+_PICTURE = r"[\p{Extended_Pictographic}--[\p{L}\p{N}©®™]]"
+# Skin tones and variation selectors change how an emoji is drawn, and not what it says.
+_STYLES = "\ufe0e\ufe0f\U0001f3fb\U0001f3fc\U0001f3fd\U0001f3fe\U0001f3ff"
+_DROP_STYLES = str.maketrans("", "", _STYLES)
+_STYLED = rf"{_PICTURE}[{_STYLES}\U000e0020-\U000e007f]*"  # Tags spell the flags of regions.
+_EMOJI = regex.compile(rf"(?V1)\p{{Regional_Indicator}}{{2}}|{_STYLED}(?:\u200d{_STYLED})*")
+
 _WORD_OR_RUN = regex.compile(
-    rf"(?V1){_SPACED}[{_SPACED}\p{{M}}{_INVISIBLE}]*|(?:(?P<character>{_UNSPACED}{_MARK}*))+"
+    rf"{_EMOJI.pattern}|{_SPACED}[{_SPACED}\p{{M}}{_INVISIBLE}]*"
+    rf"|(?:(?P<character>{_UNSPACED}{_MARK}*))+"
 )
 _ASCII_WORD = re.compile(r"[a-z0-9]+")
 
 
 def fold(word: str) -> str:
-    """One spelling for all of a word's cases and Unicode forms."""
+    """Return the one spelling that stands for all of a word's cases and Unicode forms."""
+    if is_emoji(word):
+        return word.translate(_DROP_STYLES)
     plain = unicodedata.normalize("NFKC", word.translate(_DROP_INVISIBLE))
     # Folding the Turkish İ leaves its dot behind as a mark of its own.
     return unicodedata.normalize("NFKC", plain.casefold()).replace("i\u0307", "i")
 
 
+def is_emoji(word: str) -> bool:
+    return not word.isascii() and _EMOJI.match(word) is not None
+
+
+def without_emoji(text: str) -> str:
+    """Return the text with a sign that is neither a word nor a space in place of each emoji."""
+    return text if text.isascii() else _EMOJI.sub("*", text)
+
+
+def is_informative(word: str) -> bool:
+    """Return whether a word says something alone, as a number or a single letter doesn't."""
+    return is_unspaced(word) or is_emoji(word) or (len(word) > 1 and not word.isdigit())
+
+
 def is_unspaced(word: str) -> bool:
-    """Whether a word is in a script that is written without spaces."""
+    """Return whether a word is in a script that is written without spaces."""
     match = _WORD_OR_RUN.match(word)
     return match is not None and match["character"] is not None
 
 
 def word_spans(text: str) -> Iterator[tuple[int, int]]:
-    """Where each word is. In a script without spaces, each character and each pair is a word."""
+    """Yield each word's span. In a script without spaces, each character and pair is a word."""
     for match in _WORD_OR_RUN.finditer(text):
         if characters := match.spans("character"):
             pairs = [(start, end) for (start, _), (_, end) in pairwise(characters)]
@@ -53,7 +77,7 @@ def word_spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 def words_of(text: str) -> list[str]:
-    """The folded words of a text."""
+    """Return the folded words of a text."""
     if text.isascii():
         return _ASCII_WORD.findall(text.lower())
     return [fold(text[start:end]) for start, end in word_spans(text)]
@@ -62,7 +86,7 @@ def words_of(text: str) -> list[str]:
 def count_words(
     texts: Iterable[str], split: Callable[[str], list[str]] = words_of
 ) -> tuple[Sparse, list[str]]:
-    """A texts × words matrix of counts, and the word of each column.
+    """Return a texts × words matrix of counts, and the word of each column.
 
     Cutting at white space is far quicker than any pattern, and the pieces repeat, so `split`
     sees each distinct piece only once.
@@ -73,7 +97,7 @@ def count_words(
 
 
 def regroup(counts: Sparse, names: Iterable[str], columns: Mapping[str, int]) -> Sparse:
-    """Add each column of `counts` to the column that its name has, and drop those with none."""
+    """Return `counts` with each column added to the one that its name has, or else dropped."""
     targets = np.array([columns.get(name, -1) for name in names], dtype=np.int32)
     kept = targets >= 0
     starts = np.concatenate([[0], np.cumsum(kept)], dtype=np.int32)
@@ -87,7 +111,7 @@ def regroup(counts: Sparse, names: Iterable[str], columns: Mapping[str, int]) ->
 
 
 def tally(rows: Iterable[list[str]]) -> tuple[Sparse, list[str]]:
-    """A matrix with a 1 for every item of every row, repeats not yet summed, and its columns."""
+    """Return a matrix with a 1 for each item of each row, repeats not summed, and its columns."""
     columns: defaultdict[str, int] = defaultdict(count().__next__)
     column_of = columns.__getitem__
     indices, starts = array("i"), array("i", [0])

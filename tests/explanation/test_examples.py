@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from semisup_core.explanation.examples import by_retraining, telling_examples
-from semisup_core.explanation.pushes import word_pushes
+from semisup_core.explanation.contributions import word_contributions
+from semisup_core.explanation.examples import by_retraining, influential_examples
 from semisup_core.methods.table import METHODS
 from semisup_core.space.views import Texts
 
@@ -18,16 +18,18 @@ FARM = [
 
 def examples_for(method, training, text):
     predictor = METHODS[method].fit(training)
-    pushes = word_pushes(predictor, training.space.terms, text)
-    return pushes, telling_examples(predictor, training, text, pushes)
+    contributions = word_contributions(predictor, training.space.terms, text)
+    return contributions, influential_examples(predictor, training, text, contributions)
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_examples_speak_for_their_own_class(method, training):
-    pushes, found = examples_for(method, training, "refund invoice charge parcel")
-    assert found.examples[0].column == pushes.answer
+    contributions, found = examples_for(method, training, "refund invoice charge parcel")
+    assert found.examples[0].column == contributions.answer
     for example in found.examples:
-        assert example.column == (pushes.answer if example.part > 0 else pushes.runner_up)
+        assert example.column == (
+            contributions.answer if example.part > 0 else contributions.runner_up
+        )
         assert example.text == training.space.texts.strings[training.labeled[example.index]]
 
 
@@ -40,20 +42,20 @@ def test_the_example_with_the_texts_words_matters_most(method, training_of):
 def test_retraining_measures_what_is_lost_without_a_label(training_of):
     training = training_of(FARM, [0, 0, 0, 1, 1, 1])
     fit, text = METHODS["naive-bayes"].fit, "donkey"
-    pushes, shortlist = examples_for("naive-bayes", training, text)
-    weighed = by_retraining(fit, training, text, pushes, shortlist)
+    contributions, shortlist = examples_for("naive-bayes", training, text)
+    weighed = by_retraining(fit, training, text, contributions, shortlist)
 
     unlabeled_last = training_of([*FARM[1:], FARM[0]], [0, 0, 1, 1, 1])
     lead_without = np.subtract(*fit(unlabeled_last).predict_proba(Texts([text]))[0])
     assert (shortlist.measure, weighed.measure) == ("likeness", "retraining")
     assert weighed.examples[0].text == "donkey sanctuary"
-    assert weighed.examples[0].part == pytest.approx(pushes.lead - lead_without, abs=1e-5)
+    assert weighed.examples[0].part == pytest.approx(contributions.lead - lead_without, abs=1e-5)
 
 
 def test_retraining_spares_a_classs_only_label(training_of):
     training = training_of(FARM, [0, 1])
-    pushes, shortlist = examples_for("baseline", training, "donkey")
+    contributions, shortlist = examples_for("baseline", training, "donkey")
     assert shortlist.examples
     assert not by_retraining(
-        METHODS["baseline"].fit, training, "donkey", pushes, shortlist
+        METHODS["baseline"].fit, training, "donkey", contributions, shortlist
     ).examples

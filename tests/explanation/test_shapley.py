@@ -6,12 +6,12 @@ import pytest
 from semisup_core.explanation.shapley import is_exact, shapley_values
 
 
-def by_definition(worth, n_players):
+def by_definition(payoff, n_players):
     """Each player's mean gain over every order of joining."""
     gains = []
     for order in permutations(range(n_players)):
         joined = np.tri(n_players + 1, n_players, -1, bool)[:, np.argsort(order)]
-        gains.append(np.diff(worth(joined))[np.argsort(order)])
+        gains.append(np.diff(payoff(joined))[np.argsort(order)])
     return np.mean(gains, axis=0)
 
 
@@ -26,11 +26,11 @@ def test_the_glove_game_has_its_known_values():
 def test_any_small_game_gets_the_values_of_the_definition(n_players):
     table = np.random.default_rng(n_players).normal(size=2**n_players)
 
-    def worth(coalitions):
+    def payoff(coalitions):
         return table[coalitions @ 2 ** np.arange(n_players)]
 
-    expected = by_definition(worth, n_players)
-    assert shapley_values(worth, n_players, 2**n_players) == pytest.approx(expected)
+    expected = by_definition(payoff, n_players)
+    assert shapley_values(payoff, n_players, 2**n_players) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -38,15 +38,15 @@ def test_sampled_values_add_up_keep_to_the_budget_and_come_close(seed):
     weights = np.random.default_rng(seed).normal(size=14)
     asked = []
 
-    def worth(coalitions):
+    def payoff(coalitions):
         asked.append(len(coalitions))
         return np.tanh(coalitions @ weights / 2 + 0.3)
 
-    sampled = shapley_values(worth, 14, 1000)
+    sampled = shapley_values(payoff, 14, 1000)
     assert not is_exact(14, 1000)
     assert sum(asked) <= 1000
     assert sampled.sum() == pytest.approx(np.tanh(weights.sum() / 2 + 0.3) - np.tanh(0.3))
-    assert sampled == pytest.approx(shapley_values(worth, 14, 2**14), abs=0.04)
+    assert sampled == pytest.approx(shapley_values(payoff, 14, 2**14), abs=0.04)
 
 
 def test_sampling_finds_an_additive_game_exactly():

@@ -9,13 +9,13 @@ def test_words_are_marked_by_who_has_seen_them(training_of, tickets):
     examples = ["Sicilian donkeys", "cattle", *tickets(120)[0]]
     vocabulary = Vocabulary(training_of(examples, [0, 1], ["mule or donkey", "a mule", "hinny"]))
     text = "The sicilian DONKEY, a hinny and Mules"
-    assert [(seen.word, seen.seen_in) for seen in vocabulary.sightings(text)] == [
+    assert [(seen.word, seen.seen_in) for seen in vocabulary.origins(text)] == [
         ("sicilian", "labeled"),
         ("DONKEY", "labeled"),
         ("hinny", "nowhere"),
         ("Mules", "background"),
     ]
-    assert vocabulary.newest_first(text) == ["mules", "sicilian", "donkey", "hinny"]
+    assert vocabulary.background_first(text) == ["mules", "sicilian", "donkey", "hinny"]
 
 
 def test_the_nearest_words_are_of_the_same_topic_and_have_their_cosines(training):

@@ -11,7 +11,7 @@ from semisup_core.files.table import ReadOptions, Upload
 from semisup_core.inputs import table_of
 from semisup_core.map import colouring, layouts, scene
 from semisup_core.map.colouring import Colouring, Group
-from semisup_core.map.layouts import Layout, layout_at_hand, layout_job, snapshot_is_stale
+from semisup_core.map.layouts import Embedding, layout_at_hand, layout_job, snapshot_is_stale
 from semisup_core.map.scene import Scene, drawn_rows
 from semisup_core.map.selection import (
     document_ids,
@@ -89,7 +89,7 @@ def test_a_snapshot_knows_only_the_words_that_were_labeled_by_then(workspace):
 
 def test_a_lasso_takes_the_shown_examples_inside_a_concave_outline():
     places = np.array([[0.5, 2], [1.5, 2], [2.5, 2], [1.5, 0.5], [4, 1], [0.5, 0.5]])
-    layout = Layout(places, (), 0, False)
+    layout = Embedding(places, (), 0, False)
     # The last place is a background passage's.
     groups = Colouring([Group("a"), Group("b")], np.array([0, 0, 1, 0, 0]))
     letter_u = np.array([[0, 0], [3, 0], [3, 3], [2, 3], [2, 1], [1, 1], [1, 3], [0, 3]])
@@ -103,7 +103,7 @@ def test_a_round_lasso_agrees_with_the_distance_from_its_centre():
     angles = np.linspace(0, 2 * np.pi, 2000, endpoint=False)
     circle = 0.7 * np.column_stack([np.cos(angles), np.sin(angles)])
     one_group = Colouring([Group("a")], np.zeros(2000, int))
-    rows = lassoed_rows(Layout(places, (), 0, False), one_group, circle)
+    rows = lassoed_rows(Embedding(places, (), 0, False), one_group, circle)
     assert np.array_equal(rows, np.flatnonzero(np.hypot(*places.T) < 0.7))
 
 

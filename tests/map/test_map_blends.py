@@ -4,7 +4,7 @@ import pytest
 from semisup_core.inputs import table_of
 from semisup_core.map.blends import blends_of, centroid_words, with_centroids, with_walk
 from semisup_core.map.colouring import by_label
-from semisup_core.map.layouts import Layout
+from semisup_core.map.layouts import Embedding
 from semisup_core.map.scene import Scene
 from semisup_core.methods.sulu import synthetic_examples
 
@@ -14,7 +14,7 @@ def scene(workspace, tickets):
     texts, labels = tickets(45)
     workspace.add(table_of("tickets", texts, labels[:12] + [None] * 33), "labeled")
     state = workspace.state()
-    layout = Layout(np.random.default_rng(0).normal(size=(45, 2)), (), 0, False)
+    layout = Embedding(np.random.default_rng(0).normal(size=(45, 2)), (), 0, False)
     return Scene(state, workspace.space(state.corpus), layout, by_label(state))
 
 

@@ -9,16 +9,16 @@ from sklearn.linear_model import Ridge as PrimalRidge
 
 from semisup_core.methods.auto import ridge
 from semisup_core.methods.auto.blend import choose_blend
-from semisup_core.methods.auto.lessons import Lessons
 from semisup_core.methods.auto.ridge import Ridge, Weights, inner_products
 from semisup_core.methods.auto.scorer import rows_of
 from semisup_core.methods.auto.sizes import class_sizes
+from semisup_core.methods.auto.training_set import TrainingSet
 from semisup_core.methods.auto.weighting import choose_weights, held_out_loss
 
 WEIGHTS = Weights({"topics": 0.7, "words": 1.3}, noise=0.4)
 
 
-def random_lessons(seed, n=36):
+def random_set(seed, n=36):
     """Three classes, which show in the topics and not in the words."""
     rng = np.random.default_rng(seed)
     classes = np.arange(n) % 3
@@ -26,14 +26,14 @@ def random_lessons(seed, n=36):
         "topics": np.eye(5)[classes] * 0.8 + rng.normal(0, 0.25, (n, 5)),
         "words": sparse.random_array((n, 20), density=0.2, format="csr", rng=rng),
     }
-    return Lessons(views, classes, rng.choice([0.25, 1.0], n), n, 3)
+    return TrainingSet(views, classes, rng.choice([0.25, 1.0], n), n, 3)
 
 
-def scikit_learns_scores(lessons, taught, asked):
-    blocks = [lessons.views["topics"] * 0.7**0.5, lessons.views["words"].toarray() * 1.3**0.5]
-    columns = np.hstack([*blocks, np.ones((len(lessons), 1))])
+def scikit_learns_scores(train, taught, asked):
+    blocks = [train.views["topics"] * 0.7**0.5, train.views["words"].toarray() * 1.3**0.5]
+    columns = np.hstack([*blocks, np.ones((len(train), 1))])
     model = PrimalRidge(alpha=0.4, fit_intercept=False)
-    model.fit(columns[taught], lessons.targets[taught], sample_weight=lessons.trust[taught])
+    model.fit(columns[taught], train.targets[taught], sample_weight=train.sample_weights[taught])
     return model.predict(columns[asked])
 
 
@@ -41,47 +41,49 @@ def scikit_learns_scores(lessons, taught, asked):
 @pytest.mark.parametrize(("exact_up_to", "tolerance"), [(100, 1e-5), (10, 0.05)])
 def test_the_ridge_is_scikit_learns(monkeypatch, seed, exact_up_to, tolerance):
     monkeypatch.setattr(ridge, "EXACT_UP_TO", exact_up_to)
-    lessons = random_lessons(seed)
-    fitted, rows = Ridge(lessons, WEIGHTS), np.arange(len(lessons))
-    expected = scikit_learns_scores(lessons, rows, rows)
-    np.testing.assert_allclose(fitted.scorer()(lessons.views), expected, atol=tolerance)
+    train = random_set(seed)
+    fitted, rows = Ridge(train, WEIGHTS), np.arange(len(train))
+    expected = scikit_learns_scores(train, rows, rows)
+    np.testing.assert_allclose(fitted.scorer()(train.views), expected, atol=tolerance)
 
     hidden, rest = rows[::4], np.delete(rows, np.s_[::4])
-    found = fitted.scorer_without(hidden)(rows_of(lessons.views, hidden))
-    np.testing.assert_allclose(found, scikit_learns_scores(lessons, rest, hidden), atol=tolerance)
+    found = fitted.scorer_without(hidden)(rows_of(train.views, hidden))
+    np.testing.assert_allclose(found, scikit_learns_scores(train, rest, hidden), atol=tolerance)
 
 
-def test_thousands_of_much_alike_lessons_are_solved_in_full():
+def test_thousands_of_much_alike_rows_are_solved_in_full():
     rng, n = np.random.default_rng(0), 3_000
     topics = rng.normal(size=(n, 300)) * np.geomspace(10, 0.01, 300)
     words = sparse.random_array((n, 20), density=0.2, format="csr", rng=rng)
     views = {"topics": topics.astype(np.float32), "words": words.astype(np.float32)}
-    lessons = Lessons(views, topics[:, -3:].argmax(axis=1), np.ones(n, np.float32), n, 3)
-    expected = scikit_learns_scores(lessons, np.arange(n), np.arange(n))
-    np.testing.assert_allclose(Ridge(lessons, WEIGHTS).scorer()(views), expected, atol=0.05)
+    train = TrainingSet(views, topics[:, -3:].argmax(axis=1), np.ones(n, np.float32), n, 3)
+    expected = scikit_learns_scores(train, np.arange(n), np.arange(n))
+    np.testing.assert_allclose(Ridge(train, WEIGHTS).scorer()(views), expected, atol=0.05)
 
 
-def test_held_out_scores_are_those_of_fitting_again_without_each_lesson():
-    lessons = random_lessons(0)
-    rows = np.arange(len(lessons))
-    expected = [scikit_learns_scores(lessons, np.delete(rows, row), [row])[0] for row in rows]
-    np.testing.assert_allclose(Ridge(lessons, WEIGHTS).held_out_scores(), expected, atol=1e-5)
+def test_held_out_scores_are_those_of_fitting_again_without_each_row():
+    train = random_set(0)
+    rows = np.arange(len(train))
+    expected = [scikit_learns_scores(train, np.delete(rows, row), [row])[0] for row in rows]
+    np.testing.assert_allclose(Ridge(train, WEIGHTS).held_out_scores(), expected, atol=1e-5)
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_held_out_loss_has_the_gradient_that_it_reports(seed):
-    lessons = random_lessons(seed)
-    kernels = np.array([inner_products(view, view) for view in lessons.views.values()])
+    train = random_set(seed)
+    kernels = np.array([inner_products(view, view) for view in train.views.values()])
     logs = np.random.default_rng(seed).normal(0, 0.5, 4)
-    expected = approx_fprime(logs, lambda at: held_out_loss(at, kernels, lessons)[0], 1e-6)
-    np.testing.assert_allclose(held_out_loss(logs, kernels, lessons)[1], expected, atol=1e-3)
+    expected = approx_fprime(logs, lambda at: held_out_loss(at, kernels, train)[0], 1e-6)
+    np.testing.assert_allclose(held_out_loss(logs, kernels, train)[1], expected, atol=1e-3)
 
 
-def test_the_view_that_foretells_the_labels_counts_for_more():
-    lessons = random_lessons(0, n=150)
-    topics, words = lessons.views.values()
-    swapped = Lessons({"topics": words, "words": topics}, lessons.classes, lessons.trust, 150, 3)
-    usual, other = choose_weights(lessons).views, choose_weights(swapped).views
+def test_the_view_that_predicts_the_labels_counts_for_more():
+    train = random_set(0, n=150)
+    topics, words = train.views.values()
+    swapped = TrainingSet(
+        {"topics": words, "words": topics}, train.classes, train.sample_weights, 150, 3
+    )
+    usual, other = choose_weights(train).views, choose_weights(swapped).views
     assert usual["topics"] > usual["words"]
     assert other["words"] > other["topics"]
 
@@ -91,7 +93,7 @@ def test_the_blend_recovers_the_multipliers_that_made_the_labels():
     scores = rng.normal(size=(2, 5_000, 4))
     chances = softmax(2 * scores[0] + 0.5 * scores[1], axis=1)
     classes = rng.multinomial(1, chances).argmax(axis=1)
-    found = choose_blend(scores, classes, np.ones(len(classes)), usual=(1, 1))
+    found = choose_blend(scores, classes, np.ones(len(classes)), prior=(1, 1))
     assert found == pytest.approx([2, 0.5], abs=0.1)
 
 
@@ -100,7 +102,7 @@ def test_class_sizes_follow_the_corpus_as_far_as_the_labels_can_be_believed():
 
     def sizes(per_class):
         n = 3 * per_class
-        return class_sizes(Lessons({}, np.arange(n) % 3, np.ones(n), n, 3), scores)
+        return class_sizes(TrainingSet({}, np.arange(n) % 3, np.ones(n), n, 3), scores)
 
     assert sizes(20).sum() == pytest.approx(1)
     np.testing.assert_allclose(sizes(20), [0.7, 0.2, 0.1], atol=0.12)

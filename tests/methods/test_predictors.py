@@ -1,5 +1,6 @@
 """The methods as the app fits them."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,8 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from semisup_core import EMNaiveBayes
+from semisup_core.labeling.suggest import suggest
+from semisup_core.labeling.suspects import suspects
 from semisup_core.methods import neighbors
 from semisup_core.methods.sulu import synthetic_examples
 from semisup_core.methods.table import METHODS
@@ -62,14 +65,36 @@ def test_two_texts_are_enough(method):
 @each_method
 @pytest.mark.parametrize(
     ("texts", "labeled"),
-    [(["?!", "..."], [0, 1]), (["?", "!", "some words"], [0, 1]), (["one text"], [0, 0])],
-    ids=["no words", "no labeled words", "conflicting labels"],
+    [(["?", "!", "some words"], [0, 1]), (["one text"], [0, 0])],
+    ids=["no labeled words", "conflicting labels"],
 )
 def test_labels_that_say_nothing_give_probabilities(method, texts, labeled):
     predictor = METHODS[method].fit(training_on(texts, ["a", "b"], labeled=labeled))
     probabilities = predictor.predict_proba(Texts(["one text", ""]))
     np.testing.assert_allclose(probabilities.sum(axis=1), 1)
     assert probabilities.max() < 0.8
+
+
+def without_strings(training):
+    texts = training.space.texts
+    space = replace(training.space, texts=Texts([None] * len(texts), texts.known))
+    return replace(training, space=space)
+
+
+# Plain LSI is defined as a space built afresh from the labeled rows, which reads them.
+@pytest.mark.parametrize("method", sorted(METHODS.keys() - {"lsi"}))
+def test_a_method_needs_only_the_views(training, method):
+    expected, found = (
+        METHODS[method].fit(one).predict_proba(one.space.texts)
+        for one in (training, without_strings(training))
+    )
+    np.testing.assert_array_equal(found, expected)
+
+
+def test_the_queue_and_the_review_list_need_only_the_views(training):
+    blind = without_strings(replace(training, classes=np.r_[1, training.classes[1:]]))
+    assert suspects(blind).indices[0] == 0
+    assert len(set(suggest(blind.space, blind.unlabeled, blind.labeled, None, 5))) == 5
 
 
 @pytest.mark.parametrize("labeled", [[0, 1, 3, 4], [0, 1, 2, 3, 4]], ids=["two", "three"])
@@ -118,7 +143,7 @@ def test_capped_voters_keep_a_rare_class_and_their_positions(tickets, monkeypatc
         training_on([*texts, "zebra zoo card", "zoo"], [*labels, "zoo"])
     )
     assert len(predictor.vectors) == 61
-    assert predictor.neighbours("zebra zoo card")[0] == (300, pytest.approx(1))
+    assert predictor.neighbours(Texts(["zebra zoo card"]))[0] == (300, pytest.approx(1))
 
 
 def test_synthetic_examples_are_rows_of_the_corpus(tickets):

@@ -1,4 +1,4 @@
-"""The encoder's path, on a tiny ONNX model whose vectors can be worked out by hand."""
+"""The encoder: a tiny ONNX model whose vectors can be worked out by hand, and the real one."""
 
 import shutil
 
@@ -65,3 +65,15 @@ def test_a_damaged_model_is_named_as_the_cause(encoder_folder):
     (encoder_folder / "onnx" / "model.onnx").write_bytes(b"not a model")
     with pytest.raises(SemisupError, match="could not be run"):
         Encoder(str(encoder_folder)).encode(["cat"])
+
+
+def test_the_default_encoder_knows_meanings_that_the_corpus_lacks(tmp_path):
+    try:
+        Encoder("minilm").encode(["a text"])
+    except SemisupError as error:
+        if "could not be downloaded" not in str(error):
+            raise
+        pytest.skip(str(error))
+    model = animals(tmp_path / "project", "minilm").train()
+    found = model.predict(["a stallion gallops", "my kitten purrs", "saddle", "meow"])
+    assert found.tolist() == ["A", "B", "A", "B"]

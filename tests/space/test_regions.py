@@ -1,22 +1,22 @@
 import numpy as np
 
-from semisup_core.space.regions import find_regions, telling_words
+from semisup_core.space.regions import distinctive_words, find_regions
 from semisup_core.space.space import build_space
 
 
-def test_telling_words_are_common_here_and_rare_elsewhere():
+def test_distinctive_words_are_common_here_and_rare_elsewhere():
     here = ["the foal vet saddle 12", "the foal vet saddle 12", "the foal vet", "the foal vet hay"]
     space = build_space([*here, "vet cat", "vet dog", "vet cow", "pig"], ["foal", "foal saddle"])
     # By p log(p / q), with q out of 9: foal 0.81, saddle 0.41, vet 0.25. Hay is used but once.
-    assert telling_words(space, np.arange(4), 9) == ["foal", "saddle", "vet"]
-    assert telling_words(space, np.arange(4), 1) == ["foal"]
-    assert telling_words(space, np.array([7]), 9) == ["pig"]
-    assert telling_words(space, np.arange(0), 9) == []
+    assert distinctive_words(space, np.arange(4), 9) == ["foal", "saddle", "vet"]
+    assert distinctive_words(space, np.arange(4), 1) == ["foal"]
+    assert distinctive_words(space, np.array([7]), 9) == ["pig"]
+    assert distinctive_words(space, np.arange(0), 9) == []
 
 
 def test_words_are_spelled_as_in_the_texts():
     space = build_space(["donkeys graze", "donkeys bray", "cats purr"], [])
-    assert telling_words(space, np.arange(2), 1) == ["donkeys"]
+    assert distinctive_words(space, np.arange(2), 1) == ["donkeys"]
 
 
 def test_each_region_is_named_after_the_texts_that_lie_there():

@@ -57,6 +57,8 @@ def test_an_unknown_language_gets_the_list():
         ("ＳＴＲＡßE ﬁn İzmir", ["strasse", "fin", "izmir"]),
         ("co\u00adoperate don’t snake_case", ["cooperate", "don", "t", "snake", "case"]),
         (unicodedata.normalize("NFD", "Café"), ["café"]),
+        ("so😀😀good ❤️ Acme™", ["so", "😀", "😀", "good", "❤", "acme"]),
+        ("👍🏽 👩🏿\u200d🚒 🇫🇷🇩🇪", ["👍", "👩\u200d🚒", "🇫🇷", "🇩🇪"]),
     ],
 )
 def test_words_in_any_script(text, words):

@@ -6,28 +6,26 @@ from scipy.special import log_softmax
 
 from semisup_core.arrays import Floats, Ints
 
-SPREAD = 0.8
+PRIOR_WIDTH = 0.8
+"""In log multipliers. A wider prior follows the labels sooner, and their luck too."""
 
 
 def choose_blend(
-    scores: Floats, classes: Ints, counted: Floats, usual: tuple[float, ...]
+    scores: Floats, classes: Ints, weights: Floats, prior: tuple[float, ...]
 ) -> list[float]:
-    """A multiplier for each of `scores` (sets × texts × classes), near the `usual` ones.
-
-    `counted` is each text's weight in the log loss.
-    """
+    """Return the multiplier of each of `scores` (sets × rows × classes) with least log loss."""
     rows = np.arange(len(classes))
 
     def objective(logs: Floats) -> tuple[float, Floats]:
         log_probabilities = log_softmax(np.tensordot(np.exp(logs), scores, 1), axis=1)
         errors = np.exp(log_probabilities)
         errors[rows, classes] -= 1
-        gradient = np.exp(logs) * np.tensordot(scores, counted[:, None] * errors)
-        moved = (logs - np.log(usual)) / SPREAD
-        loss = -counted @ log_probabilities[rows, classes]
-        return loss + moved @ moved / 2, gradient + moved / SPREAD
+        gradient = np.exp(logs) * np.tensordot(scores, weights[:, None] * errors)
+        moved = (logs - np.log(prior)) / PRIOR_WIDTH
+        loss = -weights @ log_probabilities[rows, classes]
+        return loss + moved @ moved / 2, gradient + moved / PRIOR_WIDTH
 
-    bounds = np.log(usual)[:, None] + [-6, 3]
-    found = minimize(objective, np.log(usual), jac=True, bounds=bounds).x
+    bounds = np.log(prior)[:, None] + [-6, 3]
+    found = minimize(objective, np.log(prior), jac=True, bounds=bounds).x
     multipliers: list[float] = np.exp(found).tolist()
     return multipliers

@@ -5,108 +5,104 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from semisup_core.arrays import Bools, Floats, Ints
+from semisup_core.arrays import Floats, Ints
 from semisup_core.methods.auto.blend import choose_blend
-from semisup_core.methods.auto.lessons import Lessons, lessons_of
 from semisup_core.methods.auto.model import Auto, Part
 from semisup_core.methods.auto.ridge import Ridge
 from semisup_core.methods.auto.scorer import rows_of
 from semisup_core.methods.auto.self_training import Unlabeled, self_train
 from semisup_core.methods.auto.sizes import class_sizes
-from semisup_core.methods.auto.weighting import choose_weights, foretellable
+from semisup_core.methods.auto.training_set import TrainingSet, training_set_of
+from semisup_core.methods.auto.weighting import choose_weights
 from semisup_core.methods.training import Training
 
-MAX_GUESSED = 10_000
+MAX_UNLABELED = 10_000
+"""The rows that self-training reads. More reach rarer words, and slow every refit."""
 ROUNDS = 7
-USUAL_BLEND = (0.25, 0.9)
-"""Log odds for each unit of spread, in the ridge's scores and in the self-trained ones."""
-REHEARSALS = 3
-REHEARSAL_LABELS = 300
-REHEARSAL_TEXTS = 1_500
-REHEARSAL_ROUNDS = 3
+"""Rounds of self-training. More carry the labels further, and give errors time to grow."""
+PRIOR_BLEND = (0.25, 0.9)
+"""Log odds for each unit of spread in the ridge's scores and in the self-trained ones, before
+cross-validation. The first serves classes that cut across topics, and the second topics."""
+CV_FOLDS = 3
+"""More folds hide fewer labels at a time, and each costs a self-training."""
+CV_LABELS, CV_UNLABELED, CV_ROUNDS = 300, 1_500, 3
+"""The size of one fold's fit. A larger one is more like the real fit, and slower."""
 
 
 # NumPy and SciPy each have threads for matrices, which get in each other's way on small ones.
 @ThreadpoolController().wrap(limits=1, user_api="blas")  # type: ignore[untyped-decorator]
 def fit_auto(training: Training) -> Auto:
     views = training.space.features.by_name
-    lessons = lessons_of(training)
-    weights = choose_weights(lessons)
-    ridge = Ridge(lessons, weights)
-    taught = ridge.scorer()
+    train = training_set_of(training)
+    weights = choose_weights(train)
+    ridge = Ridge(train, weights)
+    supervised = ridge.scorer()
 
-    rows = _guessed_rows(training)
+    rows = _unlabeled_rows(training)
     texts = training.space.texts.take(rows)
     examples = ~np.isin(rows, training.background)
     unlabeled = Unlabeled({name: texts[view] for name, view in views.items()}, examples)
-    scores = taught(unlabeled.views)
-    sizing, guesses = lessons, scores
-    if rest := _without_bulk(lessons, training.bulk):  # A lasso makes its class look too large.
-        sizing, guesses = rest, ridge.scorer_without(np.flatnonzero(training.bulk))(unlabeled.views)
-    sizes = class_sizes(sizing, guesses[np.isin(rows, training.unlabeled)])
+    scores = supervised(unlabeled.views)
+    counted, counted_scores = train, scores
+    # A lasso makes its class look too large, so sizes do without it if every class can.
+    bulk = np.flatnonzero(training.bulk)
+    if len(bulk) and len(set(np.delete(train.classes, bulk))) == train.n_classes:
+        counted, counted_scores = train.without(bulk), ridge.scorer_without(bulk)(unlabeled.views)
+    sizes = class_sizes(counted, counted_scores[np.isin(rows, training.unlabeled)])
 
     with ThreadPoolExecutor(1) as thread:  # Both are mostly products, which free the interpreter.
-        blend = thread.submit(_rehearsed_blend, lessons, ridge, unlabeled, sizes)
-        guessed = self_train(lessons, unlabeled, scores, sizes, ROUNDS)
+        blend = thread.submit(cross_validated_blend, train, ridge, unlabeled, sizes)
+        self_trained = self_train(train, unlabeled, scores, sizes, ROUNDS)
     sharpness, reliance = blend.result()
     sharpness /= unlabeled.spread(scores)
     parts = [
         Part(name, views[name], sharpness * columns, weights.views[name])
-        for name, columns in taught.weights.items()
+        for name, columns in supervised.weights.items()
     ] + [
-        Part(f"guessed {name}", views[name], reliance * columns)
-        for name, columns in guessed.weights.items()
+        Part(f"self-trained {name}", views[name], reliance * columns)
+        for name, columns in self_trained.weights.items()
     ]
-    ridge_intercept = sharpness * taught.intercept
-    intercept = ridge_intercept + reliance * guessed.intercept
+    ridge_intercept = sharpness * supervised.intercept
+    intercept = ridge_intercept + reliance * self_trained.intercept
     return Auto(tuple(parts), intercept, ridge_intercept, weights.noise, sharpness)
 
 
-def _guessed_rows(training: Training) -> Ints:
+def _unlabeled_rows(training: Training) -> Ints:
     rows = np.concatenate([training.unlabeled, training.background])
     if len(rows) == 0:
         rows = training.labeled
-    return np.sort(np.random.default_rng(0).permutation(rows)[:MAX_GUESSED])
+    return np.sort(np.random.default_rng(0).permutation(rows)[:MAX_UNLABELED])
 
 
-def _without_bulk(lessons: Lessons, bulk: Bools) -> Lessons | None:
-    """The other lessons, if some are bulk and every class has others."""
-    rest = np.setdiff1d(np.arange(len(lessons)), np.flatnonzero(bulk))
-    if bulk.any() and len(set(lessons.classes[rest])) == lessons.n_classes:
-        return lessons.take(rest)
-    return None
-
-
-def _rehearsed_blend(
-    lessons: Lessons, ridge: Ridge, unlabeled: Unlabeled, sizes: Floats
+def cross_validated_blend(
+    train: TrainingSet, ridge: Ridge, unlabeled: Unlabeled, sizes: Floats
 ) -> list[float]:
-    """How far to rely on each learner: both are fitted again, in small, with some labels hidden.
+    """Return the multipliers of the ridge's scores and of the self-trained ones.
 
-    Merely taking a label back out of the self-trained counts would flatter them a great deal,
-    since the guesses around it began from that label.
+    Both learners are fitted again for each fold. Merely taking a label back out of the
+    self-trained counts would flatter them, since the pseudo-labels around it began from it.
     """
-    folds = _folds(lessons)
+    folds = _folds(train)
     if not folds:
-        return list(USUAL_BLEND)
-    few = unlabeled.sample(REHEARSAL_TEXTS)
-    foretold = []
+        return list(PRIOR_BLEND)
+    few = unlabeled.sample(CV_UNLABELED)
+    predicted = []
     for fold in folds:
-        taught = ridge.scorer_without(fold)
-        scores = taught(few.views)
-        rest = lessons.take(np.setdiff1d(np.arange(len(lessons)), fold))
-        guessed = self_train(rest, few, scores, sizes, REHEARSAL_ROUNDS)
-        hidden = rows_of(lessons.views, fold)
-        foretold.append([taught(hidden) / few.spread(scores), guessed(hidden)])
+        supervised = ridge.scorer_without(fold)
+        scores = supervised(few.views)
+        self_trained = self_train(train.without(fold), few, scores, sizes, CV_ROUNDS)
+        held_out = rows_of(train.views, fold)
+        predicted.append([supervised(held_out) / few.spread(scores), self_trained(held_out)])
     rows = np.concatenate(folds)
     return choose_blend(
-        np.hstack(foretold), lessons.classes[rows], lessons.trust[rows], USUAL_BLEND
+        np.hstack(predicted), train.classes[rows], train.sample_weights[rows], PRIOR_BLEND
     )
 
 
-def _folds(lessons: Lessons) -> list[Ints]:
-    """Rows to hide in turn, dealt out class by class. With many labels one fold is enough."""
-    rows = np.random.default_rng(0).permutation(np.flatnonzero(foretellable(lessons)))
-    rows = rows[np.argsort(lessons.classes[rows], kind="stable")]
-    step = max(REHEARSALS, len(rows) // REHEARSAL_LABELS)
-    n_folds = REHEARSALS if len(rows) < REHEARSALS * REHEARSAL_LABELS else 1
+def _folds(train: TrainingSet) -> list[Ints]:
+    """Return stratified folds of the labels. With many labels, one fold is enough."""
+    rows = np.random.default_rng(0).permutation(np.flatnonzero(train.validation_weights))
+    rows = rows[np.argsort(train.classes[rows], kind="stable")]
+    step = max(CV_FOLDS, len(rows) // CV_LABELS)
+    n_folds = CV_FOLDS if len(rows) < CV_FOLDS * CV_LABELS else 1
     return [rows[start::step] for start in range(min(n_folds, len(rows)))]

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.special import softmax
 
 from semisup_core.arrays import Floats
-from semisup_core.methods.auto.lessons import lessons_of
 from semisup_core.methods.auto.ridge import Weights, similarity
+from semisup_core.methods.auto.training_set import training_set_of
 from semisup_core.methods.training import Training
 from semisup_core.records import record
 from semisup_core.space.views import Texts, View
@@ -32,35 +32,37 @@ class Auto:
     """What the labels alone put into `intercept`."""
     noise: float
     sharpness: float
-    """What turned the ridge's scores into log odds."""
+    """The multiplier that turned the ridge's scores into log odds."""
 
     def predict_proba(self, texts: Texts) -> Floats:
         probabilities: Floats = softmax(self.scores(texts), axis=1)
         return probabilities
 
     def scores(self, texts: Texts) -> Floats:
-        """Log odds. A text with nothing known in it gets zeros, and so even probabilities."""
+        """Return each row's log odds, which are zeros if nothing in the row is known."""
         scores = np.zeros((len(texts), len(self.intercept)))
         for view, weights in self._by_view.items():
             scores += texts[view] @ weights
         return scores + np.outer(scores.any(axis=1), self.intercept)
 
     def influence(self, training: Training, texts: Texts, column: int) -> Floats:
-        """What each of `training.labeled` adds to each text's log odds of one class.
+        """Return what each of `training.labeled` adds to each text's log odds of one class.
 
         With the hints' terms, a row adds up to the parts that aren't self-trained and
         `ridge_intercept`. The model keeps no examples, so it needs the `training` it had.
         """
-        lessons = lessons_of(training)
+        train = training_set_of(training)
         parts = [part for part in self.parts if part.share]
-        fitted = sum(lessons.views[part.name] @ part.weights[:, column] for part in parts)
-        # At the ridge's optimum, a lesson's coefficient is its residual over its noise.
-        residuals = self.sharpness * lessons.targets[:, column] - fitted
-        coefficients = (residuals - self.ridge_intercept[column]) * lessons.trust / self.noise
+        fitted = sum(train.views[part.name] @ part.weights[:, column] for part in parts)
+        # At the ridge's optimum, a label's coefficient is its residual over its noise.
+        residuals = self.sharpness * train.targets[:, column] - fitted
+        coefficients = (
+            (residuals - self.ridge_intercept[column]) * train.sample_weights / self.noise
+        )
         weights = Weights({part.name: part.share for part in parts}, self.noise)
         views = {part.name: texts[part.view] for part in parts}
-        terms: Floats = similarity(views, lessons.views, weights) * coefficients
-        return terms[:, : lessons.n_labeled]
+        terms: Floats = similarity(views, train.views, weights) * coefficients
+        return terms[:, : train.n_labeled]
 
     @cached_property
     def _by_view(self) -> dict[View[Any], Floats]:

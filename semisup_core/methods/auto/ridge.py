@@ -1,8 +1,8 @@
 """Ridge regression on the weighted views, in its dual form: a Gaussian process's mean.
 
 Two texts' similarity is the weighted sum of their inner products in each view, plus a constant
-that lets common classes be likelier. Each lesson gets a coefficient for each class, and a text's
-scores are the coefficients weighted by its similarity to the lessons.
+that lets common classes be likelier. Each training row gets a coefficient for each class, and a
+text's scores are the coefficients weighted by its similarity to those rows.
 """
 
 from collections.abc import Callable
@@ -14,55 +14,55 @@ from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
 from semisup_core.arrays import Floats, Ints, Matrix
-from semisup_core.methods.auto.lessons import Lessons
 from semisup_core.methods.auto.scorer import Scorer, Views, rows_of
+from semisup_core.methods.auto.training_set import TrainingSet
 
 EXACT_UP_TO = 2_000
-"""Lessons, beyond which the similarity matrix is never formed."""
+"""Training rows. An exact solve gives leave-one-out scores for free, and takes cubic time."""
 FOLDS = 5
+"""Of held-out scores past `EXACT_UP_TO`. More come nearer to leave-one-out, at a solve each."""
 CONSTANT = 1.0
+"""The intercept's prior variance. More lets a class gain from merely having more labels."""
 
 
 @dataclass(frozen=True)
 class Weights:
     views: dict[str, float]
     noise: float
-    """How far a fully trusted label may miss its target: the ridge."""
+    """The ridge penalty: how far a label of weight 1 may miss its target."""
 
 
 class Ridge:
-    def __init__(self, lessons: Lessons, weights: Weights) -> None:
-        self._lessons, self._weights = lessons, weights
-        if len(lessons) <= EXACT_UP_TO:
-            similarities = similarity(lessons.views, lessons.views, weights)
-            self._inverse: Floats | None = invert(similarities, lessons, weights.noise)
-            self._coefficients: Floats = self._inverse @ lessons.targets
+    def __init__(self, train: TrainingSet, weights: Weights) -> None:
+        self._train, self._weights = train, weights
+        if len(train) <= EXACT_UP_TO:
+            similarities = similarity(train.views, train.views, weights)
+            self._inverse: Floats | None = invert(similarities, train, weights.noise)
+            self._coefficients: Floats = self._inverse @ train.targets
         else:
             self._inverse = None
-            self._coefficients = _iterate(lessons, weights, np.zeros_like(lessons.targets))
+            self._coefficients = _iterate(train, weights, np.zeros_like(train.targets))
 
     def scorer(self) -> Scorer:
-        return _primal(self._lessons, self._weights, self._coefficients)
+        return _primal(self._train, self._weights, self._coefficients)
 
     def scorer_without(self, rows: Ints) -> Scorer:
-        """The fit as it would be had these lessons not been given."""
+        """Return the scorer of a fit to all training rows but these."""
         if self._inverse is None:
-            rest = np.setdiff1d(np.arange(len(self._lessons)), rows)
-            taught = self._lessons.take(rest)
-            solved = _iterate(taught, self._weights, self._coefficients[rest])
-            return _primal(taught, self._weights, solved)
+            rest, start = self._train.without(rows), np.delete(self._coefficients, rows, axis=0)
+            return _primal(rest, self._weights, _iterate(rest, self._weights, start))
         # The block form of Rasmussen and Williams (2006), equation 5.12.
-        misses = np.linalg.solve(self._inverse[np.ix_(rows, rows)], self._coefficients[rows])
-        solved = self._coefficients - self._inverse[:, rows] @ misses
-        return _primal(self._lessons, self._weights, solved)
+        residuals = np.linalg.solve(self._inverse[np.ix_(rows, rows)], self._coefficients[rows])
+        solved = self._coefficients - self._inverse[:, rows] @ residuals
+        return _primal(self._train, self._weights, solved)
 
     def held_out_scores(self) -> Floats:
-        """Each lesson's scores from a fit that didn't have it."""
+        """Return each training row's scores from a fit that didn't have it."""
         if self._inverse is not None:
-            return self._lessons.targets - self._coefficients / self._inverse.diagonal()[:, None]
+            return self._train.targets - self._coefficients / self._inverse.diagonal()[:, None]
         scores = np.empty_like(self._coefficients)
         for fold in np.array_split(np.random.default_rng(0).permutation(len(scores)), FOLDS):
-            scores[fold] = self.scorer_without(fold)(rows_of(self._lessons.views, fold))
+            scores[fold] = self.scorer_without(fold)(rows_of(self._train.views, fold))
         return scores
 
 
@@ -80,25 +80,24 @@ def similarity(one: Views, other: Views, weights: Weights) -> Floats:
     return np.asarray(total)
 
 
-def invert(similarities: Floats, lessons: Lessons, noise: float) -> Floats:
+def invert(similarities: Floats, train: TrainingSet, noise: float) -> Floats:
     inverse: Floats = linalg.inv(
-        similarities + np.diag(noise / lessons.trust), assume_a="pos", check_finite=False
+        similarities + np.diag(noise / train.sample_weights), assume_a="pos", check_finite=False
     )
     return inverse
 
 
-def _primal(lessons: Lessons, weights: Weights, coefficients: Floats) -> Scorer:
-    """The same fit as weights on the views' columns, which needs no lessons."""
+def _primal(train: TrainingSet, weights: Weights, coefficients: Floats) -> Scorer:
+    """Return the same fit as weights on the views' columns, which need no training rows."""
     by_view = {
-        name: lessons.views[name].T @ (share * coefficients)
-        for name, share in weights.views.items()
+        name: train.views[name].T @ (share * coefficients) for name, share in weights.views.items()
     }
     return Scorer(by_view, CONSTANT * coefficients.sum(axis=0))
 
 
-def _iterate(lessons: Lessons, weights: Weights, start: Floats) -> Floats:
-    """The coefficients by conjugate gradients, each step linear in the number of lessons."""
-    noise = (weights.noise / lessons.trust)[:, None]
+def _iterate(train: TrainingSet, weights: Weights, start: Floats) -> Floats:
+    """Return the dual coefficients, by conjugate gradient steps that are linear in the rows."""
+    noise = (weights.noise / train.sample_weights)[:, None]
 
     def operator(apply: Callable[[Floats], Floats]) -> LinearOperator:
         return LinearOperator(
@@ -107,27 +106,29 @@ def _iterate(lessons: Lessons, weights: Weights, start: Floats) -> Floats:
             dtype=np.float32,
         )
 
-    system = operator(lambda tried: _primal(lessons, weights, tried)(lessons.views) + noise * tried)
-    rough = operator(_dense_solver(lessons, weights, noise))
+    system = operator(lambda tried: _primal(train, weights, tried)(train.views) + noise * tried)
+    rough = operator(_dense_solver(train, weights, noise))
     solved: Floats
-    solved, _ = cg(system, lessons.targets.ravel(), start.ravel(), rtol=0.02, maxiter=200, M=rough)
+    solved, _ = cg(system, train.targets.ravel(), start.ravel(), rtol=0.02, maxiter=200, M=rough)
     return solved.reshape(start.shape)
 
 
-def _dense_solver(lessons: Lessons, weights: Weights, noise: Floats) -> Callable[[Floats], Floats]:
-    """Solves the ridge as if it had only its dense views, by Woodbury's identity.
+def _dense_solver(
+    train: TrainingSet, weights: Weights, noise: Floats
+) -> Callable[[Floats], Floats]:
+    """Return a solver of the ridge with only its dense views, by Woodbury's identity.
 
     Their few columns hold the similarity's largest eigenvalues. Without this preconditioner,
-    conjugate gradients take ever more steps as the lessons grow.
+    conjugate gradients take ever more steps as the training set grows.
     """
     blocks = [
-        share**0.5 * lessons.views[name]
+        share**0.5 * train.views[name]
         for name, share in weights.views.items()
-        if not sparse.issparse(lessons.views[name])
+        if not sparse.issparse(train.views[name])
     ]
     columns = np.hstack([np.full_like(noise, CONSTANT**0.5), *blocks])
     columns /= np.sqrt(noise)
     gram = np.eye(columns.shape[1]) + columns.T @ columns
     core = linalg.inv(gram).astype(columns.dtype)
     columns /= np.sqrt(noise)  # Now over the whole noise, with no second copy of a large matrix.
-    return lambda misses: misses / noise - columns @ (core @ (columns.T @ misses))
+    return lambda residuals: residuals / noise - columns @ (core @ (columns.T @ residuals))

@@ -27,13 +27,13 @@ def rows_of(views: Views, rows: Ints) -> Views:
 
 
 def spread(scores: Floats) -> float:
-    """How far a text's scores typically lie from their mean."""
+    """Return the root mean square distance of scores from their row's mean."""
     deviations = centred(scores)
     return max(float(np.sqrt(np.vdot(deviations, deviations) / scores.size)), 1e-4)
 
 
 def centred(scores: Floats) -> Floats:
-    """Rows less their means. A product is much quicker than a sum along short rows."""
+    """Return the rows less their means, by a product, which is quicker than short sums."""
     width = scores.shape[1]
     deviations: Floats = scores - scores @ np.full((width, 1), 1 / width, scores.dtype)
     return deviations

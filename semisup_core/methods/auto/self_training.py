@@ -1,32 +1,37 @@
-"""Learning from unlabeled text: guess its classes, describe each class by its texts, guess again.
+"""Self-training: give unlabeled rows soft pseudo-labels, fit to those, and label them again.
 
-This is EM, started from the ridge's guesses, with two descriptions that correct each other: the
-class's word counts (naive Bayes) and its mean position. Two things stop it running away. Guesses
-stay soft, because scores are rescaled to a fixed spread in each round. And a class that outgrows
-its estimated size is held back, so that none swallows the others.
+This is EM, started from the ridge's scores, with two classifiers that correct each other: naive
+Bayes on the counts, and the nearest centroid. Two things stop it running away. Pseudo-labels stay
+soft, because scores are rescaled to a fixed spread in each round. And they are aligned with the
+estimated class sizes, so that no class takes over the others.
 """
 
 import numpy as np
 from scipy import sparse
 
 from semisup_core.arrays import Bools, Floats, Sparse
-from semisup_core.methods.auto.lessons import Lessons
 from semisup_core.methods.auto.scorer import Scorer, Views, centred, rows_of, spread
+from semisup_core.methods.auto.training_set import TrainingSet
 
 COUNTED = {"words": 1.0, "phrases": 0.5}
-"""The views that naive Bayes counts, and what one of their occurrences counts for."""
-POSITION_SHARE = {False: 0.25, True: 0.6}
-"""Without an encoder and with one. Without, positions mostly repeat what the words say."""
+"""What an occurrence counts for in naive Bayes. Phrases add word order, and repeat the words."""
+CENTROID_SHARE = {False: 0.25, True: 0.6}
+"""The centroids' weight beside naive Bayes, without an encoder and with one. More favours broad
+subjects over single words. Without an encoder, positions mostly repeat what the words say."""
 WHITENING_FLOOR = 0.004
+"""Added to each axis's variance. Less brings out the fine axes, and their noise with them."""
 SHARPNESS = 2.5
-RESTRAINT = 0.9
+"""Of the pseudo-labels. Sharper ones separate the classes sooner, and lock in early errors."""
+ALIGNMENT = 0.9
+"""From 0, where one class may take over, to 1, where a wrong estimate of its size is enforced."""
 PSEUDOCOUNT = 0.05
+"""Naive Bayes's smoothing. More distrusts rare words, which are often the best evidence."""
 LABEL_WEIGHT = 8.0
-"""How many guessed texts a labeled one counts for."""
+"""The pseudo-labels that a label counts for. More resists drift, and learns less from the rest."""
 
 
 class Unlabeled:
-    """Texts to learn from, made ready once for any number of fits."""
+    """Texts to fit_and_score from, made ready once for any number of fits."""
 
     def __init__(self, views: Views, examples: Bools) -> None:
         self.views, self.examples = views, examples
@@ -47,69 +52,74 @@ class Unlabeled:
     def spread(self, scores: Floats) -> float:
         return spread(scores[self.measured])
 
-    def restrained(self, scores: Floats, sizes: Floats) -> tuple[Floats, Floats]:
-        """Probabilities with each class drawn towards its size, and the shift in scores for it."""
+    def aligned(self, scores: Floats, sizes: Floats) -> tuple[Floats, Floats]:
+        """Return probabilities aligned with the class sizes, and the shift in scores to match."""
         odds = np.exp(np.clip(SHARPNESS * centred(scores) / self.spread(scores), -25, 50))
         measured, factors = odds[self.measured], np.ones(odds.shape[1], odds.dtype)
         for _ in range(5 if self.example_share else 0):
-            guessed = (1 / (measured @ factors)) @ measured
-            factors = ((guessed / guessed.sum() / sizes) ** -RESTRAINT).astype(odds.dtype)
+            predicted = (1 / (measured @ factors)) @ measured
+            factors = ((predicted / predicted.sum() / sizes) ** -ALIGNMENT).astype(odds.dtype)
         odds *= np.outer(1 / (odds @ factors), factors)
-        # The shift offsets what the examples' own guesses taught, so it is as large as their part.
+        # The shift offsets what the examples' pseudo-labels did, so it is as large as their part.
         return odds, self.example_share * np.log(factors) / SHARPNESS
 
 
 def self_train(
-    lessons: Lessons, unlabeled: Unlabeled, scores: Floats, sizes: Floats, rounds: int
+    train: TrainingSet, unlabeled: Unlabeled, scores: Floats, sizes: Floats, rounds: int
 ) -> Scorer:
-    """`scores` are the first guesses at the unlabeled texts. The result's have a spread of 1."""
-    labels = ((lessons.targets > 0) * (LABEL_WEIGHT * lessons.trust[:, None])).astype(np.float32)
-    words = _WordCounts(_joined(lessons.views), labels, unlabeled)
-    places = _MeanPositions(lessons.views["position"], labels, unlabeled)
-    place_share = POSITION_SHARE["meaning" in lessons.views]
+    """Return the scorer that EM reaches from the unlabeled rows' `scores`, with a spread of 1."""
+    labels = ((train.targets > 0) * (LABEL_WEIGHT * train.sample_weights[:, None])).astype(
+        np.float32
+    )
+    words = _NaiveBayes(_joined(train.views), labels, unlabeled)
+    centroids = _Centroids(train.views["position"], labels, unlabeled)
+    centroid_share = CENTROID_SHARE["meaning" in train.views]
     for _ in range(rounds):
-        guesses, _ = unlabeled.restrained(scores, sizes)
-        by_words, by_place = words.learn(guesses), places.learn(guesses)
-        scales = 1 / unlabeled.spread(by_words), place_share / unlabeled.spread(by_place)
-        scores = scales[0] * by_words + scales[1] * by_place
+        pseudo_labels, _ = unlabeled.aligned(scores, sizes)
+        by_words, by_centroid = (
+            words.fit_and_score(pseudo_labels),
+            centroids.fit_and_score(pseudo_labels),
+        )
+        scales = 1 / unlabeled.spread(by_words), centroid_share / unlabeled.spread(by_centroid)
+        scores = scales[0] * by_words + scales[1] * by_centroid
 
-    word_scale, place_scale = (scale / unlabeled.spread(scores) for scale in scales)
-    ends = np.cumsum([lessons.views[name].shape[1] for name in COUNTED])
+    word_scale, centroid_scale = (scale / unlabeled.spread(scores) for scale in scales)
+    ends = np.cumsum([train.views[name].shape[1] for name in COUNTED])
     blocks = zip(COUNTED.items(), np.split(words.weights(), ends[:-1]), strict=True)
     weights = {name: word_scale * share * block for (name, share), block in blocks}
-    weights["position"] = place_scale * places.weights
-    return Scorer(weights, unlabeled.restrained(scores, sizes)[1])
+    weights["position"] = centroid_scale * centroids.weights
+    return Scorer(weights, unlabeled.aligned(scores, sizes)[1])
 
 
-class _WordCounts:
-    def __init__(self, taught: Sparse, labels: Floats, unlabeled: Unlabeled) -> None:
+class _NaiveBayes:
+    def __init__(self, labeled: Sparse, labels: Floats, unlabeled: Unlabeled) -> None:
         self.unlabeled = unlabeled
-        self.known = taught.T @ labels + PSEUDOCOUNT
-        self.known_totals = taught.sum(axis=1) @ labels + PSEUDOCOUNT * taught.shape[1]
+        self.known = labeled.T @ labels + PSEUDOCOUNT
+        self.known_totals = labeled.sum(axis=1) @ labels + PSEUDOCOUNT * labeled.shape[1]
 
-    def learn(self, guesses: Floats) -> Floats:
-        """Count with these guesses, and score the unlabeled texts anew."""
+    def fit_and_score(self, pseudo_labels: Floats) -> Floats:
+        """Fit to these pseudo-labels, and return the unlabeled rows' new scores."""
         words, lengths = self.unlabeled.words, self.unlabeled.lengths
-        counts = words.T @ guesses
+        counts = words.T @ pseudo_labels
         counts += self.known
         self.log_counts = np.log(counts, out=counts)
-        self.log_totals = np.log(self.known_totals + lengths @ guesses)
+        self.log_totals = np.log(self.known_totals + lengths @ pseudo_labels)
         return centred(words @ self.log_counts - np.outer(lengths, self.log_totals))
 
     def weights(self) -> Floats:
         return centred(self.log_counts - self.log_totals)
 
 
-class _MeanPositions:
+class _Centroids:
     """Cosines to the class means, after the corpus's widest axes are shrunk towards the rest."""
 
-    def __init__(self, taught: Floats, labels: Floats, unlabeled: Unlabeled) -> None:
+    def __init__(self, labeled: Floats, labels: Floats, unlabeled: Unlabeled) -> None:
         self.unlabeled = unlabeled
-        self.known = labels.T @ taught
+        self.known = labels.T @ labeled
 
-    def learn(self, guesses: Floats) -> Floats:
+    def fit_and_score(self, pseudo_labels: Floats) -> Floats:
         positions, shrink = self.unlabeled.positions, self.unlabeled.shrink
-        means = (self.known + guesses.T @ positions) * shrink
+        means = (self.known + pseudo_labels.T @ positions) * shrink
         self.weights = (means * shrink / (np.linalg.norm(means, axis=1, keepdims=True) + 1e-12)).T
         scores: Floats = positions @ self.weights
         return scores

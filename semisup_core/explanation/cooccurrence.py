@@ -1,4 +1,4 @@
-"""Where two words meet in the texts that a space was made of."""
+"""How often, and where, two words co-occur in the texts that a space was made of."""
 
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -15,9 +15,9 @@ from semisup_core.space.terms import Word
 
 PASSAGES = 3
 CANDIDATES = 8
-COINCIDENCE = 0.01
-"""The chance of so many meetings, above which they prove nothing."""
-GO_BETWEEN = 0.15
+SIGNIFICANCE = 0.01
+"""The p-value of a count of co-occurrences, above which it proves nothing."""
+MIN_VIA_EXCESS = 0.15
 """How strongly a third word must go with both. Weaker ones are mostly words of two meanings."""
 CONTEXT = 90
 """Characters shown on either side of a word, and about the length of a clause."""
@@ -38,43 +38,43 @@ class Passage:
 
 
 @dataclass(frozen=True)
-class Meeting:
+class Cooccurrence:
     n_texts: int
     """How many texts have both words."""
     by_chance: float
     """How many would, if the two words had nothing to do with each other."""
     via: str | None
-    """For words that meet no more than by chance, a word that goes with both, if any."""
+    """For words that co-occur no more than by chance, a word that goes with both, if any."""
     passages: list[Passage]
-    """With both words, or with `via` and each in turn. Chance meetings get none."""
+    """With both words, or with `via` and each in turn. Chance co-occurrences get none."""
 
     @property
     def is_thin(self) -> bool:
-        """Whether the meetings are few enough to be coincidence."""
-        return self.n_texts < 2 or bool(pdtrc(self.n_texts - 1, self.by_chance) > COINCIDENCE)
+        """Whether the count is not significantly above chance, by a Poisson test."""
+        return self.n_texts < 2 or bool(pdtrc(self.n_texts - 1, self.by_chance) > SIGNIFICANCE)
 
 
-class Meetings:
-    """Finds the meetings among some columns of the space's terms."""
+class CooccurrenceIndex:
+    """Finds the co-occurrences among some columns of the space's terms."""
 
-    def __init__(self, training: Training, columns: Ints, is_filler: Bools) -> None:
+    def __init__(self, training: Training, columns: Ints, is_uninformative: Bools) -> None:
         self._training = training
         self._space = training.space
         self._counts = self._space.texts[self._space.terms]
-        self._is_filler = is_filler
+        self._is_uninformative = is_uninformative
         self._rows: dict[int, Ints] = {}
         self._index(columns)
         self._find = cache(self._space.terms.find)
 
-    def between(self, one: int, other: int) -> Meeting:
+    def between(self, one: int, other: int) -> Cooccurrence:
         rows, by_chance = self._holding(one, other), self._by_chance(one, other)
         if len(rows) > by_chance:
-            return Meeting(len(rows), by_chance, None, self._passages(one, other, PASSAGES))
-        via = self._go_between(one, other)
+            return Cooccurrence(len(rows), by_chance, None, self._passages(one, other, PASSAGES))
+        via = self._via_term(one, other)
         if via is None:
-            return Meeting(len(rows), by_chance, None, [])
+            return Cooccurrence(len(rows), by_chance, None, [])
         passages = self._passages(one, via, 1) + self._passages(via, other, 1)
-        return Meeting(len(rows), by_chance, self._space.terms.spellings[via], passages)
+        return Cooccurrence(len(rows), by_chance, self._space.terms.spellings[via], passages)
 
     def _index(self, columns: Ints) -> None:
         # One pass over the corpus serves all the columns.
@@ -88,12 +88,12 @@ class Meetings:
     def _by_chance(self, one: int, other: int) -> float:
         return len(self._rows[one]) * len(self._rows[other]) / len(self._space.texts)
 
-    def _go_between(self, one: int, other: int) -> int | None:
-        """The term whose share of each word's texts is furthest above its share of all."""
+    def _via_term(self, one: int, other: int) -> int | None:
+        """Return the term whose share of each word's texts is furthest above its share of all."""
         shares = [self._share_with_each_term(self._counts[self._rows[end]]) for end in (one, other)]
         excess = (np.minimum(*shares) - self._overall_shares) * self._space.weighted.weights
-        excess[self._is_filler] = excess[[one, other]] = 0
-        if excess.max() < GO_BETWEEN:
+        excess[self._is_uninformative] = excess[[one, other]] = 0
+        if excess.max() < MIN_VIA_EXCESS:
             return None
         term = int(excess.argmax())
         self._index(np.array([term]))
@@ -109,14 +109,14 @@ class Meetings:
         return shares
 
     def _passages(self, one: int, other: int, n: int) -> list[Passage]:
-        """From the texts most about the two words, background first, where they stand close."""
+        """Return up to `n` excerpts with both words close together, from the background first."""
         space, rows = self._space, self._holding(one, other)
         strings = space.texts.strings
         topic = unit_rows(space.lsi.term_vectors[[one, other]]).mean(axis=0)
-        aboutness = unit_rows(space.texts[space.lsi][rows]) @ topic
+        relevance = unit_rows(space.texts[space.lsi][rows]) @ topic
         close: dict[str, int] = {}
         apart: dict[str, int] = {}
-        for row in rows[np.lexsort((-aboutness, rows < space.n_examples))[:CANDIDATES]].tolist():
+        for row in rows[np.lexsort((-relevance, rows < space.n_examples))[:CANDIDATES]].tolist():
             text = strings[row]
             if places := _closest(self._places(text[:SEARCHED], one, other)):
                 is_close = places[1].start - places[0].end <= CONTEXT
@@ -138,7 +138,7 @@ class Meetings:
 
 
 def _closest(places: list[Word]) -> tuple[Word, Word] | None:
-    """Where two different words stand closest, the earlier first."""
+    """Return the closest two places of different words, the earlier first."""
     pairs = [(a, b) for a, b in pairwise(places) if a.column != b.column]
     return min(pairs, key=lambda pair: pair[1].start - pair[0].end, default=None)
 
@@ -153,7 +153,7 @@ def _excerpt(text: str, first: Word, second: Word) -> str:
 
 
 def _widened(text: str, start: int, end: int, by: int) -> tuple[int, int]:
-    """A span grown on both sides, as far as a space where there is one."""
+    """Return a span grown on both sides, as far as a space where there is one."""
     left, right = max(0, start - by), min(len(text), end + by)
     if left > 0:
         left = max(left, text.find(" ", left, start))

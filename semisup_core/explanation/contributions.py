@@ -1,4 +1,4 @@
-"""The words that pushed a method towards its answer, and towards the runner-up.
+"""What each word of a text contributes to a method's answer, or to the runner-up.
 
 Nothing here looks inside a method. It is asked about the text with words left out, and its
 answer's lead is shared among the words by their Shapley values.
@@ -27,7 +27,7 @@ Span = tuple[int, int]
 
 
 @dataclass(frozen=True)
-class Push:
+class Contribution:
     word: str
     spans: tuple[Span, ...]
     """Every place where the text has the word, in any of its forms."""
@@ -36,7 +36,7 @@ class Push:
 
 
 @dataclass(frozen=True)
-class Pushes:
+class Contributions:
     """`start`, the words' parts and `rest` add up to `lead`."""
 
     answer: int
@@ -44,7 +44,7 @@ class Pushes:
     probabilities: Floats
     start: float
     """The lead with every word left out."""
-    words: list[Push]
+    words: list[Contribution]
     """From the largest part to the most negative."""
     rest: float
     """The joint part of the words that were not weighed one by one."""
@@ -57,14 +57,15 @@ class Pushes:
         """The answer's probability less the runner-up's."""
         return float(self.probabilities[self.answer] - self.probabilities[self.runner_up])
 
-    def strongest(self, n: int) -> tuple[list[Push], float]:
-        """The `n` words that pushed hardest either way, in order, and all the others' part."""
-        by_strength = sorted(self.words, key=lambda push: -abs(push.part))
-        others = self.rest + sum(push.part for push in by_strength[n:])
-        return sorted(by_strength[:n], key=lambda push: -push.part), others
+    def strongest(self, n: int) -> tuple[list[Contribution], float]:
+        """Return the `n` largest contributions either way, in order, and the sum of the rest."""
+        by_strength = sorted(self.words, key=lambda contribution: -abs(contribution.part))
+        others = self.rest + sum(contribution.part for contribution in by_strength[n:])
+        return sorted(by_strength[:n], key=lambda contribution: -contribution.part), others
 
 
-def word_pushes(predictor: Predictor, terms: Terms, text: str) -> Pushes:
+def word_contributions(predictor: Predictor, terms: Terms, text: str) -> Contributions:
+    """Return each word's Shapley value in the lead of the answer over the runner-up."""
     whole = Texts([text])
     probabilities = predictor.predict_proba(whole)[0]
     answer, runner_up = np.argsort(-probabilities, kind="stable")[:2].tolist()
@@ -94,11 +95,11 @@ def word_pushes(predictor: Predictor, terms: Terms, text: str) -> Pushes:
         ]
 
     players = [*weighed, others] if others else weighed
-    cut = _Cut(text, players)
-    parts = shapley_values(lambda kept: leads(Texts(cut.keeping(kept))), len(players), trials)
-    (blank,) = cut.keeping(np.zeros((1, len(players)), bool))
-    pushes = [
-        Push(text[slice(*spans[0])], tuple(spans), part)
+    masker = _Masker(text, players)
+    parts = shapley_values(lambda kept: leads(Texts(masker.keeping(kept))), len(players), trials)
+    (blank,) = masker.keeping(np.zeros((1, len(players)), bool))
+    contributions = [
+        Contribution(text[slice(*spans[0])], tuple(spans), part)
         for spans, part in zip(weighed, parts.tolist(), strict=False)
     ]
 
@@ -109,12 +110,12 @@ def word_pushes(predictor: Predictor, terms: Terms, text: str) -> Pushes:
         mixed = leads(Texts([text, text, blank, blank], {encoder: vectors}))
         through_encoder = float(mixed @ [0.5, -0.5, 0.5, -0.5])
 
-    return Pushes(
+    return Contributions(
         answer,
         runner_up,
         probabilities,
         start=float(leads(Texts([blank]))[0]),
-        words=sorted(pushes, key=lambda push: -push.part),
+        words=sorted(contributions, key=lambda contribution: -contribution.part),
         rest=float(parts[-1]) if others else 0.0,
         exact=is_exact(len(players), trials),
         encoder=through_encoder,
@@ -122,7 +123,7 @@ def word_pushes(predictor: Predictor, terms: Terms, text: str) -> Pushes:
 
 
 def _spans_by_word(terms: Terms, text: str) -> list[list[Span]]:
-    """The places of each distinct word. In a script without spaces, each character is a word."""
+    """Return each distinct word's spans. In a script without spaces, a character is a word."""
     spans: dict[int | str, list[Span]] = {}
     reached = 0
     for start, end, column in terms.find(text):
@@ -133,7 +134,7 @@ def _spans_by_word(terms: Terms, text: str) -> list[list[Span]]:
     return list(spans.values())
 
 
-class _Cut:
+class _Masker:
     """A text in pieces, to be put together again with some players' words left out."""
 
     def __init__(self, text: str, players: list[list[Span]]) -> None:

@@ -1,0 +1,23 @@
+"""Hints, each a class's name and keywords, as rows that any view of texts can read."""
+
+from collections import Counter
+
+import numpy as np
+
+from semisup_core.arrays import Ints
+from semisup_core.space.views import Texts
+from semisup_core.space.words import is_informative, words_of
+
+
+def informative_hints(hints: tuple[str, ...]) -> tuple[Ints, Texts]:
+    """Return the classes whose hints say something, unlike "B" or "label_0", and those hints."""
+    pieces = [hint.replace("_", " ").split() for hint in hints]
+    uses = Counter(piece for hint in pieces for piece in set(hint))
+    classes = [
+        at
+        for at, hint in enumerate(pieces)
+        if any(
+            uses[piece] < len(hints) and any(map(is_informative, words_of(piece))) for piece in hint
+        )
+    ]
+    return np.array(classes, np.int64), Texts([" ".join(pieces[at]) for at in classes])
