@@ -1,5 +1,6 @@
 """A failed download names its real cause. The real clients talk to a server on the loopback."""
 
+import errno
 import socket
 from functools import partial
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -101,6 +102,15 @@ def test_a_server_that_cannot_be_reached_is_blamed_on_the_connection(server, fai
         not_listening.bind(("127.0.0.1", 0))
         message = failure(f"http://127.0.0.1:{not_listening.getsockname()[1]}")
     assert "Connect to the internet" in message
+
+
+def test_any_other_cause_is_quoted(monkeypatch):
+    def fetch(**_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("sklearn.datasets.fetch_20newsgroups", fetch)
+    with pytest.raises(SemisupError, match="No space left on device"):
+        SAMPLES["newsgroups"].load()
 
 
 @pytest.mark.parametrize(

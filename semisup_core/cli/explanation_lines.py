@@ -30,9 +30,7 @@ def _reasons(explanation: Explanation) -> Iterator[str]:
     yield ""
     yield f"The answer's lead, in percentage points{'' if contributions.exact else ' (estimated)'}"
     shown, others = contributions.strongest(WORDS_SHOWN)
-    yield from (
-        f"  {points(contribution.part):>6}  {_short(contribution.word)}" for contribution in shown
-    )
+    yield from (f"  {points(each.part):>6}  {_short(each.word)}" for each in shown)
     if others:
         yield f"  {points(others):>6}  (all other words)"
     yield f"  {points(contributions.start):>6}  (before any word)"
@@ -78,17 +76,17 @@ def _bridge(background: Background) -> Iterator[str]:
     contrast = background.contrast
     if not contrast.decompositions:
         return
-    decomposition = contrast.decompositions[contrast.clearest]
+    split = contrast.decompositions[contrast.clearest]
     neighbour = contrast.with_background.nearest[contrast.clearest]
     yield ""
     yield f"The bridge to “{_short(neighbour.text)}”"
-    for link in decomposition.links:
+    for link in split.links:
         yield f"  {signed(link.part):>6}  {link.query.word} – {link.neighbour.word}"
-    if round(decomposition.common, 2):
-        yield f"  {signed(decomposition.common):>6}  (pairs with a very common word)"
-    yield f"  {signed(decomposition.rest):>6}  (all other pairs)"
+    if round(split.common, 2):
+        yield f"  {signed(split.common):>6}  (pairs with a very common word)"
+    yield f"  {signed(split.rest):>6}  (all other pairs)"
     yield f"  {neighbour.similarity:>6.2f}  (similarity)"
-    for link in decomposition.bridges[:1]:
+    for link in split.bridges[:1]:
         yield ""
         yield sentences.evidence(link)
         for passage in link.cooccurrence.passages if link.cooccurrence else ():

@@ -20,7 +20,7 @@ SMALLEST_LINK = 0.1
 
 
 @dataclass(frozen=True)
-class LinkedWord:
+class LinkEnd:
     """One of a link's two words."""
 
     word: str
@@ -31,8 +31,8 @@ class LinkedWord:
 
 @dataclass(frozen=True)
 class Link:
-    query: LinkedWord
-    neighbour: LinkedWord
+    query: LinkEnd
+    neighbour: LinkEnd
     part: float
     cooccurrence: Cooccurrence | None
     """Set for a bridge: a link from a word of the query that the neighbour lacks."""
@@ -54,12 +54,9 @@ class Decomposition:
     def bridges(self) -> list[Link]:
         """The links between different words: the significant ones first, each kind by size."""
         doubts = {
-            index: (
-                link.cooccurrence.is_thin,
-                link.cooccurrence.n_texts <= link.cooccurrence.by_chance,
-            )
+            index: (pair.is_thin, pair.n_texts <= pair.by_chance)
             for index, link in enumerate(self.links)
-            if link.cooccurrence
+            if (pair := link.cooccurrence)
         }
         return [self.links[index] for index in sorted(doubts, key=doubts.__getitem__)]
 
@@ -68,7 +65,7 @@ class Decomposition:
 class TermVectors:
     """A text's unit vector, as a sum with one vector for each of its terms."""
 
-    ends: list[LinkedWord]
+    ends: list[LinkEnd]
     columns: Ints
     vectors: Floats
 
@@ -79,8 +76,7 @@ class TermVectors:
         vectors = row.data[:, None] * projection.term_vectors[row.indices].astype(np.float64)
         words = {column: text[start:end] for start, end, column in reversed(terms.find(text))}
         ends = [
-            LinkedWord(words[column], terms.stems[column], column)
-            for column in row.indices.tolist()
+            LinkEnd(words[column], terms.stems[column], column) for column in row.indices.tolist()
         ]
         return cls(ends, row.indices, vectors / (np.linalg.norm(vectors.sum(axis=0)) or 1))
 
@@ -92,7 +88,7 @@ class TermVectors:
 def decompose_similarities(
     training: Training,
     projection: Projection,
-    is_uninformative: Bools,
+    uninformative: Bools,
     text: str,
     neighbours: list[str],
 ) -> list[Decomposition]:
@@ -100,20 +96,17 @@ def decompose_similarities(
     query = TermVectors.of(projection, text)
     others = [TermVectors.of(projection, neighbour) for neighbour in neighbours]
     columns = np.unique(np.concatenate([each.columns for each in (query, *others)]))
-    cooccurrences = CooccurrenceIndex(training, columns, is_uninformative)
-    return [_decompose(query, other, is_uninformative, cooccurrences) for other in others]
+    index = CooccurrenceIndex(training, columns, uninformative)
+    return [_decompose(query, other, uninformative, index) for other in others]
 
 
 def _decompose(
-    query: TermVectors,
-    other: TermVectors,
-    is_uninformative: Bools,
-    cooccurrences: CooccurrenceIndex,
+    query: TermVectors, other: TermVectors, uninformative: Bools, index: CooccurrenceIndex
 ) -> Decomposition:
     parts = query.parts_with(other)
     is_same = query.columns[:, None] == other.columns
     is_shared = is_same.any(axis=1)
-    has_meaning = np.outer(~is_uninformative[query.columns], ~is_uninformative[other.columns])
+    has_meaning = np.outer(~uninformative[query.columns], ~uninformative[other.columns])
     # A shared word is linked to all that it goes with, which tells the reader nothing new.
     is_bridge = np.outer(~is_shared, ~is_same.any(axis=0))
     showable = np.where(has_meaning & (is_same | is_bridge), parts, 0)
@@ -124,15 +117,13 @@ def _decompose(
     for i, j in zip(*np.unravel_index(largest, parts.shape), strict=True):
         if showable[i, j] >= floor:
             ends = query.ends[i], other.ends[j]
-            cooccurrence = (
-                cooccurrences.between(ends[0].column, ends[1].column) if is_bridge[i, j] else None
-            )
-            links.append(Link(*ends, float(parts[i, j]), cooccurrence))
+            pair = index.between(ends[0].column, ends[1].column) if is_bridge[i, j] else None
+            links.append(Link(*ends, float(parts[i, j]), pair))
     shared = [query.ends[i] for i in np.flatnonzero(is_shared)]
     return Decomposition(
         links,
         common=float(parts[~has_meaning].sum()),
         rest=float(parts[has_meaning].sum()) - sum(link.part for link in links),
-        shared_words=[end.word for end in shared if not is_uninformative[end.column]],
-        shared_stop_words=[end.word for end in shared if is_uninformative[end.column]],
+        shared_words=[end.word for end in shared if not uninformative[end.column]],
+        shared_stop_words=[end.word for end in shared if uninformative[end.column]],
     )

@@ -48,16 +48,12 @@ def influential_examples(
 ) -> Examples:
     """Return the labeled texts that did most for the answer, and for the runner-up."""
     measure: Measure
-    sides = (training.classes == contributions.answer) * 1.0 - (
-        training.classes == contributions.runner_up
-    )
+    rivals = contributions.answer, contributions.runner_up
+    sides = (training.classes == rivals[0]) * 1.0 - (training.classes == rivals[1])
     if isinstance(predictor, HasInfluence):
         # What an example adds to a blank text it adds to any, so that is no reason for this one.
         texts = Texts([text, ""])
-        answer, runner_up = (
-            predictor.influence(training, texts, column)
-            for column in (contributions.answer, contributions.runner_up)
-        )
+        answer, runner_up = (predictor.influence(training, texts, column) for column in rivals)
         measure, parts = "log odds", np.subtract(*(answer - runner_up))
     elif isinstance(predictor, NoisyOr):
         measure, parts = "vote", np.zeros(len(sides))

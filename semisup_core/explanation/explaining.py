@@ -35,13 +35,11 @@ class Contrast:
         vote = self.with_background
 
         def merit(index: int) -> tuple[bool, bool]:
-            decomposition = self.decompositions[index]
+            split = self.decompositions[index]
             is_sound = any(
-                link.cooccurrence and not link.cooccurrence.is_thin for link in decomposition.links
+                link.cooccurrence and not link.cooccurrence.is_thin for link in split.links
             )
-            return is_sound and not decomposition.shared_words, vote.nearest[
-                index
-            ].column == vote.answer
+            return is_sound and not split.shared_words, vote.nearest[index].column == vote.answer
 
         return max(range(len(self.decompositions)), key=merit, default=0)
 
@@ -103,21 +101,15 @@ class Reasons:
     def of(cls, fit: Fit, text: str) -> "Reasons":
         check_text(text)
         contributions = word_contributions(fit.predictor, fit.training.space.terms, text)
-        return cls(
-            fit,
-            text,
-            contributions,
-            influential_examples(fit.predictor, fit.training, text, contributions),
-        )
+        examples = influential_examples(fit.predictor, fit.training, text, contributions)
+        return cls(fit, text, contributions, examples)
 
     def weighed_examples(self) -> Examples:
         """The examples with what each did. This fits the method again if it can't say."""
         if self.examples.measure != "likeness":
             return self.examples
-        fit = self.fit
-        return by_retraining(
-            fit.method.fit, fit.training, self.text, self.contributions, self.examples
-        )
+        fit, shortlist = self.fit, self.examples
+        return by_retraining(fit.method.fit, fit.training, self.text, self.contributions, shortlist)
 
 
 def check_text(text: str) -> None:

@@ -76,10 +76,7 @@ class Explanation:
             "lead": {
                 "total": contributions.lead,
                 "start": contributions.start,
-                "words": [
-                    {"word": contribution.word, "part": contribution.part}
-                    for contribution in contributions.words
-                ],
+                "words": [{"word": each.word, "part": each.part} for each in contributions.words],
                 "other_words": contributions.rest,
                 "exact": contributions.exact,
                 "through_encoder": contributions.encoder,
@@ -102,14 +99,14 @@ class Explanation:
 def _background_facts(background: Background) -> Facts:
     contrast = background.contrast
     with_background = _vote_facts(contrast.with_background, background.classes)
-    for neighbour, decomposition in zip(
+    for neighbour, split in zip(
         with_background["neighbours"], contrast.decompositions, strict=True
     ):
         neighbour["pairs"] = [
             {**_pair_facts(link), "via": link.cooccurrence and link.cooccurrence.via}
-            for link in decomposition.links
+            for link in split.links
         ]
-        neighbour["other_pairs"] = decomposition.common + decomposition.rest
+        neighbour["other_pairs"] = split.common + split.rest
     return {
         "given": background.is_given,
         "new_words": background.words_seen_in("background"),
@@ -146,8 +143,8 @@ def _pair_facts(link: Link) -> Facts:
 def _bridges(background: Background) -> list[Facts]:
     """Each pair of words that meets beyond chance, once, for the nearest neighbour to have it."""
     bridges: dict[tuple[int, int], Facts] = {}
-    for index, decomposition in enumerate(background.contrast.decompositions):
-        for link in decomposition.bridges:
+    for index, split in enumerate(background.contrast.decompositions):
+        for link in split.bridges:
             if link.cooccurrence and link.cooccurrence.passages and not link.cooccurrence.via:
                 facts = {
                     **_pair_facts(link),

@@ -55,10 +55,10 @@ class Auto:
         parts = [part for part in self.parts if part.share]
         fitted = sum(train.views[part.name] @ part.weights[:, column] for part in parts)
         # At the ridge's optimum, a label's coefficient is its residual over its noise.
-        residuals = self.sharpness * train.targets[:, column] - fitted
-        coefficients = (
-            (residuals - self.ridge_intercept[column]) * train.sample_weights / self.noise
+        residuals = (
+            self.sharpness * train.targets[:, column] - fitted - self.ridge_intercept[column]
         )
+        coefficients = residuals * train.sample_weights / self.noise
         weights = Weights({part.name: part.share for part in parts}, self.noise)
         views = {part.name: texts[part.view] for part in parts}
         terms: Floats = similarity(views, train.views, weights) * coefficients

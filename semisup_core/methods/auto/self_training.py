@@ -68,18 +68,14 @@ def self_train(
     train: TrainingSet, unlabeled: Unlabeled, scores: Floats, sizes: Floats, rounds: int
 ) -> Scorer:
     """Return the scorer that EM reaches from the unlabeled rows' `scores`, with a spread of 1."""
-    labels = ((train.targets > 0) * (LABEL_WEIGHT * train.sample_weights[:, None])).astype(
-        np.float32
-    )
+    labels = (train.targets > 0) * train.sample_weights[:, None] * LABEL_WEIGHT
     words = _NaiveBayes(_joined(train.views), labels, unlabeled)
     centroids = _Centroids(train.views["position"], labels, unlabeled)
     centroid_share = CENTROID_SHARE["meaning" in train.views]
     for _ in range(rounds):
         pseudo_labels, _ = unlabeled.aligned(scores, sizes)
-        by_words, by_centroid = (
-            words.fit_and_score(pseudo_labels),
-            centroids.fit_and_score(pseudo_labels),
-        )
+        by_words = words.fit_and_score(pseudo_labels)
+        by_centroid = centroids.fit_and_score(pseudo_labels)
         scales = 1 / unlabeled.spread(by_words), centroid_share / unlabeled.spread(by_centroid)
         scores = scales[0] * by_words + scales[1] * by_centroid
 
