@@ -22,7 +22,7 @@ from semisup_core.assessment.statistics.findings import (
 )
 from semisup_core.methods.table import METHODS
 from semisup_core.models.fit import Fit, TooFewLabelsError, make_training, teaching_positions
-from semisup_core.space.space import Space, build_space
+from semisup_core.space.space import NoWordsError, Space, build_space
 from semisup_core.space.views import Texts, View
 
 
@@ -38,6 +38,8 @@ def answer(question: Question, comparison: Comparison, method: str, bare: Space)
         return _paying(comparison, method)
     except TooFewLabelsError:
         return Finding(question, Answer.UNCLEAR, "It takes labels of two classes or more.")
+    except NoWordsError:
+        return Finding(question, Answer.UNCLEAR, "It takes labeled texts that have some words.")
 
 
 def _unlabeled(bare: Comparison, method: str) -> Finding:

@@ -1,0 +1,22 @@
+"""Saying why a download failed. Only a failure to connect is blamed on the network."""
+
+import errno
+import socket
+
+
+def why_download_failed(error: BaseException) -> str:
+    """Return the cause and the remedy as sentences, for an error of urllib or of httpx."""
+    status = getattr(getattr(error, "response", None), "status_code", getattr(error, "code", None))
+    if status == 407 or type(error).__name__ == "ProxyError" or "Tunnel connection" in str(error):
+        return "Your proxy refused the download. Check its settings, or ask for it to be allowed."
+    if isinstance(status, int):
+        if status == 429 or status >= 500:
+            return f"The server is busy or out of order (HTTP {status}). Try again later."
+        if status == 404:
+            return "The server has no such file (HTTP 404)."
+        return f"The server, or a proxy on the way, refused the download (HTTP {status})."
+    no_route = getattr(error, "errno", None) in (errno.ENETUNREACH, errno.EHOSTUNREACH)
+    if no_route or isinstance(error, ConnectionError | TimeoutError | socket.gaierror):
+        return "The server could not be reached. Connect to the internet and try again."
+    cause = error.__cause__ or error.__context__
+    return why_download_failed(cause) if cause else f"It failed with: {error}."
