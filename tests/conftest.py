@@ -1,12 +1,17 @@
 import json
+from itertools import count
+from random import Random
+from uuid import uuid4
 
 import numpy as np
 import onnx
 import pytest
+from hypothesis import settings
 from onnx.numpy_helper import from_array
 from onnx.parser import parse_model
 
 from semisup_core.methods.training import Training
+from semisup_core.project.commands import Commands
 from semisup_core.project.samples import fill_with_sample
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import build_space
@@ -21,6 +26,16 @@ TOKEN_VECTORS = {
     **dict.fromkeys(["horse", "mule", "pony"], (3, 0, 0)),
     **dict.fromkeys(["cat", "kitten", "tabby"], (0, 4, 0)),
 }
+
+
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.load_profile("repeatable")
+
+
+@pytest.fixture(autouse=True)
+def seeded_check_keys(monkeypatch):
+    seeds = count()
+    monkeypatch.setattr("semisup_core.importing.storing.Random", lambda: Random(next(seeds)))
 
 
 @pytest.fixture
@@ -70,6 +85,25 @@ def training(training_of, tickets):
 @pytest.fixture
 def workspace(tmp_path):
     return Workspace.create(tmp_path / "project")
+
+
+@pytest.fixture
+def commands(workspace):
+    return Commands(workspace)
+
+
+@pytest.fixture
+def press(commands):
+    """Labels a document as a key at the desk does, and returns the step's uid."""
+
+    def press(document_id, label, **more):
+        corpus = commands.workspace.state().corpus
+        key = str(corpus.text_keys[corpus.example_position(document_id)])
+        action = {"uid": uuid4().hex, "kind": "label", "document": document_id, "text_key": key}
+        assert commands.deliver([{**action, "label": label, **more}]) == {}
+        return action["uid"]
+
+    return press
 
 
 @pytest.fixture

@@ -1,20 +1,17 @@
 """Kills, full disks and damage. None may lose a label or leave a half-written file in place."""
 
 import shutil
-import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing
 
 import numpy as np
 import psutil
 import pytest
 
-from semisup_core import Project, SemisupError, load_model
+from semisup_core import Project, load_model
 from semisup_core.runtime.live import Live
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store import database
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file sizes")
 
@@ -84,8 +81,8 @@ def predicts(project):
 
 def test_a_kill_during_import_leaves_none_of_it(project):
     script = """
-from semisup_core.store import importing
-die_in(importing, "_write")
+from semisup_core.project import commands
+die_in(commands, "import_table")
 project.add([f"text {n}" for n in range(20000)], "labeled", ["new"] * 20000)
 """
     assert run(project, script)[1] != 0
@@ -139,7 +136,7 @@ Live(project._workspace).space()
 import time; time.sleep(600)
 """
     # Holding the entry's lock keeps the worker from ever finishing by itself.
-    with workspace.cache.building(entry), start(project, script) as server:
+    with workspace.results.cache.building(entry), start(project, script) as server:
         try:
             (worker,) = wait_for(lambda: workers_of(project))
         finally:
@@ -167,7 +164,7 @@ def test_a_command_runs_on_a_project_that_the_app_has_open(project, tmp_path):
     subprocess.run([sys.executable, "-m", "semisup_core", "train", *flags], check=True)
     shown = wait_for(lambda: live.fit("auto").value)
     saved = load_model(tmp_path / "model").predict_proba(shown.state.corpus.examples)
-    np.testing.assert_allclose(saved, shown.probabilities, atol=1e-5)
+    np.testing.assert_allclose(saved, shown.scores.probabilities, atol=1e-5)
 
 
 @posix_only
@@ -175,7 +172,7 @@ def test_a_full_disk_gives_messages_and_leaves_everything_whole(project, tmp_pat
     script = """
 import resource
 model = project.train("em")
-project._workspace.cache.clear()
+project._workspace.results.cache.clear()
 resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
 for attempt in (
     lambda: project.label(50, "billing"),
@@ -213,34 +210,5 @@ def test_a_deleted_or_damaged_cache_is_rebuilt(project, damage):
 def test_reopening_rebuilds_nothing(project, monkeypatch):
     project.train()
     project.add(["a test text"], "test", ["billing"])
-    monkeypatch.setattr("semisup_core.runtime.jobs.build_space", None)
+    monkeypatch.setattr("semisup_core.runtime.space_job.build_space", None)
     assert predicts(Project.open(project.path))
-
-
-def test_a_project_from_a_newer_version_is_refused_untouched(project, tmp_path):
-    newer = shutil.copytree(project.path, tmp_path / "newer") / database.FILE_NAME
-    with closing(sqlite3.connect(newer)) as connection:
-        connection.execute(f"PRAGMA user_version = {database.FORMAT_VERSION + 1}")
-    content = newer.read_bytes()
-    with pytest.raises(SemisupError, match="newer Semisup"):
-        Project.open(newer.parent)
-    assert newer.read_bytes() == content
-
-
-def test_an_older_project_is_migrated_all_or_nothing(project, tmp_path, monkeypatch):
-    older = shutil.copytree(project.path, tmp_path / "older")
-    addition = "ALTER TABLE steps ADD COLUMN remark TEXT"
-    released = database.MIGRATIONS
-    with monkeypatch.context() as later:
-        later.setattr(database, "FORMAT_VERSION", len(released) + 1)
-        later.setattr(database, "MIGRATIONS", (*released, (addition, "a faulty statement")))
-        with pytest.raises(SemisupError):
-            Project.open(older)
-        later.setattr(database, "MIGRATIONS", (*released, (addition,)))
-        assert Project.open(older).labels() == project.labels()
-
-
-def test_a_damaged_database_is_named(tmp_path):
-    (tmp_path / database.FILE_NAME).write_bytes(b"not a database" * 100)
-    with pytest.raises(SemisupError, match="damaged"):
-        Project.open(tmp_path)

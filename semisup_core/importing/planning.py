@@ -138,7 +138,7 @@ def _report(
     edited = _with_other_cells(connection, table, known)
     n_changed = sum(
         old.effect == Effect.GIVES
-        or old.key != corpus.text_keys[old.position]
+        or old.key != int(corpus.text_keys[old.position])
         or old.document in edited
         for old in known
     )

@@ -3,20 +3,23 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from semisup_core import Project
 from semisup_core.assessment.comparison import Comparison
 from semisup_core.assessment.holdout import holdout_of, holdout_on
 from semisup_core.assessment.questions import answer
-from semisup_core.assessment.scoring import best_figure, estimate_accuracy
+from semisup_core.assessment.scoring import best_estimate
 from semisup_core.assessment.shares import class_shares
 from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.assessment.statistics.findings import Question
 from semisup_core.errors import SemisupError
 from semisup_core.inputs import table_of
+from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.methods.table import METHODS, Method
 from semisup_core.project import play
 from semisup_core.project.commands import Commands
 from semisup_core.project.samples import answer_key
-from semisup_core.store.log import Kind, Source
+from semisup_core.runtime.workspace import Workspace
+from semisup_core.store.log import Source
 
 FAST = "naive-bayes"
 
@@ -26,7 +29,7 @@ def add(workspace, role, texts, labels=None):
 
 
 def check(workspace, n, truth):
-    ids = Commands(workspace).draw_checks(n).tolist()
+    ids = Commands(workspace).draw_checks(n)
     for document_id in ids:
         Commands(workspace).label([document_id], truth[document_id])
 
@@ -49,44 +52,73 @@ def truth(workspace, tickets):
 
 
 def test_the_figure_moves_from_folds_to_test_to_checks(workspace, truth, tickets):
-    assert best_figure(workspace.fit(FAST)).rests_on == "45 imported labels, cross-validated"
+    assert best_estimate(workspace.fit(FAST)).rests_on == "45 imported labels, cross-validated"
     with pytest.raises(SemisupError, match="random checks"):
-        estimate_accuracy(workspace.fit(FAST))
+        Project(workspace).estimate(FAST)
     texts, labels = tickets(20, seed=2)
     add(workspace, "test", texts, ["never taught"] * 5 + labels[5:])
-    assert estimate_accuracy(workspace.fit(FAST)).accuracy == 15 / 20
+    assert Project(workspace).estimate(FAST).accuracy == 15 / 20
     check(workspace, 29, truth)
-    assert estimate_accuracy(workspace.fit(FAST)).n == 29
-    assert best_figure(workspace.fit(FAST)).basis == Basis.TEST
+    assert Project(workspace).estimate(FAST).n == 29
+    assert best_estimate(workspace.fit(FAST)).basis == Basis.TEST
     check(workspace, 1, truth)
-    assert best_figure(workspace.fit(FAST)).rests_on == "30 random checks"
+    assert best_estimate(workspace.fit(FAST)).rests_on == "30 random checks"
 
 
 def test_folds_never_learn_their_own_labels(workspace, tickets):
     add(workspace, "labeled", tickets(120)[0], np.random.default_rng(0).choice(["a", "b"], 120))
-    assert best_figure(workspace.fit("baseline")).estimate.accuracy < 0.65
+    assert best_estimate(workspace.fit("baseline")).accuracy < 0.65
 
 
-def test_a_new_check_refits_no_earlier_point_of_a_curve(workspace, truth, monkeypatch):
+def test_a_curve_is_refitted_whenever_any_input_has_changed(workspace, truth, monkeypatch):
     check(workspace, 10, truth)
     assert list(compare(workspace, Basis.CHECKS).curve(FAST)) == [10, 20, 40, 45]
-    check(workspace, 10, truth)
     sizes = []
     monkeypatch.setattr(
         Method, "fit", lambda self, given: sizes.append(len(given.labeled)) or self.load()(given)
     )
     curve = compare(workspace, Basis.CHECKS).curve(FAST)
     assert sizes == [45]
-    assert {point.n for point in curve.values()} == {20}
     assert curve[10].accuracy > 0.8  # The file's first ten labels are all of one class.
 
-    Commands(workspace).merge_class(0, into=1)
+    Commands(workspace).draw_checks(5)  # The same labels, but fewer unlabeled texts.
     compare(workspace, Basis.CHECKS).curve(FAST)
     assert sizes == [45, 10, 20, 40, 45]
 
 
+def test_after_play_the_curves_are_those_of_a_fresh_start(veterinary):
+    key = play.sample_annotator(veterinary).key
+    corpus = veterinary.state().corpus
+    truth = {int(corpus.ids[at]): key[corpus.text_keys[at]] for at in corpus.check_order}
+    before = compare(veterinary, Basis.TEST).curve("em")
+    check(veterinary, 200, truth)
+    after = compare(veterinary, Basis.TEST).curve("em")
+    assert after == compare(Workspace(veterinary.folder), Basis.TEST).curve("em") != before
+
+
+def test_a_project_started_with_lassos_has_a_curve_and_an_answer(workspace, tickets):
+    texts, labels = tickets(150)
+    ids = np.array(add(workspace, "unlabeled", texts))
+    for name, n in [("billing", 50), ("delivery", 10), ("login", 10)]:
+        lassoed = ids[np.array(labels) == name][:n].tolist()
+        Commands(workspace).label_in_bulk(plan_bulk(workspace.state(), lassoed), name)
+    add(workspace, "test", *tickets(30, seed=1))
+    comparison = compare(workspace, Basis.TEST)
+    assert list(comparison.curve(FAST)) == [10, 20, 40, 70]
+    finding = answer(Question.PAYING, comparison, FAST, comparison.space)
+    assert finding.reason.startswith("Going from 20 labels to 70")
+
+
+def test_the_shares_say_why_they_use_fewer_checks_than_the_accuracy(workspace, truth):
+    order = workspace.state().corpus.check_order
+    for document_id in workspace.state().corpus.ids[order[:5]].tolist():
+        Commands(workspace).label([document_id], truth[document_id])
+    check(workspace, 30, truth)
+    assert "30 of the 35 random checks" in class_shares(workspace.fit(FAST)).caption
+
+
 def test_skipped_and_uncovered_checks_are_said(workspace, truth, tickets):
-    Commands(workspace).mark(Commands(workspace).draw_checks(2).tolist(), Kind.SKIP)
+    Commands(workspace).skip(Commands(workspace).draw_checks(2))
     check(workspace, 40, truth)
     add(workspace, "unlabeled", tickets(300, seed=3)[0])
     notes = " ".join(compare(workspace, Basis.CHECKS).score(FAST).caveats)
@@ -150,20 +182,21 @@ def test_play_labels_by_the_key_and_undo_keeps_the_users_checks(veterinary, monk
         for at in corpus.check_order
     }
     n_imported = len(veterinary.state().labeled)
+    annotator = play.sample_annotator(veterinary)
     for _ in range(2):
-        turn = play.plan_turn(veterinary, veterinary.state(), veterinary.space(corpus))
-        assert len(turn.suggested) == 4 * len(turn.checks) > 0
-        play.play_turn(veterinary, turn)
-        play.play_turn(veterinary, turn)  # A second tab's tick is dropped.
+        turn = play.plan_turn(annotator, veterinary.state(), veterinary.space(corpus))
+        assert len(turn.answers) == 5 * len(turn.checks) > 0
+        annotator.play(turn)
+        annotator.play(turn)  # A second tab's tick is dropped.
     state = veterinary.state()
     simulated = np.flatnonzero(state.labels.sources == Source.SIMULATED)
     assert len(simulated) == play.n_simulated(state) == 20
     assert all(state.label_name(at) == key[corpus.ids[at]] for at in simulated)
 
     check(veterinary, 3, key)
-    play.undo_play(veterinary)
+    Commands(veterinary).undo_simulated()
     state = veterinary.state()
     assert (len(state.labeled), len(state.checks.answered)) == (n_imported + 3, 3)
-    assert play.can_play(veterinary)
+    assert play.sample_annotator(veterinary)
     add(veterinary, "unlabeled", ["a text of my own"])
-    assert not play.can_play(veterinary)
+    assert not play.sample_annotator(veterinary)

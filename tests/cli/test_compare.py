@@ -43,7 +43,7 @@ def test_a_test_file_is_scored_and_the_project_left_alone(project, tickets, tmp_
 def test_with_nothing_to_score_on_it_says_what_to_give(project, tmp_path):
     result = compare("--project", project.path)
     assert result.exit_code == 1
-    assert "give a test file" in result.stderr
+    assert "add a test file" in result.stderr
     (tmp_path / "bare.txt").write_text("one line\nanother line\n")
     result = compare("--project", project.path, "--test", tmp_path / "bare.txt")
     assert "needs a label" in result.stderr

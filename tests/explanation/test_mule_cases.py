@@ -41,7 +41,7 @@ def test_checks_are_judged_and_a_large_pool_is_sampled(veterinary, monkeypatch):
     monkeypatch.setattr(module, "MAX_UNLABELED", 50)
     n_test = len(SAMPLES["veterinary"].load()["test"].rows)
     checks = Commands(veterinary).draw_checks(5)
-    Commands(veterinary).label(checks.tolist(), "horse")
+    Commands(veterinary).label(checks, "horse")
     found = mule_cases(pair_of(veterinary))
     assert (found.n_known, found.n_unlabeled) == (n_test + 5, 50)
     assert "of 50 unlabeled texts drawn at random" in found.summary[1]

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from semisup_core.inputs import table_of
+from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.labeling.queue import DEPTH, Mode, Queue
 from semisup_core.project.commands import Commands
 from semisup_core.runtime.live import Live
-from semisup_core.store.log import Kind
 
 
 def queue_of(workspace, texts, labels=None):
@@ -65,24 +65,15 @@ def test_a_closed_tab_does_not_keep_the_last_documents(workspace):
 
 def test_documents_sent_to_the_queue_come_first_even_with_a_bulk_label(workspace, tickets):
     queue = queue_of(workspace, tickets(200)[0])
-    Commands(workspace).label_in_bulk([7, 8], "billing")
-    Commands(workspace).mark([8, 150], Kind.QUEUE)
+    Commands(workspace).label_in_bulk(plan_bulk(workspace.state(), [7, 8]), "billing")
+    Commands(workspace).send_to_queue([8, 150])
     offered = ids(queue.offer("tab", Mode.TEACH))
     assert offered[:2] == [8, 150] and 7 not in offered
 
 
-def test_labeling_a_whole_corpus_leaves_most_of_it_to_train_on(workspace, tickets):
-    queue = queue_of(workspace, tickets(150)[0])
-    for turn in range(1000):
-        offer = queue.offer("tab", Mode.MIXED)
-        cards = offer.checks + offer.documents if turn % 5 == 4 else offer.documents + offer.checks
-        if not cards:
-            break
-        if cards[0].check:
-            Commands(workspace).draw_checks_through(
-                workspace.state().corpus.example_position(cards[0].id)
-            )
-        Commands(workspace).label([cards[0].id], "billing")
-    labels = workspace.state().labels
-    assert labels.present.all()
-    assert 0.15 < labels.held_out.mean() < 0.4
+def test_teaching_ends_with_the_checks_that_were_drawn_and_not_answered(workspace):
+    queue = queue_of(workspace, ["one", "two"])
+    (check,) = Commands(workspace).draw_checks(1)
+    assert ids(queue.offer("tab", Mode.TEACH)) == [3 - check]
+    Commands(workspace).label([3 - check], "a")
+    assert [card.id for card in queue.offer("tab", Mode.TEACH).checks] == [check]

@@ -9,21 +9,17 @@ import pytest
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import ReadOptions, Upload
 from semisup_core.inputs import table_of
+from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.map import colouring, layouts, scene
-from semisup_core.map.colouring import Colouring, Group
-from semisup_core.map.layouts import Embedding, layout_at_hand, layout_job, snapshot_is_stale
+from semisup_core.map.layouts import layout_at_hand, layout_job, snapshot_is_stale
 from semisup_core.map.scene import Scene, drawn_rows
 from semisup_core.map.selection import (
-    document_ids,
-    label_rows,
     lassoed_rows,
-    n_to_label,
     predicted_counts,
-    queue_rows,
 )
 from semisup_core.map.standalone import map_fragment
 from semisup_core.project.commands import Commands
-from semisup_core.store.log import NONE, Kind, Source
+from semisup_core.store.log import NONE
 
 
 @pytest.fixture
@@ -37,7 +33,7 @@ def filled(workspace, tickets):
 
 
 def type_label(workspace, rows, name):
-    Commands(workspace).label(document_ids(workspace.state(), rows), name)
+    Commands(workspace).label(workspace.state().corpus.ids_of_rows(rows), name)
 
 
 def names_of(chosen):
@@ -57,7 +53,7 @@ def test_the_provisional_layout_serves_until_the_final_one_is_cached(filled, mon
     assert provisional.places.shape == (40, 2)
 
     monkeypatch.setattr(layouts, "umap_places", lambda *_, progress: -provisional.places)
-    filled.result(job, corpus)
+    filled.results.get(job, corpus)
     type_label(filled, [10], "login")
     reopened = type(filled)(filled.folder)
     final = layout_at_hand(reopened, job, reopened.state().corpus)
@@ -87,52 +83,33 @@ def test_a_snapshot_knows_only_the_words_that_were_labeled_by_then(workspace):
     assert n_unknown(len(workspace.state().log)) == 0
 
 
-def test_a_lasso_takes_the_shown_examples_inside_a_concave_outline():
-    places = np.array([[0.5, 2], [1.5, 2], [2.5, 2], [1.5, 0.5], [4, 1], [0.5, 0.5]])
-    layout = Embedding(places, (), 0, False)
-    # The last place is a background passage's.
-    groups = Colouring([Group("a"), Group("b")], np.array([0, 0, 1, 0, 0]))
+def test_a_lasso_takes_the_places_inside_a_concave_outline():
+    places = np.array([[0.5, 2], [1.5, 2], [2.5, 2], [1.5, 0.5], [4, 1]])
     letter_u = np.array([[0, 0], [3, 0], [3, 3], [2, 3], [2, 1], [1, 1], [1, 3], [0, 3]])
-    assert lassoed_rows(layout, groups, letter_u).tolist() == [0, 2, 3]
-    assert lassoed_rows(layout, groups, letter_u[::-1], ["b"]).tolist() == [0, 3]
-    assert lassoed_rows(layout, groups, letter_u + 10).tolist() == []
+    assert lassoed_rows(places, letter_u).tolist() == [0, 2, 3]
+    assert lassoed_rows(places, letter_u[::-1]).tolist() == [0, 2, 3]
+    assert lassoed_rows(places, letter_u + 10).tolist() == []
 
 
 def test_a_round_lasso_agrees_with_the_distance_from_its_centre():
     places = np.random.default_rng(0).uniform(-1, 1, (2000, 2))
     angles = np.linspace(0, 2 * np.pi, 2000, endpoint=False)
     circle = 0.7 * np.column_stack([np.cos(angles), np.sin(angles)])
-    one_group = Colouring([Group("a")], np.zeros(2000, int))
-    rows = lassoed_rows(Embedding(places, (), 0, False), one_group, circle)
+    rows = lassoed_rows(places, circle)
     assert np.array_equal(rows, np.flatnonzero(np.hypot(*places.T) < 0.7))
 
 
-@pytest.mark.parametrize(("overwrite", "n"), [(False, 3), (True, 5)])
-def test_a_bulk_label_is_counted_beforehand_and_undone_in_one_step(filled, overwrite, n):
-    type_label(filled, [7], "login")
-    before, rows = filled.state(), np.arange(5, 10)
-    assert n_to_label(before, rows, overwrite=overwrite) == n
-
-    step = label_rows(filled, before, rows, "urgent", overwrite=overwrite)
-
-    assert (step.n_changed, step.n_kept) == (n, 5 - n)
-    assert (filled.state().labels.sources == Source.BULK).sum() == n
-    assert filled.state().label_name(7) == ("urgent" if overwrite else "login")
-    Commands(filled).undo(step.uid)
-    assert np.array_equal(filled.state().labels.classes, before.labels.classes)
-
-
 def test_queueing_leaves_out_labeled_texts_and_checks(filled):
-    Commands(filled).mark(document_ids(filled.state(), [8]), Kind.ASK)
-    step = queue_rows(filled, filled.state(), np.arange(5, 10))
-    assert (step.n_changed, step.n_kept) == (3, 2)
+    Commands(filled).show_check(9)
+    Commands(filled).send_to_queue(range(6, 11))
     assert np.flatnonzero(filled.state().labels.queued != NONE).tolist() == [6, 7, 9]
 
 
 def test_a_check_shows_no_prediction_until_it_is_answered(filled):
-    Commands(filled).mark(document_ids(filled.state(), [8, 9]), Kind.ASK)
+    Commands(filled).show_check(9)
+    Commands(filled).show_check(10)
     type_label(filled, [9], "billing")
-    label_rows(filled, filled.state(), np.array([8]), "billing")
+    Commands(filled).label_in_bulk(plan_bulk(filled.state(), [9]), "billing")
     state, fit = filled.state(), filled.fit("auto")
 
     for by in (colouring.by_prediction, colouring.by_confidence):
@@ -143,18 +120,16 @@ def test_a_check_shows_no_prediction_until_it_is_answered(filled):
 
 def test_an_older_fit_is_coloured_by_the_classes_of_now(filled):
     fit = filled.fit("auto")
-    Commands(filled).merge_class(
-        Commands(filled).class_id("billing"), Commands(filled).class_id("login")
-    )
-    Commands(filled).delete_class(Commands(filled).class_id("delivery"))
+    Commands(filled).merge_class(0, into=2)
+    Commands(filled).delete_class(1)
     found = names_of(colouring.by_prediction(filled.state(), fit))
     assert found[:3] == ["login", "No prediction yet", "login"]
 
 
 def test_roles_tell_how_each_text_got_its_label(filled):
     type_label(filled, [6], "login")
-    label_rows(filled, filled.state(), np.array([7]), "login")
-    queue_rows(filled, filled.state(), np.array([8]))
+    Commands(filled).label_in_bulk(plan_bulk(filled.state(), [8]), "login")
+    Commands(filled).send_to_queue([9])
     assert names_of(colouring.by_role(filled.state()))[5:10] == [
         *("Labeled in a file", "Labeled one by one", "Labeled in bulk", "Queued", "Unlabeled")
     ]
@@ -182,7 +157,7 @@ def test_a_sample_keeps_every_typed_label_and_otherwise_stays_put(filled, monkey
     assert set(range(6)) <= set(before)
 
     left_out = np.setdiff1d(np.arange(36), before)
-    label_rows(filled, filled.state(), left_out, "login")
+    Commands(filled).label_in_bulk(plan_bulk(filled.state(), left_out + 1), "login")
     assert np.array_equal(drawn_rows(filled.state()), before)
 
     type_label(filled, left_out[:1], "login")

@@ -1,9 +1,9 @@
+import re
 import time
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from pages.label.documents import NO_LABEL
 from semisup_core import Project
 from semisup_core.locations import APP_FOLDER, PROJECTS_VARIABLE
 
@@ -32,37 +32,30 @@ def press(app, label):
     assert not app.exception
 
 
-def test_search_then_label_all_and_undo(project):
-    before = project.labels()
-    app = view("Search")
-    app.text_input[0].input("Parcels").run()
-    next(box for box in app.selectbox if box.label == "Class for all").select("delivery").run()
-    press(app, "Label all")
-    with_word = {id_ for id_ in range(1, 91) if "parcel" in project.text(id_)}
-    assert project.labels() == dict.fromkeys(with_word, "delivery") | before
-    press(app, "Undo")
-    assert project.labels() == before
+def listed(app):
+    """The ids of the documents that have a class picker, in order."""
+    keys = [re.search(r"class-(\d+)$", part.proto.id) for part in app.get("bidi_component")]
+    return [int(key[1]) for key in keys if key]
 
 
 def test_more_like_this_finds_the_same_topic(project, tickets):
     app = view("History")
     press(app, "More like this")
-    shown = [int(box.key.split("-")[1]) for box in app.selectbox if box.label == "Class"]
+    shown = listed(app)
     topics = tickets(90)[1]
     assert len(shown) == 15 and 30 not in shown
     assert [topics[id_ - 1] for id_ in shown].count(topics[30 - 1]) >= 12
 
 
-def test_history_changes_the_one_label_and_looking_changes_none(project):
+def test_history_counts_each_kind_and_looking_changes_nothing(project):
+    project.label(40, "login")
     before = project.labels()
     app = view("History")
-    app.selectbox(key="class-30-login").select("billing").run()
-    app.selectbox(key="class-29-delivery").select(NO_LABEL).run()
+    assert app.markdown[0].value == "**All labels: 31** · :gray[Imported labels: 30]"
     for other in ("Search", "Classes", "History"):
         app.session_state["label_view"] = other
-        app.run()
-    del before[29]
-    assert project.labels() == before | {30: "billing"}
+        assert not app.run().exception
+    assert project.labels() == before
 
 
 def test_review_puts_a_wrong_label_first_until_it_is_kept(project):
@@ -73,14 +66,14 @@ def test_review_puts_a_wrong_label_first_until_it_is_kept(project):
     def doubted():
         assert next(polls, None) is not None, "The review never caught up."
         time.sleep(0.05)
-        return [box.key for box in app.run().selectbox]
+        return listed(app.run())
 
     app = view("Review")
     while not (keys := doubted()):
         assert not app.exception
-    assert keys[0] == "class-40-login"
+    assert keys[0] == 40
     press(app, "Keep mine")
-    while "class-40-login" in doubted():
+    while 40 in doubted():
         assert not app.exception
     assert project.labels()[40] == "login"
 

@@ -11,7 +11,6 @@ from semisup_core.map import layouts
 from semisup_core.project.commands import Commands
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.layout import quick_places
-from semisup_core.store.log import Kind
 
 
 @pytest.fixture
@@ -60,7 +59,7 @@ def test_three_texts_and_too_few_labels_give_a_map_and_a_next_step(project, labe
     assert len(looks(app)[0]["codes"]) == 3
     showing(app, "at least two classes", "SULU's blends")
     showing(app, "at least two classes", "Two spaces")
-    app.text_input("map_search").set_value("zebra")
+    app.text_input[0].set_value("zebra")
     showing(app, "0 texts found", "Texts")
 
 
@@ -68,7 +67,7 @@ def test_a_search_marks_the_same_texts_in_both_spaces_until_the_labels_move_on(p
     project.add(["donkey hoof", "cat fur"], "labeled", ["horse", "cat"])
     ids = project.add(["mule and donkey", "mule", "cat purr"])
     app = showing(open_map(project, snapshot=True), "knows: 1 (20%)", "Two spaces")
-    app.text_input("map_search").set_value("mule")
+    app.text_input[0].set_value("mule")
     without, with_background = looks(showing(app, "2 texts found", "Two spaces"))
     assert without["lit"] == with_background["lit"] == [2, 3]
     assert without["layout"] != with_background["layout"]
@@ -82,7 +81,7 @@ def test_an_open_check_shows_no_prediction(project, tickets):
     texts, labels = tickets(12)
     project.add(texts[:6], "labeled", labels[:6])
     ids = project.add(texts[6:])
-    Commands(Workspace(project.path)).mark(ids[:1], Kind.ASK)
+    Commands(Workspace(project.path)).show_check(ids[0])
     app = open_map(project)
     app.session_state[FOCUS].open(7)
     showing(app, "Predicted <span")

@@ -42,22 +42,18 @@ def test_an_action_sent_again_does_not_overrule_a_later_one(library):
     assert labels(library) == ["b", None]
 
 
-def test_late_labels_follow_a_merge_by_id_and_by_name(library):
+def test_a_late_label_follows_a_merge_but_a_typed_name_is_what_was_typed(library):
     late = [action(library, "1", 2, 0), action(library, "2", 3, "A")]
     Commands(library.open("first").workspace).merge_class(0, 1)
     deliver_to_projects(library, late)
-    assert labels(library) == ["b", "b"]
+    assert labels(library) == ["b", "A"]
 
 
-def test_a_late_label_for_a_deleted_class_returns_with_the_class(library):
-    store = library.open("first").workspace.store
-    with store.editing() as editor:
-        deleting = editor.delete_class(0)
+def test_an_undo_leaves_the_text_open_though_another_screen_has_relabeled_it(library):
     deliver_to_projects(library, [action(library, "1", 2, 0)])
+    Commands(library.open("first").workspace).label([3], "b")
+    deliver_to_projects(library, [action(library, "2", 2, None, kind="undo", target="1")])
     assert labels(library) == [None, None]
-    with store.editing() as editor:
-        editor.undo(deleting)
-    assert labels(library) == ["a", None]
 
 
 def test_each_action_reaches_its_own_project_or_stays_in_the_outbox(library):
@@ -71,15 +67,14 @@ def test_each_action_reaches_its_own_project_or_stays_in_the_outbox(library):
 def test_a_new_class_and_an_undo_in_one_batch(library):
     undo = action(library, "2", 2, None, kind="undo", target="1")
     deliver_to_projects(library, [action(library, "1", 2, "c"), undo, action(library, "3", 3, "C")])
-    assert labels(library) == [None, "c"]
+    assert labels(library) == [None, "C"]
 
 
-def test_one_refused_action_does_not_hold_up_the_rest(library):
-    receipt = deliver_to_projects(
-        library, [action(library, "1", 2, 99), action(library, "2", 3, 0)]
-    )
+def test_a_label_for_a_deleted_class_is_refused_and_does_not_hold_up_the_rest(library):
+    Commands(library.open("first").workspace).delete_class(1)
+    receipt = deliver_to_projects(library, [action(library, "1", 2, 1), action(library, "2", 3, 0)])
     assert receipt.done == ["1", "2"]
-    assert "no class 99" in receipt.problems[0]
+    assert receipt.refused == {"1": "That class has been deleted. Choose another."}
     assert labels(library) == [None, "a"]
 
 

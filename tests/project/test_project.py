@@ -55,7 +55,7 @@ def test_a_saved_model_repeats_the_apps_predictions(veterinary, method, tmp_path
     Project(veterinary).train(method).save(tmp_path / "model")
     model = load_model(tmp_path / "model")
     texts = veterinary.state().corpus.examples
-    shown = Workspace(veterinary.folder).fit(method).probabilities
+    shown = Workspace(veterinary.folder).fit(method).scores.probabilities
     np.testing.assert_allclose(model.predict_proba(texts), shown, atol=1e-5)
     alone = [model.predict_proba([text])[0] for text in texts[::25]]
     np.testing.assert_allclose(alone, shown[::25], atol=1e-5)

@@ -121,7 +121,7 @@ def test_the_card_says_what_was_learned_from_and_measured(taught):
     assert "12 imported. 3 classes: billing (4), delivery (4), login (4)" in card()
     assert "Not measured" in card()
     texts = ["invoice refund card", "parcel late box", "password reset email", "invoice tax price"]
-    taught.add(table_of("b", texts, ["billing", "delivery", "login", "login"]), "test")
+    Commands(taught).add(table_of("b", texts, ["billing", "delivery", "login", "login"]), "test")
     assert "75.0% (95% interval 30.1% to 95.4%)" in card()
 
 

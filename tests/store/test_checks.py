@@ -1,80 +1,109 @@
 import numpy as np
+import pytest
 
+from semisup_core.assessment.releasing import CheckCount
+from semisup_core.errors import SemisupError
 from semisup_core.inputs import table_of
+from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.models.fit import teaching_positions
-from semisup_core.project.commands import Commands
-from semisup_core.store.log import Kind, Source
 
 
-def add(workspace, n, prefix="text"):
-    Commands(workspace).add(
-        table_of("texts", [f"{prefix} {number}" for number in range(n)]), "unlabeled"
-    )
-    corpus = workspace.state().corpus
+def add(commands, n, prefix="text"):
+    """Returns the ids of all documents in the order of their keys."""
+    commands.add(table_of("texts", [f"{prefix} {number}" for number in range(n)]), "unlabeled")
+    corpus = commands.workspace.state().corpus
     return corpus.ids[np.argsort(corpus.check_keys)].tolist()
 
 
-def draw(workspace, n):
-    return Commands(workspace).draw_checks(n).tolist()
-
-
-def label(workspace, ids, source=Source.TYPED):
-    Commands(workspace).label(ids, "a", source)
-
-
-def answered(workspace):
-    state = workspace.state()
+def answered(commands):
+    state = commands.workspace.state()
     return state.corpus.ids[state.checks.answered].tolist()
 
 
-def test_checks_come_in_key_order_and_again_until_answered(workspace):
-    order = add(workspace, 20)
-    assert draw(workspace, 3) == order[:3]
-    label(workspace, order[:2])
-    assert draw(workspace, 3) == order[2:5]
-    assert answered(workspace) == order[:2]
+def taught(commands):
+    state = commands.workspace.state()
+    return state.corpus.ids[teaching_positions(state)].tolist()
 
 
-def test_a_typed_label_stands_but_a_bulk_or_accepted_one_is_asked_again(workspace):
-    order = add(workspace, 20)
-    for document, source in zip(order, (Source.TYPED, Source.BULK, Source.ACCEPTED), strict=False):
-        label(workspace, [document], source)
-    label(workspace, order[-1:])
-    assert draw(workspace, 2) == order[1:3]
-    assert answered(workspace) == order[:1]
-    state = workspace.state()
-    assert state.corpus.ids[teaching_positions(state)].tolist() == order[-1:]
+def test_checks_come_in_key_order_and_again_until_answered(commands):
+    order = add(commands, 20)
+    assert commands.draw_checks(3) == order[:3]
+    commands.label(order[:2], "a")
+    assert commands.draw_checks(3) == order[2:5]
+    assert answered(commands) == order[:2]
 
 
-def test_drawing_from_a_fully_labeled_corpus_takes_nothing_from_training(workspace):
-    label(workspace, add(workspace, 10))
-    assert draw(workspace, 5) == []
-    assert len(teaching_positions(workspace.state())) == 10
+def test_a_typed_label_stands_but_a_bulk_or_accepted_one_is_asked_again(commands):
+    order = add(commands, 20)
+    commands.label([order[0], order[-1]], "a")
+    commands.label_in_bulk(plan_bulk(commands.workspace.state(), order[1:2]), "a")
+    commands.label_beside_prediction(order[2], "a", predicted=0)
+    assert commands.draw_checks(2) == order[1:3]
+    assert (answered(commands), taught(commands)) == (order[:1], order[-1:])
 
 
-def test_copies_of_a_check_stay_out_of_training(workspace):
-    Commands(workspace).add(
-        table_of("texts", ["same", "same", "other"], ["a", None, "b"]), "labeled"
-    )
-    Commands(workspace).add(table_of("more", ["new"]), "unlabeled")
-    Commands(workspace).draw_checks_through(1)
-    assert teaching_positions(workspace.state()).tolist() == [2]
+def test_a_check_is_never_answered_in_sight_of_its_prediction(commands):
+    add(commands, 5)
+    (check,) = commands.draw_checks(1)
+    with pytest.raises(SemisupError, match="is a check"):
+        commands.label_beside_prediction(check, "a", predicted=0)
 
 
-def test_skipped_checks_are_counted_and_not_asked_again(workspace):
-    order = add(workspace, 10)
-    Commands(workspace).mark(Commands(workspace).draw_checks(2).tolist(), Kind.SKIP)
-    assert workspace.state().checks.n_skipped == 2
-    assert draw(workspace, 1) == order[2:3]
+def test_drawing_from_a_fully_labeled_corpus_takes_nothing_from_training(commands):
+    commands.label(add(commands, 10), "a")
+    assert commands.draw_checks(5) == []
+    assert len(taught(commands)) == 10
 
 
-def test_the_sample_covers_a_new_file_once_its_checks_have_caught_up(workspace):
-    add(workspace, 200)
-    first = draw(workspace, 60)
-    label(workspace, first)
-    order = add(workspace, 200, "newer")
-    assert (answered(workspace), workspace.state().checks.n_not_covered) == (first, 200)
+def test_copies_of_a_check_stay_out_of_training(commands):
+    commands.add(table_of("texts", ["same", "same", "other"], ["a", None, "b"]), "labeled")
+    commands.add(table_of("more", ["new"]), "unlabeled")
+    commands.label([2], None)
+    commands.draw_checks(2)
+    commands.label([2], "a")
+    assert taught(commands) == [3]
 
-    label(workspace, draw(workspace, 150))
-    assert workspace.state().checks.n_not_covered == 0
-    assert answered(workspace) == order[:210]
+
+def test_skipped_checks_are_counted_and_not_asked_again(commands):
+    order = add(commands, 10)
+    commands.skip(commands.draw_checks(2))
+    assert commands.workspace.state().checks.n_skipped == 2
+    assert commands.draw_checks(1) == order[2:3]
+
+
+def test_the_sample_covers_a_new_file_once_its_checks_have_caught_up(commands):
+    add(commands, 200)
+    first = commands.draw_checks(60)
+    commands.label(first, "a")
+    order = add(commands, 200, "newer")
+    assert (answered(commands), commands.workspace.state().checks.n_not_covered) == (first, 200)
+
+    commands.label(commands.draw_checks(150), "a")
+    assert commands.workspace.state().checks.n_not_covered == 0
+    assert answered(commands) == order[:210]
+
+
+def test_a_check_from_the_far_end_brings_only_the_labels_just_before_it(commands, press):
+    order = add(commands, 12)
+    commands.label(order[:3] + order[4:7] + order[8:10], "a")
+    uid = press(order[10], "a", check=True)
+    assert answered(commands) == order[8:11]
+    commands.undo(uid)
+    assert (answered(commands), len(taught(commands))) == ([], 8)
+
+
+def test_released_checks_train_and_are_not_drawn_again_until_an_undo(commands):
+    order = add(commands, 100)
+    commands.label(commands.draw_checks(90), "a")
+    count = CheckCount(commands.workspace.state())
+    assert (count.n_checks, count.usual, count.starves_training) == (90, 18, True)
+    # Wilson's half-width at one half is z / (2 sqrt(n + z²)): 21.0 points at 18, 10.1 at 90.
+    assert "gains 72 labels" in count.effect_of_keeping(18)
+    assert "±21 points at worst, in place of ±11" in count.effect_of_keeping(18)
+
+    releasing = commands.release_checks(18)
+    assert (answered(commands), sorted(taught(commands))) == (order[:18], sorted(order[18:90]))
+    assert commands.draw_checks(2) == order[90:92]
+    assert len(taught(commands)) == 72
+    commands.undo(releasing)
+    assert answered(commands) == order[:90]

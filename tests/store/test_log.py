@@ -1,140 +1,202 @@
+import sqlite3
+from collections import Counter
+from contextlib import closing
+
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from semisup_core.errors import SemisupError
 from semisup_core.inputs import table_of
+from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.limits import MAX_CLASSES
 from semisup_core.project.commands import Commands
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.log import Kind, Source
+from semisup_core.store.log import NONE
+from semisup_core.store.votes import resolve
 
 
-def add(workspace, texts, labels=None, role=None):
+def add(commands, texts, labels=None, role=None):
     role = role or ("unlabeled" if labels is None else "labeled")
-    return Commands(workspace).add(table_of("texts", texts, labels), role)[0]
+    return commands.add(table_of("texts", texts, labels), role)[0]
 
 
-def edit(workspace, change, *arguments, **options):
-    return getattr(editor, change)(*arguments, **options)
-
-
-def names(workspace):
-    state = workspace.state()
+def names(commands):
+    state = commands.workspace.state()
     return [state.label_name(position) for position in range(len(state.corpus))]
 
 
-def classes(workspace):
-    return {entry.name: entry.id for entry in workspace.state().classes.by_id.values()}
+def classes(commands):
+    return {entry.name: entry.id for entry in commands.workspace.state().classes.by_id.values()}
 
 
-def test_a_label_covers_copies_and_is_there_on_reopening(workspace):
-    ids = add(workspace, ["late parcel", "wrong bill", "late  parcel "])
-    edit(workspace, "label", [ids[2]], "delivery")
-    assert names(Workspace(workspace.folder)) == ["delivery", None, "delivery"]
+def keys(commands):
+    found = commands.workspace.state().classes
+    return {found.name(class_id): key for class_id, key in found.keys.items()}
 
 
-def test_conflicting_imported_labels_stay_until_one_is_typed(workspace):
-    ids = add(workspace, ["same", "same", "same"], ["a", "b", None])
-    assert names(workspace) == ["a", "b", "b"]
-    edit(workspace, "label", [ids[0]], "c")
-    assert names(workspace) == ["c", "c", "c"]
+def test_a_label_covers_copies_and_is_there_on_reopening(commands):
+    ids = add(commands, ["late parcel", "wrong bill", "late  parcel "])
+    commands.label([ids[2]], "delivery")
+    assert names(Commands(Workspace(commands.workspace.folder))) == ["delivery", None, "delivery"]
 
 
-def test_test_labels_neither_cover_nor_are_covered(workspace):
-    (test_id,) = add(workspace, ["same"], ["a"], role="test")
-    (pool_id,) = add(workspace, ["same"])
-    assert names(workspace) == ["a", None]
-    edit(workspace, "label", [pool_id], "b")
-    assert names(workspace) == ["a", "b"]
+def test_conflicting_imported_labels_stay_until_one_is_typed(commands):
+    ids = add(commands, ["same", "same", "same"], ["a", "b", None])
+    assert names(commands) == ["a", "b", "b"]
+    commands.label([ids[0]], "c")
+    assert names(commands) == ["c", "c", "c"]
+
+
+def test_test_labels_neither_cover_nor_are_covered(commands):
+    (test_id,) = add(commands, ["same"], ["a"], role="test")
+    (pool_id,) = add(commands, ["same"])
+    assert names(commands) == ["a", None]
+    commands.label([pool_id], "b")
+    assert names(commands) == ["a", "b"]
     with pytest.raises(SemisupError, match="test text"):
-        edit(workspace, "label", [test_id], "b")
+        commands.label([test_id], "b")
 
 
-def test_undo_brings_back_the_label_before_and_removes_a_mistyped_class(workspace):
-    ids = add(workspace, ["one"], ["billing"])
-    edit(workspace, "undo", edit(workspace, "label", ids, "bilingg"))
-    assert names(workspace) == ["billing"]
-    assert list(classes(workspace)) == ["billing"]
+def test_the_majority_of_annotators_stands_and_a_tie_gives_no_label(commands):
+    ids = add(commands, ["one"])
+    seen = []
+    for annotator, label in [("x", "a"), ("y", "b"), ("z", "b"), ("z", "a"), ("x", None)]:
+        Commands(commands.workspace, annotator).label(ids, label)
+        seen += names(commands)
+    assert seen == ["a", None, "b", "a", None]
 
 
-def test_undoing_the_label_that_made_a_class_keeps_its_other_labels(workspace):
-    ids = add(workspace, ["one", "two"])
-    first = edit(workspace, "label", ids[:1], "new")
-    edit(workspace, "label", ids[1:], " NEW")
-    edit(workspace, "undo", first)
-    assert names(workspace) == [None, "new"]
+@given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 3), st.integers(NONE, 2))))
+def test_resolving_agrees_with_counting_by_hand(votes):
+    resolved, _ = resolve(*np.array(votes, np.int64).reshape(-1, 3).T, 3)
+    for row in range(3):
+        standing = {annotator: label for at, annotator, label in votes if at == row}
+        top = Counter(label for label in standing.values() if label != NONE).most_common(2)
+        is_clear = len(top) == 1 or (top and top[0][1] > top[1][1])
+        assert resolved[row] == (top[0][0] if is_clear else NONE)
 
 
-def test_each_class_edit_can_be_undone(workspace):
-    add(workspace, ["one", "two", "three"], ["a", "b", "c"])
-    a, b, c = classes(workspace).values()
+def test_undo_brings_back_the_label_before_and_removes_a_mistyped_class(commands):
+    ids = add(commands, ["one"], ["billing"])
+    commands.undo(commands.label(ids, "bilingg"))
+    assert (names(commands), list(classes(commands))) == (["billing"], ["billing"])
+
+
+def test_undoing_the_label_that_made_a_class_keeps_its_other_labels(commands):
+    ids = add(commands, ["one", "two"])
+    first = commands.label(ids[:1], "new")
+    commands.label(ids[1:], " NEW")
+    commands.undo(first)
+    assert names(commands) == [None, "new"]
+
+
+def test_each_class_edit_can_be_undone(commands):
+    add(commands, ["one", "two", "three"], ["a", "b", "c"])
+    a, b, c = classes(commands).values()
     steps = [
-        (edit(workspace, "edit_class", a, "A1", "words"), names(workspace)),
-        (edit(workspace, "merge_class", b, a), names(workspace)),
-        (edit(workspace, "merge_class", a, c), names(workspace)),
-        (edit(workspace, "delete_class", c), names(workspace)),
+        (commands.edit_class(a, "A1", "words"), names(commands)),
+        (commands.merge_class(b, a), names(commands)),
+        (commands.merge_class(a, c), names(commands)),
+        (commands.delete_class(c), names(commands)),
     ]
     seen = [["a", "b", "c"], ["A1", "b", "c"], ["A1", "A1", "c"], ["c"] * 3, [None] * 3]
     assert [after for _, after in steps] == seen[1:]
     for (uid, _), before in zip(steps[::-1], seen[-2::-1], strict=True):
-        edit(workspace, "undo", uid)
-        assert names(workspace) == before
+        commands.undo(uid)
+        assert names(commands) == before
 
 
-def test_a_name_that_an_undo_brings_back_twice_is_one_class(workspace):
-    ids = add(workspace, ["one", "two"], ["a", None])
-    deleting = edit(workspace, "delete_class", classes(workspace)["a"])
-    edit(workspace, "label", ids[1:], "a")
-    edit(workspace, "undo", deleting)
-    assert names(workspace) == ["a", "a"]
-    assert len(workspace.state().classes) == 1
+def test_a_typed_name_makes_a_new_class_though_a_merged_one_had_it(commands):
+    ids = add(commands, ["one", "two", "three"], ["Business", "World", None])
+    commands.merge_class(0, into=1)
+    add(commands, ["four"], ["Business"])
+    commands.label(ids[2:], "Business")
+    assert names(commands) == ["World", "World", "Business", "World"]
+
+
+def test_classes_keep_their_keys_when_others_go_and_come(commands):
+    ids = add(commands, list("wxyz"))
+    first, *_ = (commands.label([one], name) for one, name in zip(ids, "abcd", strict=True))
+    deleting = commands.delete_class(classes(commands)["b"])
+    commands.undo(first)
+    assert keys(commands) == {"c": 2, "d": 3}
+    commands.add_class("e")
+    commands.add_class("f")
+    commands.undo(deleting)
+    assert keys(commands) == {"e": 0, "f": 1, "c": 2, "d": 3, "b": 4}
+
+
+def test_a_name_that_an_undo_brings_back_twice_is_one_class(commands):
+    ids = add(commands, ["one", "two"], ["a", None])
+    deleting = commands.delete_class(classes(commands)["a"])
+    commands.label(ids[1:], "a")
+    commands.undo(deleting)
+    assert (names(commands), len(classes(commands))) == (["a", "a"], 1)
 
 
 @pytest.mark.parametrize("name", ["B ", "", "  "])
-def test_a_taken_or_empty_name_is_refused(workspace, name):
-    add(workspace, ["one", "two"], ["a", "b"])
+def test_a_taken_or_empty_name_is_refused(commands, name):
+    add(commands, ["one", "two"], ["a", "b"])
     with pytest.raises(SemisupError, match=r"already a class|needs a name"):
-        edit(workspace, "edit_class", classes(workspace)["a"], name, "")
+        commands.edit_class(classes(commands)["a"], name, "")
 
 
-def test_too_many_classes_change_nothing(workspace):
+def test_too_many_classes_change_nothing(commands, workspace):
     texts = [f"text {number}" for number in range(MAX_CLASSES + 1)]
     with pytest.raises(SemisupError, match="1,000 classes"):
-        add(workspace, texts, texts)
+        add(commands, texts, texts)
     assert (len(workspace.state().corpus), len(workspace.state().log)) == (0, 0)
 
 
-def test_bulk_labels_spare_other_labels_unless_told_and_undo_as_one(workspace):
-    ids = add(workspace, ["one", "two", "three"], ["a", None, None])
-    uid, n = edit(workspace, "label_in_bulk", ids, "b")
-    assert (n, names(workspace)) == (2, ["a", "b", "b"])
-    assert workspace.state().labels.how(1) == "bulk"
-    edit(workspace, "undo", uid)
-    assert names(workspace) == ["a", None, None]
-    edit(workspace, "label_in_bulk", ids, "b", overwrite=True)
-    assert names(workspace) == ["b", "b", "b"]
+def test_a_bulk_plan_counts_copies_and_what_it_replaces(commands, workspace):
+    ids = add(commands, ["one", "two", "two", "two", "three"], ["a", None, None, None, None])
+    commands.label_in_bulk(plan_bulk(workspace.state(), ids[4:]), "c")
+    selected = [ids[0], ids[1], ids[4]]
+    plan = plan_bulk(workspace.state(), selected)
+    assert (plan.n_documents, plan.n_replaced, plan.n_kept) == (4, 1, 1)
+    uid = commands.label_in_bulk(plan, "b")
+    assert (names(commands), workspace.state().labels.how(1)) == (list("abbbb"), "bulk")
+    commands.undo(uid)
+    assert names(commands) == ["a", None, None, None, "c"]
+    commands.label_in_bulk(plan_bulk(workspace.state(), selected, overwrite=True), "b")
+    assert names(commands) == list("bbbbb")
 
 
-def test_a_skip_closes_a_document_until_it_is_labeled_or_cleared(workspace):
-    ids = add(workspace, ["one", "two"])
-    edit(workspace, "mark", ids[:1], Kind.SKIP)
+def test_a_bulk_label_is_refused_if_it_would_do_other_than_was_shown(commands, workspace):
+    ids = add(commands, ["one", "two"])
+    shown = plan_bulk(workspace.state(), ids)
+    commands.label(ids[:1], "a")
+    with pytest.raises(SemisupError, match="just changed"):
+        commands.label_in_bulk(shown, "b")
+    assert names(commands) == ["a", None]
+
+
+def test_a_request_that_arrives_twice_is_one_step(commands, workspace):
+    ids = add(commands, ["one", "two"])
+    plan = plan_bulk(workspace.state(), ids[1:])
+    for _ in range(2):
+        commands.label(ids[:1], "a", "click")
+        commands.label_in_bulk(plan, "b", "another click")
+    assert commands.label_in_bulk(plan_bulk(workspace.state(), ids[1:]), "b") is None
+    commands.undo("click")
+    commands.undo("another click")
+    assert names(commands) == [None, None]
+
+
+def test_a_skip_closes_a_document_until_it_is_labeled_or_cleared(commands, workspace):
+    ids = add(commands, ["one", "two"])
+    commands.skip(ids[:1])
     assert workspace.state().open_rows.tolist() == [1]
-    edit(workspace, "label", ids[:1], None)
+    commands.label(ids[:1], None)
     assert workspace.state().open_rows.tolist() == [0, 1]
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_random_labels_and_undos_match_a_plain_replay(workspace, seed):
-    rng = np.random.default_rng(seed)
-    texts = [f"text {number}" for number in rng.integers(6, size=10)]
-    ids = add(workspace, texts)
-    done = {}
-    for _ in range(40):
-        if done and rng.random() < 0.3:
-            uid = list(done)[rng.integers(len(done))]
-            edit(workspace, "undo", uid)
-            del done[uid]
-        else:
-            at, label = rng.integers(10), ["a", "b", "c", None][rng.integers(4)]
-            done[edit(workspace, "label", [ids[at]], label, Source.TYPED)] = texts[at], label
-        assert names(workspace) == [dict(done.values()).get(text) for text in texts]
+@pytest.mark.parametrize("change", ["kind = 99", "source = 99"])
+def test_an_event_of_an_unknown_kind_is_refused(commands, workspace, change):
+    add(commands, ["one"], ["a"])
+    with closing(sqlite3.connect(workspace.folder / "project.sqlite")) as connection, connection:
+        connection.execute(f"UPDATE events SET {change} WHERE id = 2")
+    with pytest.raises(SemisupError, match="kind of event"):
+        Workspace(workspace.folder).state()
