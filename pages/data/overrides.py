@@ -48,6 +48,14 @@ def choose_format(layout_with: Callable[[ReadOptions], Layout], key: str) -> Rea
             text_per = _choose("Read as plain text", units, key)
         with second[1]:
             minus_one = _choose("A label of -1", {True: "Means no label", False: "Is a class"}, key)
+        with second[2]:
+            missing = st.multiselect(
+                "Labels that mean no label",
+                ["NA", "N/A", "NaN", "NULL", "None"],
+                placeholder="Only an empty cell",
+                accept_new_options=True,
+                key=f"missing-{key}",
+            )
     options = ReadOptions(
         encoding=encoding,
         separator=separator,
@@ -55,6 +63,7 @@ def choose_format(layout_with: Callable[[ReadOptions], Layout], key: str) -> Rea
         header=header,
         text_per=text_per,
         minus_one_unlabeled=minus_one,
+        missing_labels=tuple(missing),
     )
     layout = layout_with(options)
     if len(sheets := layout.sheets) > 1 or options.sheet:

@@ -8,7 +8,7 @@ import streamlit as st
 
 from pages.common.messages import reporting_errors
 from pages.export.earlier import download_button
-from semisup_core.files.writing import CSV_FOR_SPREADSHEETS, FORMATS
+from semisup_core.files.writing import CSV_FOR_SPREADSHEETS, FORMATS, GUARD
 from semisup_core.models.fit import Fit, TooFewLabelsError
 from semisup_core.project.backup import write_backup
 from semisup_core.reporting.exports import MODEL_SUFFIX, model_of, new_export, write_labeled_table
@@ -37,6 +37,8 @@ def offer_table(project: Live, method: str, fit: Fit | None) -> None:
             write_labeled_table(project.workspace, newest, path, kind)
 
         _offer(project, "table", "labels", kind.suffix, write, variant=(method, bool(fit)))
+    if kind.guarded:
+        st.caption(f'{GUARD} For a program, choose "CSV, raw".')
 
 
 def offer_model(project: Live, fit: Fit | None) -> None:
@@ -56,7 +58,7 @@ def offer_model(project: Live, fit: Fit | None) -> None:
 
 @st.dialog("Model card", width="medium")
 def _show_card(project: Live, fit: Fit, file_name: str) -> None:
-    st.code(model_card(project.workspace.store.settings(), fit), language=None)
+    st.code(model_card(project.workspace, fit), language=None)
     st.markdown("**On the command line**")
     st.code(f"semisup predict {file_name} new.csv --out classified.csv", language="bash")
     st.markdown("**In Python**")

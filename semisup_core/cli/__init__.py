@@ -1,5 +1,6 @@
 """The `semisup` command. Each command's module imports the heavy parts only when it runs."""
 
+import signal
 import sys
 import warnings
 from importlib import import_module
@@ -51,4 +52,6 @@ def main() -> None:
     # A console's code page may lack characters that the user's texts have.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    # Leave as on Ctrl+C, so that unfinished files and temporary projects are removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     semisup()

@@ -18,15 +18,31 @@ SHOWN_ROWS = 5
 @click.option("--json", "as_json", is_flag=True, help="Print every row and note as JSON.")
 @reading_options
 def inspect(files: tuple[Path, ...], as_json: bool, options: ReadOptions) -> None:
-    """Show how a file, folder or zip is read."""
+    """Show how a file, folder or zip is read, or a model's card."""
     from semisup_core.files.reading import read_table
+    from semisup_core.files.sources import IsModelError
 
-    table = read_table(files, options)
+    try:
+        table = read_table(files, options)
+    except IsModelError:
+        if len(files) > 1:
+            raise
+        _show_card(files[0], as_json)
+        return
     if as_json:
         rows = [{"id": row.id, "text": row.text, "label": row.label} for row in table.rows]
         click.echo(json.dumps({"rows": rows, "notes": table.notes}))
     else:
         click.echo("\n".join(map(printable, _summary(table))))
+
+
+def _show_card(path: Path, as_json: bool) -> None:
+    from semisup_core.models.model_file import read_card
+
+    card = read_card(path)
+    click.echo(
+        json.dumps({"card": card}) if as_json else "\n".join(map(printable, card.split("\n")))
+    )
 
 
 def _summary(table: Table) -> list[str]:

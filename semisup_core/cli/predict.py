@@ -18,7 +18,8 @@ from semisup_core.wording import counted
     "--out",
     required=True,
     type=click.Path(dir_okay=False, path_type=Path),
-    help="The results: .csv, .csv.gz, .tsv, .xlsx, .jsonl, .json, .parquet or .label-studio.json.",
+    help="The results: .csv, .raw.csv (with formulas not escaped), .csv.gz, .tsv, .xlsx, .jsonl, "
+    ".json, .parquet or .label-studio.json.",
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Classify on this Dask cluster.")
 @reading_options

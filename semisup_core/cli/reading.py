@@ -36,6 +36,13 @@ _FLAGS = [
         type=click.Choice(["unlabeled", "class"]),
         help="What a label of -1 means.",
     ),
+    click.option(
+        "--missing-label",
+        "missing_labels",
+        metavar="VALUE",
+        multiple=True,
+        help="A label that means no label, such as NA. Can be repeated.",
+    ),
 ]
 
 
@@ -49,6 +56,7 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
         as_given = ("label_column", "id_column", "encoding", "sheet", "header", "text_per")
         options = ReadOptions(
             text_columns=flags.pop("text_columns") or None,
+            missing_labels=flags.pop("missing_labels"),
             separator=marks.get(separator, separator),
             minus_one_unlabeled=minus_one and minus_one == "unlabeled",
             **{name: flags.pop(name) for name in as_given},

@@ -1,12 +1,17 @@
 """Writing a file so that it is either whole or absent."""
 
+import glob
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
+from filelock import FileLock
+
 from semisup_core.errors import SemisupError
+
+_LOCK = ".semisup-lock"
 
 
 @contextmanager
@@ -14,15 +19,37 @@ def replacing(path: Path) -> Iterator[Path]:
     """A temporary path beside `path`, which takes its place when the block succeeds."""
     temporary = path.with_name(f".{path.name}.{uuid4().hex[:8]}.part")
     try:
-        yield temporary
-        with temporary.open("rb+") as written:
-            os.fsync(written.fileno())
-        temporary.replace(path)
+        path.parent.stat()  # The lock would make a folder that is missing.
+        _remove_abandoned(path)
+        with _owning(temporary):
+            yield temporary
+            with temporary.open("rb+") as written:
+                os.fsync(written.fileno())
+            temporary.replace(path)
     except OSError as error:
         raise cannot_write(path, error) from error
-    finally:
-        if temporary.exists():
-            temporary.unlink()
+
+
+@contextmanager
+def _owning(temporary: Path, timeout: float = -1) -> Iterator[None]:
+    """Hold the lock that shows a temporary file to be in use, and then remove both."""
+    lock = temporary.with_name(f"{temporary.name}{_LOCK}")
+    with FileLock(lock, timeout):
+        try:
+            yield
+        finally:
+            for leftover in (temporary, lock):
+                with suppress(OSError):  # Windows removes the lock's file itself.
+                    leftover.unlink()
+
+
+def _remove_abandoned(path: Path) -> None:
+    """Remove what killed runs left in this folder. The system has released their locks."""
+    locked = {lock.with_suffix("") for lock in path.parent.glob(f".*.part{_LOCK}")}
+    earlier = path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 8}.part")
+    for temporary in locked.union(earlier):
+        with suppress(OSError), _owning(temporary, timeout=0):
+            pass
 
 
 def cannot_write(path: Path, error: OSError) -> SemisupError:

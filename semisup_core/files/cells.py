@@ -6,6 +6,14 @@ import math
 import re
 from typing import Any
 
+NUMERIC = re.compile(r"[-+(]?\d[\d\s.,:/TZ%+)-]*")
+"""A number, date or time, however it is spelled."""
+
+EXCEL_ERRORS = {"#N/A", "#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"}
+
+FIXED_DECIMALS = re.compile(r"0\.(0+);-0\.\1")
+"""The number format under which our workbooks keep a closing zero, as in 1.50."""
+
 _NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?")
 _FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
 _SURROGATE = re.compile("[\ud800-\udfff]")

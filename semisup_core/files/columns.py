@@ -1,63 +1,106 @@
 """Which columns hold the text, the label and the id."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from statistics import fmean
 
 from semisup_core.errors import SemisupError
 from semisup_core.files import headings
-from semisup_core.files.grid import NUMERIC
+from semisup_core.files.cells import NUMERIC
+from semisup_core.files.label_column import Values, guess_label
 from semisup_core.files.labels import class_key
-from semisup_core.files.table import Findings, Layout, ReadOptions
+from semisup_core.files.table import Findings, Layout, ReadOptions, Records
 from semisup_core.wording import listed
 
-Values = Mapping[str, Sequence[str]]
-"""The non-empty values of each column, in the first rows of a file."""
-
 _SUBJECTS = {"subject", "title", "headline", "summary", "betreff", "titel", "titre", "titulo"}
+_TITLES = {"title", "article title", "document title", "primary title", "ti"}
+_ABSTRACTS = {"abstract", "abstract note", "ab"}
 
 
 def choose_columns(
-    name: str, values: Values, layout: Layout, options: ReadOptions, findings: Findings
+    name: str, values: Values, records: Records, options: ReadOptions, findings: Findings
 ) -> Layout:
     """Fill in the layout's columns: as the user says, else as the format does, else by a guess."""
-    columns = list(values)
+    columns, layout = list(values), records.layout
     texts = tuple(_find(name, wanted, columns) for wanted in options.text_columns or ())
     label = _find(name, options.label_column, columns) if options.label_column else None
     id_ = _find(name, options.id_column, columns) if options.id_column else None
+    added = [*layout.tool_columns, *headings.added_columns(columns)]
 
     def free() -> Values:
-        return {column: values[column] for column in columns if column not in (*texts, label, id_)}
+        taken = {*texts, label, id_, *added}
+        return {column: values[column] for column in columns if column not in taken}
 
-    exported = headings.is_our_labeled_table(columns)
-    if options.label_column is None and (layout.label_column or exported):
-        label = layout.label_column or headings.last_added("label", columns)
+    texts = texts or layout.text_columns or _usual_texts(columns, options)
     if not texts:
-        guess = text_of_export(values) if exported else None
-        texts = layout.text_columns or (guess or _guess_text(name, free()),)
+        exported = text_of_export(values) if headings.is_our_labeled_table(columns) else None
+        texts = (exported,) if exported else _title_and_abstract(free())
+        texts = texts or (_guess_text(name, free()),)
+        if options.usual_text_columns and {texts, ("text",)}.isdisjoint(options.usual_text_columns):
+            findings.note(
+                f"The model learned from {listed(options.usual_text_columns[0])}, which {name} "
+                "lacks. Check that the right text was taken (--text-column)."
+            )
     if options.id_column is None:
-        id_ = layout.id_column or _guess_id(free())
-    if options.label_column is None and label is None and not layout.text_columns:
-        label = _label_by_name(free()) or _label_by_values(free(), layout)
+        id_ = (
+            layout.id_column
+            if layout.text_columns
+            else _guess_id(free(), values[texts[0]], records)
+        )
+    if options.label_column is None and layout.text_columns:
+        label = layout.label_column
+    elif options.label_column is None:
+        asked = {c: values[c] for c in records.questions if c not in (*texts, id_)}
+        label = guess_label(free(), asked, records, findings)
 
+    own = {*texts, label, id_}.difference(headings.added_columns(columns))
+    tool_columns = tuple(column for column in columns if column in added and column not in own)
+    layout = replace(
+        layout, text_columns=texts, label_column=label, id_column=id_, tool_columns=tool_columns
+    )
+    _note_guesses(layout, records.layout, free(), options, findings)
+    return layout
+
+
+def _note_guesses(
+    layout: Layout, settled: Layout, others: Values, options: ReadOptions, findings: Findings
+) -> None:
     guessed = [
-        f'{role} from "{column}"'
-        for role, column, told in [
-            ("the text", texts[0], options.text_columns),
-            ("the label", label, options.label_column),
-            ("the id", id_, options.id_column),
+        f"{role} from " + " and ".join(f'"{column}"' for column in columns)
+        for role, found, told in [
+            ("the text", layout.text_columns, options.text_columns),
+            ("the label", [layout.label_column], options.label_column),
+            ("the id", [layout.id_column], options.id_column),
         ]
-        if column and not told and f"the {class_key(column)}" != role
+        if (columns := [column for column in found if column]) and not told
+        if [f"the {class_key(column)}" for column in columns] != [role]
     ]
-    if guessed and not (layout.text_columns and label is None):
+    if guessed and not (settled.text_columns and layout.label_column is None):
         findings.note(f"Took {', '.join(guessed)}.")
-    subjects = [column for column in free() if class_key(column) in _SUBJECTS and values[column]]
-    if subjects and not options.text_columns:
+    subjects = [column for column in others if class_key(column) in _SUBJECTS and others[column]]
+    if subjects and not options.text_columns and not options.usual_text_columns:
         findings.note(
             f'"{subjects[0]}" is not part of the text. Choose both columns to include it.'
         )
-    return replace(layout, text_columns=texts, label_column=label, id_column=id_)
+    if "id" in layout.tool_columns and layout.id_column is None:
+        findings.note(
+            '"id" looks like the tool\'s own numbering, so it is not the id (--id-column).'
+        )
+
+
+def _usual_texts(columns: list[str], options: ReadOptions) -> tuple[str, ...]:
+    by_key = {class_key(column): column for column in reversed(columns)}
+    for usual in options.usual_text_columns:
+        if all(class_key(column) in by_key for column in usual):
+            return tuple(c if c in columns else by_key[class_key(c)] for c in usual)
+    return ()
+
+
+def _title_and_abstract(values: Values) -> tuple[str, ...]:
+    """The two columns that make the text in a table of references."""
+    names = {" ".join(headings.words_of(column)): column for column in reversed(list(values))}
+    found = [names[min(known)] for some in (_TITLES, _ABSTRACTS) if (known := some & names.keys())]
+    return tuple(found) if len(found) == 2 and names.keys().isdisjoint(headings.TEXT) else ()
 
 
 def _find(name: str, wanted: str, columns: list[str]) -> str:
@@ -119,7 +162,9 @@ def _prose_length(cell: str) -> float:
     return min(len(cell), 1000) * (0.05 if coded or packed else 1)
 
 
-def _guess_id(values: Values) -> str | None:
+def _guess_id(values: Values, texts: Sequence[str], records: Records) -> str | None:
+    # With a row for each annotator, an id comes as often as its text.
+    n_documents = len(set(texts)) if records.annotator else None
     words = {column: headings.words_of(column) for column in values}
     for column in values:
         if words[column] == ["id"]:
@@ -128,60 +173,11 @@ def _guess_id(values: Values) -> str | None:
         if not cells or headings.is_never_label(column) or {*words[column]} & {*headings.LABEL}:
             continue
         named = {*words[column][:1], *words[column][-1:]} & {*headings.ID}
-        if named and len(set(cells)) > len(cells) / 2:
+        if named and len(set(cells)) > (n_documents or len(cells)) / 2:
             return column
         # Without a telling name, only a first column of distinct codes, ahead of other columns.
         codes = all(re.fullmatch(r"[^\W\d]*[-_#]?\d+", cell) for cell in cells)
-        unique = len(set(cells)) == len(cells)
+        unique = len(set(cells)) >= (n_documents or len(cells))
         if place == 0 and codes and unique and (len(values) > 1 or len(cells) > 10):
             return column
     return None
-
-
-def _label_by_name(values: Values) -> str | None:
-    ranked = []
-    for place, (column, cells) in enumerate(values.items()):
-        words = headings.words_of(column)
-        whole = " ".join(words) in headings.LABEL
-        names = [" ".join(words)] if whole else [word for word in words if word in headings.LABEL]
-        if names and not headings.is_never_label(column) and (whole or _are_names(cells)):
-            ranked.append((not whole, min(map(headings.LABEL.index, names)), place, column))
-    return min(ranked)[-1] if ranked else None
-
-
-def _label_by_values(values: Values, layout: Layout) -> str | None:
-    """The one column of short values that come again. Among several, there is no telling."""
-    candidates = [
-        column
-        for column, cells in values.items()
-        if cells and _are_names(cells)
-        if not headings.is_never_label(column) and not headings.names_text(column)
-        if not {*headings.words_of(column)} & {*headings.ID}
-    ]
-    distinct = {column: len(set(values[column])) for column in candidates}
-    if (
-        layout.format.startswith("Label Studio")
-        and "annotation_id" in values
-        and len(distinct) == 1
-    ):
-        return candidates[0]
-    repeating = [c for c in candidates if 1 < distinct[c] <= 0.7 * len(values[c])]
-    # A handful of rows may show each class only once, or only one class.
-    handful = [
-        column
-        for column in candidates
-        if len(values[column]) <= 30
-        if distinct[column] > 1 or len(values[column]) == 1 or layout.header is False
-        if all(len(cell.split()) <= 3 for cell in values[column])
-    ]
-    found = repeating or handful
-    return found[0] if len(found) == 1 else None
-
-
-def _are_names(cells: Sequence[str]) -> bool:
-    """Whether values could be classes: short, and not dates, measurements or addresses."""
-    if not cells:
-        return True
-    unlike = re.compile(r".*\d[-/.:,]\d\d.*|.*\d{5}.*|.*\w@\w.*|https?:.*")
-    odd = sum(bool(unlike.fullmatch(cell[:200])) for cell in cells)
-    return odd < len(cells) / 2 and fmean(map(len, cells)) <= 50

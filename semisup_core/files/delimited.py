@@ -11,7 +11,8 @@ from itertools import islice
 from semisup_core import limits
 from semisup_core.errors import SemisupError
 from semisup_core.files import headings
-from semisup_core.files.grid import MOST_TITLE_ROWS, NUMERIC, Line, read_grid
+from semisup_core.files.cells import NUMERIC
+from semisup_core.files.grid import MOST_TITLE_ROWS, Line, read_grid
 from semisup_core.files.sources import TextFile, too_long
 from semisup_core.files.table import SEPARATORS, Findings, Layout, ReadOptions, Records
 

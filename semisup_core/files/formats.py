@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from semisup_core.errors import SemisupError
-from semisup_core.files import delimited, plain_text, structured
+from semisup_core.files import delimited, plain_text, references, structured
 from semisup_core.files.sources import File, TextFile, as_text
 from semisup_core.files.table import Findings, ReadOptions, Records
 from semisup_core.files.workbook import read_workbook
@@ -34,7 +34,8 @@ def open_files(
         ):
             documents.append(file)
         else:
-            yield file.name, _open(file, options, findings, opened)
+            records = _open(file, options, findings, opened)
+            yield file.name, replace(records, in_folder=file.in_folder)
     if documents:
         yield documents[0].name, plain_text.read_documents(documents, options, findings)
 
@@ -45,9 +46,11 @@ def _is_foreign(file: File) -> bool:
 
 def _is_prose(file: File) -> bool:
     """Whether one of several text files is a text by itself, and not a table under another name."""
+    sample = file.head(10_000).decode("ascii", "ignore").replace("\0", "")
+    if references.style_of(sample):
+        return False
     if file.in_folder and "/" in file.name:
         return True
-    sample = file.head(10_000).decode("ascii", "ignore").replace("\0", "")
     return not (plain_text.is_fasttext(sample) or delimited.has_header(sample))
 
 
@@ -92,8 +95,11 @@ def _open_text(text: TextFile, options: ReadOptions, findings: Findings) -> Reco
         opening = "".join(sample[:200].split())[:3]
         if file.suffix in structured.SUFFIXES or opening.startswith(('{"', '[{"')):
             return structured.read_json(text, sample, options, findings)
-        if file.suffix not in delimited.SUFFIXES and plain_text.is_fasttext(sample):
-            return plain_text.read_fasttext(text)
+        if file.suffix not in delimited.SUFFIXES:
+            if style := references.style_of(sample):
+                return references.read_references(text, style, findings)
+            if plain_text.is_fasttext(sample):
+                return plain_text.read_fasttext(text, sample, findings)
     separator = options.separator or delimited.find_separator(sample, file.suffix)
     if separator or file.suffix in delimited.SUFFIXES:
         return delimited.read_delimited(text, sample, separator, options, findings)

@@ -1,6 +1,5 @@
 """Finding the table in a grid of cells: title rows, the header, and empty rows."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -11,7 +10,8 @@ from typing import TypeAlias
 from semisup_core import limits
 from semisup_core.errors import SemisupError
 from semisup_core.files import headings
-from semisup_core.files.cells import unescape_formula
+from semisup_core.files.cells import NUMERIC, unescape_formula
+from semisup_core.files.header_rows import joined_header
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Findings, Layout, ReadOptions, Records
 from semisup_core.wording import counted, listed
@@ -21,23 +21,27 @@ Line: TypeAlias = tuple[int, list[str]]
 
 SAMPLE_ROWS = 1000
 MOST_TITLE_ROWS = 30
-NUMERIC = re.compile(r"[-+(]?\d[\d\s.,:/TZ%+)-]*")
 
 
 def read_grid(
     name: str, lines: Iterable[Line], layout: Layout, options: ReadOptions, findings: Findings
 ) -> Records:
     """The rows under the header, by column name."""
-    filled = _without_empty_rows(lines, findings)
+    gaps: dict[int, int] = {}
+    filled = _without_empty_rows(lines, gaps)
     sample = list(islice(filled, SAMPLE_ROWS))
-    if len(sample) > 2 and sample[2][1][0].startswith('{"ImportId"'):
-        # Qualtrics writes three header rows: codes, the questions as asked, and more codes.
-        findings.note("Took the questions as the header, and skipped the two rows of survey codes.")
-        sample, options = [sample[1], *sample[3:]], replace(options, header=True)
     rows = [cells for _, cells in sample]
     check_width(name, max(map(_width, rows), default=0))
 
     at = None if options.header is False else find_header(rows, options)
+    if options.header is not False and not (at == 0 and headings.is_our_export(rows[0])):
+        for start in range(min(len(rows), MOST_TITLE_ROWS if at is None else at + 1)):
+            if joined := joined_header(rows[start : start + 3]):
+                at, (rows[start], height) = start, joined
+                del sample[start + 1 : start + height]
+                findings.note(f"Made one header of {height} rows.")
+                options = replace(options, header=True)
+                break
     if at is None:
         header = [""] * _usual_width(rows, layout)
         if len(header) > 1 and options.header is None:
@@ -53,13 +57,16 @@ def read_grid(
 
     # Our own exports are exact, and in CSV their formulas are escaped.
     ours = headings.is_our_export(header)
+    if not layout.separator:
+        sample += filled  # The rest is in memory already, and may use more columns.
+        check_width(name, max((_width(cells) for _, cells in sample), default=0))
     body: Iterator[Line] = chain(sample, filled)
     if ours and layout.separator:
         header = [unescape_formula(cell) for cell in header]
         body = ((number, [unescape_formula(cell) for cell in cells]) for number, cells in body)
 
     places = _column_places(header, [cells for _, cells in sample], ragged=not layout.separator)
-    entries = _entries(name, body, header, places, findings)
+    entries = _entries(name, body, header, places, gaps, findings)
     return Records(tuple(places), entries, replace(layout, header=at is not None), ours)
 
 
@@ -142,7 +149,8 @@ def _stands_out(row: list[str], below: Sequence[list[str]]) -> bool:
     return votes > 0
 
 
-def _without_empty_rows(lines: Iterable[Line], findings: Findings) -> Iterator[Line]:
+def _without_empty_rows(lines: Iterable[Line], gaps: dict[int, int]) -> Iterator[Line]:
+    """The other rows. `gaps` gets the number of empty ones before each, by its line."""
     waiting = 0
     started = False
     for line in lines:
@@ -150,7 +158,7 @@ def _without_empty_rows(lines: Iterable[Line], findings: Findings) -> Iterator[L
             waiting += started
             continue
         if waiting:
-            findings.left_out["empty rows"] += waiting
+            gaps[line[0]] = waiting
         waiting, started = 0, True
         yield line
 
@@ -176,7 +184,7 @@ def _column_places(header: list[str], rows: list[list[str]], ragged: bool) -> di
     for place in range(width):
         heading = header[place].strip() if place < len(header) else ""
         in_use = any(place < len(row) and row[place].strip() for row in rows)
-        if heading or in_use or len(rows) >= SAMPLE_ROWS - MOST_TITLE_ROWS:
+        if heading or in_use or (not ragged and len(rows) >= SAMPLE_ROWS - MOST_TITLE_ROWS):
             name, copy = heading or f"column {place + 1}", 1
             while name in places:
                 name = f"{heading or 'column'} ({(copy := copy + 1)})"
@@ -185,10 +193,20 @@ def _column_places(header: list[str], rows: list[list[str]], ragged: bool) -> di
 
 
 def _entries(
-    name: str, body: Iterable[Line], header: list[str], places: dict[str, int], findings: Findings
+    name: str,
+    body: Iterable[Line],
+    header: list[str],
+    places: dict[str, int],
+    gaps: dict[int, int],
+    findings: Findings,
 ) -> Iterator[dict[str, str]]:
     width = max([len(header), *(place + 1 for place in places.values())])
     for number, cells in body:
+        if gap := gaps.pop(number, 0):
+            if len(places) == 1:  # With no other column, this is how a row lacks its text.
+                yield from ({} for _ in range(gap))
+            else:
+                findings.left_out["empty rows"] += gap
         if len(cells) > width and _width(cells) > width:
             raise SemisupError(
                 f"In {name}, line {number:,} has {_width(cells)} cells, but the table has "

@@ -56,6 +56,13 @@ _BOOKKEEPING = re.compile(
     r"|split|label source|labeled by|lang|language)\b"
 )
 
+_ANNOTATOR = re.compile(r"(annotator|coder|rater|labell?er|worker)( id| name)?")
+_METADATA = re.compile(
+    r"\b(copyright|licen[cs]e|rights|publisher|publication|journal|source|database|authors?"
+    r"|volume|year|month|day|country|city|region|currency|channel|device|browser|version"
+    r"|gender|age)\b"
+)
+
 
 def is_known(heading: str) -> bool:
     return len(heading) < 40 and " ".join(words_of(heading)) in _KNOWN
@@ -71,6 +78,15 @@ def is_never_label(heading: str) -> bool:
     return bool(_GUESS.search(words) or _BOOKKEEPING.search(words))
 
 
+def is_metadata(heading: str) -> bool:
+    """Return whether a heading names a fact about a row that seldom is its class."""
+    return bool(_METADATA.search(" ".join(words_of(heading))))
+
+
+def names_annotator(heading: str) -> bool:
+    return bool(_ANNOTATOR.fullmatch(" ".join(words_of(heading))))
+
+
 def added_name(name: str, taken: Iterable[str]) -> str:
     """The name for a column that is added to the user's: `name`, unless they have one like it."""
     keys = {class_key(column) for column in taken}
@@ -84,7 +100,7 @@ def added_name(name: str, taken: Iterable[str]) -> str:
 def last_added(name: str, columns: Sequence[str]) -> str | None:
     """The column that `added_name` last gave out for `name`."""
     pattern = re.compile(rf"{name}|semisup_{name}(_\d+)?")
-    return next((column for column in reversed(columns) if pattern.fullmatch(column)), None)
+    return max(filter(pattern.fullmatch, columns), key=lambda c: (len(c), c), default=None)
 
 
 def is_our_export(columns: Sequence[str]) -> bool:
@@ -94,3 +110,17 @@ def is_our_export(columns: Sequence[str]) -> bool:
 
 def is_our_labeled_table(columns: Sequence[str]) -> bool:
     return is_our_export(columns) and last_added("label_source", columns) is not None
+
+
+def ends_as_our_labeled_table(columns: Sequence[str]) -> bool:
+    """Return whether a labeled table is as we wrote it, and has not been through another tool."""
+    return list(columns[-len(ADDED) :]) == [last_added(name, columns) for name in ADDED]
+
+
+def added_columns(columns: Sequence[str]) -> list[str]:
+    """Return the columns that Semisup added to the user's, if it wrote this table."""
+    names = ADDED if is_our_labeled_table(columns) else PREDICTED
+    added = [last_added(name, columns) for name in names]
+    if names == PREDICTED and list(columns[-len(names) :]) != added:
+        added = []  # Another model's answers may well have these names.
+    return [column for column in columns if column in added or column.startswith("semisup_")]

@@ -1,5 +1,6 @@
 """When two spellings name the same class."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -11,3 +12,11 @@ def class_key(name: str) -> str:
     """The form that names share when they differ only in case, spacing or Unicode form."""
     folded = unicodedata.normalize("NFKC", name.translate(_INVISIBLE)).casefold()
     return " ".join(unicodedata.normalize("NFKC", folded).split())
+
+
+def plain_number(name: str) -> str:
+    """Return "1" for "1.0", as a program writes a column of whole numbers with gaps in it.
+
+    Any other name stays as it is, so the codes 1.1 and 1.10 are two.
+    """
+    return whole[1] if (whole := re.fullmatch(r"(0|-?[1-9][0-9]*)\.00?", name)) else name

@@ -1,6 +1,8 @@
 """Plain text: a text on each line, in each paragraph or in each file, and fastText."""
 
+import csv
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import PurePosixPath
@@ -10,22 +12,38 @@ from semisup_core import limits
 from semisup_core.files import headings
 from semisup_core.files.sources import File, NotTextError, TextFile, as_text, too_long
 from semisup_core.files.table import Findings, Layout, ReadOptions, Records
+from semisup_core.wording import listed
 
-_FASTTEXT_LABEL = re.compile(r"(?<!\S)__label__(\S+)(?:\s+,(?=\s))?\s*")
+_FASTTEXT_LABEL = re.compile(r"(?<![^\s\"])__label__(\S+)(?:\s+,(?=\s))?\s*")
 
 
 def is_fasttext(sample: str) -> bool:
     lines = [line for line in sample.splitlines()[:200] if line.strip()]
     labeled = sum(bool(_FASTTEXT_LABEL.search(line)) for line in lines)
-    return labeled > len(lines) / 2 or any(line.startswith("__label__") for line in lines)
+    return labeled > len(lines) / 2 or any(
+        line.lstrip('"').startswith("__label__") for line in lines
+    )
 
 
-def read_fasttext(text: TextFile) -> Records:
+def read_fasttext(text: TextFile, sample: str, findings: Findings) -> Records:
     def entries() -> Iterator[dict[str, Any]]:
-        for line in filter(str.strip, text.lines()):
+        lines = text.lines()
+        if re.search('(?m)^"__label__', sample):  # doccano writes its lines as a CSV's one column.
+            csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_TEXT_CHARACTERS))
+            lines = map(",".join, csv.reader(lines))
+        first_words: dict[str, Counter[str]] = {}
+        for line in filter(str.strip, lines):
             names = _FASTTEXT_LABEL.findall(line)
-            label = names if len(names) > 1 else "".join(names)
-            yield {"text": _FASTTEXT_LABEL.sub("", line).strip(), "label": label}
+            words = _FASTTEXT_LABEL.sub("", line).partition("__comment__")[0].strip()
+            if len(names) == 1 and len(seen := first_words.setdefault(names[0], Counter())) < 2:
+                seen[words.partition(" ")[0]] += 1
+            yield {"text": words, "label": names if len(names) > 1 else "".join(names)}
+        for name, seen in first_words.items():
+            if len(seen) == 1 and seen.total() > 1:
+                findings.note(
+                    f"Every text of {listed([name])} starts with {listed(seen)}. If that belongs "
+                    "to the class's name, export as JSONL or CSV: fastText ends a name at a space."
+                )
 
     layout = Layout("fastText", ("text",), "label", encoding=text.encoding)
     return Records(("text", "label"), entries(), layout)

@@ -1,12 +1,12 @@
 """The one reader behind the app and every command."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
 
 from semisup_core import limits
 from semisup_core.errors import SemisupError
@@ -15,7 +15,7 @@ from semisup_core.files.columns import choose_columns
 from semisup_core.files.formats import open_files
 from semisup_core.files.grid import SAMPLE_ROWS
 from semisup_core.files.headings import is_our_labeled_table
-from semisup_core.files.labels import class_key
+from semisup_core.files.label_cells import LabelReader, with_merged_spellings
 from semisup_core.files.sources import (
     Source,
     check_unpacked_size,
@@ -26,6 +26,7 @@ from semisup_core.files.sources import (
 )
 from semisup_core.files.table import (
     GUESS,
+    Entry,
     Findings,
     Layout,
     ReadOptions,
@@ -34,7 +35,8 @@ from semisup_core.files.table import (
     Table,
     Upload,
 )
-from semisup_core.files.tools import choices_in, doccano_parts, with_tool_answers
+from semisup_core.files.tools import with_tool_answers
+from semisup_core.files.votes import Answers, Ballot, gathered
 from semisup_core.wording import counted, listed
 
 
@@ -42,6 +44,7 @@ from semisup_core.wording import counted, listed
 class Part:
     """One table of a source. Its rows are read as they are asked for, and may lack a text."""
 
+    name: str
     columns: tuple[str, ...]
     layout: Layout
     rows: Iterator[Row]
@@ -54,32 +57,47 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
     findings = Findings()
     columns: dict[str, None] = {}
     layouts: list[Layout] = []
-    rows: list[Row] = []
-    textless: dict[int, Row] = {}
-    characters = 0
+    files: list[tuple[str, list[Row]]] = []
     with stream_table(sources, options, findings, bounded=True) as parts:
+        tally = _Tally(name)
         for part in parts:
             columns |= dict.fromkeys(part.columns)
             layouts.append(part.layout)
-            for row in part.rows:
-                if not row.text.strip():
-                    findings.left_out["rows with no text"] += 1
-                    textless[len(rows) + len(textless)] = row
-                    continue
-                rows.append(row)
-                characters += len(row.text)  # Parquet and workbooks can pack one text many times.
-                check_unpacked_size(name, characters)
-                if len(rows) > limits.MAX_DOCUMENTS:
-                    raise SemisupError(
-                        f"{name} is over the limit of {limits.MAX_DOCUMENTS:,} rows in a project. "
-                        "Train on a part of it, and label the rest with `semisup predict`."
-                    )
+            files.append((part.name, list(map(tally.count, part.rows))))
+    everything = gathered(files, findings)
+    textless = {place: row for place, row in enumerate(everything) if not row.text.strip()}
+    rows = [row for place, row in enumerate(everything) if place not in textless]
     if not rows:
-        raise no_texts(name, layouts[0] if findings.left_out["rows with no text"] else None)
-    rows = _merge_spellings(name, rows, findings)
+        error = no_texts(name, layouts[0] if textless else None)
+        raise SemisupError(f"{name} holds no texts. {findings.lost}") if findings.lost else error
+    if textless:
+        findings.left_out["rows with no text"] = len(textless)
+    rows = with_merged_spellings(name, rows, findings)
     _note_repeated_ids(rows, findings)
+    tool_columns = tuple(dict.fromkeys(c for layout in layouts for c in layout.tool_columns))
+    layout = replace(layouts[0], tool_columns=tool_columns)
     notes = findings.sentences()
-    return Table(name, tuple(columns), rows, notes, layouts[0], findings.left_out, textless)
+    return Table(name, tuple(columns), rows, notes, layout, findings.left_out, textless)
+
+
+@dataclass
+class _Tally:
+    """Stops the reading as soon as it passes a project's limits."""
+
+    name: str
+    rows: int = 0
+    characters: int = 0
+
+    def count(self, row: Row) -> Row:
+        self.rows += 1
+        self.characters += len(row.text)  # Parquet and workbooks can pack one text many times.
+        check_unpacked_size(self.name, self.characters)
+        if self.rows > limits.MAX_DOCUMENTS:
+            raise SemisupError(
+                f"{self.name} is over the limit of {limits.MAX_DOCUMENTS:,} rows in a project. "
+                "Train on a part of it, and label the rest with `semisup predict`."
+            )
+        return row
 
 
 @contextmanager
@@ -130,17 +148,20 @@ def _part(name: str, records: Records, options: ReadOptions, findings: Findings)
     sample, records = _peek(records)
     if not sample or not records.columns:
         return None
-    if not is_our_labeled_table(records.columns):
-        sample, records = _peek(with_tool_answers(records, sample, findings))
+    sample, records = _peek(with_tool_answers(name, records, sample, findings))
     values = {
         column: [cell for entry in sample if (cell := as_typed(entry.get(column)).strip())]
         for column in records.columns
     }
-    layout = choose_columns(name, values, records.layout, options, findings)
-    known = set(values[layout.label_column]) if layout.label_column else set()
-    read_label = _LabelReader(
-        layout, known, is_our_labeled_table(records.columns), options, findings
-    )
+    try:
+        layout = choose_columns(name, values, records, options, findings)
+    except SemisupError as error:
+        raise SemisupError(f"{error} {findings.lost}".strip()) from None
+    label_columns = _label_columns(layout.label_column, records.columns, findings)
+    known = {cell for column in label_columns for cell in values[column]}
+    # A tool's flat export has its own way of writing several classes.
+    exact = is_our_labeled_table(records.columns) and not records.annotator
+    labels = LabelReader(layout, known, exact, options, findings)
 
     def rows() -> Iterator[Row]:
         with naming_failures(name):
@@ -150,83 +171,37 @@ def _part(name: str, records: Records, options: ReadOptions, findings: Findings)
                 text = "\n".join(filter(None, pieces if records.verbatim else map(_tidy, pieces)))
                 if len(text) > limits.MAX_TEXT_CHARACTERS:
                     raise too_long(f"A text in {name}")
-                label = read_label(entry.get(layout.label_column)) if layout.label_column else None
-                id_ = cells[layout.id_column].strip() if layout.id_column else None
-                yield Row(text, label, id_ or None, cells)
+                id_ = (cells[layout.id_column].strip() or None) if layout.id_column else None
+                given = [entry.get(column) for column in label_columns]
+                task = cells[records.task_column] if records.task_column else None
+                if records.annotator:
+                    answers = labels.answers(given, records.annotator(entry))
+                    yield Ballot(text, None, id_, cells, (), answers, task)
+                elif task or (given and isinstance(given[0], Answers)):
+                    yield Ballot(text, None, id_, cells, (), labels.answers(given), task or "")
+                else:
+                    yield Row(text, labels.label(given), id_, cells)
 
-    return Part(records.columns, layout, rows())
+    return Part(name, records.columns, layout, rows())
 
 
-def _peek(records: Records) -> tuple[list[dict[str, Any]], Records]:
+def _label_columns(label: str | None, columns: Sequence[str], findings: Findings) -> list[str]:
+    """The label column and those with the same heading, as Jira writes one for each label."""
+    if label is None:
+        return []
+    same = [column for column in columns if re.fullmatch(rf"{re.escape(label)}( \(\d+\))?", column)]
+    if len(same) > 1:
+        findings.note(f"Read {listed(same)} together, as a row's classes.")
+    return same
+
+
+def _peek(records: Records) -> tuple[list[Entry], Records]:
     sample = list(islice(records.entries, SAMPLE_ROWS))
     return sample, replace(records, entries=chain(sample, records.entries))
 
 
 def _tidy(text: str) -> str:
     return text.strip().replace("\r\n", "\n").replace("\r", "\n")
-
-
-@dataclass(frozen=True)
-class _LabelReader:
-    """Turns a cell of the label column into one class, or none."""
-
-    layout: Layout
-    known: set[str]
-    exported: bool
-    options: ReadOptions
-    findings: Findings
-    plain: dict[str, str] = field(default_factory=dict)
-    """The cells seen so far that simply name a class, as nearly all do."""
-
-    def __call__(self, value: Any) -> str | None:
-        if isinstance(value, str) and value in self.plain:
-            return self.plain[value]
-        label = self._read(value)
-        if label and isinstance(value, str) and len(self.plain) < limits.MAX_CLASSES:
-            self.plain[value] = label
-        return label
-
-    def _read(self, value: Any) -> str | None:
-        if value is None or value == "":
-            return None
-        names = [value] if self.exported and isinstance(value, str) else choices_in(value)
-        if isinstance(value, str) and "#" in value and self.layout.separator and not self.exported:
-            names = doccano_parts(value, self.known, self.layout.format.startswith("doccano"))
-        if len(names) > 1 and len({class_key(as_typed(name)) for name in names}) > 1:
-            self.findings.unlabeled["more than one class is given"] += 1
-            return None
-        label = as_typed(names[0]).strip() if names else ""
-        if label in ("-1", "-1.0") and self._minus_one_is_unlabeled(names[0]):
-            self.findings.unlabeled["its label is -1 (--minus-one class keeps it)"] += 1
-            return None
-        return label if class_key(label) else None
-
-    def _minus_one_is_unlabeled(self, value: Any) -> bool:
-        if self.options.minus_one_unlabeled is not None:
-            return self.options.minus_one_unlabeled
-        if isinstance(value, str):
-            self.findings.note(
-                "Kept -1 as a class. It can mean no label instead (--minus-one unlabeled)."
-            )
-        return not isinstance(value, str)
-
-
-def _merge_spellings(name: str, rows: list[Row], findings: Findings) -> list[Row]:
-    """Give each class its commonest spelling, or the first among equals."""
-    spellings: dict[str, list[str]] = {}
-    for label, _ in Counter(row.label for row in rows if row.label).most_common():
-        spellings.setdefault(class_key(label), []).append(label)
-    if len(spellings) > limits.MAX_CLASSES:
-        raise SemisupError(
-            f"{name} has {len(spellings):,} different labels, over the limit of "
-            f"{limits.MAX_CLASSES:,} classes. Check which column holds the label (--label-column)."
-        )
-    merged: dict[str | None, str] = {}
-    for usual, *others in spellings.values():
-        if others:
-            findings.note(f'Merged {listed(others)} into the class "{usual}".')
-            merged |= dict.fromkeys(others, usual)
-    return [replace(row, label=merged[row.label]) if row.label in merged else row for row in rows]
 
 
 def _note_repeated_ids(rows: list[Row], findings: Findings) -> None:

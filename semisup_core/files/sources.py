@@ -21,11 +21,16 @@ from semisup_core.files.table import Upload
 Source: TypeAlias = Path | Upload
 
 ENCODING_SAMPLE = 16 * limits.MEGABYTE
+_PROJECT_FILE = "project.sqlite"
 _SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
 
 
 class NotTextError(SemisupError):
     """A file's bytes are not text in the encoding that was tried."""
+
+
+class IsModelError(SemisupError):
+    """A saved model was given in place of texts."""
 
 
 @dataclass(frozen=True)
@@ -119,17 +124,42 @@ def files_in(source: Source, opened: ExitStack) -> list[File]:
                 "upload. Zip it, or split it into several files."
             )
         file = _file(source.name, partial(io.BytesIO, source.data), len(source.data))
+    elif (source / _PROJECT_FILE).is_file():
+        raise _is_project(source.name)
     elif source.is_dir():
         return _folder(source)
     else:
         file = _file(source.name, partial(_open_bytes, source), source.stat().st_size)
 
+    if file.name == _PROJECT_FILE:
+        raise _is_project(file.name)
     if file.head(4) not in (b"PK\x03\x04", b"PK\x05\x06"):
         return [file]
     archive = opened.enter_context(zipfile.ZipFile(opened.enter_context(file.open())))
+    _refuse_ours(file.name, archive)
     check_unpacked_size(file.name, sum(entry.file_size for entry in archive.infolist()))
     is_document = {"[Content_Types].xml", "mimetype"} & set(archive.namelist())
     return [file] if is_document else _zip(file.name, archive)
+
+
+def _refuse_ours(name: str, archive: zipfile.ZipFile) -> None:
+    """Say what to do with a backup or a model, which are zips too."""
+    if any(PurePosixPath(path).name == _PROJECT_FILE for path in archive.namelist()):
+        raise _is_project(name)
+    if "manifest.json" in archive.namelist() and not archive.getinfo("manifest.json").flag_bits & 1:
+        with archive.open("manifest.json") as manifest:
+            if b'"semisup-model"' in manifest.read(100):
+                raise IsModelError(
+                    f"{name} is a Semisup model, and holds no texts. To classify a file with it, "
+                    f"run: semisup predict {name} FILE --out classified.csv"
+                )
+
+
+def _is_project(name: str) -> SemisupError:
+    return SemisupError(
+        f"{name} is a Semisup project or its backup, and not a file of texts. Restore a backup "
+        "under New project on the Data screen. To add its texts here, export its labeled table."
+    )
 
 
 def _open_bytes(path: Path) -> IO[bytes]:

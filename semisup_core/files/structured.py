@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import replace
 from typing import Any
 
 from semisup_core import limits
@@ -13,7 +12,7 @@ from semisup_core.files.cells import as_typed
 from semisup_core.files.grid import check_width, read_grid
 from semisup_core.files.sources import File, TextFile, check_unpacked_size, damaged
 from semisup_core.files.table import Findings, Layout, ReadOptions, Records
-from semisup_core.files.tools import from_label_studio, is_label_studio_task
+from semisup_core.files.tools import label_studio
 
 LINES_SUFFIXES = {".jsonl", ".ndjson"}
 SUFFIXES = {".json", *LINES_SUFFIXES}
@@ -28,7 +27,7 @@ def read_json(text: TextFile, sample: str, options: ReadOptions, findings: Findi
                 if line := line.lstrip("\ufeff").strip():
                     yield _parse(name, line, number)
 
-        return _records(name, items, Layout("JSON Lines", encoding=text.encoding), findings)
+        return _records(name, items, Layout("JSON Lines", encoding=text.encoding))
 
     check_unpacked_size(name, text.file.unpacked_size())
     found = _find_items(name, _parse(name, text.read(), 1), findings)
@@ -36,7 +35,7 @@ def read_json(text: TextFile, sample: str, options: ReadOptions, findings: Findi
     if found and all(isinstance(item, list) for item in found):
         lines = ((number, list(map(as_typed, row))) for number, row in enumerate(found, 1))
         return read_grid(name, lines, layout, options, findings)
-    return _records(name, lambda: found, layout, findings)
+    return _records(name, lambda: found, layout)
 
 
 def _is_json_lines(sample: str, suffix: str) -> bool:
@@ -92,7 +91,7 @@ def _find_items(name: str, document: Any, findings: Findings) -> list[Any]:
             return document
         case {"columns": list(columns), "data": list(rows)} if _all(rows, list):
             return [dict(zip(map(as_typed, columns), row, strict=False)) for row in rows]
-        case dict() if is_label_studio_task(document) or _holds_text(document):
+        case dict() if label_studio.is_task(document) or _holds_text(document):
             return [document]
         case dict() if tables := [key for key, value in document.items() if _all(value, dict)]:
             key = max(tables, key=lambda key: len(document[key]))
@@ -130,28 +129,24 @@ def _all(values: Any, kind: type) -> bool:
     return isinstance(values, list) and bool(values) and all(isinstance(v, kind) for v in values)
 
 
-def _records(
-    name: str, items: Callable[[], Iterable[Any]], layout: Layout, findings: Findings
-) -> Records:
-    """Go through the items twice, since a column may first appear in the very last."""
+def _records(name: str, items: Callable[[], Iterable[Any]], layout: Layout) -> Records:
+    """Go through the items more than once, since a column may first appear in the very last."""
     columns: dict[str, None] = {}
-    questions: dict[str, None] = {}
+    has_tasks = False
     for item in items():
-        if is_label_studio_task(item):
-            layout = replace(layout, format="Label Studio JSON")
-            item, answered = from_label_studio(item, Findings())
-            questions |= dict.fromkeys(answered)
+        if label_studio.is_task(item):
+            has_tasks, item = True, label_studio.entry_of(item)
         columns |= dict.fromkeys(_flat(item))
         check_width(name, len(columns))
-
-    def entries() -> Iterator[dict[str, Any]]:
-        for item in items():
-            yield _flat(
-                from_label_studio(item, findings)[0] if is_label_studio_task(item) else item
-            )
-
-    layout = replace(layout, label_column=next(iter(questions), None))
-    return Records(tuple(columns), entries(), layout, verbatim=True)
+    if not has_tasks:
+        return Records(tuple(columns), map(_flat, items()), layout, verbatim=True)
+    questions = label_studio.questions_in(items())
+    entries = (
+        _flat(label_studio.entry_of(item, questions) if label_studio.is_task(item) else item)
+        for item in items()
+    )
+    records = Records(tuple(columns), entries, layout, verbatim=True, questions=questions)
+    return records.by_tool("Label Studio", label_studio.exported_label(records.columns, questions))
 
 
 def _flat(item: Any, prefix: str = "") -> dict[str, Any]:

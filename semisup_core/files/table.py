@@ -1,14 +1,17 @@
 """What the reader takes and what it gives back."""
 
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeAlias
 
 from semisup_core.wording import counted
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
 TEXT_UNITS = ("line", "paragraph", "file")
+
+Entry: TypeAlias = dict[str, Any]
+"""A row's values by column, as the file's format gives them."""
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,8 @@ class ReadOptions:
     """The user's word on how a file is read. Whatever is left as None is guessed.
 
     An empty `label_column` or `id_column` says that there is none. `text_per` says that the file
-    is plain text, with one text per "line", "paragraph" or "file".
+    is plain text, with one text per "line", "paragraph" or "file". `usual_text_columns` are
+    those that a model learned from: the first set that the file has goes before a guess.
     """
 
     text_columns: tuple[str, ...] | None = None
@@ -36,6 +40,8 @@ class ReadOptions:
     header: bool | None = None
     text_per: str | None = None
     minus_one_unlabeled: bool | None = None
+    missing_labels: tuple[str, ...] = ()
+    usual_text_columns: tuple[tuple[str, ...], ...] = ()
 
 
 GUESS = ReadOptions()
@@ -106,11 +112,15 @@ class Table:
 
 @dataclass
 class Findings:
-    """What has been assumed or set aside so far, while a file is being read."""
+    """What has been assumed or set aside so far, while a file is being read.
+
+    `lost` is a note about missing values, which would explain why no texts are found.
+    """
 
     notes: list[str] = field(default_factory=list)
     left_out: Counter[str] = field(default_factory=Counter)
     unlabeled: Counter[str] = field(default_factory=Counter)
+    lost: str = ""
 
     def note(self, sentence: str) -> None:
         if sentence not in self.notes:
@@ -130,9 +140,29 @@ class Records:
 
     A format that settles which column is which says so in `layout`. Values are `verbatim` where a
     program wrote them, so that spaces around a text are meant.
+
+    A labeling tool's `questions` are the columns that may hold the label, each with its evidence,
+    of which more is better. Where each entry is one person's answer, `annotator` says whose, and
+    the entries of one document agree in `task_column`.
     """
 
     columns: tuple[str, ...]
-    entries: Iterator[dict[str, Any]]
+    entries: Iterator[Entry]
     layout: Layout
     verbatim: bool = False
+    in_folder: bool = False
+    questions: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    annotator: Callable[[Entry], str] | None = None
+    task_column: str | None = None
+
+    def by_tool(self, tool: str, tool_columns: Iterable[str]) -> "Records":
+        """Return these records as the export of a tool, which added these columns."""
+        format_ = f"{tool} {self.layout.format}"
+        return replace(
+            self, layout=replace(self.layout, format=format_, tool_columns=tuple(tool_columns))
+        )
+
+
+def objects_in(value: Any) -> list[Entry]:
+    """Return the objects in a JSON list, and none for any other value."""
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []

@@ -9,15 +9,21 @@ from typing import Any
 
 from semisup_core.errors import SemisupError
 from semisup_core.files import headings
-from semisup_core.files.cells import as_typed, unescape_from_workbook
-from semisup_core.files.grid import Line, read_grid
+from semisup_core.files.cells import FIXED_DECIMALS, as_typed, unescape_from_workbook
+from semisup_core.files.grid import Line, check_width, read_grid
 from semisup_core.files.labels import class_key
 from semisup_core.files.sources import File, damaged
 from semisup_core.files.table import Findings, Layout, ReadOptions, Records
-from semisup_core.wording import listed
+from semisup_core.wording import counted, listed
 
 # openpyxl lets through whatever its XML parser and its own descriptors raise.
 _FAILURES = (KeyError, ValueError, TypeError, IndexError, SyntaxError)
+
+_MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]{1,3}[1-9]\d*:[A-Z]{1,3}[1-9]\d*)"')
+# A formula whose result is an empty text has the type "str".
+_UNSAVED = re.compile(
+    rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f\b[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
+)
 
 
 def read_workbook(
@@ -46,7 +52,8 @@ def read_workbook(
     else:
         title = _named_sheet(file, options.sheet, list(sheets))
     layout = Layout("Excel", sheet=title, sheets=tuple(sheets))
-    return read_grid(file.name, _lines(file, sheets[title]), layout, options, findings)
+    lines = _unmerged(file, sheets[title], findings)
+    return read_grid(file.name, lines, layout, options, findings)
 
 
 def _named_sheet(file: File, wanted: str, titles: list[str]) -> str:
@@ -58,16 +65,55 @@ def _named_sheet(file: File, wanted: str, titles: list[str]) -> str:
 
 def _fullness(file: File, sheet: Any) -> tuple[bool, int]:
     """Ranks a table above a cover sheet or a summary. Among long tables the first wins."""
-    rows = [cells for _, cells in islice(_lines(file, sheet), 60) if any(cells)]
+    rows = [cells for _, cells in islice(_lines(file, sheet, []), 60) if any(cells)]
     named = any(headings.names_text(cell) for row in rows[:10] for cell in row if len(rows) > 1)
     return named, min(50, sum(any(len(cell) > 12 for cell in row) for row in rows))
 
 
-def _lines(file: File, sheet: Any) -> Iterator[Line]:
+def _unmerged(file: File, sheet: Any, findings: Findings) -> list[Line]:
+    """A sheet's rows, with a merged cell's value in each row that it spans."""
+    from openpyxl.utils import range_boundaries
+
+    errors: list[str] = []
+    lines = list(_lines(file, sheet, errors))
+    # When it streams a sheet, openpyxl tells of neither merged cells nor unsaved formulas.
+    with sheet._get_source() as stream:
+        xml = stream.read()
+    for span in _MERGED.findall(xml):
+        left, top, _, bottom = range_boundaries(span.decode())
+        spanned = [cells for _, cells in lines[top - 1 : bottom]]
+        if len(spanned) > 1 and (value := "".join(spanned[0][left - 1 : left])):
+            findings.note("Gave a merged cell's value to every row that it spans.")
+            for cells in filter(any, spanned[1:]):
+                cells += [""] * (left - len(cells))
+                cells[left - 1] = value
+    if errors:
+        findings.note(
+            f"Read {counted(len(errors), 'cell')} with an error, such as #N/A, as empty: "
+            f"{listed(errors, most=3)}."
+        )
+    if unsaved := [place.decode() for place in _UNSAVED.findall(xml)]:
+        findings.lost = (
+            f"Read {counted(len(unsaved), 'formula')} with no saved value as empty: "
+            f"{listed(unsaved, most=3)}. Open the workbook in a spreadsheet and save it again."
+        )
+        findings.note(findings.lost)
+    return lines
+
+
+def _lines(file: File, sheet: Any, errors: list[str]) -> Iterator[Line]:
+    """A sheet's rows, up to their last value. The places of error cells are put in `errors`."""
     sheet.reset_dimensions()  # Many programs record a wrong size, which would cut the table short.
     try:
         for number, row in enumerate(sheet.iter_rows(), 1):
-            yield number, [_shown(cell) for cell in row]
+            errors += (cell.coordinate for cell in row if cell.data_type == "e")
+            cells = ["" if cell.data_type == "e" else _shown(cell) for cell in row]
+            while cells and not cells[-1]:
+                cells.pop()
+            check_width(file.name, len(cells))
+            yield number, cells
+    except SemisupError:
+        raise
     except _FAILURES as error:
         raise damaged(file.name) from error
 
@@ -80,5 +126,9 @@ def _shown(cell: Any) -> str:
             return str(truth).upper()
         case int(number) if re.fullmatch("00+", cell.number_format or ""):
             return str(number).zfill(len(cell.number_format))
+        case int(number) | float(number) if places := FIXED_DECIMALS.fullmatch(
+            cell.number_format or ""
+        ):
+            return f"{number:.{len(places[1])}f}"
         case value:
             return as_typed(value)

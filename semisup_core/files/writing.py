@@ -3,45 +3,55 @@
 import csv
 import gzip
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
+from operator import is_not
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from semisup_core.errors import SemisupError
 from semisup_core.files.atomic import replacing
-from semisup_core.files.cells import escape_for_workbook, escape_formula
-from semisup_core.files.headings import PREDICTED, is_our_labeled_table, last_added
+from semisup_core.files.cells import escape_formula
+from semisup_core.files.headings import last_added
+from semisup_core.files.tools.label_studio import tasks_of
+from semisup_core.files.workbook_writing import write_workbook
 
 Cell: TypeAlias = str | float | None
 Rows: TypeAlias = Iterable[Sequence[Cell]]
 
 CONFIDENCE_DIGITS = 6
-EXCEL_ROWS = 1_048_576
-EXCEL_CELL_CHARACTERS = 32_767
+GUARD = (
+    "A cell that starts with =, +, - or @ gets an apostrophe before it, so that no spreadsheet "
+    "runs it as a formula."
+)
 
 
 @dataclass(frozen=True)
 class Format:
+    """A kind of file. One that is `guarded` escapes formulas, and its `write` says how many."""
+
     title: str
     suffix: str
-    write: Callable[[Path, Sequence[str], Rows], None]
+    write: Callable[[Path, Sequence[str], Rows], int | None]
+    guarded: bool = False
+    needs_text: bool = False
+    """Whether the classified text must be the last column that `added_name` gave for "text"."""
 
 
-def write_rows(path: Path, columns: Sequence[str], rows: Rows, kind: Format | None = None) -> None:
+def write_rows(path: Path, columns: Sequence[str], rows: Rows, kind: Format | None = None) -> int:
     """Write rows in the format that the path's ending names, unless one is given.
 
     The user's cells are strings. The last column that `added_name` gave for "confidence" holds
-    numbers.
+    numbers. Returns the number of cells that were escaped as formulas.
     """
     write = (kind or format_of(path)).write
     with replacing(path) as temporary:
-        write(temporary, columns, rows)
+        return write(temporary, columns, rows) or 0
 
 
 def format_of(path: Path) -> Format:
-    for kind in FORMATS:
+    for kind in sorted(FORMATS, key=lambda kind: -len(kind.suffix)):
         if path.name.lower().endswith(kind.suffix):
             return kind
     raise SemisupError(
@@ -51,53 +61,20 @@ def format_of(path: Path) -> Format:
 
 
 def _delimited(
-    separator: str, encoding: str = "utf-8", opener: Callable[..., Any] = open
-) -> Callable[[Path, Sequence[str], Rows], None]:
-    def write(path: Path, columns: Sequence[str], rows: Rows) -> None:
+    title: str, suffix: str, separator: str = ",", encoding: str = "utf-8", guarded: bool = True
+) -> Format:
+    def write(path: Path, columns: Sequence[str], rows: Rows) -> int:
+        opener: Callable[..., Any] = gzip.open if suffix.endswith(".gz") else open
+        n_escaped = 0
         with opener(path, "wt", encoding=encoding, newline="") as stream:
             writer = csv.writer(stream, delimiter=separator)
-            writer.writerow(map(escape_formula, columns))
-            writer.writerows(
-                [escape_formula(cell) if isinstance(cell, str) else cell for cell in row]
-                for row in rows
-            )
+            for row in chain([columns], rows):
+                cells = [escape_formula(c) if guarded and isinstance(c, str) else c for c in row]
+                n_escaped += sum(map(is_not, cells, row))
+                writer.writerow(cells)
+        return n_escaped
 
-    return write
-
-
-def _excel(path: Path, columns: Sequence[str], rows: Rows) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-    from openpyxl.utils import get_column_letter
-
-    def typed(value: Cell, number: int) -> Any:
-        if not value or not isinstance(value, str):
-            return None if value == "" else value
-        if len(value := escape_for_workbook(value)) > EXCEL_CELL_CHARACTERS:
-            raise _past_excel(f"row {number:,}", f"{EXCEL_CELL_CHARACTERS:,} characters in a cell")
-        cell = WriteOnlyCell(sheet, value)
-        cell.data_type = "s"  # Or "=1+1" would be stored as a formula and "#N/A" as an error.
-        return cell
-
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("Results")
-    sheet.freeze_panes = "A2"
-    rows = iter(rows)
-    top = [columns, *islice(rows, 50)]
-    for place, cells in enumerate(zip(*top, strict=True), 1):
-        longest = max(len(str(cell or "")) for cell in cells)
-        sheet.column_dimensions[get_column_letter(place)].width = min(80, longest + 3)
-    try:
-        for number, row in enumerate((row for some in (top, rows) for row in some), 1):
-            if number > EXCEL_ROWS:
-                raise _past_excel("this table", f"{EXCEL_ROWS:,} rows")
-            sheet.append([typed(value, number) for value in row])
-    finally:
-        book.save(path)  # Also after a failure, since only this removes openpyxl's scratch file.
-
-
-def _past_excel(what: str, limit: str) -> SemisupError:
-    return SemisupError(f"Excel holds at most {limit}, and {what} has more. Choose CSV instead.")
+    return Format(title, suffix, write, guarded)
 
 
 def _json_lines(path: Path, columns: Sequence[str], rows: Rows) -> None:
@@ -107,27 +84,7 @@ def _json_lines(path: Path, columns: Sequence[str], rows: Rows) -> None:
 
 
 def _label_studio(path: Path, columns: Sequence[str], rows: Rows) -> None:
-    """Tasks for a labeling set-up with <Text name="text"> and <Choices name="label">."""
-    label = last_added("label", columns) if is_our_labeled_table(columns) else None
-    predicted, confidence = (last_added(name, columns) for name in PREDICTED)
-
-    def choice(name: Cell) -> list[dict[str, Any]]:
-        value = {"choices": [name]}
-        return [{"from_name": "label", "to_name": "text", "type": "choices", "value": value}]
-
-    def tasks() -> Iterator[dict[str, Any]]:
-        for row in rows:
-            data: dict[Any, Cell] = dict(zip(columns, row, strict=True))
-            guess = {"model_version": "semisup", "score": data.get(confidence)}
-            yield {
-                "data": data,
-                "annotations": [{"result": choice(data[label])}] if data.get(label) else [],
-                "predictions": (
-                    [guess | {"result": choice(data[predicted])}] if data.get(predicted) else []
-                ),
-            }
-
-    _write_array(path, tasks())
+    _write_array(path, tasks_of(columns, rows))
 
 
 def _json_array(path: Path, columns: Sequence[str], rows: Rows) -> None:
@@ -163,15 +120,16 @@ def _parquet(path: Path, columns: Sequence[str], rows: Rows) -> None:
 
 
 FORMATS = (
-    Format("CSV", ".csv", _delimited(",")),
-    Format("CSV, gzipped", ".csv.gz", _delimited(",", opener=gzip.open)),
-    Format("TSV", ".tsv", _delimited("\t")),
-    Format("Excel", ".xlsx", _excel),
+    _delimited("CSV", ".csv"),
+    _delimited("CSV, raw", ".raw.csv", guarded=False),
+    _delimited("CSV, gzipped", ".csv.gz"),
+    _delimited("TSV", ".tsv", "\t"),
+    Format("Excel", ".xlsx", write_workbook),
     Format("JSON Lines", ".jsonl", _json_lines),
     Format("Parquet", ".parquet", _parquet),
-    Format("Label Studio JSON", ".label-studio.json", _label_studio),
+    Format("Label Studio JSON", ".label-studio.json", _label_studio, needs_text=True),
     Format("JSON", ".json", _json_array),
 )
 
-CSV_FOR_SPREADSHEETS = Format("CSV", ".csv", _delimited(",", "utf-8-sig"))
+CSV_FOR_SPREADSHEETS = _delimited("CSV", ".csv", encoding="utf-8-sig")
 """With the byte-order mark without which Excel garbles every accent."""

@@ -44,9 +44,8 @@ class Model:
         return probabilities
 
     def predict(self, texts: Iterable[str]) -> NDArray[np.object_]:
-        """The likeliest class of each text."""
-        names: NDArray[np.object_] = self.classes_[self.predict_proba(texts).argmax(axis=1)]
-        return names
+        """The likeliest class of each text, or None for one that is empty."""
+        return classify(self, texts)[0]
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as one file, for `load_model` and `semisup predict`."""
@@ -54,6 +53,15 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<Model {self.method}, {len(self.classes_)} classes>"
+
+
+def classify(model: Model, texts: Iterable[str]) -> tuple[NDArray[np.object_], Floats]:
+    """Return each text's likeliest class, or None if it is empty, and that class's probability."""
+    strings = as_texts(texts)
+    probabilities = model.predict_proba(strings)
+    names = model.classes_[probabilities.argmax(axis=1)]
+    names[[not text.strip() for text in strings]] = None
+    return names, probabilities.max(axis=1)
 
 
 def load_model(path: str | PathLike[str]) -> Model:

@@ -1,5 +1,7 @@
 """The model file: a fitted method, its class names and its card."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import ZipFile
@@ -20,6 +22,8 @@ class ModelParts(NamedTuple):
     classes: list[str]
     predictor: Predictor
     card: str
+    text_columns: tuple[tuple[str, ...], ...] = ()
+    """Each set of columns from which the training files' texts were taken, the commonest first."""
 
 
 def write_model(path: Path, model: ModelParts) -> None:
@@ -29,11 +33,31 @@ def write_model(path: Path, model: ModelParts) -> None:
         "method": model.method,
         "classes": model.classes,
         "card": model.card,
+        "text_columns": model.text_columns,
     }
     write_archive(path, header, model.predictor, compress=True)
 
 
 def read_model(path: Path) -> ModelParts:
+    with _opened(path) as (zipped, manifest):
+        METHODS[manifest["method"]].load()  # Importing it makes its kinds of record known.
+        predictor = read_root(zipped, manifest)
+        classes = manifest["classes"]
+        # Parts that don't fit together fail here, and not halfway through someone's file.
+        if predictor.predict_proba(Texts(["text"])).shape != (1, len(classes)):
+            raise ValueError("the classes do not match the classifier")
+        columns = tuple(tuple(map(str, some)) for some in manifest.get("text_columns", ()))
+        return ModelParts(manifest["method"], classes, predictor, manifest["card"], columns)
+
+
+def read_card(path: Path) -> str:
+    """Return a model's card, without loading the classifier or its encoder."""
+    with _opened(path) as (_, manifest):
+        return str(manifest["card"])
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[ZipFile, dict[str, Any]]]:
     if not path.is_file():
         raise SemisupError(f"There is no model file at {path}. Check the path.")
     try:
@@ -45,19 +69,13 @@ def read_model(path: Path) -> ModelParts:
                 )
             manifest = read_manifest(zipped)
             _check_version(path, manifest)
-            METHODS[manifest["method"]].load()  # Importing it makes its kinds of record known.
-            predictor = read_root(zipped, manifest)
-            model = ModelParts(manifest["method"], manifest["classes"], predictor, manifest["card"])
-        # Parts that don't fit together fail here, and not halfway through someone's file.
-        if predictor.predict_proba(Texts(["text"])).shape != (1, len(model.classes)):
-            raise ValueError("the classes do not match the classifier")
+            yield zipped, manifest
     except SemisupError:
         raise
     except DAMAGE as error:
         raise SemisupError(
             f"{path} is damaged or is not a Semisup model. Export the model again."
         ) from error
-    return model
 
 
 def _check_version(path: Path, manifest: dict[str, Any]) -> None:

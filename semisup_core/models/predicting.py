@@ -15,8 +15,9 @@ from semisup_core.files.headings import PREDICTED, added_name
 from semisup_core.files.reading import name_of, no_texts, stream_table
 from semisup_core.files.sources import Source, rereadable
 from semisup_core.files.table import Findings, ReadOptions, Row
-from semisup_core.files.writing import CONFIDENCE_DIGITS, Cell, format_of, write_rows
-from semisup_core.models.model import Model, load_model
+from semisup_core.files.writing import CONFIDENCE_DIGITS, GUARD, Cell, format_of, write_rows
+from semisup_core.models.model import Model, classify, load_model
+from semisup_core.models.model_file import read_model
 from semisup_core.wording import counted
 
 Answers: TypeAlias = list[tuple[str | None, float | None]]
@@ -38,39 +39,50 @@ def predict_files(
 ) -> tuple[int, list[str]]:
     """Write every row with its prediction. Returns the number of rows, and the reader's notes."""
     kind = format_of(out)
-    model = load_model(model_file)
+    model = Model(saved := read_model(model_file))
     sources = [rereadable(file) for file in files]
-    options = replace(options, label_column=options.label_column or "")
+    options = replace(
+        options, label_column=options.label_column or "", usual_text_columns=saved.text_columns
+    )
     with stream_table(sources, options, Findings()) as parts:
-        columns = list(dict.fromkeys(column for part in parts for column in part.columns))
+        found = [(part.columns, part.layout.text_columns) for part in parts]
+    columns = list(dict.fromkeys(column for some, _ in found for column in some))
     if not columns:
         raise no_texts(name_of(sources))
+    adds_text = kind.needs_text and any(texts != ("text",) for _, texts in found)
     findings = Findings()
     n_rows = n_empty = 0
 
-    def results(classify: Classifier, rows: Iterable[Row]) -> Iterator[list[Cell]]:
+    def results(classifier: Classifier, rows: Iterable[Row]) -> Iterator[list[Cell]]:
         nonlocal n_rows, n_empty
-        for batch, answers in _classified(classify, rows):
+        for batch, answers in _classified(classifier, rows):
             for row, answer in zip(batch, answers, strict=True):
                 n_empty += answer[0] is None
-                yield [*(row.cells.get(column, "") for column in columns), *answer]
+                cells = (row.cells.get(column, "") for column in columns)
+                yield [*cells, *([row.text] if adds_text else []), *answer]
             n_rows += len(batch)
             advance(len(batch))
 
     here: Classifier = partial(map, partial(_answers, model))
     with (
-        _cluster(scheduler, model_file) if scheduler else nullcontext(here) as classify,
+        _cluster(scheduler, model_file) if scheduler else nullcontext(here) as classifier,
         stream_table(sources, options, findings) as parts,
     ):
-        header = [*columns, *(added_name(name, columns) for name in PREDICTED)]
+        added = ("text", *PREDICTED) if adds_text else PREDICTED
+        header = [*columns, *(added_name(name, columns) for name in added)]
         rows = (row for part in parts for row in part.rows)
-        write_rows(out, header, results(classify, rows), kind)
+        n_escaped = write_rows(out, header, results(classifier, rows), kind)
+    if n_escaped:
+        findings.note(
+            f"{GUARD} This changed {counted(n_escaped, 'cell')}. For a program, end the name with "
+            ".raw.csv to keep them as they are."
+        )
     if n_empty:
         findings.note(f"Kept {counted(n_empty, 'row')} with no text, and so no prediction.")
     return n_rows, findings.sentences()
 
 
-def _classified(classify: Classifier, rows: Iterable[Row]) -> Iterator[tuple[list[Row], Answers]]:
+def _classified(classifier: Classifier, rows: Iterable[Row]) -> Iterator[tuple[list[Row], Answers]]:
     waiting: deque[list[Row]] = deque()
 
     def texts() -> Iterator[list[str]]:
@@ -78,7 +90,7 @@ def _classified(classify: Classifier, rows: Iterable[Row]) -> Iterator[tuple[lis
             waiting.append(batch)
             yield [row.text for row in batch]
 
-    return ((waiting.popleft(), answers) for answers in classify(texts()))
+    return ((waiting.popleft(), answers) for answers in classifier(texts()))
 
 
 def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
@@ -95,13 +107,9 @@ def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
 
 
 def _answers(model: Model, texts: list[str]) -> Answers:
-    probabilities = model.predict_proba(texts)
-    names = model.classes_[probabilities.argmax(axis=1)].tolist()
-    confidences = probabilities.max(axis=1).round(CONFIDENCE_DIGITS).tolist()
-    return [
-        (name, confidence) if text.strip() else (None, None)
-        for text, name, confidence in zip(texts, names, confidences, strict=True)
-    ]
+    names, confidences = classify(model, texts)
+    rounded = confidences.round(CONFIDENCE_DIGITS).tolist()
+    return [(name, p if name else None) for name, p in zip(names.tolist(), rounded, strict=True)]
 
 
 @contextmanager
@@ -119,7 +127,7 @@ def _cluster(address: str, model_file: Path) -> Iterator[Classifier]:
             answers: Answers = task.result()
         return answers
 
-    def classify(batches: Iterable[list[str]]) -> Iterator[Answers]:
+    def classifier(batches: Iterable[list[str]]) -> Iterator[Answers]:
         running: deque[Any] = deque()
         for texts in batches:
             with _naming_cluster_failures(address):
@@ -136,7 +144,7 @@ def _cluster(address: str, model_file: Path) -> Iterator[Classifier]:
             client.wait_for_workers(1, timeout=CLUSTER_WAIT_SECONDS)
             model = client.scatter(model_file.read_bytes(), broadcast=True, hash=False)
             in_flight = 2 * sum(client.nthreads().values())
-        yield classify
+        yield classifier
 
 
 @contextmanager

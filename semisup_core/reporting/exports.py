@@ -12,12 +12,13 @@ from semisup_core.files.atomic import cannot_write
 from semisup_core.files.columns import text_of_export
 from semisup_core.files.grid import SAMPLE_ROWS
 from semisup_core.files.headings import ADDED, added_name
-from semisup_core.files.writing import CONFIDENCE_DIGITS, Cell, Format, write_rows
+from semisup_core.files.writing import CONFIDENCE_DIGITS, Cell, Format, format_of, write_rows
 from semisup_core.models.fit import Fit
 from semisup_core.models.model import Model
 from semisup_core.models.model_file import ModelParts
-from semisup_core.reporting.model_card import model_card
+from semisup_core.reporting.model_card import model_card, text_columns_of
 from semisup_core.runtime.workspace import Workspace
+from semisup_core.store.imported import Import
 from semisup_core.store.state import State
 
 FOLDER = "exports"
@@ -33,8 +34,8 @@ class Export:
 
 def model_of(workspace: Workspace, fit: Fit) -> Model:
     names = [entry.name for entry in fit.classes]
-    card = model_card(workspace.store.settings(), fit)
-    return Model(ModelParts(fit.method.name, names, fit.predictor, card))
+    card, columns = model_card(workspace, fit), text_columns_of(workspace, fit)
+    return Model(ModelParts(fit.method.name, names, fit.predictor, card, columns))
 
 
 def write_labeled_table(
@@ -44,13 +45,16 @@ def write_labeled_table(
     state = fit.state if fit else workspace.state()
     used = set(state.corpus.import_ids[state.corpus.is_example].tolist())
     imports = [entry for entry in workspace.store.imports() if entry.id in used]
-    columns = list(dict.fromkeys(column for entry in imports for column in entry.columns))
+    kind = kind or format_of(path)
+    columns = _own_columns(workspace, imports)
     added = [added_name(name, columns) for name in ADDED]
 
     # The text gets a column of its own unless our reader would find it where it is.
     sample = [cells for _, cells in islice(_examples(workspace, state), SAMPLE_ROWS)]
     values = {c: [cell for row in sample if (cell := row.get(c, "").strip())] for c in columns}
     text_column = text_of_export(values | {column: [] for column in added})
+    if kind.needs_text and text_column != "text":
+        text_column = None
     if text_column is None or any(entry.layout.text_columns != (text_column,) for entry in imports):
         columns.append(text_column := added_name("text", columns))
 
@@ -66,6 +70,20 @@ def write_labeled_table(
 
     guesses = _guesses(fit) if fit else None
     write_rows(path, [*columns, *added], rows(), kind)
+
+
+def _own_columns(workspace: Workspace, imports: list[Import]) -> list[str]:
+    """The user's columns, without a tool's and without those that have no heading and no value."""
+    columns = dict.fromkeys(
+        column
+        for entry in imports
+        for column in entry.columns
+        if column not in entry.layout.tool_columns
+    )
+    blank = {column for column in columns if regex.fullmatch(r"column \d+", column)}
+    for original in workspace.store.originals() if blank else ():
+        blank -= {column for column in blank if original.cells.get(column, "").strip()}
+    return [column for column in columns if column not in blank]
 
 
 def _examples(workspace: Workspace, state: State) -> Iterator[tuple[int, dict[str, str]]]:

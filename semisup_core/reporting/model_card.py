@@ -11,6 +11,7 @@ from typing import Any
 from semisup_core.assessment.holdout import Basis, available_bases
 from semisup_core.assessment.scoring import figure_on
 from semisup_core.models.fit import Fit, teaching_positions
+from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.encoder import Encoder
 from semisup_core.store.store import Settings
 from semisup_core.wording import counted
@@ -18,14 +19,16 @@ from semisup_core.wording import counted
 WIDTH = 78
 
 
-def model_card(settings: Settings, fit: Fit) -> str:
-    """Plain text, which reads as well in a terminal as on a page."""
+def model_card(workspace: Workspace, fit: Fit) -> str:
+    """Return a fit's card as plain text, which reads as well in a terminal as on a page."""
+    settings = workspace.store.settings()
     parts = list(_records_in(fit.predictor, set()))
     encoders = {part.name for part in parts if isinstance(part, Encoder)}
     sections = {
         "Project": f"{settings.name}, on {date.today()}, with Semisup {version('semisup')}.",
         "Method": f"{fit.method.title} ({fit.method.name}). {fit.method.summary}",
         "Data": _data(settings, fit),
+        "Text": _text(text_columns_of(workspace, fit)),
         "Labels": _labels(fit),
         "Accuracy": _accuracy(fit),
         "Contains": _contents(parts),
@@ -39,6 +42,16 @@ def model_card(settings: Settings, fit: Fit) -> str:
         fill(text, WIDTH, initial_indent=f"{title:<10}", subsequent_indent=" " * 10)
         for title, text in sections.items()
     )
+
+
+def text_columns_of(workspace: Workspace, fit: Fit) -> tuple[tuple[str, ...], ...]:
+    """Return each set of columns that gave the fit's texts, the one that gave the most first."""
+    corpus = fit.state.corpus
+    sizes = Counter(corpus.import_ids[corpus.is_example].tolist())
+    found: Counter[tuple[str, ...]] = Counter()
+    for entry in workspace.store.imports():
+        found[entry.layout.text_columns] += sizes[entry.id]
+    return tuple(columns for columns, size in found.most_common() if columns and size)
 
 
 def python_lines(file_name: str) -> str:
@@ -57,6 +70,12 @@ def _data(settings: Settings, fit: Fit) -> str:
         f"unlabeled texts, and {counted(len(training.background), 'background passage')}. "
         f"Language: {settings.language.title()}."
     )
+
+
+def _text(text_columns: tuple[tuple[str, ...], ...]) -> str:
+    names = ", or else ".join(" and ".join(f'"{name}"' for name in some) for some in text_columns)
+    joined = any(len(some) > 1 for some in text_columns)
+    return f"From {names or 'no column'}." + " Columns are joined with a line break." * joined
 
 
 def _labels(fit: Fit) -> str:

@@ -32,7 +32,7 @@ def write_report(workspace: Workspace, fit: Fit, path: Path) -> None:
         colour=class_colour,
         examples=typical_examples(fit),
         map=map_fragment(workspace, fit),
-        card=model_card(settings, fit),
+        card=model_card(workspace, fit),
     )
     with replacing(path) as temporary:
         temporary.write_text(page, "utf-8")

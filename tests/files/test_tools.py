@@ -56,7 +56,7 @@ def test_label_studios_flat_exports(read, flat):
         }
     )
     content = frame.to_csv(index=False) if flat == "csv" else frame.to_json(orient="records")
-    assert labels(read(f"a.{flat}", content)) == ["a", "a", None]
+    assert labels(read(f"a.{flat}", content)) == ["a", None]
 
 
 def test_doccanos_joined_classes_are_told_from_c_sharp(read):
@@ -67,7 +67,8 @@ def test_doccanos_joined_classes_are_told_from_c_sharp(read):
 
 @pytest.mark.parametrize("flat", ["csv", "jsonl"])
 def test_prodigy_takes_only_what_was_accepted(read, flat):
-    frame = pd.DataFrame({"text": "Late", "label": "a", "answer": ["accept", "reject", "ignore"]})
+    answers = ["accept", "reject", "ignore"]
+    frame = pd.DataFrame({"text": "Late", "label": ["a", "b", "a"], "answer": answers})
     content = frame.to_csv() if flat == "csv" else frame.to_json(orient="records", lines=True)
     assert labels(read(f"a.{flat}", content)) == ["a", None, None]
 

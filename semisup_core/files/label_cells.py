@@ -1,0 +1,163 @@
+"""Which classes a cell of the label column names."""
+
+import ast
+import json
+import re
+import warnings
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from semisup_core import limits
+from semisup_core.errors import SemisupError
+from semisup_core.files.cells import EXCEL_ERRORS, as_typed
+from semisup_core.files.labels import class_key, plain_number
+from semisup_core.files.table import Findings, Layout, ReadOptions, Row
+from semisup_core.files.votes import SEVERAL, Answer, Answers
+from semisup_core.wording import listed
+
+_LIKE_MISSING = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "<NA>", "\\N"}
+
+
+def choices_in(value: Any) -> list[Any]:
+    """Return the choices that a cell holds: none, one, or a list, which in CSV is written out.
+
+    A choice in a taxonomy is its whole path, such as "Billing/Other".
+    """
+    if isinstance(value, str) and value.startswith(('{"', '["', "['", "[]", "[{", "[[")):
+        value = _written_out(value)
+    match value:
+        case {"choices": chosen}:
+            return choices_in(chosen if isinstance(chosen, list) else [chosen])
+        case {"taxonomy": list(paths)} | [{"taxonomy": list(paths)}]:
+            return ["/".join(map(as_typed, choices_in(path))) for path in paths]
+    return [one for one in (value if isinstance(value, list) else [value]) if as_typed(one).strip()]
+
+
+def _written_out(cell: str) -> Any:
+    """JSON, or a list as Python or NumPy prints it. Anything else stays as it is."""
+    if re.fullmatch(r"\[('[^']*',? ?)*\]", cell):
+        return re.findall("'([^']*)'", cell)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.literal_eval(cell) if cell.startswith("[{'") else json.loads(cell)
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        return cell
+
+
+@dataclass(frozen=True)
+class LabelReader:
+    """Turns cells of the label column into class names. Those of our own export are `exact`."""
+
+    layout: Layout
+    known: set[str]
+    exact: bool
+    options: ReadOptions
+    findings: Findings
+    plain: dict[str, str] = field(default_factory=dict)
+    """The cells seen so far that simply name a class, as nearly all do."""
+
+    def label(self, cells: Sequence[Any]) -> str | None:
+        """Return the one class in a row's label cells, or else count why there is none."""
+        cell = cells[0] if len(cells) == 1 and isinstance(cells[0], str) else None
+        if cell in self.plain:
+            return self.plain[cell]
+        if cell == "" or not cells:
+            return None
+        (answer,) = self.answers(cells)
+        if len(answer.classes) != 1:
+            if excuse := SEVERAL if answer.classes else answer.excuse:
+                self.findings.unlabeled[excuse] += 1
+            return None
+        name: str = answer.classes[0]
+        if cell and len(self.plain) < limits.MAX_CLASSES:
+            self.plain[cell] = name
+        return name
+
+    def answers(self, cells: Sequence[Any], annotator: str = "") -> Sequence[Answer]:
+        """Return the answers in a row's label cells, with tidy and distinct class names."""
+        if cells and isinstance(cells[0], Answers):
+            return [self._tidied(answer) for answer in cells[0]]
+        names = [name for cell in cells for name in self._split(cell)]
+        return [self._tidied(Answer(annotator, names))]
+
+    def _split(self, value: Any) -> list[Any]:
+        if isinstance(value, str) and self.exact:
+            return [value]
+        if isinstance(value, str) and "#" in value and self.layout.separator:
+            # doccano's CSV joins classes with '#', but a name such as C# stays whole.
+            parts = re.split("#(?=[^#])", value)
+            from_doccano = self.layout.format.startswith("doccano")
+            if len(parts) > 1 and all(parts) and (from_doccano or self.known.issuperset(parts)):
+                return list(parts)
+        return choices_in(value)
+
+    def _tidied(self, answer: Answer) -> Answer:
+        names: dict[str, str] = {}
+        excuse = answer.excuse
+        for value in answer.classes:
+            name = as_typed(value).strip()
+            if why := self._why_missing(name, value):
+                excuse = why
+            elif class_key(name):
+                if not self.exact and plain_number(name) != name:
+                    self.findings.note("Read labels such as 1.0 as whole numbers, such as 1.")
+                    name = plain_number(name)
+                names.setdefault(class_key(name), name)
+        return Answer(answer.annotator, list(names.values()), answer.about, excuse)
+
+    def _why_missing(self, name: str, value: Any) -> str | None:
+        if name and name in self.options.missing_labels:
+            return f"its label is {listed([name])}"
+        if name in ("-1", "-1.0") and self._minus_one_is_unlabeled(value):
+            return "its label is -1 (--minus-one class keeps it)"
+        if name in EXCEL_ERRORS and not self.exact:
+            return "its label is a spreadsheet's error, such as #N/A"
+        if name in _LIKE_MISSING and not self.exact:
+            self.findings.note(
+                f'Kept "{name}" as a class. It can mean that the label is missing instead '
+                f"(--missing-label {name})."
+            )
+        return None
+
+    def _minus_one_is_unlabeled(self, value: Any) -> bool:
+        if self.options.minus_one_unlabeled is not None:
+            return self.options.minus_one_unlabeled
+        if isinstance(value, str):
+            self.findings.note(
+                "Kept -1 as a class. It can mean no label instead (--minus-one unlabeled)."
+            )
+        return not isinstance(value, str)
+
+
+def with_merged_spellings(name: str, rows: list[Row], findings: Findings) -> list[Row]:
+    """Return the rows with each class in its commonest spelling, or the first among equals."""
+    labels = Counter(row.label for row in rows if row.label)
+    labels.update(label for row in rows for _, label in row.votes)
+    spellings: dict[str, list[str]] = {}
+    for label, _ in labels.most_common():
+        spellings.setdefault(class_key(label), []).append(label)
+    if len(spellings) > limits.MAX_CLASSES:
+        raise SemisupError(
+            f"{name} has {len(spellings):,} different labels, over the limit of "
+            f"{limits.MAX_CLASSES:,} classes. Check which column holds the label (--label-column)."
+        )
+    merged: dict[str, str] = {}
+    for key, (usual, *others) in spellings.items():
+        if others:
+            findings.note(f'Merged {listed(others)} into the class "{usual}".')
+            merged |= dict.fromkeys(others, usual)
+        if key.endswith((".", "。")) and (bare := spellings.get(key[:-1].rstrip())):
+            findings.note(
+                f'"{bare[0]}" and "{usual}" differ only by a full stop, and were kept as two '
+                "classes. If they are one, merge them."
+            )
+
+    def respelled(row: Row) -> Row:
+        votes = tuple((who, merged.get(label, label)) for who, label in row.votes)
+        return replace(row, label=row.label and merged.get(row.label, row.label), votes=votes)
+
+    if not merged:
+        return rows
+    return [respelled(row) if row.votes or row.label in merged else row for row in rows]

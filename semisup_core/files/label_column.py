@@ -1,0 +1,105 @@
+"""Which column holds the label. In doubt none does, and a note says which could."""
+
+import re
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+
+from semisup_core.files import headings
+from semisup_core.files.cells import NUMERIC, as_typed
+from semisup_core.files.label_cells import choices_in
+from semisup_core.files.table import Findings, Records
+from semisup_core.wording import listed
+
+Values = Mapping[str, Sequence[str]]
+"""The non-empty values of each column, in the first rows of a file."""
+
+_NO_NAME = re.compile(r".*\d[-/.:,]\d\d.*|.*\d{5}.*|.*\w@\w.*|https?:.*|.*©.*")
+
+
+def guess_label(values: Values, asked: Values, records: Records, findings: Findings) -> str | None:
+    """Return the label column: one that a tool `asked` about, else one of the user's `values`."""
+    if len(asked) > 1:
+        asked = {column: cells for column, cells in asked.items() if _are_names(cells)}
+    if asked:
+        candidates = list(asked)
+        label = _best({c: (*records.questions[c], *_name_rank(c)) for c in asked})
+    elif headings.is_our_labeled_table(records.columns):
+        return headings.last_added("label", records.columns)
+    else:
+        named = [column for column, cells in values.items() if _is_named_label(column, cells)]
+        alike = _like_classes(values, has_header=records.layout.header is not False)
+        candidates = named or alike
+        label = _best({c: _name_rank(c) for c in named}) if named else _only_one(alike, values)
+
+    others = [c for c in candidates if c != label and not c.startswith(f"{label} (")]
+    if others and label is None:
+        findings.note(
+            f"Took no column as the label. It could be {listed(others)} (--label-column)."
+        )
+    elif others and headings.words_of(label or "") != ["label"]:
+        findings.note(f"The label could also be {listed(others)} (--label-column).")
+    return label
+
+
+def _best(evidence: Mapping[str, tuple[int, ...]]) -> str | None:
+    most = max(evidence.values())
+    first, *equals = (column for column in evidence if evidence[column] == most)
+    return None if any(not other.startswith(f"{first} (") for other in equals) else first
+
+
+def _name_rank(column: str) -> tuple[int, int]:
+    """Highest for a heading that is a word for the label, then for one that holds such a word."""
+    words = headings.words_of(column)
+    if " ".join(words) in headings.LABEL:
+        return 2, -headings.LABEL.index(" ".join(words))
+    places = [headings.LABEL.index(word) for word in words if word in headings.LABEL]
+    return (1, -min(places)) if places else (0, 0)
+
+
+def _is_named_label(column: str, cells: Sequence[str]) -> bool:
+    rank, _ = _name_rank(column)
+    recur = len(cells) <= 30 or len(set(cells)) <= 0.7 * len(cells)
+    fits = rank == 2 or (rank == 1 and recur and _are_names(cells))
+    return fits and not headings.is_never_label(column)
+
+
+def _like_classes(values: Values, has_header: bool) -> list[str]:
+    """The columns of short values that come again."""
+    candidates = [
+        column
+        for column, cells in values.items()
+        if cells and _are_names(cells)
+        if not headings.is_never_label(column) and not headings.names_text(column)
+        if not {*headings.words_of(column)} & {*headings.ID}
+        if not headings.names_annotator(column)
+    ]
+    distinct = {column: len(set(values[column])) for column in candidates}
+    repeating = [c for c in candidates if 1 < distinct[c] <= 0.7 * len(values[c])]
+    # A handful of rows may show each class only once, or only one class.
+    return repeating or [
+        column
+        for column in candidates
+        if len(values[column]) <= 30
+        if distinct[column] > 1 or len(values[column]) == 1 or not has_header
+        if all(len(cell.split()) <= 3 for cell in values[column])
+    ]
+
+
+def _only_one(alike: list[str], values: Values) -> str | None:
+    """The one column like classes, if the table has little else. A wide one always has some."""
+    if len(alike) != 1 or headings.is_metadata(alike[0]):
+        return None
+    rest = [
+        column
+        for column, cells in values.items()
+        if column != alike[0] and not all(map(NUMERIC.fullmatch, cells))
+        if not headings.is_never_label(column) and not headings.names_text(column)
+    ]
+    return alike[0] if len(rest) <= 1 else None
+
+
+def _are_names(cells: Sequence[str]) -> bool:
+    """Whether values could be classes: short, and not dates, measurements or addresses."""
+    names = [as_typed(name) for cell in cells for name in choices_in(cell)]
+    odd = sum(bool(_NO_NAME.fullmatch(name[:200])) for name in names)
+    return not names or (odd < len(names) / 2 and fmean(map(len, names)) <= 50)

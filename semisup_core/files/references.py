@@ -1,0 +1,122 @@
+"""Reference lists: RIS, PubMed and Web of Science. A title and its abstract make a text."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
+
+import rispy
+
+from semisup_core.files.grid import check_width
+from semisup_core.files.sources import TextFile
+from semisup_core.files.table import Entry, Findings, Layout, Records
+
+TEXT_COLUMNS = ("title", "abstract")
+_DECISION = re.compile(r"ASReview_(relevant|irrelevant)\b")
+
+
+class _PubMedParser(rispy.RisParser):  # type: ignore[misc]
+    """PubMed's format is RIS with tags of up to four letters."""
+
+    START_TAG = "PMID"
+    DEFAULT_MAPPING: Any = {  # noqa: RUF012
+        "PMID": "pubmed_id",
+        "AU": "authors",
+        "FAU": "author_full_name",
+        "AD": "author_address",
+        "JT": "journal_name",
+        "DP": "date",
+        "LA": "language",
+        "PT": "publication_type",
+        "MH": "mesh_terms",
+        "OT": "keywords",
+    }
+
+    def parse_line(self, line: str) -> tuple[str | None, str]:
+        if line[4:5] == "-" and line[0].isupper():
+            return line[:4].strip(), line[5:].strip()
+        return None, line.strip()
+
+
+@dataclass(frozen=True)
+class Style:
+    """A format of references. Of the tags in `titles` or `abstracts`, the first found counts."""
+
+    name: str
+    parser: Any
+    opening: str
+    titles: tuple[str, ...]
+    abstracts: tuple[str, ...]
+    id_column: str | None = None
+    wraps: re.Pattern[str] = field(default=re.compile(r"\s*\n +"))
+    """A line break inside a value."""
+
+
+_STYLES = (
+    Style("RIS", rispy.RisParser, "TY  - ", ("TI", "T1", "CT", "BT"), ("AB", "N2")),
+    Style("PubMed", _PubMedParser, "PMID- ", ("TI", "BTI"), ("AB", "OAB"), "pubmed_id"),
+    # Here an indented line may also be the next item of a list.
+    Style(
+        "Web of Science",
+        rispy.WokParser,
+        r"PT [A-Z]\s*$",
+        ("TI",),
+        ("AB",),
+        "accession_number",
+        re.compile(r"\s*\n(?!.)"),
+    ),
+)
+
+
+def style_of(sample: str) -> Style | None:
+    """Return the format of the references that a file starts with, if it does."""
+    top = "\n".join(list(filter(str.strip, sample[:10_000].splitlines()))[:20])
+    tagged = r".*\n[A-Z][A-Z0-9]{1,3}[ -]"
+    return next((s for s in _STYLES if re.search(f"^{s.opening}{tagged}", top, re.M)), None)
+
+
+def read_references(text: TextFile, style: Style, findings: Findings) -> Records:
+    """Return an entry for each reference, with a column for each of its fields."""
+    columns = dict.fromkeys(TEXT_COLUMNS)
+    for entry in _entries(text, style, Findings()):
+        columns |= dict.fromkeys(entry)
+        check_width(text.file.name, len(columns))
+    label, id_ = (name if name in columns else None for name in ("decision", style.id_column))
+    layout = Layout(style.name, TEXT_COLUMNS, label, id_, text.encoding)
+    return Records(tuple(columns), _entries(text, style, findings), layout)
+
+
+def _entries(text: TextFile, style: Style, findings: Findings) -> Iterator[Entry]:
+    """Parse one reference at a time, since rispy would drop one that lacks its end."""
+    opening = re.compile(style.opening)
+    lines: list[str] = []
+    for line in chain((line.lstrip("\ufeff").rstrip() for line in text.lines()), [None]):
+        opens = line is None or opening.match(line + " ")
+        if opens and lines:
+            if style.name != "PubMed" and not any(re.match(r"ER\b", one) for one in lines):
+                findings.note("A reference lacks its last line, so the file may be cut short.")
+            yield _entry(style.wraps.sub(" ", "\n".join(lines)).split("\n"), style)
+            lines = []
+        if line and (opens or lines):
+            lines.append(line)
+
+
+def _entry(lines: list[str], style: Style) -> Entry:
+    tags = {style.parser().parse_line(line)[0] for line in lines}
+    parser = style.parser(
+        mapping={tag: tag for tag in tags}, list_tags=tags, delimiter_tags_mapping={}, ignore=[]
+    )
+    fields = parser.parse_lines(iter([*lines, "ER  - "]))[0]
+    entry = {}
+    for column, choices in zip(TEXT_COLUMNS, (style.titles, style.abstracts), strict=True):
+        tag = next((tag for tag in choices if any(fields.get(tag, ()))), None)
+        entry[column] = " ".join(fields.pop(tag, ()))
+    for tag, values in fields.items():
+        name = style.parser.DEFAULT_MAPPING.get(tag, tag)
+        is_wrapped = style.parser is rispy.WokParser and tag not in parser.DEFAULT_LIST_TAGS
+        value = values if isinstance(values, str) else (" " if is_wrapped else "; ").join(values)
+        entry[tag if name in entry else name] = value
+    if decision := _DECISION.search(entry.get("notes", "")):
+        entry["decision"] = decision[1]
+    return entry

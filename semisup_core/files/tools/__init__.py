@@ -1,0 +1,28 @@
+"""Other labeling tools' exports. Only a person's accepted answer becomes a label."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from semisup_core.files import headings
+from semisup_core.files.cells import as_typed
+from semisup_core.files.table import Entry, Findings, Records
+from semisup_core.files.tools import argilla, doccano, label_studio, prodigy
+
+
+def with_tool_answers(
+    name: str, records: Records, sample: Sequence[Entry], findings: Findings
+) -> Records:
+    """Return the records with their questions and annotators, if a tool wrote them."""
+    if records.questions or headings.ends_as_our_labeled_table(records.columns):
+        return records
+    found = (
+        label_studio.read_flat(records, sample)
+        or argilla.read(records, sample)
+        or prodigy.read(records, sample)
+        or doccano.read(name, records, sample, findings)
+    )
+    if found:
+        return found
+    if column := next(filter(headings.names_annotator, records.columns), None):
+        return replace(records, annotator=lambda entry: as_typed(entry.get(column)).strip())
+    return records

@@ -1,0 +1,191 @@
+"""Label Studio's tasks, out and in: JSON, and the flat JSON-MIN and CSV."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from semisup_core.files import headings
+from semisup_core.files.cells import as_typed
+from semisup_core.files.label_cells import choices_in
+from semisup_core.files.table import Entry, Records, objects_in
+from semisup_core.files.votes import SEMISUP, Answer, Answers
+
+_BOOKKEEPING = ("annotation_id", "annotator", "created_at", "updated_at", "lead_time", "agreement")
+_TEMPLATE_QUESTIONS = {"label", "sentiment", "choice", "taxonomy"}
+_SHELTER = "_data_"
+"""What Label Studio's CSV puts before a column of data that has a question's name."""
+
+
+def tasks_of(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[Entry]:
+    """Yield a task for each row, to show with <Text name="text"> and <Choices name="label">."""
+    is_labeled = headings.is_our_labeled_table(columns)
+    label = headings.last_added("label", columns) if is_labeled else None
+    text, predicted, confidence = (
+        headings.last_added(name, columns) for name in ("text", *headings.PREDICTED)
+    )
+    # A flat export would write over columns of these names.
+    taken = {"id", "label", "text", *_BOOKKEEPING}
+    names = ["text" if c == text else _SHELTER + c if c in taken else c for c in columns]
+
+    def choice(name: str) -> list[Entry]:
+        value = {"choices": [name]}
+        return [{"from_name": "label", "to_name": "text", "type": "choices", "value": value}]
+
+    for row in rows:
+        cells: dict[Any, Any] = dict(zip(columns, row, strict=True))
+        guess = {"model_version": "semisup", "score": cells.get(confidence)}
+        shown = {"id": cells["id"]} if "id" in cells else {}
+        yield {
+            "data": shown | dict(zip(names, row, strict=True)),
+            "annotations": [{"result": choice(cells[label])}] if cells.get(label) else [],
+            "predictions": (
+                [guess | {"result": choice(cells[predicted])}] if cells.get(predicted) else []
+            ),
+        }
+
+
+def is_task(item: Any) -> bool:
+    """Return whether a JSON value is one of Label Studio's tasks."""
+    return (
+        isinstance(item, dict)
+        and isinstance(item.get("data"), dict)
+        and (len(item) == 1 or bool({"annotations", "completions", "predictions"} & item.keys()))
+    )
+
+
+def questions_in(tasks: Iterable[Any]) -> dict[str, tuple[int, ...]]:
+    """Return the questions of some tasks, each with how often a person, and anyone, answered."""
+    by_people: Counter[str] = Counter()
+    by_anyone: Counter[str] = Counter()
+    for task in filter(is_task, tasks):
+        for column, cell in entry_of(task).items():
+            if isinstance(cell, Answers):
+                by_anyone[column] += 1
+                by_people[column] += any(answer.annotator != SEMISUP for answer in cell)
+    return {question: (by_people[question], n) for question, n in by_anyone.items()}
+
+
+def exported_label(columns: Sequence[str], questions: Collection[str]) -> list[str]:
+    """Return the column that took our old label along in the tasks' data, if there is one."""
+    data = [column for column in columns if column not in questions]
+    label = headings.last_added("label", data)
+    return [label] if label and headings.is_our_labeled_table(data) else []
+
+
+def entry_of(task: Entry, questions: Iterable[str] = ()) -> Entry:
+    """Return a task's data, and its answers under each question's name."""
+    names = _unsheltered(task["data"])
+    entry = {names[column]: value for column, value in task["data"].items()}
+    exported = headings.last_added("label", list(entry))
+    annotations = objects_in(task.get("annotations") or task.get("completions"))
+    kept = [one for one in annotations if not (one.get("was_cancelled") or one.get("skipped"))]
+    answers: dict[str, list[Answer]] = {}
+    for annotation in kept:
+        who = annotation.get("completed_by")
+        who = as_typed(who.get("email") or who.get("id") if isinstance(who, dict) else who)
+        for result in objects_in(annotation.get("result")):
+            value = result.get("value")
+            if isinstance(value, dict) and {"choices", "taxonomy"} & {*value}:
+                question = headings.added_name(as_typed(result.get("from_name")) or "label", entry)
+                chosen = choices_in(value)
+                is_ours = _is_ours(entry, exported, chosen, annotation.get("lead_time"))
+                answers.setdefault(question, []).append(Answer(SEMISUP if is_ours else who, chosen))
+    excuses = {
+        "skipped in Label Studio": len(kept) < len(annotations),
+        "only a draft in Label Studio": task.get("drafts"),
+        "a model's guess is not a label": task.get("predictions"),
+    }
+    unanswered = Answers(Answer("", excuse=why) for why, holds in excuses.items() if holds)
+    given = {question: Answers(some) for question, some in answers.items()}
+    return dict.fromkeys(questions, unanswered) | entry | given
+
+
+def read_flat(records: Records, sample: Sequence[Entry]) -> Records | None:
+    """Return the records with their annotators, if they are a flat export of Label Studio's."""
+    if not {"annotation_id", "annotator"} <= {*records.columns}:
+        return None
+    names = _unsheltered(records.columns)
+    data = [names[c] for c in names if c.startswith((_SHELTER, "semisup_"))]
+    exported = headings.last_added("label", data)
+
+    def annotator(entry: Entry) -> str:
+        chosen = choices_in(entry.get(names.get("label", "")))
+        if chosen and _is_ours(entry, exported, chosen, entry.get(names.get("lead_time", ""))):
+            return SEMISUP
+        return as_typed(entry.get(names["annotator"]))
+
+    def renamed(entry: Entry) -> Entry:
+        return {names.get(column, column): value for column, value in entry.items()}
+
+    own = [names[column] for column in _BOOKKEEPING if column in names]
+    # JSON-MIN's id is always the task's. In CSV the user's takes its place, if they had one.
+    ids = [as_typed(entry.get("id")) for entry in sample]
+    if "id" in names and all(id_.isdecimal() and id_ == str(int(id_[:20])) for id_ in ids):
+        own.append(names["id"])
+    if exported and headings.is_our_labeled_table(list(names.values())):
+        own.append(exported)
+    ours = headings.added_columns(list(names.values()))
+    questions = {
+        names[column]: evidence
+        for column in records.columns
+        if column not in (*_BOOKKEEPING, "id") and names[column] not in data
+        if column == "label" or column not in ours
+        if (evidence := _evidence(column, sample, is_sheltered=names[column] != column))
+    }
+    return replace(
+        records.by_tool("Label Studio", own),
+        columns=tuple(names.values()),
+        entries=map(renamed, records.entries),
+        questions=questions,
+        annotator=annotator,
+        task_column=names.get("id"),
+    )
+
+
+def _unsheltered(columns: Collection[str]) -> dict[str, str]:
+    """The name for each column, with the user's own back under theirs and the tool's set aside."""
+    names = {column: column.removeprefix(_SHELTER) or column for column in columns}
+    for column in columns:
+        if _SHELTER + column in columns:
+            names[column] = headings.added_name(column, names.values())
+    return names
+
+
+def _is_ours(entry: Entry, exported: str | None, chosen: list[Any], lead_time: Any) -> bool:
+    """Whether an annotation is the label that we exported, on which nobody has spent time since."""
+    if lead_time or not entry.get(headings.last_added("label_source", list(entry)) or ""):
+        return False
+    return exported is None or chosen == [entry.get(exported)]
+
+
+def _evidence(column: str, sample: Sequence[Entry], is_sheltered: bool) -> tuple[int, ...] | None:
+    """How surely a flat export's column holds answers, or None if it is uploaded data."""
+    of_task: dict[str, set[str]] = {}
+    cells: list[str] = []
+    is_sure, is_last = is_sheltered, 0
+    for entry in sample:
+        if not (cell := as_typed(entry.get(column))):
+            continue
+        # JSON-MIN has the data, then the id, then the answers, then the annotator.
+        at = {name: place for place, name in enumerate(entry)}
+        annotator_at = at.get("annotator", -1)
+        if not as_typed(entry.get("annotation_id")) or at[column] < at.get("id", -1) < annotator_at:
+            return None
+        is_last += at[column] + 1 == annotator_at
+        seen = of_task.setdefault(as_typed(entry.get("id", len(cells))), set())
+        seen.add(cell)
+        is_sure |= len(seen) > 1 or cell.startswith(('{"choices"', '[{"taxonomy"'))
+        cells.append(cell)
+    if not cells:
+        return None
+    n_annotated = sum(bool(as_typed(entry.get("annotation_id"))) for entry in sample)
+    is_usual = len(cells) > n_annotated / 2
+    n_classes = len(set(cells))
+    return (
+        is_usual,
+        is_sure * len(cells),
+        is_last,
+        column in _TEMPLATE_QUESTIONS,
+        n_classes if n_classes <= 0.7 * len(cells) else 0,
+    )

@@ -1,0 +1,51 @@
+"""Prodigy's exports: a line for each task that someone answered."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from semisup_core.files.cells import as_typed
+from semisup_core.files.headings import added_name
+from semisup_core.files.label_cells import choices_in
+from semisup_core.files.table import Entry, Records
+from semisup_core.files.votes import Answer, Answers
+
+_OWN = {"answer", "accept", "options", "label", "config", "spans", "tokens", "flagged"}
+
+
+def read(records: Records, sample: Sequence[Entry]) -> Records | None:
+    """Return the records with a column of the accepted answers, if they are Prodigy's."""
+    columns = records.columns
+    verdicts = {as_typed(entry.get("answer")) for entry in sample} - {""}
+    if not verdicts or verdicts - {"accept", "reject", "ignore"}:
+        return None
+    if not {"label", "accept", "_task_hash"} & {*columns}:
+        return None
+    question = added_name("accepted", columns)
+    own = [c for c in columns if c.startswith("_") or c.partition(".")[0] in _OWN]
+    return replace(
+        records.by_tool("Prodigy", own),
+        columns=(*columns, question),
+        entries=(entry | {question: Answers([_answer(entry)])} for entry in records.entries),
+        questions={question: ()},
+        task_column="_input_hash" if "_input_hash" in columns else None,
+    )
+
+
+def _answer(entry: Entry) -> Answer:
+    who = as_typed(entry.get("_annotator_id") or entry.get("_session_id"))
+    verdict, chosen = entry.get("answer"), choices_in(entry.get("accept"))
+    options = [option for option in choices_in(entry.get("options")) if isinstance(option, dict)]
+    about = "" if chosen or options else as_typed(entry.get("label")).strip()
+    if verdict == "accept":
+        return Answer(who, [about] if about else [_name(one, options) for one in chosen], about)
+    if verdict == "reject":
+        return Answer(who, about=about, excuse="rejected in Prodigy")
+    return Answer(who, excuse=f"{'skipped' if verdict == 'ignore' else 'not answered'} in Prodigy")
+
+
+def _name(chosen: Any, options: list[Entry]) -> Any:
+    """An option's id, unless that is only a number and the option has a text."""
+    texts = {as_typed(option.get("id")): option.get("text") for option in options}
+    id_ = as_typed(chosen)
+    return (id_.removeprefix("-").isdigit() and texts.get(id_)) or chosen

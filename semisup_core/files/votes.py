@@ -1,0 +1,181 @@
+"""Several people's answers about one document, gathered into one row."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+from typing import Any
+
+from semisup_core.files.cells import as_typed
+from semisup_core.files.labels import class_key
+from semisup_core.files.table import Findings, Row
+from semisup_core.wording import counted, listed
+
+SEMISUP = "\0Semisup"
+"""Stands as the annotator of a label that we exported, which any person's answer replaces."""
+
+SEVERAL = "more than one class is given"
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What one annotator said. The annotator is "" where the file doesn't name them.
+
+    `about` is the class of a yes/no task, to which an answer with no `classes` says no. Any other
+    answer with none may give an `excuse`, such as "skipped in Prodigy".
+    """
+
+    annotator: str
+    classes: Sequence[Any] = ()
+    about: str = ""
+    excuse: str = ""
+
+
+class Answers(tuple[Answer, ...]):
+    """A cell that holds everyone's answers to one question."""
+
+    def __str__(self) -> str:
+        return _joined(as_typed(name) for answer in self for name in answer.classes)
+
+
+@dataclass(frozen=True, slots=True)
+class Ballot(Row):
+    """A row whose label waits for the count. Those of one `task` are the same document.
+
+    An empty `task` stands alone. With None, the id and the text tell which document it is.
+    """
+
+    answers: Sequence[Answer] = ()
+    task: str | None = None
+
+
+def gathered(files: Sequence[tuple[str, list[Row]]], findings: Findings) -> list[Row]:
+    """Return the files' rows with one for each document, labeled by the majority."""
+    rows = _signed_by_file(files)
+    if not any(isinstance(row, Ballot) for row in rows):
+        return rows
+    documents = _by_document(rows)
+    if len(documents) < len(rows):
+        findings.note(
+            f"Gathered {len(rows):,} rows of answers into {counted(len(documents), 'document')}. "
+            "The majority gives the label."
+        )
+    answers = (answer for row in rows for answer in _answers_in(row))
+    asked = {answer.about for answer in answers if answer.about or answer.classes}
+    # Where every task asks yes or no about one class, a no is the other class.
+    opposite = f"not {min(asked)}" if len(asked) == 1 and all(asked) else None
+    return [_counted(same, opposite, findings) for same in documents]
+
+
+def _signed_by_file(files: Sequence[tuple[str, list[Row]]]) -> list[Row]:
+    """All rows. Labeled files that hold the same documents are one annotator's each."""
+    rows = [row for _, some in files for row in some]
+    if len(files) < 2 or len({len(some) for _, some in files}) > 1:
+        return rows
+    documents = (Counter((row.id, row.text) for row in some) for _, some in files)
+    first = next(documents)
+    if any(other != first for other in documents):
+        return rows
+    if any(isinstance(row, Ballot) and row.task != "" for row in rows):
+        return rows  # They name their own annotators and documents.
+    if not any(answer.classes for row in rows for answer in _answers_in(row)):
+        return rows
+    names = [PurePosixPath(name).stem for name, _ in files]
+    if len(set(names)) < len(names):
+        names = [f"{name} {number}" for number, name in enumerate(names, 1)]
+    named = [{a.annotator for row in some for a in _answers_in(row)} for _, some in files]
+    tell_apart = sum(map(len, named)) == len(set().union(*named) - {""})
+
+    signed: list[Row] = []
+    for name, (_, some) in zip(names, files, strict=True):
+        copies: Counter[Hashable] = Counter()
+        for row in some:
+            copies[row.id, row.text] += 1
+            answers = [
+                a if tell_apart or a.annotator == SEMISUP else replace(a, annotator=name)
+                for a in _answers_in(row)
+            ]
+            task = str(copies[row.id, row.text])
+            signed.append(Ballot(row.text, None, row.id, row.cells, (), answers, task))
+    return signed
+
+
+def _answers_in(row: Row) -> Sequence[Answer]:
+    if isinstance(row, Ballot):
+        return row.answers
+    return [Answer("", [row.label])] if row.label else []
+
+
+def _by_document(rows: list[Row]) -> list[list[Row]]:
+    documents: dict[Hashable, list[Row]] = {}
+    times: Counter[Hashable] = Counter()
+    for place, row in enumerate(rows):
+        key: Hashable = place
+        if isinstance(row, Ballot) and row.task:
+            key = row.task, row.id, row.text
+        elif isinstance(row, Ballot) and row.task is None and row.answers[0].annotator:
+            # Two people may have written the same, so an annotator's second copy is another row.
+            times[seen := (row.answers[0].annotator, row.id, row.text)] += 1
+            key = times[seen], row.id, row.text
+        documents.setdefault(key, []).append(row)
+    return list(documents.values())
+
+
+def _counted(rows: list[Row], opposite: str | None, findings: Findings) -> Row:
+    first = rows[0]
+    if not isinstance(first, Ballot):
+        return first
+    answers = [answer for row in rows for answer in _answers_in(row)]
+    if opposite and any(answer.about and not answer.classes for answer in answers):
+        findings.note(f"Took a rejected answer as the class {listed([opposite])}.")
+        answers = [
+            replace(a, classes=[opposite]) if a.about and not a.classes else a for a in answers
+        ]
+    choices, rejections = _choices(answers)
+    label, excuse = _majority(list(choices.values()), rejections)
+    if not label and (excuse := excuse or next((a.excuse for a in answers if a.excuse), "")):
+        findings.unlabeled[excuse] += 1
+    votes = tuple(
+        (who, name)
+        for who, names in choices.items()
+        if isinstance(who, str) and who != SEMISUP and len(names) == 1
+        for name in names.values()
+    )
+    cells = first.cells
+    if len(rows) > 1:
+        columns = dict.fromkeys(column for row in rows for column in row.cells)
+        cells = {name: _joined(row.cells.get(name, "") for row in rows) for name in columns}
+    return Row(first.text, label, first.id, cells, votes)
+
+
+def _choices(answers: list[Answer]) -> tuple[dict[str | int, dict[str, str]], Counter[str]]:
+    """Each annotator's classes by key, and how many said no to each class. Later answers stand."""
+    latest = {
+        (answer.annotator or place, answer.about): answer.classes
+        for place, answer in enumerate(answers)
+        if answer.classes or answer.about
+    }
+    choices: dict[str | int, dict[str, str]] = {}
+    for (who, _), names in latest.items():
+        if names:
+            choices.setdefault(who, {}).update((class_key(name), name) for name in names)
+    if len(choices) > 1:
+        choices.pop(SEMISUP, None)
+    return choices, Counter(class_key(about) for (_, about), names in latest.items() if not names)
+
+
+def _majority(choices: list[dict[str, str]], rejections: Counter[str]) -> tuple[str | None, str]:
+    """The class that more people chose than any other, or else why there is none."""
+    if not choices:
+        return None, ""
+    (best, most), *others = Counter(map(frozenset, choices)).most_common(2)
+    if most <= max([n for _, n in others] + [rejections[key] for key in best]):
+        return None, "its annotators disagree, with no majority"
+    if len(best) > 1:
+        return None, SEVERAL
+    (key,) = best
+    return next(names[key] for names in choices if key in names), ""
+
+
+def _joined(cells: Iterable[str]) -> str:
+    return "; ".join(dict.fromkeys(filter(None, cells)))
