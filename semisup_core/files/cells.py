@@ -44,6 +44,11 @@ def as_typed(value: Any) -> str:
             return str(value)
 
 
+def as_serial(value: Any) -> int:
+    """Return a value as a serial number, or 0 if it is none."""
+    return int(typed) if (typed := as_typed(value)[:20]).isdecimal() else 0
+
+
 def escape_formula(cell: str) -> str:
     """Put an apostrophe before a CSV cell that a spreadsheet would take for a formula."""
     return "'" + cell if _looks_like_formula(cell) else cell

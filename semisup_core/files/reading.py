@@ -10,7 +10,7 @@ from pathlib import Path
 
 from semisup_core import limits
 from semisup_core.errors import SemisupError
-from semisup_core.files.cells import as_typed
+from semisup_core.files.cells import as_serial, as_typed
 from semisup_core.files.columns import choose_columns
 from semisup_core.files.formats import open_files
 from semisup_core.files.grid import SAMPLE_ROWS
@@ -176,7 +176,8 @@ def _part(name: str, records: Records, options: ReadOptions, findings: Findings)
                 task = cells[records.task_column] if records.task_column else None
                 if records.annotator:
                     answers = labels.answers(given, records.annotator(entry))
-                    yield Ballot(text, None, id_, cells, (), answers, task)
+                    order = as_serial(cells.get(records.order_column or ""))
+                    yield Ballot(text, None, id_, cells, (), answers, task, order)
                 elif task or (given and isinstance(given[0], Answers)):
                     yield Ballot(text, None, id_, cells, (), labels.answers(given), task or "")
                 else:

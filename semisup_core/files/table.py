@@ -143,7 +143,8 @@ class Records:
 
     A labeling tool's `questions` are the columns that may hold the label, each with its evidence,
     of which more is better. Where each entry is one person's answer, `annotator` says whose, and
-    the entries of one document agree in `task_column`.
+    the entries of one document agree in `task_column`. A later answer has a higher number in
+    `order_column`.
     """
 
     columns: tuple[str, ...]
@@ -154,6 +155,7 @@ class Records:
     questions: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     annotator: Callable[[Entry], str] | None = None
     task_column: str | None = None
+    order_column: str | None = None
 
     def by_tool(self, tool: str, tool_columns: Iterable[str]) -> "Records":
         """Return these records as the export of a tool, which added these columns."""

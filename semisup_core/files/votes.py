@@ -47,6 +47,7 @@ class Ballot(Row):
 
     answers: Sequence[Answer] = ()
     task: str | None = None
+    order: int = 0
 
 
 def gathered(files: Sequence[tuple[str, list[Row]]], findings: Findings) -> list[Row]:
@@ -125,7 +126,8 @@ def _counted(rows: list[Row], opposite: str | None, findings: Findings) -> Row:
     first = rows[0]
     if not isinstance(first, Ballot):
         return first
-    answers = [answer for row in rows for answer in _answers_in(row)]
+    in_order = sorted(rows, key=lambda row: row.order if isinstance(row, Ballot) else 0)
+    answers = [answer for row in in_order for answer in _answers_in(row)]
     if opposite and any(answer.about and not answer.classes for answer in answers):
         findings.note(f"Took a rejected answer as the class {listed([opposite])}.")
         answers = [

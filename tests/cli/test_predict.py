@@ -1,6 +1,9 @@
 import csv
 import json
 import socket
+import subprocess
+import sys
+import time
 import tracemalloc
 
 import numpy as np
@@ -122,3 +125,63 @@ def test_a_scheduler_that_does_not_answer_is_named(folder, monkeypatch):
     assert result.exit_code == 1
     assert f"cluster at {address}" in result.stderr
     assert not (folder / "out.csv").exists()
+
+
+def test_a_model_remembers_its_text_columns(folder, tickets):
+    texts, labels = tickets(30)
+    rows = [
+        f"{t[:20]},{t[20:]},Thank you for your patience,{x}"
+        for t, x in zip(texts, labels, strict=True)
+    ]
+    (folder / "a.csv").write_text("\n".join(["Subject,Rest,text,label", *rows]))
+    columns = ["--text-column", "Subject", "--text-column", "Rest"]
+    train = ["train", "--labeled", "a.csv", "--method", "naive-bayes", "--out", "model"]
+    CliRunner().invoke(semisup, [*train, *columns])
+    predict("a.csv", "--out", "told.csv", *columns)
+    predict("a.csv", "--out", "remembered.csv")
+    assert rows_of(folder / "remembered.csv") == rows_of(folder / "told.csv")
+    assert '"Subject" and "Rest"' in load_model("model").card
+    assert 'learned from "Subject", "Rest"' in predict("new.csv", "--out", "out.csv").stderr
+
+
+def test_an_empty_text_has_no_class_in_python_either(folder):
+    model = load_model("model")
+    assert model.predict(["", "invoice refund", " \n"]).tolist() == [None, "billing", None]
+    assert model.predict([]).tolist() == []
+
+
+def test_the_guard_against_formulas_is_announced_and_can_be_left_off(folder):
+    (folder / "a.csv").write_text("text\n@shop parcel late\n")
+    assert "This changed 1 cell" in predict("a.csv", "--out", "out.csv").stderr
+    assert predict("a.csv", "--out", "out.raw.csv").stderr == ""
+    assert rows_of(folder / "out.raw.csv")[1][0] == "@shop parcel late"
+
+
+def test_tasks_for_label_studio_always_have_a_text(folder):
+    (folder / "a.csv").write_text("Comment\nparcel late\n")
+    predict("a.csv", "--out", "out.label-studio.json")
+    (task,) = json.loads((folder / "out.label-studio.json").read_text())
+    assert task["data"]["text"] == "parcel late"
+
+
+def test_inspect_shows_a_models_card(folder):
+    assert (
+        CliRunner().invoke(semisup, ["inspect", "model"]).stdout == load_model("model").card + "\n"
+    )
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM to catch.")
+@pytest.mark.parametrize("stop", ["terminate", "kill"])
+def test_an_unfinished_file_goes_on_sigterm_or_else_with_the_next_run(folder, stop):
+    (folder / "long.csv").write_text("text\n" + "invoice refund parcel\n" * 2_000_000)
+    command = [sys.executable, "-m", "semisup_core", "predict", "model", "long.csv"]
+    with subprocess.Popen([*command, "--out", "first.csv"]) as process:
+        while not list(folder.glob(".*.part")):
+            assert process.poll() is None
+            time.sleep(0.05)
+        predict("new.csv", "--out", "first.csv")
+        assert list(folder.glob(".*.part")), "a running command keeps its file"
+        getattr(process, stop)()
+    assert bool(list(folder.glob(".*"))) == (stop == "kill")
+    predict("new.csv", "--out", "second.csv")
+    assert not list(folder.glob(".*"))

@@ -127,3 +127,58 @@ def test_rows_without_a_text_keep_their_place(read):
     table = read("a.csv", "id,text\n1,\n2,Late\n3, \n4,Wet\n")
     assert [row.id for row in table.rows] == ["2", "4"]
     assert {place: row.id for place, row in table.textless.items()} == {0: "1", 2: "3"}
+
+
+def labeled(*labels):
+    return "text,label\n" + "".join(f"A text,{label}\n" for label in labels)
+
+
+def test_a_whole_number_is_one_class_in_any_file_and_other_codes_stay(pairs):
+    found = pairs("a.csv", labeled("1.0", "1", "1.1", "1.10", "01", "10.0"))
+    assert [label for _, label in found] == ["1", "1", "1.1", "1.10", "01", "10"]
+    assert pairs("test.csv", labeled("1.0")) == pairs("train.csv", labeled("1"))
+
+
+def test_na_is_a_class_until_it_is_said_to_be_missing(read, pairs):
+    assert "--missing-label NA" in read("a.csv", labeled("a", "NA")).notes[0]
+    found = pairs("a.csv", labeled("NA", "na", "#N/A"), missing_labels=("NA",))
+    assert [label for _, label in found] == [None, "na", None]
+
+
+def test_classes_that_differ_by_a_full_stop_stay_two_with_a_note(read):
+    table = read("a.csv", labeled("Late", "late."))
+    assert [row.label for row in table.rows] == ["Late", "late."]
+    assert '"Late" and "late." differ only by a full stop' in table.notes[0]
+
+
+def test_repeated_label_columns_are_a_rows_classes(read):
+    table = read("a.csv", "text,Labels,Labels\nLate,a,b\nWet,a,\nLost,,b\n")
+    assert [row.label for row in table.rows] == [None, "a", "b"]
+    assert '"Labels", "Labels (2)"' in " ".join(table.notes)
+
+
+@pytest.mark.parametrize(
+    ("header", "others"), [("Copyright", ""), ("Holder,Writers,Pages of it", ",Writer {0},p. {0}")]
+)
+def test_a_column_that_merely_repeats_is_offered_and_not_taken(read, header, others):
+    rows = (f"A study of parcel {n},Press {'AB'[n % 2]}{others.format(n)}" for n in range(40))
+    table = read("a.csv", "\n".join([f"text,{header}", *rows]))
+    assert table.layout.label_column is None
+    assert f'It could be "{header.split(",")[0]}"' in table.notes[0]
+
+
+def test_in_a_table_of_one_column_an_empty_line_is_a_row(read):
+    assert list(read("a.csv", 'text\nLate\n""\nWet\n\nLost\n\n').textless) == [1, 3]
+
+
+@pytest.mark.parametrize(
+    ("header", "added"),
+    [
+        ("label,label_source,predicted_label,confidence", 4),
+        ("label,note,predicted_label,confidence", 2),
+        ("label,predicted_label,confidence,note", 0),
+    ],
+)
+def test_the_columns_that_we_added_are_not_the_users(read, header, added):
+    layout = read("a.csv", f"text,{header}\nIt is late,a,b,c,d\n").layout
+    assert layout.tool_columns == tuple(header.split(",")[4 - added :])

@@ -1,5 +1,6 @@
 import gzip
 import json
+from pathlib import Path
 
 import pytest
 
@@ -7,6 +8,7 @@ from semisup_core import limits
 from semisup_core.errors import SemisupError
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import ReadOptions, Upload
+from semisup_core.project.backup import write_backup
 
 MAIL = {
     "mail/README.txt": b"About this mail",
@@ -104,3 +106,12 @@ def test_a_zip_is_refused_by_its_unpacked_size(read, zipped, monkeypatch):
 def test_json_nested_past_pythons_stack_is_refused(read):
     with pytest.raises(SemisupError, match="limit of 50 levels"):
         read("a.json", "[" * 200_000)
+
+
+def test_a_backup_and_a_model_are_recognised(read, workspace, tmp_path):
+    write_backup(workspace, tmp_path / "backup.zip")
+    with pytest.raises(SemisupError, match="Restore a backup under New project"):
+        read_table(tmp_path / "backup.zip")
+    model = Path(__file__).parents[1] / "fixtures" / "format-1" / "em.semisup"
+    with pytest.raises(SemisupError, match=r"is a Semisup model.*semisup predict"):
+        read("renamed.zip", model.read_bytes())

@@ -1,5 +1,6 @@
 import csv
 import json
+from datetime import datetime
 
 import pandas as pd
 import pytest
@@ -27,7 +28,10 @@ ROWS = st.lists(
 )
 
 
-@pytest.mark.parametrize("kind", [*FORMATS, CSV_FOR_SPREADSHEETS], ids=lambda kind: kind.suffix)
+EXACT = [kind for kind in (*FORMATS, CSV_FOR_SPREADSHEETS) if kind.suffix != ".raw.csv"]
+
+
+@pytest.mark.parametrize("kind", EXACT, ids=lambda kind: kind.suffix)
 @settings(derandomize=True, database=None, deadline=None, max_examples=40)
 @given(rows=ROWS)
 def test_any_text_and_label_come_back_and_no_prediction_does(tmp_path_factory, kind, rows):
@@ -88,3 +92,33 @@ def test_an_added_column_takes_a_name_that_is_free():
 def test_an_unknown_ending_is_refused(tmp_path):
     with pytest.raises(SemisupError, match=r"\.csv, "):
         write_rows(tmp_path / "a.doc", ["text"], [])
+
+
+def test_a_raw_csv_has_every_cell_as_it_is(tmp_path):
+    rows = [[cell] for cell in FORMULAS]
+    assert write_rows(tmp_path / "a.csv", ["text"], rows) == 7
+    assert write_rows(tmp_path / "a.raw.csv", ["text"], rows) == 0
+    assert list(pd.read_csv(tmp_path / "a.raw.csv", na_filter=False)["text"]) == FORMULAS
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["12", "-3", "none"], [12, -3, "none"]),
+        (["1.50", "2.25"], [1.5, 2.25]),
+        (
+            ["2026-03-01", "2026-03-01 09:30:00"],
+            [datetime(2026, 3, 1), datetime(2026, 3, 1, 9, 30)],
+        ),
+        (["TRUE"], [True]),
+        (["007", "123"], None),
+        (["567900433542488064", "5"], None),
+        (["1.1", "1.10"], None),
+        (["2026-02-30"], None),
+        (["Late", "Wet", "42"], None),
+    ],
+)
+def test_a_workbook_types_numbers_and_dates_but_not_codes(tmp_path, cells, values):
+    write_rows(path := tmp_path / "a.xlsx", ["text", "x"], [["Late", cell] for cell in cells])
+    assert [cell.value for cell in load_workbook(path).active["B"][1:]] == (values or cells)
+    assert [row.cells["x"] for row in read_table(path).rows] == cells

@@ -147,3 +147,21 @@ def test_the_card_names_an_encoder_however_deep_it_lies(taught):
     fit = taught.fit("naive-bayes")
     nested = replace(fit, predictor=(fit.predictor, (Encoder("minilm"),)))
     assert "The encoder minilm" in model_of(taught, nested).card
+
+
+def test_an_export_that_was_added_again_does_not_pile_up_our_columns(workspace, tmp_path):
+    add(workspace, "text,label,label_source,predicted_label,confidence\nLate,a,typed,b,0.5\n")
+    assert exported(workspace, None, tmp_path / "out.csv") == [
+        ["text", "label", "label_source", "predicted_label", "confidence"],
+        ["Late", "a", "imported", "", ""],
+    ]
+
+
+def test_columns_with_no_heading_and_no_value_are_left_out(workspace, tmp_path):
+    add(workspace, "text,id,,\n" + "Late,1,,\n" * 1100 + "Wet,2,,see me\n", "unlabeled")
+    assert exported(workspace, None, tmp_path / "out.csv")[0][:4] == [
+        "text",
+        "id",
+        "column 4",
+        "label",
+    ]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from semisup_core.files import headings
-from semisup_core.files.cells import as_typed
+from semisup_core.files.cells import as_serial, as_typed
 from semisup_core.files.label_cells import choices_in
 from semisup_core.files.table import Entry, Records, objects_in
 from semisup_core.files.votes import SEMISUP, Answer, Answers
@@ -81,7 +81,7 @@ def entry_of(task: Entry, questions: Iterable[str] = ()) -> Entry:
     annotations = objects_in(task.get("annotations") or task.get("completions"))
     kept = [one for one in annotations if not (one.get("was_cancelled") or one.get("skipped"))]
     answers: dict[str, list[Answer]] = {}
-    for annotation in kept:
+    for annotation in sorted(kept, key=lambda one: as_serial(one.get("id"))):
         who = annotation.get("completed_by")
         who = as_typed(who.get("email") or who.get("id") if isinstance(who, dict) else who)
         for result in objects_in(annotation.get("result")):
@@ -121,7 +121,7 @@ def read_flat(records: Records, sample: Sequence[Entry]) -> Records | None:
     own = [names[column] for column in _BOOKKEEPING if column in names]
     # JSON-MIN's id is always the task's. In CSV the user's takes its place, if they had one.
     ids = [as_typed(entry.get("id")) for entry in sample]
-    if "id" in names and all(id_.isdecimal() and id_ == str(int(id_[:20])) for id_ in ids):
+    if "id" in names and all(id_ == str(as_serial(id_)) for id_ in ids):
         own.append(names["id"])
     if exported and headings.is_our_labeled_table(list(names.values())):
         own.append(exported)
@@ -140,6 +140,7 @@ def read_flat(records: Records, sample: Sequence[Entry]) -> Records | None:
         questions=questions,
         annotator=annotator,
         task_column=names.get("id"),
+        order_column=names["annotation_id"],
     )
 
 
