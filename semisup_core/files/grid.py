@@ -35,8 +35,8 @@ def read_grid(
 
     at = None if options.header is False else find_header(rows, options)
     if options.header is not False and not (at == 0 and headings.is_our_export(rows[0])):
-        for start in range(min(len(rows), MOST_TITLE_ROWS if at is None else at + 1)):
-            if joined := joined_header(rows[start : start + 3]):
+        for start in [_first_wide(rows)] if at is None else range(max(at - 1, 0), at + 1):
+            if joined := joined_header(rows[start:]):
                 at, (rows[start], height) = start, joined
                 del sample[start + 1 : start + height]
                 findings.note(f"Made one header of {height} rows.")
@@ -161,6 +161,10 @@ def _without_empty_rows(lines: Iterable[Line], gaps: dict[int, int]) -> Iterator
             gaps[line[0]] = waiting
         waiting, started = 0, True
         yield line
+
+
+def _first_wide(rows: Sequence[list[str]]) -> int:
+    return next((at for at, row in enumerate(rows[:MOST_TITLE_ROWS]) if _filled(row) > 1), 0)
 
 
 def _filled(row: list[str]) -> int:

@@ -6,8 +6,8 @@ from itertools import zip_longest
 
 from semisup_core.files.cells import NUMERIC
 
-_QUALTRICS = {"StartDate", "EndDate", "ResponseId", "RecordedDate", "V1", "V2"}
-_QUESTION_CODE = re.compile(r"Q(ID)?\d[\w.#]*")
+_QUALTRICS = {"startdate", "enddate", "responseid", "recordeddate", "v1", "v2"}
+_QUESTION_CODE = re.compile(r"Q(ID)?\d[\w.#]*", re.IGNORECASE)
 _SURVEYMONKEY = {"Response", "Open-Ended Response"}
 
 
@@ -30,12 +30,15 @@ def joined_header(rows: Sequence[list[str]]) -> tuple[list[str], int] | None:
         bool(questions) and all(questions) and sum("?" in q for q in questions) > len(questions) / 2
     )
     dated = any(NUMERIC.match(cell) for cell in rows[2])
-    if (dated and len(_QUALTRICS.intersection(rows[0])) > 1) or (asked and not _asks(rows[2])):
+    if (dated and len(_QUALTRICS.intersection(map(str.lower, rows[0]))) > 1) or (
+        asked and not _asks(rows[2])
+    ):
         return [below or above for above, below in pairs], 2
 
     # Otherwise a heading spans the columns to its right, or is merged with the cell below it.
     spans = any(below and not above for above, below in pairs[1:])
-    merged = sum(bool(above) and above == below and below not in rows[2] for above, below in pairs)
+    same = {above for above, below in pairs if above and above == below}
+    merged = bool(same) and all(map(same.isdisjoint, rows[2:]))
     surveyed = "Open-Ended Response" in lower or ("Response" in lower and not lower[0] and dated)
     if not (surveyed or (merged and spans)):
         return None

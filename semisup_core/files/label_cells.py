@@ -101,9 +101,11 @@ class LabelReader:
             if why := self._why_missing(name, value):
                 excuse = why
             elif class_key(name):
-                if not self.exact and plain_number(name) != name:
+                # Where semicolons part the cells, the comma is the decimal mark.
+                number = plain_number(name, ".," if self.layout.separator == ";" else ".")
+                if not self.exact and number != name:
                     self.findings.note("Read labels such as 1.0 as whole numbers, such as 1.")
-                    name = plain_number(name)
+                    name = number
                 names.setdefault(class_key(name), name)
         return Answer(answer.annotator, list(names.values()), answer.about, excuse)
 

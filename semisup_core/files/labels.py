@@ -14,9 +14,10 @@ def class_key(name: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", folded).split())
 
 
-def plain_number(name: str) -> str:
+def plain_number(name: str, decimal_marks: str = ".") -> str:
     """Return "1" for "1.0", as a program writes a column of whole numbers with gaps in it.
 
     Any other name stays as it is, so the codes 1.1 and 1.10 are two.
     """
-    return whole[1] if (whole := re.fullmatch(r"(0|-?[1-9][0-9]*)\.00?", name)) else name
+    whole = re.fullmatch(rf"(0|-?[1-9][0-9]*)[{decimal_marks}]00?", class_key(name))
+    return whole[1] if whole else name

@@ -74,6 +74,8 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
         findings.left_out["rows with no text"] = len(textless)
     rows = with_merged_spellings(name, rows, findings)
     _note_repeated_ids(rows, findings)
+    if rows[-1].text.lower().strip(" :") in ("total", "totals", "grand total", "sum"):
+        findings.note(f"Kept the last row, {listed([rows[-1].text])}. Delete it if it is a sum.")
     tool_columns = tuple(dict.fromkeys(c for layout in layouts for c in layout.tool_columns))
     layout = replace(layouts[0], tool_columns=tool_columns)
     notes = findings.sentences()

@@ -13,6 +13,7 @@ from semisup_core.files.sources import TextFile
 from semisup_core.files.table import Entry, Findings, Layout, Records
 
 TEXT_COLUMNS = ("title", "abstract")
+_TAG = re.compile(r"([A-Z][A-Z\s0-9]{3})[-–—](\s|$)")
 _DECISION = re.compile(r"ASReview_(relevant|irrelevant)\b")
 
 
@@ -71,7 +72,7 @@ _STYLES = (
 
 def style_of(sample: str) -> Style | None:
     """Return the format of the references that a file starts with, if it does."""
-    top = "\n".join(list(filter(str.strip, sample[:10_000].splitlines()))[:20])
+    top = "\n".join(list(filter(None, map(_with_plain_tag, sample[:10_000].splitlines())))[:20])
     tagged = r".*\n[A-Z][A-Z0-9]{1,3}[ -]"
     return next((s for s in _STYLES if re.search(f"^{s.opening}{tagged}", top, re.M)), None)
 
@@ -91,7 +92,7 @@ def _entries(text: TextFile, style: Style, findings: Findings) -> Iterator[Entry
     """Parse one reference at a time, since rispy would drop one that lacks its end."""
     opening = re.compile(style.opening)
     lines: list[str] = []
-    for line in chain((line.lstrip("\ufeff").rstrip() for line in text.lines()), [None]):
+    for line in chain(map(_with_plain_tag, text.lines()), [None]):
         opens = line is None or opening.match(line + " ")
         if opens and lines:
             if style.name != "PubMed" and not any(re.match(r"ER\b", one) for one in lines):
@@ -100,6 +101,12 @@ def _entries(text: TextFile, style: Style, findings: Findings) -> Iterator[Entry
             lines = []
         if line and (opens or lines):
             lines.append(line)
+
+
+def _with_plain_tag(line: str) -> str:
+    """Undo what a web page or a word processor does to the spaces and the dash after a tag."""
+    line = line.lstrip("\ufeff").rstrip()
+    return f"{tag[1].strip():<4}- {line[6:]}" if (tag := _TAG.match(line)) else line
 
 
 def _entry(lines: list[str], style: Style) -> Entry:

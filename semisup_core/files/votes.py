@@ -62,9 +62,10 @@ def gathered(files: Sequence[tuple[str, list[Row]]], findings: Findings) -> list
             "The majority gives the label."
         )
     answers = (answer for row in rows for answer in _answers_in(row))
-    asked = {answer.about for answer in answers if answer.about or answer.classes}
+    asked = Counter(answer.about for answer in answers if answer.about or answer.classes)
     # Where every task asks yes or no about one class, a no is the other class.
-    opposite = f"not {min(asked)}" if len(asked) == 1 and all(asked) else None
+    is_binary = len(set(map(class_key, asked))) == 1 and all(asked)
+    opposite = f"not {asked.most_common(1)[0][0]}" if is_binary else None
     return [_counted(same, opposite, findings) for same in documents]
 
 
@@ -113,7 +114,7 @@ def _by_document(rows: list[Row]) -> list[list[Row]]:
     for place, row in enumerate(rows):
         key: Hashable = place
         if isinstance(row, Ballot) and row.task:
-            key = row.task, row.id, row.text
+            key = row.task, row.id, " ".join(row.text.split())
         elif isinstance(row, Ballot) and row.task is None and row.answers[0].annotator:
             # Two people may have written the same, so an annotator's second copy is another row.
             times[seen := (row.answers[0].annotator, row.id, row.text)] += 1
@@ -153,7 +154,7 @@ def _counted(rows: list[Row], opposite: str | None, findings: Findings) -> Row:
 def _choices(answers: list[Answer]) -> tuple[dict[str | int, dict[str, str]], Counter[str]]:
     """Each annotator's classes by key, and how many said no to each class. Later answers stand."""
     latest = {
-        (answer.annotator or place, answer.about): answer.classes
+        (answer.annotator or place, class_key(answer.about)): answer.classes
         for place, answer in enumerate(answers)
         if answer.classes or answer.about
     }
@@ -163,7 +164,7 @@ def _choices(answers: list[Answer]) -> tuple[dict[str | int, dict[str, str]], Co
             choices.setdefault(who, {}).update((class_key(name), name) for name in names)
     if len(choices) > 1:
         choices.pop(SEMISUP, None)
-    return choices, Counter(class_key(about) for (_, about), names in latest.items() if not names)
+    return choices, Counter(about for (_, about), names in latest.items() if not names)
 
 
 def _majority(choices: list[dict[str, str]], rejections: Counter[str]) -> tuple[str | None, str]:

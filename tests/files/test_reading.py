@@ -182,3 +182,12 @@ def test_in_a_table_of_one_column_an_empty_line_is_a_row(read):
 def test_the_columns_that_we_added_are_not_the_users(read, header, added):
     layout = read("a.csv", f"text,{header}\nIt is late,a,b,c,d\n").layout
     assert layout.tool_columns == tuple(header.split(",")[4 - added :])
+
+
+def test_a_decimal_comma_is_read_where_semicolons_part_the_cells(pairs):
+    assert pairs("a.csv", "text;label\nLate;1,0\n") == [("Late", "1")]
+    assert pairs("a.csv", 'text,label\nLate,"1,0"\n') == [("Late", "1,0")]
+
+
+def test_a_closing_row_of_totals_is_noted(read):
+    assert 'last row, "Total"' in read("a.csv", labeled("1", "2") + "Total,3\n").notes[0]

@@ -84,3 +84,8 @@ def test_a_last_reference_without_its_end_is_kept_and_noted(read):
     table = read("a.ris", RIS.removesuffix("ER  -\n"))
     assert [row.text for row in table.rows] == TEXTS
     assert "cut short" in table.notes[0]
+
+
+def test_a_tag_is_found_after_a_word_processor_changed_its_dash(read):
+    table = read("a.txt", RIS.replace("  - ", "\xa0\xa0– "))
+    assert [row.text for row in table.rows] == TEXTS

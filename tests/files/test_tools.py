@@ -269,3 +269,9 @@ def test_a_pending_argilla_record_may_hold_a_draft(read):
     table = read("a.json", json.dumps([record | {"status": s} for s in ("completed", "pending")]))
     assert labels(table) == ["a", None]
     assert "pending" in table.notes[-1]
+
+
+def test_a_flat_export_is_known_after_a_spreadsheet_changed_it(read):
+    content = flat_export(team=["a", "b"], id=1.0, text="It is late", annotator=[1, 2])
+    (row,) = read("a.csv", content.replace("annotation_id", "Annotation ID")).rows
+    assert (row.id, row.votes) == (None, (("1", "a"), ("2", "b")))

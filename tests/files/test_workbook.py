@@ -86,3 +86,8 @@ def test_two_header_rows_are_one_header(read, upper, lower, merged, columns):
 def test_a_first_answer_is_no_second_header(read):
     rows = [["StartDate", "EndDate", "Q1"], *[["2026-03-01", "2026-03-02", "Why so late?"]] * 2]
     assert len(read("a.xlsx", workbook(*rows)).rows) == 2
+
+
+def test_two_rows_of_one_class_are_no_header(read):
+    rows = [["It was late", "post"], ["It was wet", "post", "Call them"], ["Much too dear", "pay"]]
+    assert len(read("a.xlsx", workbook(*rows, ["It was lost", "post"])).rows) == 4

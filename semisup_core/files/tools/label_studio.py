@@ -8,6 +8,7 @@ from typing import Any
 from semisup_core.files import headings
 from semisup_core.files.cells import as_serial, as_typed
 from semisup_core.files.label_cells import choices_in
+from semisup_core.files.labels import class_key, plain_number
 from semisup_core.files.table import Entry, Records, objects_in
 from semisup_core.files.votes import SEMISUP, Answer, Answers
 
@@ -75,8 +76,7 @@ def exported_label(columns: Sequence[str], questions: Collection[str]) -> list[s
 
 def entry_of(task: Entry, questions: Iterable[str] = ()) -> Entry:
     """Return a task's data, and its answers under each question's name."""
-    names = _unsheltered(task["data"])
-    entry = {names[column]: value for column, value in task["data"].items()}
+    entry = _renamed_entry(task["data"], _unsheltered(task["data"]))
     exported = headings.last_added("label", list(entry))
     annotations = objects_in(task.get("annotations") or task.get("completions"))
     kept = [one for one in annotations if not (one.get("was_cancelled") or one.get("skipped"))]
@@ -103,8 +103,12 @@ def entry_of(task: Entry, questions: Iterable[str] = ()) -> Entry:
 
 def read_flat(records: Records, sample: Sequence[Entry]) -> Records | None:
     """Return the records with their annotators, if they are a flat export of Label Studio's."""
-    if not {"annotation_id", "annotator"} <= {*records.columns}:
+    # A spreadsheet's user may have tidied the headings.
+    spelled = {"_".join(headings.words_of(column)): column for column in records.columns}
+    if not {"annotation_id", "annotator"} <= {*spelled}:
         return None
+    usual = {spelled[c]: c for c in (*_BOOKKEEPING, "id") if c in {*spelled} - {*records.columns}}
+    records, sample = _renamed(records, usual), [_renamed_entry(entry, usual) for entry in sample]
     names = _unsheltered(records.columns)
     data = [names[c] for c in names if c.startswith((_SHELTER, "semisup_"))]
     exported = headings.last_added("label", data)
@@ -115,13 +119,10 @@ def read_flat(records: Records, sample: Sequence[Entry]) -> Records | None:
             return SEMISUP
         return as_typed(entry.get(names["annotator"]))
 
-    def renamed(entry: Entry) -> Entry:
-        return {names.get(column, column): value for column, value in entry.items()}
-
     own = [names[column] for column in _BOOKKEEPING if column in names]
     # JSON-MIN's id is always the task's. In CSV the user's takes its place, if they had one.
-    ids = [as_typed(entry.get("id")) for entry in sample]
-    if "id" in names and all(id_ == str(as_serial(id_)) for id_ in ids):
+    ids = [plain_number(as_typed(entry.get("id"))) for entry in sample]
+    if "id" in names and sum(id_ == str(as_serial(id_)) for id_ in ids) > len(ids) / 2:
         own.append(names["id"])
     if exported and headings.is_our_labeled_table(list(names.values())):
         own.append(exported)
@@ -134,14 +135,22 @@ def read_flat(records: Records, sample: Sequence[Entry]) -> Records | None:
         if (evidence := _evidence(column, sample, is_sheltered=names[column] != column))
     }
     return replace(
-        records.by_tool("Label Studio", own),
-        columns=tuple(names.values()),
-        entries=map(renamed, records.entries),
+        _renamed(records, names).by_tool("Label Studio", own),
         questions=questions,
         annotator=annotator,
         task_column=names.get("id"),
         order_column=names["annotation_id"],
     )
+
+
+def _renamed(records: Records, names: dict[str, str]) -> Records:
+    columns = tuple(names.get(column, column) for column in records.columns)
+    entries = (_renamed_entry(entry, names) for entry in records.entries)
+    return replace(records, columns=columns, entries=entries)
+
+
+def _renamed_entry(entry: Entry, names: dict[str, str]) -> Entry:
+    return {names.get(column, column): value for column, value in entry.items()}
 
 
 def _unsheltered(columns: Collection[str]) -> dict[str, str]:
@@ -157,7 +166,8 @@ def _is_ours(entry: Entry, exported: str | None, chosen: list[Any], lead_time: A
     """Whether an annotation is the label that we exported, on which nobody has spent time since."""
     if lead_time or not entry.get(headings.last_added("label_source", list(entry)) or ""):
         return False
-    return exported is None or chosen == [entry.get(exported)]
+    keys = [class_key(as_typed(name)) for name in chosen]
+    return exported is None or keys == [class_key(as_typed(entry.get(exported)))]
 
 
 def _evidence(column: str, sample: Sequence[Entry], is_sheltered: bool) -> tuple[int, ...] | None:
@@ -166,14 +176,14 @@ def _evidence(column: str, sample: Sequence[Entry], is_sheltered: bool) -> tuple
     cells: list[str] = []
     is_sure, is_last = is_sheltered, 0
     for entry in sample:
-        if not (cell := as_typed(entry.get(column))):
+        if not (cell := class_key(as_typed(entry.get(column))).removesuffix(".")):
             continue
         # JSON-MIN has the data, then the id, then the answers, then the annotator.
         at = {name: place for place, name in enumerate(entry)}
         annotator_at = at.get("annotator", -1)
         if not as_typed(entry.get("annotation_id")) or at[column] < at.get("id", -1) < annotator_at:
             return None
-        is_last += at[column] + 1 == annotator_at
+        is_last += at.get("id", annotator_at) < at[column] == annotator_at - 1
         seen = of_task.setdefault(as_typed(entry.get("id", len(cells))), set())
         seen.add(cell)
         is_sure |= len(seen) > 1 or cell.startswith(('{"choices"', '[{"taxonomy"'))
