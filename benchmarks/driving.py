@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from playwright.sync_api import Browser, Page, Playwright
+from playwright.sync_api import Browser, Locator, Page, Playwright
 from playwright.sync_api import TimeoutError as Timeout
 
 LOOPBACK = "127.0.0.1"
@@ -76,3 +76,11 @@ def choose(page: Page, title: str, option: str) -> None:
             return page.get_by_role("option", name=offered).click(timeout=10_000)
         box.press("Escape")
     raise AssertionError(f"{title} never offered {option}.")
+
+
+def pick_class(within: Page | Locator, typed: str) -> None:
+    """Type into a class picker, and take its first match."""
+    box = within.get_by_role("combobox", name="Find or create a class").first
+    box.click()
+    box.press_sequentially(typed)
+    box.press("Enter")

@@ -19,17 +19,18 @@ GONE = "This tab's project has been deleted or moved. Open another on the Data s
 
 
 class Screen(NamedTuple):
-    path: str
+    path: Path
     icon: str
 
 
+_PAGES = Path(__file__).parents[1]
 SCREENS = {
-    "Data": Screen("pages/data/page.py", ":material/database:"),
-    "Label": Screen("pages/label/page.py", ":material/keyboard:"),
-    "Map": Screen("pages/map/page.py", ":material/scatter_plot:"),
-    "Compare": Screen("pages/compare/page.py", ":material/monitoring:"),
-    "Explain": Screen("pages/explain/page.py", ":material/lightbulb:"),
-    "Export": Screen("pages/export/page.py", ":material/download:"),
+    "Data": Screen(_PAGES / "data" / "page.py", ":material/database:"),
+    "Label": Screen(_PAGES / "label" / "page.py", ":material/keyboard:"),
+    "Map": Screen(_PAGES / "map" / "page.py", ":material/scatter_plot:"),
+    "Compare": Screen(_PAGES / "compare" / "page.py", ":material/monitoring:"),
+    "Explain": Screen(_PAGES / "explain" / "page.py", ":material/lightbulb:"),
+    "Export": Screen(_PAGES / "export" / "page.py", ":material/download:"),
 }
 
 

@@ -6,6 +6,14 @@ import math
 import re
 from typing import Any
 
+NUMERIC = re.compile(r"[-+(]?\d[\d\s.,:/TZ%+)-]*")
+"""A number, date or time, however it is spelled."""
+
+EXCEL_ERRORS = {"#N/A", "#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"}
+
+FIXED_DECIMALS = re.compile(r"0\.(0+);-0\.\1")
+"""The number format under which our workbooks keep a closing zero, as in 1.50."""
+
 _NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?")
 _FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -34,6 +42,11 @@ def as_typed(value: Any) -> str:
             return str(value).removesuffix(" 00:00:00")
         case _:
             return str(value)
+
+
+def as_serial(value: Any) -> int:
+    """Return a value as a serial number, or 0 if it is none."""
+    return int(typed) if (typed := as_typed(value)[:20]).isdecimal() else 0
 
 
 def escape_formula(cell: str) -> str:

@@ -71,7 +71,7 @@ class LayoutJob(Job[Embedding]):
 
 
 def layout_job(workspace: Workspace, labeled_after: int | None = None) -> LayoutJob:
-    return LayoutJob(workspace.store.settings().language, labeled_after=labeled_after)
+    return LayoutJob(workspace.settings().language, labeled_after=labeled_after)
 
 
 def layout_at_hand(workspace: Workspace, job: LayoutJob, corpus: Corpus) -> Embedding:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from semisup_core.arrays import Floats
 from semisup_core.inputs import as_texts
 from semisup_core.models.model_file import ModelParts, read_model, write_model
+from semisup_core.models.scores import Scores
 from semisup_core.space.views import Texts
 
 BATCH = 5_000
@@ -44,9 +45,8 @@ class Model:
         return probabilities
 
     def predict(self, texts: Iterable[str]) -> NDArray[np.object_]:
-        """The likeliest class of each text."""
-        names: NDArray[np.object_] = self.classes_[self.predict_proba(texts).argmax(axis=1)]
-        return names
+        """The likeliest class of each text, or None for one that is empty."""
+        return classify(self, texts)[0]
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as one file, for `load_model` and `semisup predict`."""
@@ -54,6 +54,15 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<Model {self.method}, {len(self.classes_)} classes>"
+
+
+def classify(model: Model, texts: Iterable[str]) -> tuple[NDArray[np.object_], Floats]:
+    """Return each text's likeliest class, or None if it is empty, and that class's probability."""
+    strings = as_texts(texts)
+    scores = Scores(model.predict_proba(strings), model.classes_)
+    names = scores.answers
+    names[[not text.strip() for text in strings]] = None
+    return names, scores.confidences
 
 
 def load_model(path: str | PathLike[str]) -> Model:

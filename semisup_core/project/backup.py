@@ -56,8 +56,8 @@ def restore_backup(library: Library, file_name: str, stream: IO[bytes]) -> str:
 
 def _adopt(workspace: Workspace) -> None:
     """Read it all once, so that damage shows now and not on some screen later."""
-    workspace.store.settings()
-    workspace.store.imports()
+    workspace.settings()
+    workspace.imports()
     _ = workspace.state().labels
     # A browser keeps unsent labels by uid, and must not deliver the original's to this copy.
     Commands(workspace).change_settings(uid=uuid4().hex)

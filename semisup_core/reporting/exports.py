@@ -12,12 +12,14 @@ from semisup_core.files.atomic import cannot_write
 from semisup_core.files.columns import text_of_export
 from semisup_core.files.grid import SAMPLE_ROWS
 from semisup_core.files.headings import ADDED, added_name
-from semisup_core.files.writing import CONFIDENCE_DIGITS, Cell, Format, write_rows
+from semisup_core.files.writing import CONFIDENCE_DIGITS, Cell, Format, format_of, write_rows
 from semisup_core.models.fit import Fit
 from semisup_core.models.model import Model
 from semisup_core.models.model_file import ModelParts
-from semisup_core.reporting.model_card import model_card
+from semisup_core.reporting.model_card import model_card, text_columns_of
 from semisup_core.runtime.workspace import Workspace
+from semisup_core.store.imported import Import
+from semisup_core.store.log import NONE
 from semisup_core.store.state import State
 
 FOLDER = "exports"
@@ -33,8 +35,8 @@ class Export:
 
 def model_of(workspace: Workspace, fit: Fit) -> Model:
     names = [entry.name for entry in fit.classes]
-    card = model_card(workspace.store.settings(), fit)
-    return Model(ModelParts(fit.method.name, names, fit.predictor, card))
+    card, columns = model_card(workspace, fit), text_columns_of(workspace)
+    return Model(ModelParts(fit.method.name, names, fit.predictor, card, columns))
 
 
 def write_labeled_table(
@@ -43,18 +45,24 @@ def write_labeled_table(
     """Every labeled and unlabeled row as it came in, then its label and, given a fit, its guess."""
     state = fit.state if fit else workspace.state()
     imports = [entry for entry in workspace.imports() if entry.holds_examples]
-    columns = list(dict.fromkeys(column for entry in imports for column in entry.columns))
+    kind = kind or format_of(path)
+    columns = _own_columns(workspace, imports)
     added = [added_name(name, columns) for name in ADDED]
 
     # The text gets a column of its own unless our reader would find it where it is.
     sample = [cells for _, cells in islice(_examples(workspace, state), SAMPLE_ROWS)]
     values = {c: [cell for row in sample if (cell := row.get(c, "").strip())] for c in columns}
     text_column = text_of_export(values | {column: [] for column in added})
+    if kind.needs_text and text_column != "text":
+        text_column = None
     if text_column is None or any(entry.layout.text_columns != (text_column,) for entry in imports):
         columns.append(text_column := added_name("text", columns))
 
     def rows() -> Iterator[list[Cell]]:
         for position, cells in _examples(workspace, state):
+            if position == NONE:
+                yield [*(cells.get(column, "") for column in columns), *[None] * len(added)]
+                continue
             cells[text_column] = state.corpus.texts[position]
             yield [
                 *(cells.get(column, "") for column in columns),
@@ -67,14 +75,25 @@ def write_labeled_table(
     write_rows(path, [*columns, *added], rows(), kind)
 
 
+def _own_columns(workspace: Workspace, imports: list[Import]) -> list[str]:
+    """The user's columns, without a tool's and without those that have no heading and no value."""
+    columns = dict.fromkeys(
+        column
+        for entry in imports
+        for column in entry.columns
+        if column not in entry.layout.tool_columns
+    )
+    blank = {column for column in columns if regex.fullmatch(r"column \d+", column)}
+    for original in workspace.store.originals() if blank else ():
+        blank -= {column for column in blank if original.cells.get(column, "").strip()}
+    return [column for column in columns if column not in blank]
+
+
 def _examples(workspace: Workspace, state: State) -> Iterator[tuple[int, dict[str, str]]]:
-    """The position and the cells of each labeled or unlabeled document."""
-    corpus = state.corpus
-    (positions,) = corpus.is_example.nonzero()
-    position_of = dict(zip(corpus.ids[positions].tolist(), positions.tolist(), strict=True))
+    """Yield each labeled or unlabeled row's position, or `NONE` if it has no text, and cells."""
+    position_of = dict(zip(state.corpus.ids.tolist(), count(), strict=False))
     for original in workspace.store.originals():
-        if original.id in position_of:
-            yield position_of[original.id], original.cells
+        yield position_of.get(original.id, NONE), original.cells
 
 
 def _guesses(fit: Fit) -> list[tuple[str, float]]:

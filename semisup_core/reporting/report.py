@@ -21,7 +21,7 @@ EXAMPLE_CHARACTERS = 400
 
 
 def write_report(workspace: Workspace, fit: Fit, path: Path) -> None:
-    settings = workspace.store.settings()
+    settings = workspace.settings()
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     template = environment.from_string(Path(__file__).with_suffix(".html").read_text("utf-8"))
     page = template.render(
@@ -33,7 +33,7 @@ def write_report(workspace: Workspace, fit: Fit, path: Path) -> None:
         colour=class_colour,
         examples=typical_examples(fit),
         map=map_fragment(workspace, fit),
-        card=model_card(settings, fit),
+        card=model_card(workspace, fit),
     )
     with replacing(path) as temporary:
         temporary.write_text(page, "utf-8")

@@ -1,12 +1,15 @@
 import os
+import shutil
+from contextlib import suppress
 
+import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.driving import Server, find_chromium, launch_chromium
 from semisup_core.project.library import Library
 
-PATIENCE_MS = 90_000
+PATIENCE_MS = int(os.environ.get("SEMISUP_PATIENCE_MS", 90_000))
 expect.set_options(timeout=PATIENCE_MS)
 
 
@@ -19,17 +22,31 @@ def browser():
         yield launch_chromium(playwright)
 
 
-@pytest.fixture
-def library(tmp_path):
-    """The server's projects, for setting them up and for seeing what is on disk."""
-    return Library(tmp_path / "projects")
-
-
-@pytest.fixture
-def server(browser, library):
-    with Server(library.folder) as server:
+@pytest.fixture(scope="session")
+def shared_server(browser, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("served") / "projects") as server:
         yield server
-    assert "Traceback" not in server.log.read_text()
+
+
+@pytest.fixture
+def server(shared_server):
+    """Running, and with no project. A test may kill it."""
+    if shared_server.process.poll() is not None:
+        shared_server.start()
+    n_logged = len(shared_server.log.read_text())
+    yield shared_server
+    logged = shared_server.log.read_text()[n_logged:]
+    with suppress(psutil.NoSuchProcess):
+        for worker in psutil.Process(shared_server.process.pid).children():
+            worker.kill()
+    shutil.rmtree(shared_server.projects, ignore_errors=True)
+    assert "Traceback" not in logged, logged
+
+
+@pytest.fixture
+def library(server):
+    """The server's projects, for setting them up and for seeing what is on disk."""
+    return Library(server.projects)
 
 
 @pytest.fixture

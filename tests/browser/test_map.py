@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.driving import choose
+from benchmarks.driving import choose, pick_class
 from benchmarks.map_driving import drawn, lasso, on_screen, ranges
 from semisup_core.inputs import table_of
 from semisup_core.map import layouts
@@ -65,7 +65,7 @@ def test_lasso_label_in_bulk_and_undo_without_losing_the_zoom(screen, project):
         row for row in range(6, 90) if handful.filter(has_text=project.texts[row]).count()
     )
     page.get_by_text(project.texts[exception], exact=True).click()
-    expect(page.get_by_role("button", name="Label 27 texts")).to_be_enabled()
+    expect(page.get_by_role("button", name="Label all 27")).to_be_enabled()
 
     whole = ranges(page)
     page.mouse.move(*on_screen(page, np.array([CENTRES["billing"]]))[0])
@@ -73,12 +73,11 @@ def test_lasso_label_in_bulk_and_undo_without_losing_the_zoom(screen, project):
     page.wait_for_function(
         "low => document.querySelector('.map-plot').layout.xaxis.range[1] < low", arg=whole[1, 0]
     )
-    choose(page, "Class", "money")
-    expect(page.get_by_label("Class")).to_have_value("money")
+    pick_class(page, "money")
     zoomed = ranges(page)
 
-    page.get_by_role("button", name="Label 27 texts").click()
-    expect(page.get_by_text("Labeled 27 texts as money. 2 kept the label")).to_be_visible()
+    page.get_by_role("button", name="Label all 27").click()
+    expect(page.get_by_text("Labeled 27 documents “money”")).to_be_visible()
     assert bulk_labeled(workspace) == [row for row in range(6, 90, 3) if row != exception]
     assert workspace.state().label_name(0) == "billing"
     expect(legend(page, "money")).to_be_visible()  # The model has been retrained.

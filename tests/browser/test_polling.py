@@ -40,14 +40,14 @@ def fetched_late(page, button):
 def test_every_kind_of_download_can_be_fetched_late(page, workspace):
     label_a_few(workspace)
     page.goto("/export?project=tickets")
-    expect(page.get_by_text("Up to date")).to_be_visible()
+    expect(page.get_by_text("Up to date").first).to_be_visible()
     page.get_by_role("button", name="Export table").click()
     table = fetched_late(page, "Download table")
     (kept,) = earlier_exports(workspace)
     assert table == kept.path.read_bytes()
 
     page.reload()
-    expect(page.get_by_text("Up to date")).to_be_visible()
+    expect(page.get_by_text("Up to date").first).to_be_visible()
     page.get_by_text(kept.path.name).click()
     assert fetched_late(page, "Download") == table
     page.get_by_role("button", name="Delete").click()
