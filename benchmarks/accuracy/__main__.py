@@ -8,13 +8,14 @@ from joblib import Parallel, delayed
 
 from benchmarks.accuracy import measures
 from benchmarks.accuracy.anchors import anchors
-from benchmarks.accuracy.rivals import rivals
-from benchmarks.accuracy.task import Task
+from benchmarks.accuracy.rivals import frozen_encoder, rivals
+from benchmarks.accuracy.task import SETS, Task
 from benchmarks.datasets import data_parser
 
-SETS = ("newsgroups", "banking77", "stackoverflow", "ag_news", "trec", "webkb", "movie_reviews")
 PARTS = {
     "rivals": (rivals, SETS),
+    "frozen": (frozen_encoder, SETS),
+    "em": (measures.em, SETS),
     "plain": (measures.plain, SETS),
     "encoder": (measures.encoder, SETS),
     "tail": (measures.tail, SETS),

@@ -1,4 +1,4 @@
-"""What is measured of `auto`."""
+"""What is measured of Semisup's own methods."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -26,6 +26,13 @@ def encoder(task: Task) -> Iterator[Score]:
     task = replace(task, with_encoder=True)
     for measure in (_given, _chosen, _hints):
         yield from measure(task)
+
+
+def em(task: Task) -> Iterator[Score]:
+    for per_class in GIVEN:
+        for seed in SEEDS:
+            predicted = task.predict("em", draw_labels(task.classes, per_class, seed))
+            yield Score("Accuracy", "em", f"given {per_class}", task.accuracy(predicted))
 
 
 def tail(task: Task) -> Iterator[Score]:

@@ -1,4 +1,4 @@
-"""Other libraries' learners, on TF-IDF rows fitted to the pool."""
+"""Other libraries' learners, on TF-IDF rows fitted to the pool or on the encoder's vectors."""
 
 import warnings
 from collections.abc import Iterator
@@ -58,6 +58,31 @@ def rivals(task: Task) -> Iterator[Score]:
         for budget, rows in _small_text(task, pool, shuffled, seed).items():
             predicted = logistic().fit(pool[rows], task.classes[rows]).predict(test)
             yield score("small-text, breaking ties", budget, predicted)
+
+
+def frozen_encoder(task: Task) -> Iterator[Score]:
+    """Logistic regression on the encoder's vectors. It chooses by margin, from a random start."""
+    warnings.simplefilter("ignore")
+    pool, test = task.vectors("pool"), task.vectors("test")
+
+    def fit(rows: Ints) -> LogisticRegression:
+        return logistic().fit(pool[rows], task.classes[rows])
+
+    for seed in SEEDS:
+        shuffled = np.random.default_rng(seed).permutation(len(pool))
+
+        def choose(rows: Ints, shuffled: Ints = shuffled) -> Ints:
+            rest = shuffled[~np.isin(shuffled, rows)]
+            if len(set(task.classes[rows])) > 1:
+                second, first = np.sort(fit(rows).predict_proba(pool[rest]))[:, -2:].T
+                rest = rest[np.argsort(first - second, kind="stable")]
+            return rest[: len(task.names)]
+
+        given = {f"given {k}": draw_labels(task.classes, k, seed) for k in GIVEN}
+        for budget, rows in (given | choosing(task, choose)).items():
+            yield Score(
+                "Accuracy", "frozen encoder", budget, task.accuracy(fit(rows).predict(test))
+            )
 
 
 def _small_text(task: Task, pool: Any, shuffled: Ints, seed: int) -> dict[str, Ints]:

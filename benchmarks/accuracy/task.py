@@ -17,6 +17,7 @@ from semisup_core.space.encoder import Encoder
 from semisup_core.space.space import Space, build_space
 from semisup_core.space.views import Texts
 
+SETS = ("newsgroups", "banking77", "stackoverflow", "ag_news", "trec", "webkb", "movie_reviews")
 SEEDS = (0, 1, 2)
 GIVEN = (1, 5, 20)
 CHOSEN = (5, 20)
@@ -71,7 +72,7 @@ class Task:
             self.background,
             language="chinese" if self.name.startswith("chinese") else "english",
             encoder=ENCODER if self.with_encoder else None,
-            vectors=dict(zip(texts, self._vectors("pool"), strict=True))
+            vectors=dict(zip(texts, self.vectors("pool"), strict=True))
             if self.with_encoder
             else None,
         )
@@ -79,7 +80,7 @@ class Task:
     @cached_property
     def test_texts(self) -> Texts:
         meaning = self.space.features.meaning
-        known = {meaning.encoder: self._vectors("test")} if meaning else None
+        known = {meaning.encoder: self.vectors("test")} if meaning else None
         return Texts(self.test["text"].tolist(), known)
 
     def training(self, rows: Ints) -> Training:
@@ -111,15 +112,16 @@ class Task:
         test = self.test[rng.random(len(self.test)) < kept[self.answers]]
         return replace(self, pool=pool, test=test[test["label"].isin(pool["label"])])
 
-    def _vectors(self, part: str) -> Floats:
-        texts = getattr(self, part)["text"].tolist()
+    def vectors(self, part: str) -> Floats:
+        """The encoder's vectors of the "pool" or the "test" texts."""
+        rows = getattr(self, part)
         if self.cache is None:
-            return Encoder(ENCODER).encode(texts)
+            return Encoder(ENCODER).encode(rows["text"].tolist())
         path = self.cache / f"{self.name}-{part}.npy"
         if not path.is_file():
             self.cache.mkdir(parents=True, exist_ok=True)
-            np.save(path, Encoder(ENCODER).encode(texts))
-        return np.load(path)
+            np.save(path, Encoder(ENCODER).encode(rows["text"].tolist()))
+        return np.load(path)[rows.index]  # A thinned set keeps the whole one's row numbers.
 
 
 def choosing(task: Task, choose: Callable[[Ints], Ints]) -> dict[str, Ints]:

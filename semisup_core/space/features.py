@@ -11,7 +11,14 @@ from semisup_core.progress import Progress
 from semisup_core.records import record
 from semisup_core.space.encoder import Encoder
 from semisup_core.space.log_entropy import Weighted
-from semisup_core.space.neighbours import MAX_ANCHORS, Neighbours, Position, Smoothed, fit_smoothed
+from semisup_core.space.neighbours import (
+    MAX_ANCHORS,
+    Neighbours,
+    Position,
+    Smoothed,
+    fit_neighbours,
+    fit_smoothed,
+)
 from semisup_core.space.patterns import Patterns, fit_patterns
 from semisup_core.space.topics import Meaning, Topics, centred, fit_topics
 from semisup_core.space.views import Texts, View
@@ -33,7 +40,8 @@ class Features:
     topics: Topics
     position: Position
     neighbours: Neighbours
-    smoothed: Smoothed
+    smoothed: Smoothed | None
+    """None without an encoder, where it costs accuracy."""
     meaning: Meaning | None
 
     @property
@@ -68,9 +76,11 @@ def fit_features(
 
     progress("Finding similar texts", 0)
     anchors = texts.take(_sample(n_examples, len(texts), MAX_ANCHORS))
-    smoothed = fit_smoothed(anchors, {topics: TOPIC_SHARE} | ({meaning: 1} if meaning else {}))
-    neighbours, position = smoothed.neighbours, smoothed.neighbours.position
-    _take_views(texts, [position, neighbours, smoothed], "Finding similar texts", progress)
+    neighbours = fit_neighbours(anchors, {topics: TOPIC_SHARE} | ({meaning: 1} if meaning else {}))
+    position = neighbours.position
+    smoothed = fit_smoothed(anchors, neighbours) if meaning else None
+    views: list[View[Any]] = [view for view in (position, neighbours, smoothed) if view]
+    _take_views(texts, views, "Finding similar texts", progress)
     return Features(words, phrases, openings, topics, position, neighbours, smoothed, meaning)
 
 

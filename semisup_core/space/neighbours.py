@@ -84,17 +84,17 @@ def nearest(queries: Floats, anchors: Floats, k: int) -> Ints:
     return np.sort(rows, axis=1)
 
 
-def fit_smoothed(anchors: Texts, shares: dict[View[Floats], float]) -> Smoothed:
+def fit_neighbours(anchors: Texts, shares: dict[View[Floats], float]) -> Neighbours:
     blocks = [share * anchors[source] for source, share in shares.items()]
     joined = np.hstack(blocks)
     axes = np.linalg.eigh(joined.T @ joined)[1][:, -WIDTH:]
     scales = np.repeat(list(shares.values()), [block.shape[1] for block in blocks])
     position = Position(tuple(shares), (scales[:, None] * axes).astype(np.float32))
+    return Neighbours(position, anchors[position], int(np.clip(len(anchors) // 20, 1, NEIGHBOURS)))
 
-    positions = anchors[position]
-    k = int(np.clip(len(anchors) // 20, 1, NEIGHBOURS))
-    neighbours = Neighbours(position, positions, k)
-    targets = positions
+
+def fit_smoothed(anchors: Texts, neighbours: Neighbours) -> Smoothed:
+    targets = positions = neighbours.anchors
     for _ in range(HOPS - 1):
         targets = _drawn(positions, anchors[neighbours], targets)
     centre = _drawn(positions, anchors[neighbours], targets).mean(axis=0)
