@@ -45,7 +45,7 @@ def model_card(workspace: Workspace, fit: Fit) -> str:
 
 
 def text_columns_of(workspace: Workspace) -> tuple[tuple[str, ...], ...]:
-    """Return each set of columns that gave the project's texts, the one that gave the most first."""
+    """Return each set of columns that gave the project's texts, the commonest first."""
     found: Counter[tuple[str, ...]] = Counter()
     for entry in workspace.imports():
         found[entry.layout.text_columns] += entry.report.read * entry.holds_examples

@@ -1,13 +1,19 @@
 import os
 import shutil
 from contextlib import suppress
+from types import SimpleNamespace
 
+import numpy as np
 import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.driving import Server, find_chromium, launch_chromium
+from semisup_core.inputs import table_of
+from semisup_core.map import layouts
+from semisup_core.project.commands import Commands
 from semisup_core.project.library import Library
+from tests.browser.screens import CENTRES
 
 PATIENCE_MS = int(os.environ.get("SEMISUP_PATIENCE_MS", 90_000))
 expect.set_options(timeout=PATIENCE_MS)
@@ -66,3 +72,20 @@ def context(browser, server):
 @pytest.fixture
 def page(context):
     return context.new_page()
+
+
+@pytest.fixture
+def project(library, tickets, monkeypatch):
+    """90 texts in three known places on the map, of which the first 6 are labeled."""
+    texts, labels = tickets(90)
+    places = np.array([CENTRES[label] for label in labels], np.float32)
+    places += np.random.default_rng(0).uniform(-0.2, 0.2, places.shape)
+    places[0] = -1.2, -0.2
+    workspace = library.open(library.create("tickets")).workspace
+    Commands(workspace).add(table_of("tickets", texts, labels[:6] + [None] * 84), "labeled")
+    monkeypatch.setattr(layouts, "umap_places", lambda *_, progress: places)
+    workspace.results.get(layouts.layout_job(workspace), workspace.state().corpus)
+    imported = dict(enumerate(labels[:6], 1))
+    return SimpleNamespace(
+        workspace=workspace, texts=texts, labels=labels, places=places, imported=imported
+    )

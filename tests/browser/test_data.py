@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from benchmarks.driving import choose
 from semisup_core.files.reading import read_table
+from semisup_core.project.commands import Commands
 
 INPUTS = Path(__file__).parents[1] / "files" / "inputs"
 
@@ -65,7 +66,7 @@ def test_from_an_empty_start_to_an_export_and_back(page, library, tmp_path):
     expect(counts).to_contain_text("3 unlabeled")
 
     page.get_by_role("link", name="Export").click()
-    expect(page.get_by_text("Up to date")).to_be_visible()
+    expect(page.get_by_text("Up to date").first).to_be_visible()
     choose(page, "Format", "Excel")
     rows = read_table(download(page, "table", tmp_path)).rows
     assert [row.label for row in rows] == ["pay", "web", None, None, None]
@@ -91,3 +92,56 @@ def test_from_an_empty_start_to_an_export_and_back(page, library, tmp_path):
     press(page, "tickets")
     expect(counts).to_contain_text("0 unlabeled")
     assert library.names() == ["tickets"]
+
+
+def test_a_file_added_again_says_what_is_new_and_its_removal_what_goes(page, project):
+    page.goto("/?project=tickets")
+    rows = [
+        f"{text},{label}" for text, label in zip(project.texts[:8], project.labels, strict=False)
+    ]
+    upload(page, "more.csv", "\n".join(["text,label", *rows, "a new text,login"]).encode())
+    expect(page.get_by_text("1 new, 2 changed, 6 already here")).to_be_visible()
+    press(page, "Add 9 rows")
+    expect(page.locator(".semisup-counts")).to_contain_text("9 labeled")
+
+    Commands(project.workspace).label([20, 21], "login")
+    expect(page.locator(".semisup-counts")).to_contain_text("11 labeled")
+    page.locator("summary", has_text="90 rows").click()
+    page.get_by_role("button", name="Remove").last.click()
+    expect(page.get_by_role("dialog")).to_contain_text("takes 82 rows")
+    expect(page.get_by_role("dialog")).to_contain_text("You gave those rows 2 labels")
+    page.keyboard.press("Escape")
+
+    page.get_by_label("Project name").fill("Renamed")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", name="Renamed")).to_be_visible()
+
+
+def test_a_previewed_file_never_lands_in_another_project(page, project, library):
+    library.set_last_opened(other := library.create("other"))
+    page.goto("/?project=tickets")
+    upload(page, "more.csv", b"text\nthe parcel is late\nthe bill is wrong\n")
+    adding = page.get_by_role("button", name="Add 2 rows")
+    adding.hover()
+    library.delete("tickets")
+    page.mouse.down()
+    page.mouse.up()
+    expect(page.get_by_text("has been deleted or moved")).to_be_visible()
+    assert library.open(other).workspace.imports() == []
+
+
+def test_export_waits_for_the_encoder_and_says_when_it_failed(page, project, encoder_folder):
+    workspace = project.workspace
+    Commands(workspace).change_settings(encoder=str(encoder_folder))
+    entry = workspace.results.path(workspace.space_job(), workspace.state().corpus)
+    exporting = page.get_by_role("button", name="Export model")
+    with workspace.results.cache.building(entry):  # Holds the worker up.
+        page.goto("/export?project=tickets")
+        expect(page.get_by_role("button", name="Export backup")).to_be_visible()
+        page.wait_for_timeout(3000)
+        expect(exporting).to_be_disabled()
+        expect(page.get_by_text("Up to date")).to_have_count(0)
+        (encoder_folder / "tokenizer.json").unlink()
+    expect(exporting).to_be_enabled()
+    card = page.get_by_test_id("stColumn").filter(has=exporting)
+    expect(card).to_contain_text("without the encoder")

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from semisup_core.inputs import table_of
 from semisup_core.project.commands import Commands
 from semisup_core.store.log import Kind, Source
+from tests.browser.screens import wait_until_saved
 
 CLASSES = ["billing", "delivery", "login"]
 
@@ -56,10 +57,6 @@ def stored(workspace):
         (int(event["document"]), state.classes.name(state.classes.current[event["class_id"]]))
         for event in events[events["source"] != Source.IMPORTED]
     ]
-
-
-def wait_until_saved(page):
-    expect(page.locator("#saved")).to_have_text("✓ All saved")
 
 
 def test_fast_typing_during_training_and_across_a_kill_stores_each_label_once(

@@ -7,12 +7,9 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from semisup_core.locations import APP_FOLDER
+from tests.browser.screens import visit
 
 SAMPLE = APP_FOLDER / "sample_data" / "veterinary"
-
-
-def visit(page, screen):
-    page.get_by_role("link", name=screen, exact=True).click()
 
 
 def download(page, what, folder):

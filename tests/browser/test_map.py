@@ -1,7 +1,6 @@
 """The Map screen. Its layouts are cached beforehand, so that no test waits for UMAP."""
 
 from base64 import b64decode
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,29 +8,11 @@ from playwright.sync_api import expect
 
 from benchmarks.driving import choose, pick_class
 from benchmarks.map_driving import drawn, lasso, on_screen, ranges
-from semisup_core.inputs import table_of
-from semisup_core.map import layouts
 from semisup_core.methods.sulu import synthetic_examples
-from semisup_core.project.commands import Commands
 from semisup_core.store.log import Source
+from tests.browser.screens import CENTRES, legend
 
-CENTRES = {"billing": (-1, 0), "delivery": (0, 0.5), "login": (1, 0)}
 AROUND_BILLING = np.array([(-1.27, -0.27), (-0.6, -0.27), (-0.6, 0.35), (-1.27, 0.35)])
-
-
-@pytest.fixture
-def project(library, tickets, monkeypatch):
-    """90 texts in three known places, of which the first 6 are labeled."""
-    texts, labels = tickets(90)
-    places = np.array([CENTRES[label] for label in labels], np.float32)
-    places += np.random.default_rng(0).uniform(-0.2, 0.2, places.shape)
-    places[0] = -1.2, -0.2
-    workspace = library.open(library.create("tickets")).workspace
-    Commands(workspace).add(table_of("tickets", texts, labels[:6] + [None] * 84), "labeled")
-    monkeypatch.setattr(layouts, "umap_places", lambda *_, progress: places)
-    job = layouts.layout_job(workspace)
-    workspace.results.get(job, workspace.state().corpus)
-    return SimpleNamespace(workspace=workspace, texts=texts, places=places)
 
 
 @pytest.fixture
@@ -39,10 +20,6 @@ def screen(page, project):
     page.goto("/map?project=tickets")
     expect(legend(page, "billing")).to_contain_text("30")  # The predictions are in.
     return page
-
-
-def legend(page, name):
-    return page.locator(".map-legend").get_by_role("button", name=name)
 
 
 def bulk_labeled(workspace):

@@ -57,7 +57,7 @@ def test_markup_stays_text_on_every_screen_and_in_the_report(page, library, tick
     shows_as_typed(page, [TEXTS[1], CLASSES[1]])
 
     visit("Export")
-    expect(page.get_by_text("Up to date")).to_be_visible()
+    expect(page.get_by_text("Up to date").first).to_be_visible()
     page.get_by_role("button", name="Export report").click()
     with page.expect_download() as started:
         page.get_by_role("button", name="Download report").click()

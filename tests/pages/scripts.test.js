@@ -1,0 +1,105 @@
+// The scripts that hold a user's labels, run without a page.
+const assert = require("node:assert/strict");
+const { readFileSync } = require("node:fs");
+const { join } = require("node:path");
+const { test } = require("node:test");
+
+const FILES = ["common/outbox.js", "common/finder.js", "label/keyboard.js"];
+const source = FILES.map((file) => readFileSync(join(__dirname, "../../pages", file), "utf8")).join("\n");
+const load = new Function("localStorage", "performance", `${source}; return { Outbox, find, arrange, meaningOf };`);
+const { find, arrange, meaningOf } = load();
+
+class Storage {
+  setItem(key, value) {
+    this[key] = value;
+  }
+  removeItem(key) {
+    delete this[key];
+  }
+}
+
+function tab(storage, clock = { time: 0 }) {
+  const { Outbox } = load(storage, { now: () => clock.time });
+  const sent = [];
+  return Object.assign(new Outbox((message) => sent.push(message), () => {}), { sent });
+}
+
+const labels = (actions) => actions.map(({ label }) => label);
+const receipt = ({ id, actions }) => ({ id, done: actions.map(({ uid }) => uid), elsewhere: [] });
+
+test("actions wait in order until their own receipt comes", () => {
+  const outbox = tab(new Storage());
+  for (const label of "abc") outbox.add({ label });
+  outbox.flush();
+  outbox.add({ label: "d" });
+  outbox.flush();
+  assert.deepEqual(outbox.sent.map(({ actions }) => labels(actions)), [["a", "b", "c"]]);
+  outbox.receive(receipt(outbox.sent[0]));
+  assert.deepEqual(labels(outbox.waiting()), ["d"]);
+});
+
+test("silence means offline, and the same actions are sent again", () => {
+  const clock = { time: 0 };
+  const outbox = tab(new Storage(), clock);
+  const uid = outbox.add({ label: "a" });
+  for (; clock.time <= 3000; clock.time += 1000) outbox.flush();
+  assert.ok(outbox.offline);
+  assert.deepEqual(outbox.sent.map(({ actions }) => actions[0].uid), [uid, uid, uid, uid]);
+  outbox.receive(receipt(outbox.sent[0]));
+  assert.deepEqual([outbox.offline, outbox.waiting()], [false, []]);
+});
+
+test("another tab delivers what a closed one left, and keeps what is for another server", () => {
+  const storage = new Storage();
+  const closed = tab(storage);
+  const [here, elsewhere] = [closed.add({ label: "a" }), closed.add({ label: "b" })];
+  const other = tab(storage);
+  other.flush();
+  other.receive({ id: other.sent[0].id, done: [here], elsewhere: [elsewhere] });
+  assert.deepEqual([labels(other.waiting()), labels(tab(storage).waiting())], [[], ["b"]]);
+});
+
+test("a full storage loses nothing while the tab lives", () => {
+  class Full extends Storage {
+    setItem() {
+      throw new Error("quota");
+    }
+  }
+  const outbox = tab(new Full());
+  outbox.add({ label: "a" });
+  assert.deepEqual(labels(outbox.waiting()), ["a"]);
+});
+
+const MANY = [..."abcdefghijk"].map((letter) => `zz${letter}`);
+for (const [names, typed, first] of [
+  [["irrelevant"], "relevant", "new"],
+  [["not spam"], "spam", "new"],
+  [["not spam", ...MANY], "spam", "new"],
+  [["not spam", "spam"], "not", "not spam"],
+  [["card_payment_wrong_exchange_rate", "exchange_rate", ...MANY], "exchange rate", "exchange_rate"],
+  [["card_payment_wrong_exchange_rate", ...MANY], "wrong exch", "card_payment_wrong_exchange_rate"],
+  [["Sci/Tech", "World"], "Sci", "Sci/Tech"],
+  [["Sci/Tech", "World"], "tech", "Sci/Tech"],
+  [["A"], "A-", "new"],
+  [["billing address", "Billing"], "billing", "Billing"],
+]) {
+  test(`typing "${typed}" beside ${names[0]} gives ${first}`, () => {
+    const [best] = find(names.map((name) => ({ name })), typed);
+    assert.equal(best.isNew ? "new" : best.name, first);
+  });
+}
+
+test("no class moves under a key while its card is on screen", () => {
+  const classes = MANY.concat("last").map((name, label) => ({ name, label }));
+  const card = { likeliest: [5, 3] };
+  const shown = arrange(classes, card);
+  assert.deepEqual(shown.slice(0, 3).map(({ label, key }) => [label, key]), [[5, 0], [3, 1], [11, 2]]);
+  const after = arrange(classes.filter(({ label }) => label !== 5), card, shown);
+  assert.deepEqual(after.slice(0, 2).map(({ label, key }) => [label, key]), [[3, 1], [11, 2]]);
+});
+
+test("a French keyboard's digits work with and without Shift, and type once a name is begun", () => {
+  assert.equal(meaningOf({ key: "é", code: "Digit2", shiftKey: false }, false), 1);
+  assert.equal(meaningOf({ key: "2", code: "Digit2", shiftKey: true }, false), 1);
+  assert.equal(meaningOf({ key: "é", code: "Digit2", shiftKey: false }, true), undefined);
+});
