@@ -127,12 +127,13 @@ def read_flat(records: Records, sample: Sequence[Entry]) -> Records | None:
     if exported and headings.is_our_labeled_table(list(names.values())):
         own.append(exported)
     ours = headings.added_columns(list(names.values()))
+    is_json = records.layout.format.startswith("JSON")
     questions = {
         names[column]: evidence
         for column in records.columns
         if column not in (*_BOOKKEEPING, "id") and names[column] not in data
         if column == "label" or column not in ours
-        if (evidence := _evidence(column, sample, is_sheltered=names[column] != column))
+        if (evidence := _evidence(column, sample, names[column] != column, is_json))
     }
     return replace(
         _renamed(records, names).by_tool("Label Studio", own),
@@ -170,7 +171,9 @@ def _is_ours(entry: Entry, exported: str | None, chosen: list[Any], lead_time: A
     return exported is None or keys == [class_key(as_typed(entry.get(exported)))]
 
 
-def _evidence(column: str, sample: Sequence[Entry], is_sheltered: bool) -> tuple[int, ...] | None:
+def _evidence(
+    column: str, sample: Sequence[Entry], is_sheltered: bool, is_json: bool
+) -> tuple[int, ...] | None:
     """How surely a flat export's column holds answers, or None if it is uploaded data."""
     of_task: dict[str, set[str]] = {}
     cells: list[str] = []
@@ -180,7 +183,7 @@ def _evidence(column: str, sample: Sequence[Entry], is_sheltered: bool) -> tuple
             continue
         # JSON-MIN has the data, then the id, then the answers, then the annotator.
         at = {name: place for place, name in enumerate(entry)}
-        annotator_at = at.get("annotator", -1)
+        annotator_at = at.get("annotator", -1) if is_json else -1
         if not as_typed(entry.get("annotation_id")) or at[column] < at.get("id", -1) < annotator_at:
             return None
         is_last += at.get("id", annotator_at) < at[column] == annotator_at - 1
