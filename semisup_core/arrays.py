@@ -11,3 +11,6 @@ Ints: TypeAlias = NDArray[np.integer[Any]]
 Bools: TypeAlias = NDArray[np.bool_]
 Sparse: TypeAlias = csr_array
 Matrix: TypeAlias = Floats | Sparse
+Ticks = NDArray[np.int8]
+"""Whether each class applies to each document."""
+YES, NO, UNKNOWN = 1, 0, -1

@@ -7,6 +7,7 @@ it resembles a chosen one, and counts for as much as the model is unsure of it.
 import numpy as np
 
 from semisup_core.arrays import Floats, Ints
+from semisup_core.methods.multi_label import MultiTraining
 from semisup_core.space.space import Space
 
 SAMPLE = 2_500
@@ -83,3 +84,15 @@ def _positions(space: Space, rows: Ints) -> Floats:
 def _kernel(cosines: Floats) -> Floats:
     similarity: Floats = np.exp((cosines - 1) / RADIUS)
     return similarity
+
+
+def suggest_multi(
+    space: Space,
+    candidates: Ints,
+    training: MultiTraining,
+    probabilities: Floats,
+    n: int,
+    seed: int = 0,
+) -> Ints:
+    """Return up to `n` of `candidates` where a document can have several classes."""
+    return suggest(space, candidates, training.labeled, None, n, seed)

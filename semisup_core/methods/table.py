@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from semisup_core.errors import SemisupError
 
 if TYPE_CHECKING:
+    from semisup_core.methods.multi_label import MultiPredictor, MultiTraining
     from semisup_core.methods.training import Predictor, Training
 
 
@@ -29,6 +30,11 @@ class Method:
 
     def fit(self, training: "Training") -> "Predictor":
         return self.load()(training)
+
+    def fit_multi(self, training: "MultiTraining") -> "MultiPredictor":
+        from semisup_core.methods.multi_label import fit_each
+
+        return fit_each(self.fit, training)
 
 
 METHODS = {

@@ -43,7 +43,7 @@ class Confusion:
     def by_class(self) -> list[ClassScore]:
         totals = (self.class_ids, self.counts.diagonal(), self.counts.sum(1), self.counts.sum(0))
         return [
-            ClassScore(class_id, n, n_predicted, _rate(hits, n_predicted), _rate(hits, n))
+            ClassScore(class_id, n, n_predicted, rate(hits, n_predicted), rate(hits, n))
             for class_id, hits, n, n_predicted in np.column_stack(totals).tolist()
         ]
 
@@ -112,5 +112,5 @@ class Confusion:
         return float(f1.mean()), left_out, self.counts[rows, columns]
 
 
-def _rate(hits: int, n: int) -> Interval | None:
+def rate(hits: int, n: int) -> Interval | None:
     return Interval(hits / n, *map(float, wilson(hits / n, n))) if n else None
