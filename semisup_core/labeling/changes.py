@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semisup_core.arrays import Ints
+from semisup_core.arrays import YES, Ints
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.log import CLASS_EDITS, NONE, Kind, Source
-from semisup_core.store.state import State
+from semisup_core.store.log import CLASS_EDITS, NONE, SET, Kind, Source
+from semisup_core.store.state import NONE_APPLIES, State
 from semisup_core.wording import counted
 
-LABELING = (Kind.LABEL, Kind.QUEUE, Kind.RELEASE)
+LABELING = (Kind.LABEL, Kind.MARK, Kind.QUEUE, Kind.RELEASE)
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,15 @@ def _describe(state: State, events: Ints) -> str:
             return f"Simulated the labels of {_documents(state, events)}"
         case Kind.LABEL if event["class_id"] == NONE:
             return f"Cleared the label of {_documents(state, events)}"
+        case Kind.LABEL if event["class_id"] == SET:
+            ticks = state.log.where(Kind.TICK)
+            ticks = ticks[state.log["step"][ticks] == event["step"]]
+            names = sorted({f"“{_name_then(state, state.log['class_id'][at], at)}”" for at in ticks})
+            return f"Labeled {_documents(state, events)} {', '.join(names) or NONE_APPLIES.lower()}"
+        case Kind.MARK if event["target"] == YES:
+            return f"Added “{name}” to {_documents(state, events)}"
+        case Kind.MARK:
+            return f"Removed “{name}” from {_documents(state, events)}"
         case Kind.LABEL:
             return f"Labeled {_documents(state, events)} “{name}”"
         case Kind.QUEUE:

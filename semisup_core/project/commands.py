@@ -1,11 +1,12 @@
 """Every change to a project. Each is checked, and written in one transaction or not at all."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import AbstractContextManager
 
 import numpy as np
 
-from semisup_core.arrays import Ints
+from semisup_core.arrays import NO, YES, Ints
+from semisup_core.limits import MAX_CLASSES
 from semisup_core.errors import SemisupError
 from semisup_core.files.table import Table
 from semisup_core.importing.storing import import_table, remove_import
@@ -14,15 +15,12 @@ from semisup_core.project.outbox import Action, deliver
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.checks import next_checks
 from semisup_core.store.corpus import Role
-from semisup_core.store.editor import Editor, editing, tidy
+from semisup_core.store.editor import Answer, Editor, Label, editing, tidy
 from semisup_core.store.imported import Report
-from semisup_core.store.log import NONE, Event, Kind, Source, step_with
+from semisup_core.store.log import NONE, SET, Event, Kind, Source, step_with
 from semisup_core.store.state import State
 
 SOLE_ANNOTATOR = "user"
-
-Label = str | int
-"""A class, by its id or its name. A new name makes a class."""
 
 
 class Commands:
@@ -52,33 +50,46 @@ class Commands:
         with self._editing() as editor:
             editor.connection.executemany("REPLACE INTO settings VALUES (?, ?)", values.items())
 
-    def label(
-        self, document_ids: Iterable[int], label: Label | None, uid: str | None = None
-    ) -> str | None:
-        """Label documents that the annotator has read, and their copies. None clears."""
+    def allow_several_classes(self) -> None:
+        """Let a document have several classes from now on. Each label stays, as a set of one."""
         with self._editing() as editor:
-            positions, class_id = editor.positions(document_ids), editor.class_id(label)
-            return editor.write(editor.events(Kind.LABEL, positions, class_id, Source.TYPED), uid)
+            if not editor.state.multi_label:
+                editor.write([Event(Kind.ALLOW_SEVERAL, target=editor.next_class_id)])
+
+    def label(self, document_ids: Iterable[int], answer: Answer, uid: str | None = None) -> str | None:
+        """Label documents that the annotator has read, and their copies."""
+        with self._editing() as editor:
+            labels = editor.events(Kind.LABEL, editor.positions(document_ids), source=Source.TYPED)
+            return editor.write([e for one in labels for e in editor.answering(one, answer)], uid)
 
     def label_beside_prediction(
-        self, document_id: int, label: Label, predicted: int, uid: str | None = None
+        self, document_id: int, answer: Answer, predicted: Collection[int], uid: str | None = None
     ) -> str | None:
-        """Label a document whose predicted class id was in sight, so that checks stay blind."""
+        """Label a document whose predicted class ids were in sight, so that checks stay blind."""
         with self._editing() as editor:
-            positions, class_id = editor.positions([document_id]), editor.class_id(label)
+            positions = editor.positions([document_id])
             if editor.state.labels.held_out[positions].any():
                 raise SemisupError("That text is a check. Answer it on the Label screen.")
-            source = Source.ACCEPTED if class_id == predicted else Source.TYPED
-            return editor.write(editor.events(Kind.LABEL, positions, class_id, source), uid)
+            (label,) = editor.events(Kind.LABEL, positions, source=Source.TYPED)
+            events = editor.answering(label, answer)
+            if {event.class_id for event in events} & {*predicted}:
+                events = [event._replace(source=Source.ACCEPTED) for event in events]
+            return editor.write(events, uid)
 
-    def label_in_bulk(self, shown: BulkPlan, label: Label, uid: str | None = None) -> str | None:
-        """Label documents unread, provided that it does just what the annotator was shown."""
+    def label_in_bulk(self, shown: BulkPlan, label: Label, uid: str | None = None, *, applies: bool = True) -> str | None:
+        """Label documents unread, provided that it does just what the annotator was shown.
+
+        In a several-class project this adds the class, or removes it unless it `applies`.
+        """
         with self._editing() as editor:
             if uid and step_with(editor.connection, uid):
                 return None
             if plan_bulk(editor.state, shown.selected, overwrite=shown.overwrite) != shown:
                 raise SemisupError("Those texts have just changed, so none was labeled. Try again.")
             positions, class_id = editor.positions(shown.ids), editor.class_id(label)
+            if editor.state.multi_label:
+                marks = editor.events(Kind.MARK, positions, class_id, Source.BULK)
+                return editor.write((e._replace(target=YES if applies else NO) for e in marks), uid)
             labels = editor.state.labels
             if (labels.in_bulk & (labels.classes == class_id))[positions].all():
                 return None
@@ -101,16 +112,18 @@ class Commands:
             return deliver(editor, actions)
 
     def simulate(
-        self, state: State, answers: dict[int, str], checks: Iterable[int] = ()
+        self, state: State, answers: Mapping[int, Answer], checks: Iterable[int] = ()
     ) -> str | None:
         """Label documents from an answer key, by id, unless the project has left `state`."""
         with self._editing() as editor:
             if editor.state is not state:
                 return None
             events = editor.drawing(editor.positions(checks))
-            for document_id, name in answers.items():
-                positions, class_id = editor.positions([document_id]), editor.class_id(name)
-                events += editor.events(Kind.LABEL, positions, class_id, Source.SIMULATED)
+            labels = editor.events(Kind.LABEL, editor.positions(answers), source=Source.SIMULATED)
+            for label, answer in zip(labels, answers.values(), strict=True):
+                first, *ticks = editor.answering(label, answer)
+                # An answer key knows the classes that are still to come, too.
+                events += [first._replace(target=MAX_CLASSES) if first.class_id == SET else first, *ticks]
             return editor.write(events)
 
     def undo(self, uid: str) -> None:

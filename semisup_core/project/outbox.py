@@ -21,7 +21,9 @@ class Action(TypedDict):
     text_key: NotRequired[str]
     """Of the text that was shown, as a string: JavaScript's numbers are too narrow for it."""
     check: NotRequired[bool]
-    label: NotRequired[int | str]
+    label: NotRequired[int | str | list[int | str]]
+    n_seen: NotRequired[int]
+    """How many class ids there were to choose from."""
     accepted: NotRequired[bool]
     target: NotRequired[str]
 
@@ -35,6 +37,7 @@ def deliver(editor: Editor, actions: Iterable[Action]) -> dict[str, str]:
                 events = (_undoing if action["kind"] == "undo" else _answering)(editor, action)
                 editor.write(events, action["uid"])
             except SemisupError as error:
+                editor.write([])  # Drops any class that the action was about to make.
                 refusals[action["uid"]] = str(error)
     return refusals
 
@@ -42,12 +45,14 @@ def deliver(editor: Editor, actions: Iterable[Action]) -> dict[str, str]:
 def _answering(editor: Editor, action: Action) -> list[Event]:
     # The log takes the label even if its import is gone: it holds for the text, should it return.
     event = Event(Kind[action["kind"].upper()], action["document"], int(action["text_key"]))
+    events = [event]
     if event.kind == Kind.LABEL:
-        event = event._replace(class_id=editor.class_id(action["label"]), source=_source(action))
+        label = event._replace(source=_source(action))
+        events = editor.answering(label, action["label"], action.get("n_seen"))
     if not action.get("check"):
-        return [event]
+        return events
     positions = editor.state.corpus.positions_of(np.array([action["document"]]))
-    return [*editor.drawing(positions[positions != NONE]), event]
+    return [*editor.drawing(positions[positions != NONE]), *events]
 
 
 def _undoing(editor: Editor, action: Action) -> list[Event]:

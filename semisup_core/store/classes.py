@@ -8,9 +8,10 @@ import numpy as np
 
 from semisup_core.arrays import Ints
 from semisup_core.files.labels import class_key
-from semisup_core.store.log import CLASS_EDITS, NONE, Event, Kind, Log
+from semisup_core.store.log import CLASS_EDITS, NONE, SET, Event, Kind, Log
 
 N_KEYS = 10
+LABELING = (Kind.LABEL, Kind.REPEAT_LABEL, Kind.TICK, Kind.MARK)
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Classes:
     by_id: dict[int, Class]
     """The classes that exist now, oldest first."""
     current: Ints
-    """For every id ever given, the class that it is now. The last entry serves `NONE`."""
+    """For every id ever given, the class that it is now. The last two serve `SET` and `NONE`."""
     ever_named: dict[str, list[int]]
     """For the key of every name ever used, the ids that had it, oldest first."""
     pins: dict[int, int]
@@ -41,11 +42,15 @@ class Classes:
 
     @property
     def next_id(self) -> int:
-        return len(self.current) - 1
+        return len(self.current) - 2
 
     @cached_property
     def by_name(self) -> list[Class]:
         return sorted(self.by_id.values(), key=lambda entry: entry.name.casefold())
+
+    @cached_property
+    def ids_by_name(self) -> Ints:
+        return np.array([entry.id for entry in self.by_name], np.int64)
 
     @cached_property
     def keys(self) -> dict[int, int]:
@@ -87,7 +92,8 @@ class Classes:
 
 def derive_classes(log: Log) -> Classes:
     defined, merged_into, ever_named = _replay(log)
-    current = np.full(np.count_nonzero(log["kind"] == Kind.CREATE_CLASS) + 1, NONE)
+    current = np.full(np.count_nonzero(log["kind"] == Kind.CREATE_CLASS) + 2, NONE)
+    current[SET] = SET
     by_id: dict[int, Class] = {}
     owners: dict[str, int] = {}
     for entry in defined.values():
@@ -108,7 +114,7 @@ def derive_classes(log: Log) -> Classes:
 def _replay(log: Log) -> tuple[dict[int, Class], dict[int, int], dict[str, list[int]]]:
     """Return each class as last edited, where merged ones went (`NONE` if deleted), and names."""
     used = {
-        *np.unique(log["class_id"][log.where(Kind.LABEL, Kind.REPEAT_LABEL)]).tolist(),
+        *np.unique(log["class_id"][log.where(*LABELING)]).tolist(),
         *log["target"][log.where(Kind.MERGE_CLASS)].tolist(),
     }
     defined: dict[int, Class] = {}

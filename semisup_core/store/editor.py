@@ -1,20 +1,25 @@
 """A write transaction, which appends steps to the log in one annotator's name."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from uuid import uuid4
 
 import numpy as np
 
-from semisup_core.arrays import Ints
+from semisup_core.arrays import YES, Ints
 from semisup_core.errors import SemisupError
 from semisup_core.files.labels import class_key
 from semisup_core.limits import MAX_CLASSES
 from semisup_core.store.checks import drawn_with
-from semisup_core.store.log import NONE, Event, Kind, append, step_with
+from semisup_core.store.log import NONE, SET, Event, Kind, append, step_with
 from semisup_core.store.state import State
 from semisup_core.store.store import Store
+
+Label = str | int
+"""A class, by its id or its name. A new name makes a class."""
+Answer = Label | Sequence[Label] | None
+"""A document's class, or all of its classes, or None to clear its label."""
 
 
 class Editor:
@@ -53,6 +58,24 @@ class Editor:
         return [
             Event(kind, *document, class_id, source) for document in zip(ids, keys, strict=True)
         ]
+
+    def answering(self, label: Event, answer: Answer, n_seen: int | None = None) -> list[Event]:
+        """Return a label event with its class, or with the ticks of its several classes.
+
+        Several classes say no to the others, of the `n_seen` ids that the annotator had in sight.
+        """
+        if answer is None or not self.state.multi_label:
+            if isinstance(answer, Sequence) and not isinstance(answer, str):
+                raise SemisupError("This project gives a document one class, not a list of them.")
+            return [label._replace(class_id=self.class_id(answer))]
+        class_ids = {*map(self.class_id, [answer] if isinstance(answer, str | int) else answer)}
+        n_seen = self.next_class_id if n_seen is None else min(n_seen, self.next_class_id)
+        ticks = [label._replace(kind=Kind.TICK, class_id=each, target=YES) for each in class_ids]
+        return [label._replace(class_id=SET, target=n_seen), *ticks]
+
+    @property
+    def next_class_id(self) -> int:
+        return self.state.classes.next_id + len(self._new_classes)
 
     def drawing(self, checks: Ints) -> list[Event]:
         """Return the events that make these documents checks, with those that they bring along."""

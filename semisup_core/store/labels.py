@@ -20,13 +20,17 @@ class Labels:
     """Arrays with one entry for each position of the corpus or, in `State.by_row`, each row."""
 
     classes: Ints
-    """The class id, or `NONE`."""
+    """The class id, `NONE`, or `SET` for a whole answer in a several-class project."""
     sources: Ints
     """How the label was given, or `NONE`."""
     order: Ints
     """The log index of the label, skip or doubt, or `NONE`: a later one has a larger index."""
+    event: Ints
+    """The log index of the event that holds the label, or cleared it, or `NONE`."""
+    since: Ints
+    """The same, but where files have repeated the label, that of the one that gave it."""
     imported: Ints
-    """The class id that the document's newest file gave it, before any merge, or `NONE`."""
+    """The log index of the label that the document's newest file gave it, or `NONE`."""
     skipped: Bools
     unsure: Bools
     queued: Ints
@@ -85,7 +89,7 @@ def derive_labels(corpus: Corpus, log: Log, classes: Classes) -> Labels:
     """
 
     def newest_by_text(events: Ints) -> Ints:
-        by_row = largest_in_slot(*_rows_of(corpus, log, events), corpus.n_rows)
+        by_row = largest_in_slot(*rows_of_events(corpus, log, events), corpus.n_rows)
         return _pick(by_row, corpus.rows)
 
     def newest_by_document(events: Ints) -> Ints:
@@ -93,7 +97,7 @@ def derive_labels(corpus: Corpus, log: Log, classes: Classes) -> Labels:
 
     labeling = log.where(Kind.LABEL)
     is_imported = log["source"][labeling] == Source.IMPORTED
-    rows, votes = _rows_of(corpus, log, labeling[~is_imported])
+    rows, votes = rows_of_events(corpus, log, labeling[~is_imported])
     voted_for = classes.current[log["class_id"][votes]]
     resolved, deciding = resolve(rows, log["annotator"][votes], voted_for, corpus.n_rows)
     vote = _pick(_pick(votes, deciding), corpus.rows)
@@ -118,7 +122,9 @@ def derive_labels(corpus: Corpus, log: Log, classes: Classes) -> Labels:
         classes=current,
         sources=np.where(current == NONE, NONE, _pick(log["source"], event)),
         order=np.where(current != NONE, when, np.where(passed > when, passed, NONE)),
-        imported=_pick(log["class_id"], own),
+        event=event,
+        since=when,
+        imported=own,
         skipped=passed_as == Kind.SKIP,
         unsure=passed_as == Kind.UNSURE,
         queued=np.where(queued > np.maximum(when, passed), queued, NONE),
@@ -128,7 +134,7 @@ def derive_labels(corpus: Corpus, log: Log, classes: Classes) -> Labels:
     )
 
 
-def _rows_of(corpus: Corpus, log: Log, events: Ints) -> tuple[Ints, Ints]:
+def rows_of_events(corpus: Corpus, log: Log, events: Ints) -> tuple[Ints, Ints]:
     """Return the rows that events bear on, and the event for each, oldest first.
 
     An event bears on its text and, where a later file has reworded its document, on that too.

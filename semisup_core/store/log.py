@@ -15,6 +15,8 @@ from semisup_core.arrays import Bools, Ints
 from semisup_core.errors import SemisupError
 
 NONE = -1
+SET = -2
+"""Stands for the class of a label whose classes are the `TICK` events that follow it."""
 
 
 # The values of both enumerations are part of the project format.
@@ -41,6 +43,15 @@ class Kind(IntEnum):
     """Gives a check back to training, for good."""
     PIN_KEY = 13
     """Holds `class_id` to the digit key `target`, even if its step is undone."""
+    ALLOW_SEVERAL = 14
+    """From here on a document can have several classes. `target` counts the class ids so far."""
+    TICK = 15
+    """Says in `target` whether `class_id` applies, as a part of the label just before it.
+
+    That label's own `target` counts the class ids that its annotator could choose from.
+    """
+    MARK = 16
+    """Says in `target` whether `class_id` applies to a text, and nothing of any other class."""
 
 
 CLASS_EDITS = (Kind.RENAME_CLASS, Kind.DESCRIBE_CLASS, Kind.MERGE_CLASS, Kind.DELETE_CLASS)

@@ -1,16 +1,19 @@
 """A project at one moment."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from semisup_core.arrays import Ints
+from semisup_core.arrays import NO, UNKNOWN, YES, Bools, Ints
+from semisup_core.store.answers import Answers, derive_answers
 from semisup_core.store.checks import CheckSample, check_sample
-from semisup_core.store.classes import Classes, derive_classes
+from semisup_core.store.classes import Class, Classes, derive_classes
 from semisup_core.store.corpus import Corpus
 from semisup_core.store.labels import Labels, derive_labels
-from semisup_core.store.log import Log
+from semisup_core.store.log import NONE, Kind, Log, Source
+
+NONE_APPLIES = "None applies"
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,12 +24,22 @@ class State:
     log: Log
 
     @cached_property
+    def multi_label(self) -> bool:
+        """Whether a document can have several classes."""
+        return bool(len(self.log.where(Kind.ALLOW_SEVERAL)))
+
+    @cached_property
     def classes(self) -> Classes:
         return derive_classes(self.log)
 
     @cached_property
     def labels(self) -> Labels:
         return derive_labels(self.corpus, self.log, self.classes)
+
+    @cached_property
+    def answers(self) -> Answers:
+        """Which classes apply to each document. Only a several-class project has these."""
+        return derive_answers(self.corpus, self.log, self.classes, self.labels)
 
     @cached_property
     def by_row(self) -> Labels:
@@ -43,14 +56,106 @@ class State:
         return np.flatnonzero(self.labels.present & self.corpus.is_example)
 
     @cached_property
+    def partly_labeled(self) -> Bools:
+        """Whether each document has some classes added or removed, and no whole answer."""
+        partly = np.zeros(len(self.corpus), bool)
+        if self.multi_label:
+            partly[self.answers.positions] = True
+        return partly & ~self.labels.present
+
+    @cached_property
     def open_rows(self) -> Ints:
         """The rows that are waiting for a label, and are not checks."""
         labels = self.by_row
         return np.flatnonzero(~(labels.present | labels.skipped | labels.unsure | labels.held_out))
 
+    def has_class(self, class_id: int) -> Bools:
+        """Return whether each document has been given a class."""
+        if not self.multi_label:
+            has: Bools = self.labels.classes == class_id
+            return has
+        return self.about(class_id).has_class(class_id)
+
+    def class_ids_of(self, position: int, tick: int = YES) -> list[int]:
+        """Return the classes that a document has, or those with another tick, in order of name."""
+        if not self.multi_label:
+            return [int(self.labels.classes[position])] if self.labels.present[position] else []
+        class_ids = self.classes.ids_by_name
+        ids: list[int] = class_ids[self.answers.of(np.array([position]), class_ids)[0] == tick].tolist()
+        return ids
+
+    def answer_names(self, position: int) -> tuple[list[str] | None, list[str]]:
+        """Return a document's classes, or None if it is not labeled, and those that are unknown."""
+        if not (self.labels.present[position] or self.partly_labeled[position]):
+            return None, []
+        yes, unknown = (self.class_ids_of(position, tick) for tick in (YES, UNKNOWN))
+        return [*map(self.classes.name, yes)], [*map(self.classes.name, unknown)] * self.multi_label
+
     def label_name(self, position: int) -> str | None:
-        class_id = int(self.labels.classes[position])
-        return self.classes.name(class_id) if self.labels.present[position] else None
+        """Return a document's label as it is shown: its class, or its classes with commas."""
+        names = ", ".join(map(self.classes.name, self.class_ids_of(position)))
+        return names or (NONE_APPLIES if self.labels.present[position] else None)
 
     def row_label_name(self, row: int) -> str | None:
         return self.label_name(int(self.corpus.positions_of_rows(row)))
+
+    def how(self, position: int) -> str | None:
+        """Return how a document got its label, in a word."""
+        return "partial" if self.partly_labeled[position] else self.labels.how(position)
+
+    def until(self, n_events: int) -> "State":
+        """Return the project as it was after so many events."""
+        return State(self.corpus, self.log.until(n_events))
+
+    def about(self, class_id: int | None) -> "State":
+        """Return a several-class project as the question whether one class applies."""
+        if class_id is None:
+            return self
+        return self._questions.setdefault(class_id, OneClass(self.corpus, self.log, self, class_id))
+
+    @cached_property
+    def _questions(self) -> dict[int, "OneClass"]:
+        return {}
+
+
+@dataclass(frozen=True, eq=False)
+class OneClass(State):
+    """A one-class project with two classes: one of `whole`'s, and `rest`. It is never written to.
+
+    So whatever shows or explains one class for each document serves several-class projects too.
+    """
+
+    whole: State = field(repr=False)
+    class_id: int
+
+    @cached_property
+    def multi_label(self) -> bool:
+        return False
+
+    @cached_property
+    def rest(self) -> Class:
+        own = self.whole.classes.by_id.get(self.class_id, Class(NONE, "?"))
+        return Class(self.whole.classes.next_id, f"Not {own.name}")
+
+    @cached_property
+    def classes(self) -> Classes:
+        whole = self.whole.classes
+        entries = [self.rest, *filter(None, [whole.by_id.get(self.class_id)])]
+        # Any other id can only be the rest of an older moment, when there were fewer classes.
+        current = np.append(np.full(whole.next_id + 1, self.rest.id), whole.current[-2:])
+        current[self.class_id] = self.class_id if len(entries) == 2 else NONE
+        return replace(whole, by_id={entry.id: entry for entry in entries}, current=current)
+
+    @cached_property
+    def labels(self) -> Labels:
+        labels = self.whole.labels
+        ticks = np.full(len(self.corpus), UNKNOWN)
+        if self.class_id in self.whole.classes.by_id:
+            answers = self.whole.answers
+            ticks[answers.positions] = answers.ticks[:-1, self.class_id]
+        sources = np.where(labels.present, labels.sources, Source.BULK)
+        return replace(
+            labels,
+            classes=np.select([ticks == YES, ticks == NO], [self.class_id, self.rest.id], NONE),
+            sources=np.where(ticks == UNKNOWN, NONE, sources),
+        )
