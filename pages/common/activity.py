@@ -5,11 +5,7 @@ from typing import Any
 import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
-from semisup_core.runtime.background import Status
-from semisup_core.runtime.jobs import Job
-from semisup_core.runtime.live import Live
-from semisup_core.runtime.space_job import SpaceJob
-from semisup_core.runtime.workspace import WITHOUT_ENCODER
+from semisup_core.project import WITHOUT_ENCODER, Job, Live, SpaceJob, Status
 
 
 @st.fragment(run_every=1)

@@ -7,9 +7,8 @@ import streamlit as st
 from pages.common.picker import pick_class
 from pages.common.session import commands
 from semisup_core.arrays import Ints
-from semisup_core.labeling.bulk import plan_bulk
-from semisup_core.runtime.live import Live
-from semisup_core.store.state import State
+from semisup_core.labeling import plan_bulk
+from semisup_core.project import Live, State
 from semisup_core.wording import counted
 
 

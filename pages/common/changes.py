@@ -4,8 +4,8 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands
-from semisup_core.labeling.changes import Change, recent_changes
-from semisup_core.runtime.live import Live
+from semisup_core.labeling import Change, recent_changes
+from semisup_core.project import Live
 
 PAGE_SIZE = 10
 

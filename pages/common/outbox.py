@@ -8,7 +8,7 @@ import streamlit as st
 
 from pages.common.components import component
 from pages.common.session import library
-from semisup_core.project.delivery import deliver_to_projects
+from semisup_core.project import deliver_to_projects
 
 OUTBOX_SCRIPT = Path(__file__).with_name("outbox.js")
 _courier = component("courier", OUTBOX_SCRIPT, Path(__file__).with_name("courier.js"))

@@ -10,8 +10,7 @@ import streamlit as st
 from pages.common.components import component
 from semisup_core.errors import SemisupError
 from semisup_core.palette import class_colour
-from semisup_core.runtime.live import Live
-from semisup_core.store.state import State
+from semisup_core.project import Live, State
 
 FINDER_FILES = Path(__file__).with_name("finder.js"), Path(__file__).with_name("finder.css")
 CHANGED = "Nothing was labeled, since what is shown had just changed. Look, and try again."

@@ -7,9 +7,7 @@ import streamlit as st
 
 from semisup_core.errors import SemisupError
 from semisup_core.locations import projects_folder
-from semisup_core.project.commands import Commands
-from semisup_core.project.library import Library
-from semisup_core.runtime.live import Live
+from semisup_core.project import Commands, Library, Live
 
 PROJECT = "project"
 PROJECT_UID = "project_uid"

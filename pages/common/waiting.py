@@ -9,10 +9,7 @@ import streamlit as st
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import link_to
 from semisup_core.errors import SemisupError
-from semisup_core.models.fit import TooFewLabelsError
-from semisup_core.runtime.background import Status
-from semisup_core.runtime.live import Live
-from semisup_core.store.state import State
+from semisup_core.project import Live, State, Status, TooFewLabelsError
 
 T = TypeVar("T")
 

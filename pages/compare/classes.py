@@ -5,8 +5,7 @@ import streamlit as st
 
 from pages.common.session import go_to_explain
 from pages.compare.figures import confusion_figure, draw
-from semisup_core.assessment.comparison import Score
-from semisup_core.assessment.statistics.confusion import Interval
+from semisup_core.assessment import Interval, Score
 from semisup_core.wording import counted
 
 CELL = "compare_cell"
@@ -28,20 +27,23 @@ def show_classes(score: Score) -> None:
 
 def _choose_cell(score: Score) -> tuple[int, int]:
     names, cells = score.holdout.names, score.confusion.cells()
-    if st.session_state.get(CELL) not in cells:
-        st.session_state[CELL] = cells[0]
+    current = st.session_state[CELL] if st.session_state.get(CELL) in cells else cells[0]
 
     def describe(cell: tuple[int, int]) -> str:
         true, predicted = (names[class_id] for class_id in cell)
         return f"{true}, rightly" if true == predicted else f"{true}, taken for {predicted}"
 
-    return st.selectbox(
+    cell: tuple[int, int] = st.selectbox(
         "Documents of one cell, the commonest mistakes first",
         cells,
-        format_func=describe,
-        key=CELL,
-        persist_state="session",
+        cells.index(current),
+        describe,
+        key=f"{CELL}-{describe(current)}",  # See "Polling" in docs/architecture.md.
     )
+    st.session_state[CELL] = cell
+    if cell != current:
+        st.rerun()
+    return cell
 
 
 def _show_documents(texts: list[str], cell: tuple[int, int], method: str) -> None:
@@ -70,7 +72,7 @@ def _show_matrix(score: Score, cell: tuple[int, int]) -> None:
             index=None,
             format_func=lambda class_id: f"Around {names[class_id]}",
             placeholder="The most confused. Choose a class to see those around it",
-            key="compare_around",
+            key=f"compare_around-{hash(tuple(names.values()))}",
         )
         class_ids = confusion.most_confused(MOST_IN_MATRIX, around)
     figure = confusion_figure(confusion.among(class_ids), names, cell)

@@ -2,10 +2,8 @@
 
 import streamlit as st
 
-from semisup_core.assessment.holdout import available_bases, best_basis
-from semisup_core.assessment.statistics.estimate import Basis
-from semisup_core.methods.table import METHODS
-from semisup_core.store.state import State
+from semisup_core.assessment import Basis, available_bases, best_basis
+from semisup_core.project import METHODS, State
 
 CHOSEN_BASIS = "compare_basis"
 _TITLES = {

@@ -8,11 +8,9 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from semisup_core.assessment.shares import Share
-from semisup_core.assessment.statistics.confusion import Confusion
-from semisup_core.assessment.statistics.estimate import Estimate
-from semisup_core.methods.table import METHODS
+from semisup_core.assessment import Confusion, Estimate, Share
 from semisup_core.palette import COLOURS, class_colour
+from semisup_core.project import METHODS
 
 LONGEST_NAME = 28
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x", "star", "triangle-down")

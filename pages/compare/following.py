@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from pages.common.waiting import follow
-from semisup_core.runtime.background import Status
+from semisup_core.project import Status
 
 T = TypeVar("T")
 

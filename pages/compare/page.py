@@ -14,9 +14,8 @@ from pages.compare.methods import choose_curves, show_curves, show_table
 from pages.compare.play import show_play
 from pages.compare.shares import show_shares
 from pages.compare.summary import show_accuracy, show_finding, show_no_basis
-from semisup_core.assessment.standings import LiveStandings
-from semisup_core.assessment.statistics.findings import FLATTERY, Question
-from semisup_core.methods.table import METHODS
+from semisup_core.assessment import FLATTERY, LiveStandings, Question
+from semisup_core.project import METHODS
 
 project = project_with_texts()
 state = project.workspace.state()

@@ -4,9 +4,7 @@ import streamlit as st
 
 from pages.common.messages import reporting_errors
 from pages.common.session import commands
-from semisup_core.project.annotator import SimulatedAnnotator
-from semisup_core.project.play import n_simulated, sample_annotator, take_turn
-from semisup_core.runtime.live import Live
+from semisup_core.project import Live, SimulatedAnnotator, n_simulated, sample_annotator, take_turn
 from semisup_core.wording import counted
 
 PLAYING = "compare_playing"

@@ -5,7 +5,7 @@ import streamlit as st
 
 from pages.common.session import link_to
 from pages.compare.figures import draw, shares_figure
-from semisup_core.assessment.shares import Shares
+from semisup_core.assessment import Shares
 
 MOST_IN_CHART = 25
 

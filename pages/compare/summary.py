@@ -6,11 +6,8 @@ import streamlit as st
 
 from pages.common.messages import plain
 from pages.common.session import link_to
-from semisup_core.assessment.comparison import Score
-from semisup_core.assessment.statistics.estimate import Basis, checks_needed
-from semisup_core.assessment.statistics.findings import Finding, Question
-from semisup_core.runtime.background import Status
-from semisup_core.store.state import State
+from semisup_core.assessment import Basis, Finding, Question, Score, checks_needed
+from semisup_core.project import State, Status
 from semisup_core.wording import counted
 
 

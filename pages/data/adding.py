@@ -11,12 +11,17 @@ from pages.common.session import commands
 from pages.data.contents import ROLES, news_in, show_notes, without_flags
 from pages.data.overrides import choose_columns, choose_format
 from semisup_core.errors import SemisupError
-from semisup_core.files.reading import outline, read_table
-from semisup_core.files.table import Layout, ReadOptions, Table, Upload
-from semisup_core.importing.planning import preview_import
-from semisup_core.runtime.live import Live
-from semisup_core.store.imported import Report
-from semisup_core.store.state import State
+from semisup_core.importing import (
+    Layout,
+    ReadOptions,
+    Report,
+    Table,
+    Upload,
+    outline,
+    preview_import,
+    read_table,
+)
+from semisup_core.project import Live, State
 from semisup_core.wording import counted
 
 PREVIEW_ROWS = 5
@@ -91,8 +96,8 @@ def _choose_uploads(round_: int) -> tuple[list[Upload], str]:
     """The files or else the pasted text, with a key that changes when they do."""
     from_files, from_clipboard = st.tabs(["Upload files", "Paste text"])
     files = from_files.file_uploader(
-        "CSV, Excel, JSON, Parquet, plain text, a zip with a folder for each class, or an export "
-        "from Label Studio, doccano, Prodigy or Argilla",
+        "CSV, Excel, JSON, Parquet, plain text, references (RIS, PubMed, Web of Science), a zip "
+        "with a folder for each class, or an export from Label Studio, doccano, Prodigy or Argilla",
         accept_multiple_files=True,
         key=f"files-{round_}",
     )

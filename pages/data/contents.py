@@ -9,11 +9,8 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands, link_to
-from semisup_core.importing.removal import loss_from_removing
-from semisup_core.runtime.live import Live
-from semisup_core.store.corpus import Role
-from semisup_core.store.imported import Import, Report
-from semisup_core.store.state import State
+from semisup_core.importing import Import, Report, Role, loss_from_removing
+from semisup_core.project import Live, State
 from semisup_core.wording import counted
 
 ROLES = {

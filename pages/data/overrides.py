@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import streamlit as st
 
-from semisup_core.files.table import SEPARATORS, TEXT_UNITS, Layout, ReadOptions
+from semisup_core.importing import SEPARATORS, TEXT_UNITS, Layout, ReadOptions
 
 T = TypeVar("T")
 

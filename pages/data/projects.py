@@ -5,9 +5,7 @@ import streamlit as st
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import library, open_project
 from pages.data.settings import choose_encoder, choose_language
-from semisup_core.project.backup import restore_backup
-from semisup_core.project.samples import SAMPLES
-from semisup_core.runtime.live import Live
+from semisup_core.project import SAMPLES, Live, restore_backup
 
 
 def show_heading(project: Live) -> None:

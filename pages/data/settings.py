@@ -4,9 +4,8 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands, library
-from semisup_core.runtime.live import Live
-from semisup_core.space.encoder import encoder_installed
-from semisup_core.space.languages import LANGUAGES
+from semisup_core.importing import LANGUAGES, encoder_installed
+from semisup_core.project import Live
 
 USUAL_ENCODER = "minilm"
 

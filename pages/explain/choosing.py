@@ -8,9 +8,8 @@ import streamlit as st
 
 from pages.common.session import TEXT_TO_EXPLAIN
 from semisup_core.arrays import Ints
-from semisup_core.labeling.search import matching_rows
-from semisup_core.project.samples import SAMPLES, Sample
-from semisup_core.runtime.live import Live
+from semisup_core.explanation import matching_rows
+from semisup_core.project import SAMPLES, Live, Sample
 from semisup_core.wording import counted
 
 BOX_NUMBER = "explain-box-number"

@@ -7,13 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from jinja2 import Environment, FileSystemLoader
 
-from semisup_core.explanation import sentences
-from semisup_core.explanation.examples import Examples
-from semisup_core.explanation.explaining import Pair, Reasons
-from semisup_core.models.fit import Fit
+from semisup_core.explanation import Examples, Pair, Reasons, Texts, sentences
 from semisup_core.palette import NO_CLASS, class_colour
-from semisup_core.project.samples import Sample
-from semisup_core.space.views import Texts
+from semisup_core.project import Fit, Sample
 
 WORDS_SHOWN = 10
 

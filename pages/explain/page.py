@@ -8,8 +8,8 @@ from pages.common.messages import reporting_errors
 from pages.common.session import METHOD_TO_EXPLAIN, project_with_texts
 from pages.explain import tabs
 from pages.explain.choosing import TAB, choose_text
-from semisup_core.explanation.explaining import refuse_open_check
-from semisup_core.methods.table import METHODS
+from semisup_core.explanation import refuse_open_check
+from semisup_core.project import METHODS
 
 project = project_with_texts()
 

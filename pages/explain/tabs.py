@@ -12,11 +12,8 @@ from pages.common.session import TEXT_TO_EXPLAIN, link_to
 from pages.common.waiting import follow
 from pages.explain import drawing
 from pages.explain.choosing import TAB, offer_texts, sample_of
-from semisup_core.explanation.explaining import Pair, Reasons, check_text
-from semisup_core.explanation.mule_cases import Cases, Outcome, mule_cases
-from semisup_core.models.fit import Fit
-from semisup_core.runtime.background import Status
-from semisup_core.runtime.live import Live
+from semisup_core.explanation import Cases, Outcome, Pair, Reasons, check_text, find_cases
+from semisup_core.project import Fit, Live, Status
 
 T = TypeVar("T")
 
@@ -106,7 +103,7 @@ def show_cases(project: Live) -> None:
         return
     workspace = project.workspace
     found = _quietly(
-        lambda: project.derive("mule cases", lambda *at: mule_cases(Pair.fit(workspace, *at)))
+        lambda: project.derive("mule cases", lambda *at: find_cases(Pair.fit(workspace, *at)))
     )
     if found:
         _show_cases(found)

@@ -6,8 +6,8 @@ from typing import Literal
 import streamlit as st
 
 from pages.common.messages import plain
-from semisup_core.reporting.exports import earlier_exports
-from semisup_core.runtime.workspace import Workspace
+from semisup_core.project import Workspace
+from semisup_core.reporting import earlier_exports
 
 SHOWN = 30
 

@@ -8,13 +8,19 @@ import streamlit as st
 
 from pages.common.messages import reporting_errors
 from pages.export.earlier import download_button
-from semisup_core.files.writing import CSV_FOR_SPREADSHEETS, FORMATS, GUARD
-from semisup_core.models.fit import Fit, TooFewLabelsError
-from semisup_core.project.backup import write_backup
-from semisup_core.reporting.exports import MODEL_SUFFIX, model_of, new_export, write_labeled_table
-from semisup_core.reporting.model_card import model_card, python_lines
-from semisup_core.reporting.report import write_report
-from semisup_core.runtime.live import Live
+from semisup_core.project import Fit, Live, TooFewLabelsError, write_backup
+from semisup_core.reporting import (
+    CSV_FOR_SPREADSHEETS,
+    FORMATS,
+    GUARD,
+    MODEL_SUFFIX,
+    card_of,
+    model_of,
+    new_export,
+    python_lines,
+    write_labeled_table,
+    write_report,
+)
 
 TABLE_FORMATS = {kind.title: kind for kind in FORMATS} | {"CSV": CSV_FOR_SPREADSHEETS}
 
@@ -58,7 +64,7 @@ def offer_model(project: Live, fit: Fit | None) -> None:
 
 @st.dialog("Model card", width="medium")
 def _show_card(project: Live, fit: Fit, file_name: str) -> None:
-    st.code(model_card(project.workspace, fit), language=None)
+    st.code(card_of(project.workspace, fit), language=None)
     st.markdown("**On the command line**")
     st.code(f"semisup predict {file_name} new.csv --out classified.csv", language="bash")
     st.markdown("**In Python**")

@@ -10,10 +10,7 @@ from pages.common.session import project_with_texts
 from pages.common.waiting import follow, follow_changes
 from pages.export.earlier import show_earlier
 from pages.export.offers import offer_backup, offer_model, offer_report, offer_table
-from semisup_core.methods.table import METHODS
-from semisup_core.models.fit import Fit
-from semisup_core.runtime.background import Status
-from semisup_core.runtime.workspace import WITHOUT_ENCODER
+from semisup_core.project import METHODS, WITHOUT_ENCODER, Fit, Status
 
 project = project_with_texts()
 state = project.workspace.state()

@@ -4,9 +4,8 @@ import streamlit as st
 
 from pages.common.messages import reporting_errors
 from pages.common.session import commands
-from semisup_core.assessment.releasing import CheckCount
-from semisup_core.runtime.live import Live
-from semisup_core.store.state import State
+from semisup_core.labeling import CheckCount
+from semisup_core.project import Live, State
 from semisup_core.wording import counted
 
 

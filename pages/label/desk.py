@@ -12,10 +12,8 @@ from pages.common.outbox import OUTBOX_SCRIPT, message_from, receipt_for
 from pages.common.picker import FINDER_FILES, class_choices
 from pages.common.session import commands, go_to_explain
 from pages.label.score import score_line
-from semisup_core.labeling.queue import Card, Mode, Queue
-from semisup_core.runtime.live import Live
-from semisup_core.store.checks import CHECK_EVERY
-from semisup_core.store.state import State
+from semisup_core.labeling import CHECK_EVERY, Card, Mode, Queue
+from semisup_core.project import Live, State
 
 MODES = {
     Mode.MIXED: "Teach, with 1 check in 5",

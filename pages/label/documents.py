@@ -8,8 +8,7 @@ from pages.common.messages import plain, reporting_errors
 from pages.common.picker import pick_class
 from pages.common.session import commands, go_to_explain
 from semisup_core.arrays import Ints
-from semisup_core.runtime.live import Live
-from semisup_core.store.state import State
+from semisup_core.project import Live, State
 
 PAGE_SIZE = 15
 EXCERPT = 400

@@ -8,9 +8,8 @@ from pages.common.messages import plain
 from pages.common.waiting import follow
 from pages.label.documents import LIKE, show_documents
 from semisup_core.arrays import Ints
-from semisup_core.labeling.search import matching_rows, similar_rows
-from semisup_core.runtime.live import Live
-from semisup_core.store.state import State
+from semisup_core.labeling import matching_rows, similar_rows
+from semisup_core.project import Live, State
 from semisup_core.wording import counted
 
 

@@ -5,13 +5,18 @@ from functools import partial
 
 import streamlit as st
 
-from semisup_core.map import colouring
-from semisup_core.map.colouring import Colouring
-from semisup_core.map.scene import Scene
-from semisup_core.map.standalone import map_page
-from semisup_core.models.fit import Fit
-from semisup_core.runtime.live import Live
-from semisup_core.store.state import State
+from semisup_core.map import (
+    Colouring,
+    Scene,
+    by_column,
+    by_confidence,
+    by_label,
+    by_prediction,
+    by_role,
+    map_page,
+    uploaded_columns,
+)
+from semisup_core.project import Fit, Live, State
 
 CHOSEN = "map_colouring"
 
@@ -20,13 +25,13 @@ def choose_colouring(project: Live, state: State, fit: Fit | None) -> Colouring:
     """Until the user chooses, colour by prediction as soon as there is one."""
     ways: dict[str, Callable[[], Colouring]] = {}
     if fit:
-        ways["Colour by prediction"] = partial(colouring.by_prediction, state, fit)
-        ways["Colour by confidence"] = partial(colouring.by_confidence, state, fit)
-    ways["Colour by label"] = partial(colouring.by_label, state)
-    ways["Colour by role"] = partial(colouring.by_role, state)
-    for column in colouring.uploaded_columns(project.workspace):
-        by_column = partial(colouring.by_column, project.workspace, state.corpus, column)
-        ways[f"Colour by column: {column}"] = by_column
+        ways["Colour by prediction"] = partial(by_prediction, state, fit)
+        ways["Colour by confidence"] = partial(by_confidence, state, fit)
+    ways["Colour by label"] = partial(by_label, state)
+    ways["Colour by role"] = partial(by_role, state)
+    for column in uploaded_columns(project.workspace):
+        title = f"Colour by column: {column}"
+        ways[title] = partial(by_column, project.workspace, state.corpus, column)
 
     best, chosen = next(iter(ways)), st.session_state.get(CHOSEN)
     current = chosen if chosen in ways else best

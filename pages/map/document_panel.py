@@ -7,9 +7,7 @@ from pages.common.picker import pick_class
 from pages.common.session import commands, go_to_explain
 from pages.map.focus import Desk
 from pages.map.pieces import quoted, show_heading
-from semisup_core.map.colouring import predicted_classes
-from semisup_core.map.scene import clipped
-from semisup_core.store.log import NONE
+from semisup_core.map import NONE, clipped, predicted_classes
 
 CHARACTERS = 5_000
 NEIGHBOUR_CHARACTERS = 110

@@ -8,11 +8,8 @@ import numpy as np
 import streamlit as st
 
 from semisup_core.arrays import Floats, Ints
-from semisup_core.labeling.search import matching_rows, similar_rows
-from semisup_core.map.layouts import Embedding
-from semisup_core.map.scene import Mark, Scene, neighbour_marks
-from semisup_core.models.fit import Fit
-from semisup_core.runtime.live import Live
+from semisup_core.map import Embedding, Mark, Scene, matching_rows, neighbour_marks, similar_rows
+from semisup_core.project import Fit, Live
 
 FOCUS = "map_focus"
 NEIGHBOURS = 8

@@ -11,8 +11,7 @@ from pages.map.controls import choose_colouring, choose_layers, offer_download
 from pages.map.focus import Desk, focus_on
 from pages.map.sulu_view import show_sulu
 from pages.map.views import show_both_spaces, show_texts
-from semisup_core.map.layouts import layout_job, newest_layout
-from semisup_core.map.scene import Scene
+from semisup_core.map import Scene, layout_job, newest_layout
 
 VIEWS = {"Texts": show_texts, "SULU's blends": show_sulu, "Two spaces": show_both_spaces}
 

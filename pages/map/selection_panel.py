@@ -11,14 +11,9 @@ from pages.common.session import commands
 from pages.map.focus import Desk, Focus
 from pages.map.pieces import show_heading, show_words
 from semisup_core.arrays import Ints
-from semisup_core.labeling.bulk import queueable
-from semisup_core.map.scene import MAX_POINTS, clipped
-from semisup_core.map.selection import (
-    predicted_counts,
-)
+from semisup_core.map import MAX_POINTS, clipped, distinctive_words, predicted_counts, queueable
 from semisup_core.palette import class_colour
-from semisup_core.space.regions import distinctive_words
-from semisup_core.store.classes import Class
+from semisup_core.project import Class
 from semisup_core.wording import counted
 
 WORDS = 8

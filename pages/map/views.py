@@ -9,8 +9,15 @@ from pages.map.document_panel import show_document
 from pages.map.focus import Desk
 from pages.map.pieces import COLUMNS
 from pages.map.selection_panel import show_selection
-from semisup_core.map.layouts import Embedding, layout_job, newest_layout, snapshot_is_stale
-from semisup_core.map.scene import MAX_BACKGROUND_POINTS, MAX_POINTS, Scene
+from semisup_core.map import (
+    MAX_BACKGROUND_POINTS,
+    MAX_POINTS,
+    Embedding,
+    Scene,
+    layout_job,
+    newest_layout,
+    snapshot_is_stale,
+)
 from semisup_core.wording import counted
 
 SNAPSHOT = "map_snapshot"

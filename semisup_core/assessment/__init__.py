@@ -1,1 +1,10 @@
-"""How good the methods are, and how large each class is: what the Compare screen shows."""
+"""How good the methods are, and the class shares. Compare reads through these names."""
+
+from semisup_core.assessment.comparison import RIVALS, Score
+from semisup_core.assessment.holdout import available_bases, best_basis
+from semisup_core.assessment.shares import Share, Shares
+from semisup_core.assessment.standings import ALWAYS_LIVE, LiveStandings
+from semisup_core.assessment.statistics.confusion import Confusion, Interval
+from semisup_core.assessment.statistics.differences import Difference, Verdict, signed
+from semisup_core.assessment.statistics.estimate import Basis, Estimate, checks_needed
+from semisup_core.assessment.statistics.findings import FLATTERY, Finding, Question

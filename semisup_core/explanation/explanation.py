@@ -6,7 +6,7 @@ from typing import Any
 from semisup_core.explanation.bridges import Link
 from semisup_core.explanation.examples import Examples
 from semisup_core.explanation.explaining import Contrast, Pair, Reasons
-from semisup_core.explanation.mule_cases import Cases, mule_cases
+from semisup_core.explanation.mule_cases import Cases, find_cases
 from semisup_core.explanation.vocabulary import NearWord, SeenIn
 from semisup_core.explanation.votes import Vote
 from semisup_core.models.fit import TooFewLabelsError
@@ -37,7 +37,7 @@ class Background:
             pair.with_background.classes,
             pair.contrast(text),
             {word: pair.nearest_words(word) for word in words},
-            mule_cases(pair),
+            find_cases(pair),
         )
 
     def words_seen_in(self, where: SeenIn) -> list[str]:

@@ -65,7 +65,7 @@ class Cases:
         return lines
 
 
-def mule_cases(pair: Pair) -> Cases:
+def find_cases(pair: Pair) -> Cases:
     """Texts that were trained on are left out: they vote for themselves in both spaces."""
     fit = pair.with_background
     training, state = fit.training, fit.state

@@ -1,1 +1,18 @@
-"""The face that pages and commands call. It joins the store, the space and the methods."""
+"""Projects, and the commands that change them. Every screen may use these names."""
+
+from semisup_core.methods.table import METHODS
+from semisup_core.models.fit import Fit, TooFewLabelsError
+from semisup_core.project.annotator import SimulatedAnnotator
+from semisup_core.project.backup import restore_backup, write_backup
+from semisup_core.project.commands import Commands
+from semisup_core.project.delivery import deliver_to_projects
+from semisup_core.project.library import Library
+from semisup_core.project.play import n_simulated, sample_annotator, take_turn
+from semisup_core.project.samples import SAMPLES, Sample
+from semisup_core.runtime.background import Status
+from semisup_core.runtime.jobs import Job
+from semisup_core.runtime.live import Live
+from semisup_core.runtime.space_job import SpaceJob
+from semisup_core.runtime.workspace import WITHOUT_ENCODER, Workspace
+from semisup_core.store.classes import Class
+from semisup_core.store.state import State

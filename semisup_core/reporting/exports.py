@@ -16,7 +16,7 @@ from semisup_core.files.writing import CONFIDENCE_DIGITS, Cell, Format, format_o
 from semisup_core.models.fit import Fit
 from semisup_core.models.model import Model
 from semisup_core.models.model_file import ModelParts
-from semisup_core.reporting.model_card import model_card, text_columns_of
+from semisup_core.reporting.model_card import card_of, text_columns_of
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.imported import Import
 from semisup_core.store.log import NONE
@@ -35,7 +35,7 @@ class Export:
 
 def model_of(workspace: Workspace, fit: Fit) -> Model:
     names = [entry.name for entry in fit.classes]
-    card, columns = model_card(workspace, fit), text_columns_of(workspace)
+    card, columns = card_of(workspace, fit), text_columns_of(workspace)
     return Model(ModelParts(fit.method.name, names, fit.predictor, card, columns))
 
 

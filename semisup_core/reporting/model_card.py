@@ -19,7 +19,7 @@ from semisup_core.wording import counted
 WIDTH = 78
 
 
-def model_card(workspace: Workspace, fit: Fit) -> str:
+def card_of(workspace: Workspace, fit: Fit) -> str:
     """Return a fit's card as plain text, which reads as well in a terminal as on a page."""
     settings = workspace.settings()
     parts = list(_records_in(fit.predictor, set()))

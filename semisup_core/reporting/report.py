@@ -12,7 +12,7 @@ from semisup_core.files.atomic import replacing
 from semisup_core.map.standalone import map_fragment
 from semisup_core.models.fit import Fit
 from semisup_core.palette import class_colour
-from semisup_core.reporting.model_card import model_card
+from semisup_core.reporting.model_card import card_of
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.log import NONE
 
@@ -33,7 +33,7 @@ def write_report(workspace: Workspace, fit: Fit, path: Path) -> None:
         colour=class_colour,
         examples=typical_examples(fit),
         map=map_fragment(workspace, fit),
-        card=model_card(workspace, fit),
+        card=card_of(workspace, fit),
     )
     with replacing(path) as temporary:
         temporary.write_text(page, "utf-8")

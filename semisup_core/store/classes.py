@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from semisup_core.arrays import Ints
-from semisup_core.files.labels import class_key
+from semisup_core.files.labels import class_key, plain_number
 from semisup_core.store.log import CLASS_EDITS, NONE, Event, Kind, Log
 
 N_KEYS = 10
@@ -130,5 +130,7 @@ def _replay(log: Log) -> tuple[dict[int, Class], dict[int, int], dict[str, list[
         else:
             merged_into[class_id] = int(event["target"])
         if kind in (Kind.CREATE_CLASS, Kind.RENAME_CLASS):
-            ever_named[class_key(words)].append(class_id)
+            # A file's "1.0" is read as "1", and a project may have the class by its old spelling.
+            for key in {class_key(words), class_key(plain_number(words))}:
+                ever_named[key].append(class_id)
     return defined, merged_into, dict(ever_named)

@@ -15,7 +15,7 @@ from semisup_core.project.commands import Commands
 from semisup_core.project.library import Library
 from tests.browser.screens import CENTRES
 
-PATIENCE_MS = int(os.environ.get("SEMISUP_PATIENCE_MS", 90_000))
+PATIENCE_MS = int(os.environ.get("SEMISUP_PATIENCE_MS", 60_000))
 expect.set_options(timeout=PATIENCE_MS)
 
 

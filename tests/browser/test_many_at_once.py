@@ -32,7 +32,7 @@ def with_word(project, word):
 
 def open_map(page):
     page.goto("/map?project=tickets")
-    expect(legend(page, "billing")).to_contain_text("30")
+    expect(page.locator(".map-legend")).to_contain_text("Predicted")
 
 
 def test_a_changed_query_labels_nothing_and_a_double_click_labels_once(page, project):

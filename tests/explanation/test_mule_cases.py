@@ -4,7 +4,7 @@ import numpy as np
 
 from semisup_core.explanation import mule_cases as module
 from semisup_core.explanation.explaining import Pair
-from semisup_core.explanation.mule_cases import mule_cases
+from semisup_core.explanation.mule_cases import find_cases
 from semisup_core.project.commands import Commands
 from semisup_core.project.samples import SAMPLES
 from semisup_core.reporting.exports import model_of
@@ -25,7 +25,7 @@ def test_the_cases_are_where_the_two_exported_models_differ(veterinary):
         return np.where(is_level, None, model.predict(texts))
 
     before, after = answers(pair.without), answers(pair.with_background)
-    found = mule_cases(pair)
+    found = find_cases(pair)
     assert found.n_known == len(test)
     assert found.counts["better"] == np.sum((after == truth) & (before != truth)) > 0
     assert found.counts["worse"] == np.sum((after != truth) & (before == truth))
@@ -42,6 +42,6 @@ def test_checks_are_judged_and_a_large_pool_is_sampled(veterinary, monkeypatch):
     n_test = len(SAMPLES["veterinary"].load()["test"].rows)
     checks = Commands(veterinary).draw_checks(5)
     Commands(veterinary).label(checks, "horse")
-    found = mule_cases(pair_of(veterinary))
+    found = find_cases(pair_of(veterinary))
     assert (found.n_known, found.n_unlabeled) == (n_test + 5, 50)
     assert "of 50 unlabeled texts drawn at random" in found.summary[1]

@@ -93,6 +93,12 @@ def test_a_file_added_again_does_not_bring_back_an_old_class(add, commands, work
     assert contents(workspace) == before
 
 
+def test_a_class_stored_as_1_0_takes_a_files_1(add, commands, workspace):
+    commands.add(table_of("first", ["late parcel"], ["1.0"]), "labeled")
+    add("text,label\nlost box,1.0\nwrong bill,2.0\n")
+    assert [label for _, label in contents(workspace)] == ["1.0", "1.0", "2"]
+
+
 def test_rows_that_differ_in_another_column_are_other_rows(add):
     add("day,text\n2026-01-01,all fine now\n", "unlabeled")
     assert add("day,text\n2026-02-01,all fine now\n", "unlabeled")[1].added == 1
