@@ -15,8 +15,7 @@ def show_changes(project: Live, *, of_classes: bool = False) -> None:
     key = f"earlier-{of_classes}"
     n = st.session_state.get(f"{key}-n", PAGE_SIZE) if st.session_state.get(key) else 1
     changes, total = recent_changes(project.workspace, of_classes=of_classes, n=n + 1)
-    line = st.container(horizontal=True, vertical_alignment="center", gap="small", key="changes")
-    with line:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="changes"):
         if changes:
             _show_change(project, changes[0])
         if total < 2:
@@ -25,7 +24,9 @@ def show_changes(project: Live, *, of_classes: bool = False) -> None:
     if menu.open:
         with menu:
             for change in changes[1:]:
-                with st.container(horizontal=True, vertical_alignment="center", width=380):
+                with st.container(
+                    horizontal=True, vertical_alignment="center", wrap=False, width=420
+                ):
                     _show_change(project, change)
             if total > len(changes):
                 more = {f"{key}-n": n + 5 * PAGE_SIZE}
