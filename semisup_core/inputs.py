@@ -1,12 +1,15 @@
 """Checks on what Python callers hand in."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping, Set
+from dataclasses import replace
 from itertools import islice
 from math import isnan
 from numbers import Real
 
 from semisup_core import limits
 from semisup_core.errors import SemisupError
+from semisup_core.files.cells import as_typed
+from semisup_core.files.labels import class_key
 from semisup_core.files.sources import too_long
 from semisup_core.files.table import Layout, Row, Table
 
@@ -32,7 +35,7 @@ def as_class_name(label: object) -> str | None:
     if isinstance(label, Collection) and not isinstance(label, str | bytes):
         raise SemisupError(
             f"The label {label!r} is a {type(label).__name__}, but a text has one class. "
-            "Give one name."
+            "Give one name, or create the project with multi_label=True."
         )
     if isinstance(label, Real) and not isinstance(label, int):
         number = float(label)
@@ -45,7 +48,28 @@ def as_class_name(label: object) -> str | None:
     return str(label).strip() or None
 
 
-def table_of(name: str, texts: Iterable[str], labels: Iterable[object] | None = None) -> Table:
+def as_class_names(label: object) -> tuple[str, ...] | None:
+    """Return a label as distinct class names: () if none applies, and None if it is missing."""
+    if isinstance(label, str | bytes) or not isinstance(label, Collection):
+        return (name,) if (name := as_class_name(label)) else None
+    names: dict[str, str] = {}
+    for one in sorted(label, key=str) if isinstance(label, Set) else label:
+        is_nested = isinstance(one, Collection) and not isinstance(one, str | bytes)
+        if is_nested or isinstance(label, Mapping) or not (name := as_class_name(one)):
+            raise SemisupError(
+                f"The label {label!r} is not a list of class names. Give the names that apply, "
+                "[] if none does, or None for no label."
+            )
+        names.setdefault(class_key(name), name)
+    return tuple(names.values())
+
+
+def table_of(
+    name: str,
+    texts: Iterable[str],
+    labels: Iterable[object] | None = None,
+    multi_label: bool = False,
+) -> Table:
     """Texts and their labels, as if they had been read from a file."""
     strings = as_texts(texts, most=limits.MAX_DOCUMENTS + 1)
     if len(strings) > limits.MAX_DOCUMENTS:
@@ -56,16 +80,25 @@ def table_of(name: str, texts: Iterable[str], labels: Iterable[object] | None = 
     for position, text in enumerate(strings):
         if len(text) > limits.MAX_TEXT_CHARACTERS:
             raise too_long(f"Text {position}")
+    layout = Layout(text_columns=("text",), multi_label=multi_label)
     if labels is None:
         rows = [Row(text, None, None, {"text": text}) for text in strings]
-        return Table(name, ("text",), rows, layout=Layout(text_columns=("text",)))
-    names = [as_class_name(label) for label in labels]
-    if isinstance(labels, str) or len(names) != len(strings):
-        given = "one string" if isinstance(labels, str) else f"{len(names)} labels"
+        return Table(name, ("text",), rows, layout=layout)
+    answers = list(labels)
+    if isinstance(labels, str) or len(answers) != len(strings):
+        given = "one string" if isinstance(labels, str) else f"{len(answers)} labels"
         raise SemisupError(f"Got {len(strings)} texts but {given}. Pass one label for each text.")
-    rows = [
-        Row(text, label, None, {"text": text, "label": label or ""})
-        for text, label in zip(strings, names, strict=True)
-    ]
-    layout = Layout(text_columns=("text",), label_column="label")
+    rows = list(map(_multi_label_row if multi_label else _row, strings, answers))
+    layout = replace(layout, label_column="label", label_columns=("label",))
     return Table(name, ("text", "label"), rows, layout=layout)
+
+
+def _row(text: str, label: object) -> Row:
+    name = as_class_name(label)
+    return Row(text, name, None, {"text": text, "label": name or ""})
+
+
+def _multi_label_row(text: str, label: object) -> Row:
+    names = as_class_names(label)
+    cell = "" if names is None else as_typed(list(names))
+    return Row(text, None, None, {"text": text, "label": cell}, labels=names)

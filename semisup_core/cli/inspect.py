@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from semisup_core.cli.reading import reading_options
+from semisup_core.files.cells import NONE_APPLIES
 from semisup_core.files.table import ReadOptions, Table
 from semisup_core.wording import counted, listed
 
@@ -30,7 +31,10 @@ def inspect(files: tuple[Path, ...], as_json: bool, options: ReadOptions) -> Non
         _show_card(files[0], as_json)
         return
     if as_json:
-        rows = [{"id": row.id, "text": row.text, "label": row.label} for row in table.rows]
+        rows = [
+            {"id": row.id, "text": row.text, "label": row.label, "labels": row.names}
+            for row in table.rows
+        ]
         click.echo(json.dumps({"rows": rows, "notes": table.notes}))
     else:
         click.echo("\n".join(map(printable, _summary(table))))
@@ -47,21 +51,28 @@ def _show_card(path: Path, as_json: bool) -> None:
 
 def _summary(table: Table) -> list[str]:
     layout = table.layout
-    classes = Counter(row.label for row in table.rows if row.label)
+    answers = [row.names for row in table.rows if row.names is not None]
+    classes = Counter(dict.fromkeys(table.classes, 0))
+    classes.update(name for names in answers for name in names)
     facts = {
         "Read as": layout.describe(),
         "Columns": listed(table.columns, most=20),
         "Text": listed(layout.text_columns),
-        "Label": listed([layout.label_column]) if layout.label_column else "none",
+        "Label": listed(layout.label_columns) or "none",
         "Id": listed([layout.id_column]) if layout.id_column else "none",
-        "Rows": f"{len(table.rows):,}, of which {classes.total():,} labeled",
+        "Rows": f"{len(table.rows):,}, of which {len(answers):,} labeled",
     }
+    if layout.multi_label:
+        several = sum(len(names) > 1 for names in answers)
+        facts["Rows"] += f": {several:,} with several classes, {answers.count(()):,} with none"
     if classes:
         facts["Classes"] = f"{len(classes):,}: {listed(name for name, _ in classes.most_common())}"
     lines = [table.name, *(f"  {fact:<9}{value}" for fact, value in facts.items()), ""]
+    width = 36 if layout.multi_label else 20
     for row in table.rows[:SHOWN_ROWS]:
         text = " ".join(row.text[:400].split())
-        lines.append(f"  {(row.label or '-')[:20]:<20}  {text[:70]}{'…' * (len(text) > 70)}")
+        label = "-" if row.names is None else " | ".join(row.names) or NONE_APPLIES
+        lines.append(f"  {label[:width]:<{width}}  {text[:70]}{'…' * (len(text) > 70)}")
     if len(table.rows) > SHOWN_ROWS:
         lines.append(f"  and {counted(len(table.rows) - SHOWN_ROWS, 'more row')}")
     return [*lines, "", *table.notes] if table.notes else lines

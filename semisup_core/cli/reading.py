@@ -18,7 +18,19 @@ _FLAGS = [
         multiple=True,
         help="The column that holds the text, by heading or number. Repeat it to join several.",
     ),
-    click.option("--label-column", metavar="NAME", help='The column of labels, or "" for none.'),
+    click.option(
+        "--label-column",
+        "label_columns",
+        metavar="NAME",
+        multiple=True,
+        help='The column of labels, or "" for none. With --multi-label it can be repeated.',
+    ),
+    click.option("--multi-label", is_flag=True, help="A row may have several classes, or none."),
+    click.option(
+        "--label-separator",
+        metavar="MARK",
+        help='What separates the classes in a cell, or "" for nothing. Implies --multi-label.',
+    ),
     click.option("--id-column", metavar="NAME", help='The column of ids, or "" for none.'),
     click.option("--encoding", metavar="NAME", help="Such as utf-8, windows-1252 or gb18030."),
     click.option(
@@ -53,9 +65,15 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
     def with_options(*arguments: Any, **flags: Any) -> None:
         marks = {name: mark for mark, name in SEPARATORS.items()} | {r"\t": "\t"}
         separator, minus_one = flags.pop("separator"), flags.pop("minus_one")
-        as_given = ("label_column", "id_column", "encoding", "sheet", "header", "text_per")
+        labels, between = flags.pop("label_columns"), flags.pop("label_separator")
+        multi_label = flags.pop("multi_label") or between is not None
+        as_given = ("id_column", "encoding", "sheet", "header", "text_per")
         options = ReadOptions(
             text_columns=flags.pop("text_columns") or None,
+            label_column=labels[-1] if labels else None,
+            label_columns=labels if multi_label and labels[1:] else (),
+            multi_label=multi_label or None,
+            label_separator=marks.get(between, between),
             missing_labels=flags.pop("missing_labels"),
             separator=marks.get(separator, separator),
             minus_one_unlabeled=minus_one and minus_one == "unlabeled",

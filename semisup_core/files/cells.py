@@ -14,6 +14,10 @@ EXCEL_ERRORS = {"#N/A", "#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL
 FIXED_DECIMALS = re.compile(r"0\.(0+);-0\.\1")
 """The number format under which our workbooks keep a closing zero, as in 1.50."""
 
+LABEL_SEPARATOR = "|"
+NONE_APPLIES = "(none)"
+"""In a cell of several classes, the answer that there are none. An empty cell is no answer."""
+
 _NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?")
 _FORMULA = re.compile(r"'*(\s*[=+\-@]|[\t\r])")
 _SURROGATE = re.compile("[\ud800-\udfff]")

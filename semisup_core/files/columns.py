@@ -116,7 +116,7 @@ def _find(name: str, wanted: str, columns: list[str]) -> str:
 
 def text_of_export(values: Values) -> str | None:
     """The column that is read as the text of one of our labeled tables."""
-    added = {headings.last_added(name, list(values)) for name in headings.ADDED}
+    added = headings.last_added_columns(list(values))
     theirs = {column: cells for column, cells in values.items() if column not in added}
     try:
         return headings.last_added("text", list(values)) or _guess_text("", theirs)

@@ -103,9 +103,46 @@ def last_added(name: str, columns: Sequence[str]) -> str | None:
     return max(filter(pattern.fullmatch, columns), key=lambda c: (len(c), c), default=None)
 
 
+def added_stem(name: str, taken: Iterable[str]) -> str:
+    """Return what the headings of an added answer with several classes start with.
+
+    "label" becomes "labels", by which such a table is known again. Beside a "label" of the user's
+    it is "semisup_labels", since "label" and "labels" are ours and theirs in a one-class table.
+    """
+    stems = [_stem(column) for column in taken]
+    if name.endswith("predicted_label"):
+        return added_name(name, stems)
+    has_label = name != "label" or last_added("label", stems)
+    return added_name("labels", [*stems, "labels"] if has_label else stems)
+
+
+def _stem(column: str) -> str:
+    return re.sub(r"(?s)(: .+| \(\d+\))$", "", column)
+
+
+def _last_added_group(name: str, columns: Sequence[str]) -> list[str]:
+    """The columns under the stem that was last given out for `name`."""
+    stem = last_added(name, [_stem(column) for column in columns])
+    return [column for column in columns if _stem(column) == stem]
+
+
+def is_our_multi_label_table(columns: Sequence[str]) -> bool:
+    """Return whether Semisup wrote these columns for a project with several classes a row."""
+    if not is_our_labeled_table(columns) or not (found := _last_added_group("labels", columns)):
+        return False
+    return found[0].startswith("semisup_") or not last_added("label", columns)
+
+
+def added_labels(columns: Sequence[str]) -> list[str]:
+    """Return the columns that hold the labels in one of our labeled tables."""
+    if is_our_multi_label_table(columns):
+        return _last_added_group("labels", columns)
+    return [label] if (label := last_added("label", columns)) else []
+
+
 def is_our_export(columns: Sequence[str]) -> bool:
     """Whether Semisup wrote a table with these columns."""
-    return all(last_added(name, columns) for name in PREDICTED)
+    return bool(last_added("confidence", columns) and _last_added_group("predicted_label", columns))
 
 
 def is_our_labeled_table(columns: Sequence[str]) -> bool:
@@ -114,13 +151,23 @@ def is_our_labeled_table(columns: Sequence[str]) -> bool:
 
 def ends_as_our_labeled_table(columns: Sequence[str]) -> bool:
     """Return whether a labeled table is as we wrote it, and has not been through another tool."""
-    return list(columns[-len(ADDED) :]) == [last_added(name, columns) for name in ADDED]
+    added = last_added_columns(columns)
+    return is_our_labeled_table(columns) and list(columns[-len(added) :]) == added
+
+
+def last_added_columns(columns: Sequence[str]) -> list[str]:
+    """Return the columns that one of our tables ends with, in the order that we write them."""
+    if not is_our_export(columns):
+        return []
+    source, confidence = last_added("label_source", columns), last_added("confidence", columns)
+    labels = [*added_labels(columns), source] if source else []
+    predicted = _last_added_group("predicted_label", columns)
+    return [*labels, *predicted, *filter(None, [confidence])]
 
 
 def added_columns(columns: Sequence[str]) -> list[str]:
     """Return the columns that Semisup added to the user's, if it wrote this table."""
-    names = ADDED if is_our_labeled_table(columns) else PREDICTED
-    added = [last_added(name, columns) for name in names]
-    if names == PREDICTED and list(columns[-len(names) :]) != added:
+    added = last_added_columns(columns)
+    if not is_our_labeled_table(columns) and list(columns[-len(added) :]) != added:
         added = []  # Another model's answers may well have these names.
     return [column for column in columns if column in added or column.startswith("semisup_")]

@@ -24,7 +24,7 @@ def guess_label(values: Values, asked: Values, records: Records, findings: Findi
         candidates = list(asked)
         label = _best({c: (*records.questions[c], *_name_rank(c)) for c in asked})
     elif headings.is_our_labeled_table(records.columns):
-        return headings.last_added("label", records.columns)
+        return next(iter(headings.added_labels(records.columns)), None)
     else:
         named = [column for column, cells in values.items() if _is_named_label(column, cells)]
         alike = _like_classes(values, has_header=records.layout.header is not False)

@@ -160,6 +160,7 @@ def _part(name: str, records: Records, options: ReadOptions, findings: Findings)
     except SemisupError as error:
         raise SemisupError(f"{error} {findings.lost}".strip()) from None
     label_columns = _label_columns(layout.label_column, records.columns, findings)
+    layout = replace(layout, label_columns=tuple(label_columns))
     known = {cell for column in label_columns for cell in values[column]}
     # A tool's flat export has its own way of writing several classes.
     exact = is_our_labeled_table(records.columns) and not records.annotator

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, TypeAlias
 
 from semisup_core.wording import counted
@@ -29,6 +29,9 @@ class ReadOptions:
     An empty `label_column` or `id_column` says that there is none. `text_per` says that the file
     is plain text, with one text per "line", "paragraph" or "file". `usual_text_columns` are
     those that a model learned from: the first set that the file has goes before a guess.
+
+    With `multi_label`, a row may have several classes; left as None, only our own exports do.
+    A `label_separator` or several `label_columns` imply it. An empty separator splits nothing.
     """
 
     text_columns: tuple[str, ...] | None = None
@@ -42,6 +45,9 @@ class ReadOptions:
     minus_one_unlabeled: bool | None = None
     missing_labels: tuple[str, ...] = ()
     usual_text_columns: tuple[tuple[str, ...], ...] = ()
+    multi_label: bool | None = None
+    label_separator: str | None = None
+    label_columns: tuple[str, ...] = ()
 
 
 GUESS = ReadOptions()
@@ -51,7 +57,11 @@ GUESS = ReadOptions()
 class Row:
     """One document. `cells` holds all of the file's columns, as typed.
 
-    `votes` has an (annotator, label) pair for each person who gave one class, if the file says who.
+    `votes` has an (annotator, label) pair for each class that a person gave, if the file says who.
+
+    A file read as several classes fills `labels` and not `label`: None is not labeled yet, and ()
+    is "none applies". The row says nothing about its `unknown` classes. If it is `partial`, it
+    says nothing about any class but its `labels` and the table's `classes`.
     """
 
     text: str
@@ -59,6 +69,15 @@ class Row:
     id: str | None
     cells: dict[str, str]
     votes: tuple[tuple[str, str], ...] = ()
+    _: KW_ONLY
+    labels: tuple[str, ...] | None = None
+    unknown: tuple[str, ...] = ()
+    partial: bool = False
+
+    @property
+    def names(self) -> tuple[str, ...] | None:
+        """The row's classes however the file was read, or None if it is not labeled."""
+        return (self.label,) if self.label else self.labels
 
 
 @dataclass(frozen=True)
@@ -66,6 +85,8 @@ class Layout:
     """How a file was read, whether guessed or told. What doesn't apply to its format is None.
 
     `tool_columns` are not the user's own: Semisup or a labeling tool added them.
+    `label_columns` all carry the answer, and `label_column` is the first. `label_shape` is the
+    name of the `LabelShape` in which several classes came.
     """
 
     format: str = "table"
@@ -79,6 +100,10 @@ class Layout:
     sheets: tuple[str, ...] = ()
     text_per: str | None = None
     tool_columns: tuple[str, ...] = ()
+    multi_label: bool = False
+    label_separator: str | None = None
+    label_columns: tuple[str, ...] = ()
+    label_shape: str | None = None
 
     def describe(self) -> str:
         """'CSV, separated by semicolon, Windows-1252'."""
@@ -98,7 +123,8 @@ class Table:
 
     `left_out` counts the rows that are missing from `rows`, by reason. `textless` holds the rows
     that have no text, by their place among all rows, from 0. With several files, `layout` is that
-    of the first.
+    of the first. `classes` are those that have a 0/1 column, whether or not a row has them.
+    A table `looks_multi_label` if it was read as one class a row, but seems to give several.
     """
 
     name: str
@@ -108,6 +134,8 @@ class Table:
     layout: Layout = Layout()
     left_out: Counter[str] = field(default_factory=Counter)
     textless: dict[int, Row] = field(default_factory=dict)
+    classes: tuple[str, ...] = ()
+    looks_multi_label: bool = False
 
 
 @dataclass

@@ -12,12 +12,12 @@ from typing import Any, TypeAlias
 
 from semisup_core.errors import SemisupError
 from semisup_core.files.atomic import replacing
-from semisup_core.files.cells import escape_formula
+from semisup_core.files.cells import as_typed, escape_formula
 from semisup_core.files.headings import last_added
 from semisup_core.files.tools.label_studio import tasks_of
 from semisup_core.files.workbook_writing import write_workbook
 
-Cell: TypeAlias = str | float | None
+Cell: TypeAlias = str | float | list[str] | None
 Rows: TypeAlias = Iterable[Sequence[Cell]]
 
 CONFIDENCE_DIGITS = 6
@@ -25,6 +25,14 @@ GUARD = (
     "A cell that starts with =, +, - or @ gets an apostrophe before it, so that no spreadsheet "
     "runs it as a formula."
 )
+
+
+class ListHeading(str):
+    """The heading of a column of lists, whose type Parquet needs before it has seen a row."""
+
+
+class IndicatorHeading(str):
+    """The heading of a column of 0 and 1."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,7 @@ class Format:
     guarded: bool = False
     needs_text: bool = False
     """Whether the classified text must be the last column that `added_name` gave for "text"."""
+    holds_lists: bool = False
 
 
 def write_rows(path: Path, columns: Sequence[str], rows: Rows, kind: Format | None = None) -> int:
@@ -45,9 +54,11 @@ def write_rows(path: Path, columns: Sequence[str], rows: Rows, kind: Format | No
     The user's cells are strings. The last column that `added_name` gave for "confidence" holds
     numbers. Returns the number of cells that were escaped as formulas.
     """
-    write = (kind or format_of(path)).write
+    kind = kind or format_of(path)
+    if not kind.holds_lists and any(isinstance(column, ListHeading) for column in columns):
+        rows = ([as_typed(c) if isinstance(c, list) else c for c in row] for row in rows)
     with replacing(path) as temporary:
-        return write(temporary, columns, rows) or 0
+        return kind.write(temporary, columns, rows) or 0
 
 
 def format_of(path: Path) -> Format:
@@ -110,8 +121,10 @@ def _parquet(path: Path, columns: Sequence[str], rows: Rows) -> None:
     import pyarrow.parquet as pq
 
     confidence = last_added("confidence", columns)
+    types: dict[type, Any] = {ListHeading: pa.list_(pa.string()), IndicatorHeading: pa.int8()}
     schema = pa.schema(
-        (name, pa.float64() if name == confidence else pa.string()) for name in columns
+        (str(name), pa.float64() if name == confidence else types.get(type(name), pa.string()))
+        for name in columns
     )
     rows = iter(rows)
     with path.open("wb") as stream, pq.ParquetWriter(stream, schema) as writer:
@@ -125,10 +138,12 @@ FORMATS = (
     _delimited("CSV, gzipped", ".csv.gz"),
     _delimited("TSV", ".tsv", "\t"),
     Format("Excel", ".xlsx", write_workbook),
-    Format("JSON Lines", ".jsonl", _json_lines),
-    Format("Parquet", ".parquet", _parquet),
-    Format("Label Studio JSON", ".label-studio.json", _label_studio, needs_text=True),
-    Format("JSON", ".json", _json_array),
+    Format("JSON Lines", ".jsonl", _json_lines, holds_lists=True),
+    Format("Parquet", ".parquet", _parquet, holds_lists=True),
+    Format(
+        "Label Studio JSON", ".label-studio.json", _label_studio, needs_text=True, holds_lists=True
+    ),
+    Format("JSON", ".json", _json_array, holds_lists=True),
 )
 
 CSV_FOR_SPREADSHEETS = _delimited("CSV", ".csv", encoding="utf-8-sig")

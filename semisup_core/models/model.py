@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from semisup_core.arrays import Floats
 from semisup_core.inputs import as_texts
 from semisup_core.models.model_file import ModelParts, read_model, write_model
-from semisup_core.models.scores import Scores
+from semisup_core.models.scores import MultiScores, Scores
 from semisup_core.space.views import Texts
 
 BATCH = 5_000
@@ -25,6 +25,8 @@ class Model:
         The class names, in the order of `predict_proba`'s columns.
     method : str
         The method that was trained.
+    multi_label : bool
+        Whether a text may have any number of classes, each with a probability of its own.
     card : str
         What the model learned from, how well it scored and what it contains, as plain text.
     """
@@ -33,6 +35,7 @@ class Model:
         self._parts = parts
         self.classes_ = np.array(parts.classes, dtype=object)
         self.method = parts.method
+        self.multi_label = parts.multi_label
         self.card = parts.card
 
     def predict_proba(self, texts: Iterable[str]) -> Floats:
@@ -45,7 +48,10 @@ class Model:
         return probabilities
 
     def predict(self, texts: Iterable[str]) -> NDArray[np.object_]:
-        """The likeliest class of each text, or None for one that is empty."""
+        """The likeliest class of each text, or None for one that is empty.
+
+        A `multi_label` model gives a list for each text: the classes of probability 0.5 or more.
+        """
         return classify(self, texts)[0]
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -57,10 +63,11 @@ class Model:
 
 
 def classify(model: Model, texts: Iterable[str]) -> tuple[NDArray[np.object_], Floats]:
-    """Return each text's likeliest class, or None if it is empty, and that class's probability."""
+    """Return each text's class or classes, or None if it is empty, and the model's confidence."""
     strings = as_texts(texts)
-    scores = Scores(model.predict_proba(strings), model.classes_)
-    names = scores.answers
+    kind = MultiScores if model.multi_label else Scores
+    scores = kind(model.predict_proba(strings), model.classes_)
+    names = scores.names() if isinstance(scores, MultiScores) else scores.answers
     names[[not text.strip() for text in strings]] = None
     return names, scores.confidences
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import ZipFile
@@ -15,7 +16,7 @@ from semisup_core.methods.training import Predictor
 from semisup_core.space.views import Texts
 
 FORMAT = "semisup-model"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAX_UNPACKED_BYTES = 4 * 2**30
 
 
@@ -26,12 +27,15 @@ class ModelParts(NamedTuple):
     card: str
     text_columns: tuple[tuple[str, ...], ...] = ()
     """Each set of columns from which the training files' texts were taken, the commonest first."""
+    multi_label: bool = False
 
 
 def write_model(path: Path, model: ModelParts) -> None:
     header = {
         "format": FORMAT,
-        "version": FORMAT_VERSION,
+        # The oldest format that holds the model, so that an older Semisup opens what it can use.
+        "version": 2 if model.multi_label else 1,
+        "multi_label": model.multi_label,
         "method": model.method,
         "classes": model.classes,
         "card": model.card,
@@ -43,6 +47,8 @@ def write_model(path: Path, model: ModelParts) -> None:
 def read_model(path: Path) -> ModelParts:
     with _opened(path) as (zipped, manifest):
         METHODS[manifest["method"]].load()  # Importing it makes its kinds of record known.
+        if multi_label := bool(manifest.get("multi_label")):
+            import_module("semisup_core.methods.multi_label")
         predictor = read_root(zipped, manifest)
         classes = manifest["classes"]
         # Parts that don't fit together fail here, and not halfway through someone's file.
@@ -50,7 +56,8 @@ def read_model(path: Path) -> ModelParts:
         if answer.shape != (1, len(classes)) or not np.isfinite(answer).all():
             raise ValueError("the classes do not match the classifier")
         columns = tuple(tuple(map(str, some)) for some in manifest.get("text_columns", ()))
-        return ModelParts(manifest["method"], classes, predictor, manifest["card"], columns)
+        method, card = manifest["method"], manifest["card"]
+        return ModelParts(method, classes, predictor, card, columns, multi_label)
 
 
 def read_card(path: Path) -> str:

@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 
 from semisup_core.errors import SemisupError
 from semisup_core.files.headings import PREDICTED, added_name
+from semisup_core.files.label_shapes import LabelShape
 from semisup_core.files.reading import name_of, no_texts, stream_table
 from semisup_core.files.sources import Source, rereadable
 from semisup_core.files.table import Findings, ReadOptions, Row
@@ -20,7 +21,7 @@ from semisup_core.models.model import Model, classify, load_model
 from semisup_core.models.model_file import read_model
 from semisup_core.wording import counted
 
-Answers: TypeAlias = list[tuple[str | None, float | None]]
+Answers: TypeAlias = list[tuple[str | list[str] | None, float | None]]
 Classifier: TypeAlias = Callable[[Iterable[list[str]]], Iterator[Answers]]
 
 BATCH_ROWS = 5_000
@@ -50,16 +51,18 @@ def predict_files(
     if not columns:
         raise no_texts(name_of(sources))
     adds_text = kind.needs_text and any(texts != ("text",) for _, texts in found)
+    shape = LabelShape.separated.suited_to(kind)
     findings = Findings()
     n_rows = n_empty = 0
 
     def results(classifier: Classifier, rows: Iterable[Row]) -> Iterator[list[Cell]]:
         nonlocal n_rows, n_empty
         for batch, answers in _classified(classifier, rows):
-            for row, answer in zip(batch, answers, strict=True):
-                n_empty += answer[0] is None
+            for row, (answer, confidence) in zip(batch, answers, strict=True):
+                n_empty += answer is None
+                spelled = shape.cells((), 1, answer) if isinstance(answer, list) else [answer]
                 cells = (row.cells.get(column, "") for column in columns)
-                yield [*cells, *([row.text] if adds_text else []), *answer]
+                yield [*cells, *([row.text] if adds_text else []), *spelled, confidence]
             n_rows += len(batch)
             advance(len(batch))
 
@@ -68,8 +71,10 @@ def predict_files(
         _cluster(scheduler, model_file) if scheduler else nullcontext(here) as classifier,
         stream_table(sources, options, findings) as parts,
     ):
-        added = ("text", *PREDICTED) if adds_text else PREDICTED
-        header = [*columns, *(added_name(name, columns) for name in added)]
+        text, predicted, confidence = ([added_name(name, columns)] for name in ("text", *PREDICTED))
+        if model.multi_label:
+            predicted = shape.columns("predicted_label", (), 1, columns)
+        header = [*columns, *(text if adds_text else []), *predicted, *confidence]
         rows = (row for part in parts for row in part.rows)
         n_escaped = write_rows(out, header, results(classifier, rows), kind)
     if n_escaped:
@@ -109,7 +114,8 @@ def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
 def _answers(model: Model, texts: list[str]) -> Answers:
     names, confidences = classify(model, texts)
     rounded = confidences.round(CONFIDENCE_DIGITS).tolist()
-    return [(name, p if name else None) for name, p in zip(names.tolist(), rounded, strict=True)]
+    pairs = zip(names.tolist(), rounded, strict=True)
+    return [(name, None if name is None else confidence) for name, confidence in pairs]
 
 
 @contextmanager

@@ -44,3 +44,32 @@ class Scores(Generic[C]):
         """Return whether each answer is the true one."""
         right: Bools = self.answers == truth
         return right
+
+
+@dataclass(frozen=True, eq=False)
+class MultiScores(Generic[C]):
+    """Each document's own probability for each of `classes`, of which any number may apply."""
+
+    probabilities: Floats
+    classes: NDArray[C]
+
+    @cached_property
+    def answers(self) -> Bools:
+        """Whether each class applies to each document."""
+        return self.probabilities >= 0.5
+
+    @cached_property
+    def confidences(self) -> Floats:
+        """The probability of each document's least sure yes or no."""
+        sureness = np.maximum(self.probabilities, 1 - self.probabilities)
+        confidences: Floats = sureness.min(axis=1, initial=1.0)
+        return confidences
+
+    def ranked(self, index: int, n: int) -> list[tuple[C, float]]:
+        """Return one document's `n` likeliest classes with their probabilities, the best first."""
+        return Scores(self.probabilities, self.classes).ranked(index, n)
+
+    def names(self) -> NDArray[np.object_]:
+        """Return the list of the classes that apply to each document."""
+        lists = (self.classes[applies].tolist() for applies in self.answers)
+        return np.fromiter(lists, dtype=object, count=len(self.answers))
