@@ -18,16 +18,15 @@ def caveats(holdout: Holdout, state: State) -> list[str]:
         Basis.TEST: _about_test,
         Basis.CROSS_VALIDATION: _about_folds,
     }[holdout.basis](holdout, state)
-    taught = state.labels.classes[teaching_positions(state)]
-    hinted = [entry.id for entry in state.classes.by_id.values() if entry.keywords is not None]
-    if n_unseen := np.count_nonzero(~np.isin(holdout.truth, [*np.unique(taught), *hinted])):
+    taught, sizes = state.class_sizes(teaching_positions(state)), holdout.class_sizes()
+    hinted = {entry.id for entry in state.classes.by_id.values() if entry.keywords is not None}
+    if n_unseen := sum(n for id_, n in sizes.items() if not taught.get(id_) and id_ not in hinted):
         notes.append(
             f"Documents of a class that has no label to learn from, all wrong: {n_unseen:,}."
         )
-    sizes = np.bincount(holdout.truth, minlength=max(holdout.names) + 1)[list(holdout.names)]
-    if n_thin := np.count_nonzero(sizes < ENOUGH_OF_A_CLASS):
+    if n_thin := sum(n < ENOUGH_OF_A_CLASS for n in sizes.values()):
         notes.append(
-            f"Macro-F1 is rough: {counted(int(n_thin), 'class')} of {len(sizes):,} had fewer than "
+            f"Macro-F1 is rough: {counted(n_thin, 'class')} of {len(sizes):,} had fewer than "
             f"{ENOUGH_OF_A_CLASS} documents to measure it on."
         )
     return notes

@@ -9,13 +9,14 @@ import numpy as np
 from semisup_core.arrays import Bools, Ints
 from semisup_core.assessment.caveats import caveats
 from semisup_core.assessment.holdout import Holdout
-from semisup_core.assessment.statistics.confusion import Confusion, Interval
+from semisup_core.assessment.outcomes import Outcome
 from semisup_core.assessment.statistics.curves import dealt_evenly, doubling_counts
-from semisup_core.assessment.statistics.differences import Difference, paired_difference
-from semisup_core.assessment.statistics.estimate import Basis, Estimate, estimate_of
-from semisup_core.assessment.trials import predicted_after, predicted_now
+from semisup_core.assessment.statistics.differences import Difference
+from semisup_core.assessment.statistics.estimate import Basis, Estimate
+from semisup_core.assessment.trials import outcome_of, predicted_after
 from semisup_core.methods.table import Method, method_named
-from semisup_core.models.fit import TooFewLabelsError, fit_method, teaching_positions
+from semisup_core.models.fit import TooFewLabelsError, teaching_positions
+from semisup_core.models.fitting import fit_method
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
 from semisup_core.store.log import Source
@@ -31,18 +32,17 @@ class Score:
     method: Method
     n_labels: int
     holdout: Holdout
-    predicted: Ints
-    estimate: Estimate
-    macro_f1: Interval
-    confusion: Confusion
+    outcome: Outcome
     against: dict[str, Difference]
     """Its lead over each of `RIVALS` but itself."""
     caveats: list[str]
 
-    def documents(self, true_class: int, predicted_class: int) -> list[str]:
-        """The texts in one cell of the confusion matrix."""
-        inside = (self.holdout.truth == true_class) & (self.predicted == predicted_class)
-        return [self.holdout.strings[index] for index in np.flatnonzero(inside).tolist()]
+    @property
+    def estimate(self) -> Estimate:
+        return self.outcome.estimate
+
+    def documents(self, chosen: Bools) -> list[str]:
+        return [self.holdout.strings[index] for index in np.flatnonzero(chosen).tolist()]
 
 
 class Comparison:
@@ -54,7 +54,7 @@ class Comparison:
         """Given the workspace, it shares its fits with the other screens."""
         self.state, self.space, self.holdout = state, space, holdout
         self._workspace = workspace
-        self._predicted: dict[str, Ints] = {}
+        self._outcomes: dict[str, Outcome] = {}
 
     def within(self, space: Space) -> "Comparison":
         """The same labels and documents in another space of the corpus."""
@@ -72,61 +72,45 @@ class Comparison:
         labels, positions = self.state.labels, teaching_positions(self.state)
         is_imported = labels.sources[positions] == Source.IMPORTED
         spent = np.concatenate([positions[is_imported], positions[~is_imported]])
-        for source in (Source.IMPORTED, Source.BULK):
-            places = labels.sources[spent] == source
+        for kind in (labels.sources == Source.IMPORTED, ~labels.protected):
+            places = kind[spent]
             part = spent[places]
             spent[places] = part[
                 dealt_evenly(labels.classes[part], self.state.corpus.text_keys[part])
             ]
         return spent
 
-    def predicted(self, method: str) -> Ints:
-        if method not in self._predicted:
+    def outcome(self, method: str, n_labels: int | None = None) -> Outcome:
+        """Return how a method does with all the labels, or with the first few."""
+        chosen, holdout = method_named(method), self.holdout
+        if n_labels is not None and n_labels < len(self.spent):
+            spent = self.spent[:n_labels]
+            return holdout.judge(predicted_after(chosen, self.state, self.space, spent, holdout))
+        if method not in self._outcomes:
             if self._workspace:
                 fit = self._workspace.fit(method, self.state, self.space)
             else:
-                fit = fit_method(method_named(method), self.state, self.space)
-            self._predicted[method] = predicted_now(fit, self.holdout)
-        return self._predicted[method]
-
-    def right(self, method: str, n_labels: int | None = None) -> Bools:
-        """Which documents a method gets right, with all the labels or with the first few."""
-        if n_labels is None or n_labels == len(self.spent):
-            predicted = self.predicted(method)
-        else:
-            predicted = predicted_after(
-                method_named(method), self.state, self.space, self.spent[:n_labels], self.holdout
-            )
-        right: Bools = predicted == self.holdout.truth
-        return right
+                fit = fit_method(chosen, self.state, self.space)
+            self._outcomes[method] = outcome_of(fit, holdout)
+        return self._outcomes[method]
 
     def score(self, method: str) -> Score:
-        predicted, right = self.predicted(method), self.right(method)
-        confusion = Confusion.of(self.holdout.truth, predicted)
-        against = {}
+        outcome, against = self.outcome(method), {}
+        _ = outcome.macro_f1  # Here, and not on a page's thread.
         for rival in RIVALS:
             # A method that takes hints can start before its rivals have any labels.
             with suppress(TooFewLabelsError):
                 if rival != method:
-                    against[rival] = paired_difference(right, self.right(rival))
-        return Score(
-            method=method_named(method),
-            n_labels=len(self.spent),
-            holdout=self.holdout,
-            predicted=predicted,
-            estimate=estimate_of(right, self.holdout.basis),
-            macro_f1=confusion.macro_f1(),
-            confusion=confusion,
-            against=against,
-            caveats=caveats(self.holdout, self.state),
-        )
+                    against[rival] = outcome.lead_over(self.outcome(rival))
+        notes = caveats(self.holdout, self.state)
+        return Score(method_named(method), len(self.spent), self.holdout, outcome, against, notes)
 
     def curve(self, method: str) -> dict[int, Estimate]:
-        """Accuracy by the number of labels spent. Every point is scored on today's documents."""
+        """Return the estimate by the number of labels spent, each on today's documents."""
         points: dict[int, Estimate] = {}
         if self.holdout.basis == Basis.CROSS_VALIDATION:
             return points
         for n_labels in doubling_counts(len(self.spent)):
             with suppress(TooFewLabelsError):
-                points[n_labels] = estimate_of(self.right(method, n_labels), self.holdout.basis)
+                points[n_labels] = self.outcome(method, n_labels).estimate
         return points

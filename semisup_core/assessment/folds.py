@@ -39,7 +39,7 @@ def folds_of(state: State) -> Folds:
     imported = positions[state.labels.sources[positions] == Source.IMPORTED]
     classes = state.labels.classes[imported]
     # With two classes of two labels each, every fold leaves two classes to learn from.
-    if len(imported) < MIN_SCORED or np.count_nonzero(np.bincount(classes) >= 2) < 2:
+    if len(imported) < MIN_SCORED or sum(n >= 2 for n in state.class_sizes(imported).values()) < 2:
         return Folds(imported, [])
     # A text's key is a hash: a shuffle that stays put when other labels come and go.
     dealt = imported[np.lexsort((state.corpus.text_keys[imported], classes))]

@@ -2,16 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from semisup_core.arrays import Ints
+from semisup_core.arrays import NO, UNKNOWN, YES, Bools, Ints
 from semisup_core.assessment.folds import folds_of
+from semisup_core.assessment.outcomes import ClassOutcome, Outcome, SetOutcome
 from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.errors import SemisupError
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Table
-from semisup_core.models.fit import Fit
+from semisup_core.models.fitting import AnyFit
+from semisup_core.models.scores import MultiScores
 from semisup_core.space.views import Texts
 from semisup_core.store.corpus import Role
 from semisup_core.store.log import NONE
@@ -19,13 +23,16 @@ from semisup_core.store.state import State
 
 ENOUGH_CHECKS = 30
 
+Predicted = NDArray[Any]
+"""A class id for each document or, with several classes, whether each class applies."""
+
 
 @dataclass(frozen=True, eq=False)
 class Holdout:
     basis: Basis
     strings: Sequence[str]
     truth: Ints
-    """Each document's class id."""
+    """Each document's class id or, with several classes, its row of ticks for those of `names`."""
     names: dict[int, str]
     """Every class's name, by id."""
     source: Ints | Texts
@@ -34,17 +41,37 @@ class Holdout:
     @classmethod
     def at(cls, positions: Ints, basis: Basis, state: State) -> "Holdout":
         strings = [state.corpus.texts[position] for position in positions.tolist()]
-        truth, rows = state.labels.classes[positions], state.corpus.rows[positions]
-        return cls(basis, strings, truth, _names(state), rows)
+        names, truth = _names(state), state.labels.classes[positions]
+        if state.multi_label:
+            truth = state.answers.of(positions, np.array([*names], np.int64))
+        return cls(basis, strings, truth, names, state.corpus.rows[positions])
 
     def __len__(self) -> int:
         return len(self.truth)
 
-    def predicted_by(self, fit: Fit) -> Ints:
-        """Return the class id that a fit gives each document."""
+    @property
+    def class_ids(self) -> Ints:
+        return np.array([*self.names], np.int64)
+
+    def predicted_by(self, fit: AnyFit) -> Predicted:
         source = self.source
         texts = source if isinstance(source, Texts) else fit.training.space.texts.take(source)
-        return fit.score(texts).answers
+        scores = fit.score(texts)
+        if isinstance(scores, MultiScores):
+            # A class that the fit lacks is never predicted.
+            predicted: Bools = scores.answers @ (scores.classes[:, None] == self.class_ids)
+            return predicted
+        return scores.answers
+
+    def judge(self, predicted: Predicted) -> Outcome:
+        if self.truth.ndim == 1:
+            return ClassOutcome(self.basis, self.truth, predicted)
+        return SetOutcome(self.basis, self.class_ids, self.truth.astype(np.int8), predicted)
+
+    def class_sizes(self) -> dict[int, int]:
+        """Return how many of the documents have each class, by its id."""
+        has = self.truth == YES if self.truth.ndim > 1 else self.truth[:, None] == self.class_ids
+        return dict(zip(self.names, has.sum(axis=0).tolist(), strict=True))
 
 
 def available_bases(state: State, *, rough: bool = True) -> list[Basis]:
@@ -79,14 +106,22 @@ def holdout_on(basis: Basis | None, state: State) -> Holdout:
 
 def holdout_of(table: Table, state: State) -> Holdout:
     """Return a test file that stays outside the project. Classes that only it has get spare ids."""
-    labels = [str(row.label) for row in table.rows]
+    given = [name for row in table.rows for name in row.names or ()]
     names, ids = _names(state), {}
-    for key, label in {class_key(label): label for label in reversed(labels)}.items():
+    for key, label in {class_key(label): label for label in reversed(given)}.items():
         known = state.classes.id_in_file(label)
         ids[key] = state.classes.next_id + len(names) if known == NONE else known
         names.setdefault(ids[key], label)
     strings = [row.text for row in table.rows]
-    truth = np.array([ids[class_key(label)] for label in labels])
+    if not state.multi_label:
+        truth = np.array([ids[class_key(label)] for label in given])
+        return Holdout(Basis.TEST, strings, truth, names, Texts(strings))
+    columns = {class_id: column for column, class_id in enumerate(names)}
+    truth = np.full((len(strings), len(names)), NO)
+    for index, row in enumerate(table.rows):
+        for tick, labels in ((UNKNOWN, row.unknown), (YES, row.names or ())):
+            known_ids = (ids.get(class_key(one), state.classes.id_in_file(one)) for one in labels)
+            truth[index, [columns[each] for each in known_ids if each != NONE]] = tick
     return Holdout(Basis.TEST, strings, truth, names, Texts(strings))
 
 

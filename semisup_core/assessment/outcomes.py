@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import cast
 
 from semisup_core.arrays import Bools, Ints, Ticks
 from semisup_core.assessment.statistics.confusion import ClassScore, Confusion, Interval
@@ -34,7 +34,7 @@ class ClassOutcome:
     def by_class(self) -> list[ClassScore]:
         return self.confusion.by_class()
 
-    def lead_over(self, rival: Self) -> Difference:
+    def lead_over(self, rival: "Outcome") -> Difference:
         return paired_difference(self.predicted == self.truth, rival.predicted == self.truth)
 
 
@@ -63,8 +63,8 @@ class SetOutcome:
     def by_class(self) -> list[ClassScore]:
         return self.tally.by_class()
 
-    def lead_over(self, rival: Self) -> Difference:
-        return self.tally.lead_over(rival.tally)
+    def lead_over(self, rival: "Outcome") -> Difference:
+        return self.tally.lead_over(cast(SetOutcome, rival).tally)
 
 
 Outcome = ClassOutcome | SetOutcome

@@ -1,6 +1,5 @@
 """The four questions. Each is answered by a paired difference on the same documents."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,9 +8,8 @@ import numpy as np
 from semisup_core.arrays import Floats, Ints
 from semisup_core.assessment.comparison import Comparison
 from semisup_core.assessment.folds import folds_of
-from semisup_core.assessment.holdout import Holdout
+from semisup_core.assessment.holdout import Holdout, Predicted
 from semisup_core.assessment.statistics.curves import FIRST_COUNT, doubling_counts
-from semisup_core.assessment.statistics.differences import paired_difference
 from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.assessment.statistics.findings import (
     Answer,
@@ -21,7 +19,8 @@ from semisup_core.assessment.statistics.findings import (
     whether_it_is_noise,
 )
 from semisup_core.methods.table import METHODS
-from semisup_core.models.fit import Fit, TooFewLabelsError, make_training, teaching_positions
+from semisup_core.models.fit import TooFewLabelsError, teaching_positions
+from semisup_core.models.fitting import fit_training, training_for
 from semisup_core.space.space import NoWordsError, Space, build_space
 from semisup_core.space.views import Texts, View
 
@@ -50,23 +49,23 @@ def _unlabeled(bare: Comparison, method: str) -> Finding:
         return Finding(Question.UNLABELED, Answer.NONE, reason)
     if holdout.basis == Basis.CROSS_VALIDATION:
         trials = [
-            (rest, Holdout.at(held, holdout.basis, state).strings)
+            (rest, Holdout.at(held, holdout.basis, state))
             for rest, held in folds_of(state).splits()
         ]
     else:
-        trials = [(taught, holdout.strings)]
+        trials = [(taught, holdout)]
     alone = np.concatenate([_from_labeled_alone(bare, method, *trial) for trial in trials])
-    difference = paired_difference(bare.right(method), alone == holdout.truth)
+    difference = bare.outcome(method).lead_over(holdout.judge(alone))
     return whether_it_helped(Question.UNLABELED, "Learning from it", difference)
 
 
 def _from_labeled_alone(
-    comparison: Comparison, method: str, positions: Ints, strings: Sequence[str]
-) -> Ints:
+    comparison: Comparison, method: str, positions: Ints, holdout: Holdout
+) -> Predicted:
     """Predictions from a space that has seen no other text than the labeled ones."""
     state, whole = comparison.state, comparison.space
-    training, classes = make_training(METHODS[method], state, whole, positions)
-    if len(np.unique(training.classes)) < 2:
+    training, classes = training_for(METHODS[method], state, whole, positions)
+    if sum(map(bool, state.class_sizes(positions).values())) < 2:
         raise TooFewLabelsError
     rows, labeled = np.unique(training.labeled, return_inverse=True)
     meaning = whole.features.meaning
@@ -83,9 +82,9 @@ def _from_labeled_alone(
     )
     known: dict[View[Any], Any] = {}
     if meaning := space.features.meaning:
-        known[meaning.encoder] = meaning.encoder.encode(strings, vectors)
-    fit = Fit(METHODS[method], state, training, classes, METHODS[method].fit(training))
-    return fit.score(Texts(strings, known)).answers
+        known[meaning.encoder] = meaning.encoder.encode(holdout.strings, vectors)
+    fit = fit_training(METHODS[method], state, training, classes)
+    return replace(holdout, source=Texts(holdout.strings, known)).predicted_by(fit)
 
 
 def _background(comparison: Comparison, method: str, bare: Space) -> Finding:
@@ -94,13 +93,13 @@ def _background(comparison: Comparison, method: str, bare: Space) -> Finding:
             "Related text of any form, such as manuals or articles, can be added as background."
         )
         return Finding(Question.BACKGROUND, Answer.NONE, reason)
-    difference = paired_difference(comparison.right(method), comparison.within(bare).right(method))
+    difference = comparison.outcome(method).lead_over(comparison.within(bare).outcome(method))
     return whether_it_helped(Question.BACKGROUND, "Learning from it", difference)
 
 
 def _noise(comparison: Comparison, method: str) -> Finding:
     against = {
-        METHODS[rival].title: paired_difference(comparison.right(method), comparison.right(rival))
+        METHODS[rival].title: comparison.outcome(method).lead_over(comparison.outcome(rival))
         for rival in ("baseline", "em")
         if rival != method
     }
@@ -115,10 +114,10 @@ def _paying(comparison: Comparison, method: str) -> Finding:
     if not earlier:
         return Finding(Question.PAYING, Answer.UNCLEAR, f"It takes {2 * FIRST_COUNT} labels.")
     try:
-        before = comparison.right(method, earlier[-1])
+        before = comparison.outcome(method, earlier[-1])
     except TooFewLabelsError:
         reason = f"Your first {earlier[-1]:,} labels were of one class, so made no model to beat."
         return Finding(Question.PAYING, Answer.UNCLEAR, reason)
-    difference = paired_difference(comparison.right(method), before)
+    difference = comparison.outcome(method).lead_over(before)
     cause = f"Going from {earlier[-1]:,} labels to {now:,}"
     return whether_it_helped(Question.PAYING, cause, difference)

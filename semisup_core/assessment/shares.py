@@ -1,12 +1,15 @@
 """How much of the corpus each class makes up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from semisup_core.arrays import Floats, Ints
+from semisup_core.assessment.cooccurrence import ClassPair, class_pairs
 from semisup_core.assessment.statistics.shares import Guesses, corrected_shares
 from semisup_core.models.fit import Fit
+from semisup_core.models.fitting import AnyFit
+from semisup_core.models.scores import Scores
 from semisup_core.store.log import Kind, Source
 from semisup_core.store.state import State
 
@@ -37,13 +40,20 @@ class Shares:
     """The checks that were asked blind, one for each text. Only these correct the shares."""
     n_all_checks: int
     n_left_out: int
+    pairs: list[ClassPair] | None = None
+    """The classes that occur together, if a document can have several."""
 
     @property
     def corrected(self) -> bool:
-        return self.classes[0].low is not None
+        return any(entry.low is not None for entry in self.classes)
 
     @property
     def caption(self) -> str:
+        overlap = " A row can have several classes or none, so the shares don't add up to 100%."
+        return self._method + overlap * (self.pairs is not None)
+
+    @property
+    def _method(self) -> str:
         n_unread = self.n_rows - self.n_known
         if not n_unread:
             return f"Counted from the labels of all {self.n_rows:,} rows."
@@ -75,9 +85,24 @@ class Shares:
         return caption
 
 
-def class_shares(fit: Fit) -> Shares:
-    """Shares of the labeled and unlabeled rows, in which every copy of a text counts."""
-    state = fit.state
+def class_shares(fit: AnyFit) -> Shares:
+    """Return the shares of the labeled and unlabeled rows, in which every copy of a text counts."""
+    if isinstance(fit, Fit):
+        return _shares(fit.state, fit.scores)
+    columns = dict(zip(fit.class_ids.tolist(), fit.scores.probabilities.T, strict=True))
+    found = {}
+    for class_id in fit.state.classes.by_id:
+        question = fit.state.about(class_id)
+        yes = columns.get(class_id, np.zeros(question.corpus.n_rows))
+        class_ids = np.array([class_id, question.rest.id])
+        found[class_id] = _shares(question, Scores(np.column_stack([yes, 1 - yes]), class_ids))
+    own = [one for id_, both in found.items() for one in both.classes if one.class_id == id_]
+    own.sort(key=lambda entry: (-entry.share, entry.name))
+    # A class that was made late has fewer checks. The counts are those of the oldest.
+    return replace(next(iter(found.values())), classes=own, pairs=class_pairs(fit))
+
+
+def _shares(state: State, scores: Scores[np.integer]) -> Shares:
     corpus, labels = state.corpus, state.labels
     checks, weights = _blind_checks(state)
     counted = corpus.is_example.copy()
@@ -85,7 +110,7 @@ def class_shares(fit: Fit) -> Shares:
         counted[np.setdiff1d(corpus.check_order, state.checks.population)] = False
     n_rows, n_ids = int(counted.sum()), state.classes.next_id
     known = np.bincount(labels.classes[counted & labels.protected], minlength=n_ids)
-    guesses = Guesses.of(fit.scores)
+    guesses = Guesses.of(scores)
     unread = guesses[corpus.rows[counted & ~labels.protected]]
     n_unread = len(unread.classes)
 

@@ -11,7 +11,9 @@ from semisup_core.assessment.questions import answer
 from semisup_core.assessment.shares import Shares, class_shares
 from semisup_core.assessment.statistics.estimate import Basis, Estimate
 from semisup_core.assessment.statistics.findings import Finding, Question
+from semisup_core.errors import SemisupError
 from semisup_core.files.table import Table
+from semisup_core.importing.planning import needs_several_classes
 from semisup_core.importing.testing import check_test_labels, taught_names
 from semisup_core.methods.table import METHODS
 from semisup_core.models.fit import TooFewLabelsError
@@ -39,6 +41,8 @@ def compare_all(workspace: Workspace, test: Table | None = None) -> Standings:
     """Every method on a test table, or on the best that the project has. Adds nothing to it."""
     state = workspace.state()
     if test:
+        if needs_several_classes(state, test, "test"):
+            raise SemisupError(f"{test.name} gives a row several classes, and the labels give one.")
         check_test_labels(test, taught_names(state))
     holdout = holdout_of(test, state) if test else holdout_on(best_basis(state), state)
     space = workspace.space(state.corpus)

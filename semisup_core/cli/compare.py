@@ -12,6 +12,7 @@ from semisup_core.cli.columns import aligned
 from semisup_core.cli.corpora import FILE, Corpora, corpora_options
 
 if TYPE_CHECKING:
+    from semisup_core.assessment.comparison import Score
     from semisup_core.assessment.standings import Standings
 
 WIDTH = 100
@@ -30,9 +31,8 @@ def compare(corpora: Corpora, test: Path | None, as_json: bool) -> None:
     """Measure every method's accuracy, and say what helped."""
     from semisup_core.assessment.standings import compare_all
 
-    # Read first, so that a bad file is refused before any slow work.
-    table = corpora.read_labeled(test) if test else None
     with corpora.opened() as workspace:
+        table = corpora.read_labeled(test, workspace.state().multi_label) if test else None
         standings = compare_all(workspace, table)
     click.echo(json.dumps(_as_json(standings)) if as_json else "\n".join(_as_lines(standings)))
 
@@ -46,7 +46,8 @@ def _as_json(standings: "Standings") -> dict[str, Any]:
             {
                 "method": score.method.name,
                 **asdict(score.estimate),
-                "macro_f1": asdict(score.macro_f1),
+                **_several_class_figures(score),
+                "macro_f1": asdict(score.outcome.macro_f1),
                 "against": {rival: asdict(lead) for rival, lead in score.against.items()},
             }
             for score in standings.scores
@@ -58,14 +59,34 @@ def _as_json(standings: "Standings") -> dict[str, Any]:
     }
 
 
+def _several_class_figures(score: "Score") -> dict[str, Any]:
+    estimate = score.estimate
+    if estimate.measure == "accuracy":
+        return {}
+    return {
+        "micro_f1": {"value": estimate.accuracy, "low": estimate.low, "high": estimate.high},
+        "classes": {
+            score.holdout.names[each.class_id]: asdict(each) for each in score.outcome.by_class()
+        },
+    }
+
+
 def _as_lines(standings: "Standings") -> list[str]:
     from semisup_core.assessment.statistics.findings import FLATTERY
     from semisup_core.assessment.statistics.intervals import percentages
     from semisup_core.wording import counted
 
-    rows = [("Method", "Accuracy, %", "Macro-F1, %", "Points over EM", "Points over baseline")]
+    rows = [
+        (
+            "Method",
+            f"{standings.scores[0].estimate.title}, %",
+            "Macro-F1, %",
+            "Points over EM",
+            "Points over baseline",
+        )
+    ]
     for score in standings.scores:
-        estimate, f1 = score.estimate, score.macro_f1
+        estimate, f1 = score.estimate, score.outcome.macro_f1
         rows.append(
             (
                 score.method.name,

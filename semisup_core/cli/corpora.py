@@ -35,7 +35,7 @@ _OPTIONS = (
     click.option("--unlabeled", type=FILE, multiple=True, help="Texts of the same kind."),
     *SPACE_OPTIONS,
     click.option("--project", type=FILE, help="A project's folder, in place of files."),
-    click.option("--sample", metavar="NAME", help="veterinary or newsgroups, in place of files."),
+    click.option("--sample", metavar="NAME", help="veterinary, hotel or newsgroups."),
 )
 
 
@@ -74,25 +74,26 @@ class Corpora:
             for role in ("labeled", "unlabeled", "background"):
                 for path in getattr(self, role):
                     progress(f"Reading {path.name}", 0)
-                    _, report = Commands(workspace).add(self._read(path, role), role)
+                    table = self._read(path, role, workspace.state().multi_label)
+                    _, report = Commands(workspace).add(table, role, switch=True)
                     _note_all(path.name, report.notes)
             yield workspace
 
-    def read_labeled(self, path: Path) -> Table:
+    def read_labeled(self, path: Path, multi_label: bool = False) -> Table:
         """A labeled file that stays outside the project."""
-        table = self._read(path, "labeled")
+        table = self._read(path, "labeled", multi_label)
         _note_all(table.name, table.notes)
         return table
 
-    def _read(self, path: Path, role: str) -> Table:
+    def _read(self, path: Path, role: str, multi_label: bool) -> Table:
         """A file as the reading flags have it. Those that name columns skip the background."""
         from semisup_core.files.reading import read_table
 
-        options = self.options
+        options = replace(self.options, multi_label=True) if multi_label else self.options
         if role == "background":
             options = ReadOptions(encoding=options.encoding)
         if role in ("unlabeled", "background"):
-            options = replace(options, label_column="")
+            options = replace(options, label_column="", label_columns=())
         return read_table(path, options)
 
 

@@ -12,8 +12,9 @@ from semisup_core.cli.inspect import printable
 @click.argument("text")
 @corpora_options
 @method_option
+@click.option("--class", "name", metavar="NAME", help="With several classes, the one to explain.")
 @click.option("--json", "as_json", is_flag=True, help="Print the explanation as JSON.")
-def explain(text: str, corpora: Corpora, method: str, as_json: bool) -> None:
+def explain(text: str, corpora: Corpora, method: str, name: str | None, as_json: bool) -> None:
     """Show why a text gets its class, and what the background changes."""
     from semisup_core.cli.explanation_lines import lines_of
     from semisup_core.explanation.explaining import check_text
@@ -21,7 +22,7 @@ def explain(text: str, corpora: Corpora, method: str, as_json: bool) -> None:
 
     check_text(text)
     with corpora.opened() as workspace:
-        explanation = Explanation.of(workspace, method, text)
+        explanation = Explanation.of(workspace, method, text, name)
     if as_json:
         click.echo(json.dumps(explanation.facts(), indent=2))
     else:

@@ -34,16 +34,17 @@ def simulate(file: Path, test: Path, budget: int | None, as_json: bool, **corpus
     from semisup_core.project.simulation import play_annotator
 
     corpora = Corpora(**corpus)
-    pool, scored_on = corpora.read_labeled(file), corpora.read_labeled(test)
+    pool = corpora.read_labeled(file)
+    scored_on = corpora.read_labeled(test, pool.layout.multi_label)
     with corpora.opened() as workspace:
         milestones = list(play_annotator(workspace, pool, scored_on, SCORED, budget))
     if as_json:
         click.echo(json.dumps({"milestones": [asdict(milestone) for milestone in milestones]}))
     else:
-        click.echo("\n".join(_as_lines(milestones, len(scored_on.rows))))
+        click.echo("\n".join(_as_lines(milestones, len(scored_on.rows), pool.layout.multi_label)))
 
 
-def _as_lines(milestones: list["Milestone"], n_scored: int) -> list[str]:
+def _as_lines(milestones: list["Milestone"], n_scored: int, multi_label: bool) -> list[str]:
     from semisup_core.assessment.statistics.intervals import percentages
     from semisup_core.wording import counted
 
@@ -53,7 +54,8 @@ def _as_lines(milestones: list["Milestone"], n_scored: int) -> list[str]:
         counts = f"{milestone.n_labels:,}", str(milestone.n_classes_found)
         rows.append((*counts, *(figures or ["-"] * len(SCORED))))
     heading = (
-        f"Accuracy in % on {counted(n_scored, 'test document')}, with 95% intervals. Every method "
-        "has the same labels."
+        f"{'Micro-F1' if multi_label else 'Accuracy'} in % on "
+        f"{counted(n_scored, 'test document')}, with 95% intervals. "
+        "Every method has the same labels."
     )
     return [heading, "", *aligned(rows)]

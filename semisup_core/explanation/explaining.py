@@ -57,7 +57,9 @@ class Pair:
 
     @classmethod
     def fit(cls, workspace: Workspace, state: State, space: Space) -> "Pair":
-        without, with_background = (workspace.fit(name, state, space) for name in ("lsi", "lsi-bg"))
+        without, with_background = (
+            workspace.one_class_fit(name, state, space) for name in ("lsi", "lsi-bg")
+        )
         return cls(without, with_background, Vocabulary(with_background.training))
 
     @property

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from semisup_core.errors import SemisupError
 from semisup_core.explanation.bridges import Link
 from semisup_core.explanation.examples import Examples
 from semisup_core.explanation.explaining import Contrast, Pair, Reasons
@@ -11,7 +12,9 @@ from semisup_core.explanation.vocabulary import NearWord, SeenIn
 from semisup_core.explanation.votes import Vote
 from semisup_core.models.fit import TooFewLabelsError
 from semisup_core.runtime.workspace import Workspace
+from semisup_core.space.views import Texts
 from semisup_core.store.classes import Class
+from semisup_core.store.log import NONE
 
 NEAR_WORDS_FOR = 3
 
@@ -52,8 +55,20 @@ class Explanation:
     """None while the method has only class descriptions to go by, and so no neighbours."""
 
     @classmethod
-    def of(cls, workspace: Workspace, method: str, text: str) -> "Explanation":
-        fit = workspace.fit(method)
+    def of(
+        cls, workspace: Workspace, method: str, text: str, name: str | None = None
+    ) -> "Explanation":
+        """Explain a text's class. With several classes, explain the one named or the likeliest."""
+        state = workspace.state()
+        if state.multi_label:
+            scores = workspace.fit(method, state).score(Texts([text]))
+            class_id = state.classes.id_of(name) if name else int(scores.ranked(0, 1)[0][0])
+            if class_id == NONE:
+                raise SemisupError(f"There is no class {name!r}. Choose one of the project's.")
+            state = state.about(class_id)
+        elif name:
+            raise SemisupError("--class is for projects in which a document has several classes.")
+        fit = workspace.one_class_fit(method, state)
         reasons = Reasons.of(fit, text)
         try:
             background = Background.of(Pair.fit(workspace, fit.state, fit.training.space), text)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
-from semisup_core.arrays import NO, UNKNOWN, YES
+from semisup_core.arrays import UNKNOWN, YES
 from semisup_core.files.headings import last_added
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Row, Table
@@ -31,11 +31,6 @@ class Effect(Enum):
     """An export of this project holds a label that has been changed since."""
 
 
-def names_of(row: Row) -> Sequence[str] | None:
-    """Return a row's classes, however many the file gives, or None if it is not labeled."""
-    return row.labels if row.label is None else (row.label,)
-
-
 class Effects:
     def __init__(self, state: State, table: Table) -> None:
         self._state, self._table = state, table
@@ -45,7 +40,7 @@ class Effects:
             self._labelings[int(state.log["text_key"][event])].append(event)
 
     def of(self, row: Row, position: int) -> Effect:
-        if (names := names_of(row)) is None:
+        if (names := row.names) is None:
             return Effect.NONE
         labels = self._state.labels
         if row.partial:
@@ -66,7 +61,7 @@ class Effects:
 
     def _agrees(self, row: Row, position: int) -> bool:
         state, find = self._state, self._state.classes.id_in_file
-        if {*map(find, names_of(row) or ())} != {*state.class_ids_of(position)}:
+        if {*map(find, row.names or ())} != {*state.class_ids_of(position)}:
             return False
         # A 0 in a class's own column is news, where the class was unknown.
         denied = {*map(find, self._table.classes)} - {*map(find, row.unknown)}
@@ -87,9 +82,3 @@ class Effects:
         while (event := event + 1) < len(log) and log["kind"][event] == Kind.TICK:
             if log["target"][event] == YES:
                 yield int(log["class_id"][event])
-
-
-def ticks_of(row: Row, table: Table) -> dict[str, int]:
-    """Return what a row of a several-class project says of each class that it speaks of."""
-    denied = dict.fromkeys(table.classes if row.partial else (), NO)
-    return denied | dict.fromkeys(row.unknown, UNKNOWN) | dict.fromkeys(names_of(row) or (), YES)

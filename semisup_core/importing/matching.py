@@ -48,7 +48,7 @@ def own_columns(source: Import | Table) -> set[str]:
     """Return the columns that tell a row from another with the same text."""
     layout = source.layout
     others = {layout.label_column, layout.id_column, *layout.text_columns, *layout.tool_columns}
-    return set(source.columns) - others
+    return set(source.columns) - others - set(layout.label_columns)
 
 
 def _stored(connection: sqlite3.Connection, old: Import, entries: list[Entry]) -> list[Entry]:

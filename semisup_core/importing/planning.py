@@ -4,36 +4,22 @@ import json
 import sqlite3
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from enum import Enum, auto
 
 import numpy as np
 
 from semisup_core.errors import SemisupError
-from semisup_core.files.headings import last_added
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Row, Table
+from semisup_core.importing.effects import Effect, Effects
 from semisup_core.importing.matching import match_rows, own_columns
 from semisup_core.importing.testing import check_test_labels, taught_names
 from semisup_core.limits import MAX_DOCUMENTS
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Role, text_key
 from semisup_core.store.imported import Report, read_imports
-from semisup_core.store.log import NONE, Kind, Source
+from semisup_core.store.log import NONE
 from semisup_core.store.state import State
 from semisup_core.wording import listed
-
-
-class Effect(Enum):
-    """What a row's label does to its document."""
-
-    NONE = auto()
-    GIVES = auto()
-    AGREES = auto()
-    """The document has this label already."""
-    REPEATS = auto()
-    """The document's last file said so too. Whatever the user has done since then stands."""
-    OUTDATED = auto()
-    """An export of this project holds a label that has been changed since."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +49,13 @@ def preview_import(workspace: Workspace, table: Table, role: str) -> Report:
         return plan_import(connection, state, table, Role.named(role)).report
 
 
+def needs_several_classes(state: State, table: Table, role: str) -> bool:
+    """Return whether a one-class project would have to be switched over to take a table."""
+    takes_labels = Role.named(role) in (Role.LABELED, Role.TEST)
+    has_sets = any(row.labels is not None for row in table.rows)
+    return takes_labels and has_sets and not state.multi_label
+
+
 def plan_import(connection: sqlite3.Connection, state: State, table: Table, role: Role) -> Plan:
     if not table.rows:
         raise SemisupError(f"{table.name} has no texts to add. Check its text column.")
@@ -74,11 +67,13 @@ def plan_import(connection: sqlite3.Connection, state: State, table: Table, role
     earlier = [old for old in read_imports(connection) if Role.named(old.role) in role.kin]
     documents, unrelated = match_rows(connection, earlier, table, rows)
     positions = state.corpus.positions_of(np.array([each or NONE for each in documents])).tolist()
-    effects = _Effects(state, table, role)
+    effects, takes_labels = Effects(state, table), role in (Role.LABELED, Role.TEST)
     arrivals = [
         Arrival(row, text_key(row.text), at not in textless, document, position, effect)
         for at, (row, document, position) in enumerate(zip(rows, documents, positions, strict=True))
-        for effect in [Effect.NONE if at in textless else effects.of(row, position)]
+        for effect in [
+            effects.of(row, position) if takes_labels and at not in textless else Effect.NONE
+        ]
     ]
     report = _report(connection, state, table, role, arrivals, unrelated)
     if len(state.corpus) + report.added > MAX_DOCUMENTS:
@@ -90,37 +85,6 @@ def plan_import(connection: sqlite3.Connection, state: State, table: Table, role
     twin = table.name, role, report.read
     is_known &= any((old.name, Role.named(old.role), old.report.read) == twin for old in earlier)
     return Plan(arrivals, report, is_known)
-
-
-class _Effects:
-    def __init__(self, state: State, table: Table, role: Role) -> None:
-        self._state = state
-        self._takes_labels = role in (Role.LABELED, Role.TEST)
-        self._source_column = last_added("label_source", table.columns)
-        log = state.log
-        events = log.events[log["kind"] == Kind.LABEL] if self._source_column else log.events[:0]
-        self._given = set(events[["text_key", "class_id", "source"]].tolist())
-
-    def of(self, row: Row, position: int) -> Effect:
-        if row.label is None or not self._takes_labels:
-            return Effect.NONE
-        if position == NONE:
-            return Effect.GIVES
-        classes, labels = self._state.classes, self._state.labels
-        namesakes = classes.ever_named.get(class_key(row.label), [])
-        source = row.cells.get(self._source_column or "", "")
-        if labels.present[position] and classes.id_in_file(row.label) == labels.classes[position]:
-            # A label that someone has read confirms one that was given unread.
-            return Effect.GIVES if labels.in_bulk[position] and not source else Effect.AGREES
-        if not source:
-            return Effect.REPEATS if labels.imported[position] in namesakes else Effect.GIVES
-        # Our own export says how each label was given. A pair that never was is a correction.
-        ways = [way for way in Source if way.name.lower() in source.split()]
-        ways += [Source.TYPED, Source.CHECK, Source.IMPORTED] * (source == "check")
-        ways += [Source.CHECK] * (source == "typed")
-        key = self._state.corpus.text_keys[position]
-        was_so = any((key, each, way) in self._given for each in namesakes for way in ways)
-        return Effect.OUTDATED if was_so else Effect.GIVES
 
 
 def _report(
@@ -137,7 +101,7 @@ def _report(
     known = [arrival for arrival in arrivals if arrival.position != NONE]
     edited = _with_other_cells(connection, table, known)
     n_changed = sum(
-        old.effect == Effect.GIVES
+        old.effect in (Effect.GIVES, Effect.MARKS)
         or old.key != int(corpus.text_keys[old.position])
         or old.document in edited
         for old in known
@@ -161,7 +125,7 @@ def _report(
             f"Its ids stand for other texts in {listed(unrelated)}, so rows were compared by "
             "their text and their other columns."
         )
-    if role == Role.UNLABELED and any(row.label is not None for row in table.rows):
+    if role == Role.UNLABELED and any(row.names is not None for row in table.rows):
         notes.append("Its labels are not used, since it is added as unlabeled text.")
     return Report(
         read=len(arrivals),
@@ -194,6 +158,8 @@ def _with_other_cells(
 def _n_conflicts(state: State, role: Role, arrivals: list[Arrival]) -> int:
     """Return how many of the labels given differ from that of another row with the same text."""
     corpus, labels, classes = state.corpus, state.labels, state.classes
+    if state.multi_label or any(arrival.row.labels is not None for arrival in arrivals):
+        return _n_set_conflicts(arrivals)
     giving = [arrival for arrival in arrivals if arrival.effect == Effect.GIVES]
     stays = np.isin(corpus.roles, role.kin) & labels.protected
     stays[[arrival.position for arrival in giving if arrival.position != NONE]] = False
@@ -204,6 +170,14 @@ def _n_conflicts(state: State, role: Role, arrivals: list[Arrival]) -> int:
         class_id = classes.id_in_file(name := str(arrival.row.label))
         classes_of[arrival.key].add(class_key(name) if class_id == NONE else class_id)
     return sum(len(classes_of[arrival.key]) > 1 for arrival in giving)
+
+
+def _n_set_conflicts(arrivals: list[Arrival]) -> int:
+    """Return how many rows have other classes than another of the file with the same text."""
+    giving = [arrival for arrival in arrivals if arrival.effect == Effect.GIVES]
+    answers = {(each.key, frozenset(map(class_key, each.row.names or ()))) for each in giving}
+    n_answers = Counter(key for key, _ in answers)
+    return sum(n_answers[arrival.key] > 1 for arrival in giving)
 
 
 _NOTES = {

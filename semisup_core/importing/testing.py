@@ -12,7 +12,7 @@ from semisup_core.wording import listed
 def taught_names(state: State) -> dict[str, str]:
     """Return the classes that a model can learn, under the key of every name that they have had."""
     classes = state.classes
-    taught = set(state.labels.classes[state.labeled].tolist())
+    taught = {class_id for class_id, n in state.class_sizes(state.labeled).items() if n}
     taught |= {entry.id for entry in classes.by_id.values() if entry.keywords is not None}
     meant = {key: classes.id_in_file(key) for key in classes.ever_named}
     return {key: classes.name(class_id) for key, class_id in meant.items() if class_id in taught}
@@ -20,8 +20,8 @@ def taught_names(state: State) -> dict[str, str]:
 
 def check_test_labels(table: Table, taught: Mapping[str, str]) -> None:
     """Refuse a test file that lacks labels, or shares no class with `taught`, by class key."""
-    names = list(dict.fromkeys(row.label for row in table.rows if row.label))
-    if not names or not all(row.label for row in table.rows):
+    names = list(dict.fromkeys(name for row in table.rows for name in row.names or ()))
+    if not names or any(row.names is None for row in table.rows):
         raise SemisupError(
             f"Every row of a test file needs a label, and {'some' if names else 'all'} of "
             f"{table.name} have none. Check its label column, or remove those rows."

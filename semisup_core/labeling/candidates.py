@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from semisup_core.arrays import Ints
-from semisup_core.labeling.suggest import suggest
+from semisup_core.arrays import UNKNOWN, Ints
+from semisup_core.labeling.suggest import suggest, suggest_multi
 from semisup_core.models.fit import TooFewLabelsError, teaching_positions
+from semisup_core.models.multi_fit import MultiFit
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
 from semisup_core.store.state import State
@@ -12,10 +13,25 @@ from semisup_core.store.state import State
 
 def suggested_rows(workspace: Workspace, n: int, state: State, space: Space) -> Ints:
     """Return the `n` open rows whose labels would teach the most, the best first."""
+    candidates, n = state.open_rows, min(n, len(state.open_rows))
     try:
-        probabilities = workspace.fit("auto", state, space).scores.probabilities
+        fit = workspace.fit("auto", state, space)
     except TooFewLabelsError:
-        probabilities = None
-    taught = np.unique(state.corpus.rows[teaching_positions(state)])
-    candidates = state.open_rows
-    return suggest(space, candidates, taught, probabilities, min(n, len(candidates)))
+        taught = np.unique(state.corpus.rows[teaching_positions(state)])
+        return suggest(space, candidates, np.setdiff1d(taught, candidates), None, n)
+    if isinstance(fit, MultiFit):
+        return suggest_multi(space, candidates, fit.training, fit.scores.probabilities, n)
+    return suggest(space, candidates, np.unique(fit.training.labeled), fit.scores.probabilities, n)
+
+
+def second_looks(state: State, fit: MultiFit, n: int) -> Ints:
+    """Return up to `n` labeled rows that likely have a class made since, the likeliest first."""
+    labels = state.by_row
+    rows = np.flatnonzero(labels.protected & ~(labels.held_out | labels.skipped | labels.unsure))
+    columns = np.flatnonzero(state.classes.current[fit.class_ids] == fit.class_ids)
+    ticks = state.answers.of(state.corpus.positions_of_rows(rows), fit.class_ids[columns])
+    cells = np.ix_(rows, columns)
+    is_likely = (ticks == UNKNOWN) & fit.scores.answers[cells]
+    likelihood = (is_likely * fit.scores.probabilities[cells]).max(axis=1, initial=0)
+    order = np.argsort(-likelihood, kind="stable")[:n]
+    return rows[order][: np.count_nonzero(likelihood)]

@@ -39,25 +39,30 @@ def recent_changes(workspace: Workspace, *, of_classes: bool, n: int) -> tuple[l
     return changes, len(steps)
 
 
+def _describe_labeling(state: State, events: Ints) -> str:
+    log, documents = state.log, _documents(state, events)
+    event = log.events[events[0]]
+    name = f"“{_name_then(state, event['class_id'], events[0])}”"
+    if event["kind"] == Kind.MARK:
+        is_added = event["target"] == YES
+        return f"Added {name} to {documents}" if is_added else f"Removed {name} from {documents}"
+    if event["source"] == Source.SIMULATED:
+        return f"Simulated the labels of {documents}"
+    if event["class_id"] == NONE:
+        return f"Cleared the label of {documents}"
+    if event["class_id"] == SET:
+        ticks = np.flatnonzero((log["kind"] == Kind.TICK) & (log["step"] == event["step"]))
+        names = sorted({f"“{_name_then(state, log['class_id'][at], at)}”" for at in ticks})
+        name = ", ".join(names) or f"“{NONE_APPLIES}”"
+    return f"Labeled {documents} {name}"
+
+
 def _describe(state: State, events: Ints) -> str:
     event = state.log.events[events[0]]
     name = _name_then(state, event["class_id"], events[0])
     match event["kind"]:
-        case Kind.LABEL if event["source"] == Source.SIMULATED:
-            return f"Simulated the labels of {_documents(state, events)}"
-        case Kind.LABEL if event["class_id"] == NONE:
-            return f"Cleared the label of {_documents(state, events)}"
-        case Kind.LABEL if event["class_id"] == SET:
-            ticks = state.log.where(Kind.TICK)
-            ticks = ticks[state.log["step"][ticks] == event["step"]]
-            names = sorted({f"“{_name_then(state, state.log['class_id'][at], at)}”" for at in ticks})
-            return f"Labeled {_documents(state, events)} {', '.join(names) or NONE_APPLIES.lower()}"
-        case Kind.MARK if event["target"] == YES:
-            return f"Added “{name}” to {_documents(state, events)}"
-        case Kind.MARK:
-            return f"Removed “{name}” from {_documents(state, events)}"
-        case Kind.LABEL:
-            return f"Labeled {_documents(state, events)} “{name}”"
+        case Kind.LABEL | Kind.MARK:
+            return _describe_labeling(state, events)
         case Kind.QUEUE:
             return f"Sent {counted(len(events), 'text')} to the queue"
         case Kind.RELEASE:

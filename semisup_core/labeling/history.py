@@ -23,11 +23,8 @@ class Doubt:
 def newest_first(state: State) -> Ints:
     """Return the labeled, skipped and unsure positions, one for each text and class."""
     labels = state.labels
-    positions = np.flatnonzero(
-        state.corpus.is_example & (labels.present | labels.skipped | labels.unsure)
-    )
-    pairs = state.corpus.rows[positions] * (state.classes.next_id + 1) + labels.classes[positions]
-    positions = positions[np.unique(pairs, return_index=True)[1]]
+    is_answered = labels.present | state.partly_labeled | labels.skipped | labels.unsure
+    positions = state.without_copies(np.flatnonzero(state.corpus.is_example & is_answered))
     return positions[np.argsort(-labels.order[positions], kind="stable")]
 
 
@@ -39,7 +36,7 @@ def history_filters(state: State) -> dict[str, Bools]:
         "Unsure": labels.unsure,
         "Skipped": labels.skipped,
         "Checks": labels.held_out,
-        "Bulk labels": labels.in_bulk,
+        "Bulk labels": labels.in_bulk | state.partly_labeled,
         "Imported labels": labels.sources == Source.IMPORTED,
     }
 
@@ -49,17 +46,21 @@ def doubted_labels(state: State, space: Space) -> list[Doubt]:
     positions = teaching_positions(state)
     training, classes = make_training(METHODS["auto"], state, space, positions)
     indexes, likelier, _ = suspects(training)
-    log, labels = state.log, state.labels
-    given = log.where(Kind.LABEL)
-    pairs, counts = np.unique(
-        np.column_stack([log["text_key"][given], log["class_id"][given]]),
-        axis=0,
-        return_counts=True,
-    )
-    twice = set(map(tuple, pairs[counts > 1].tolist()))
     return [
         Doubt(position, classes[column].id)
         for position, column in zip(positions[indexes].tolist(), likelier.tolist(), strict=True)
-        if labels.sources[position] != Source.TYPED
-        or (state.corpus.text_keys[position], labels.classes[position]) not in twice
+        if not _was_confirmed(state, position)
     ]
+
+
+def _was_confirmed(state: State, position: int) -> bool:
+    """Return whether a document's label was typed when the document had been given it before."""
+    log, event = state.log, state.labels.event[position]
+    if state.labels.sources[position] != Source.TYPED:
+        return False
+    is_own = log.live & (log["text_key"] == state.corpus.text_keys[position])
+    given = log.events[is_own & np.isin(log["kind"], (Kind.LABEL, Kind.TICK))]
+    answers = [
+        set(given["class_id"][given["step"] == step].tolist()) for step in np.unique(given["step"])
+    ]
+    return answers.count(set(given["class_id"][given["step"] == log["step"][event]].tolist())) > 1

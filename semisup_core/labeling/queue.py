@@ -8,9 +8,11 @@ from threading import Lock
 
 import numpy as np
 
-from semisup_core.arrays import Ints
-from semisup_core.labeling.candidates import suggested_rows
-from semisup_core.models.fit import Fit, TooFewLabelsError
+from semisup_core.arrays import UNKNOWN, Ints
+from semisup_core.labeling.candidates import second_looks, suggested_rows
+from semisup_core.models.fit import TooFewLabelsError
+from semisup_core.models.fitting import AnyFit
+from semisup_core.models.multi_fit import MultiFit
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.live import Live
 from semisup_core.space.space import Space
@@ -44,6 +46,12 @@ class Card:
     """The user sent it to the front of the queue."""
     likeliest: tuple[int, ...] = ()
     confidence: float = 0.0
+    suggested: tuple[int, ...] = ()
+    """The classes that the model would give, where a document can have several."""
+    ticked: tuple[int, ...] = ()
+    """The classes that the document has already."""
+    second_look: bool = False
+    """It has an answer, and may have a class that was made since."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +64,7 @@ class Offer:
 class Plan:
     corpus: Corpus
     rows: Ints
-    fit: Fit | None
+    fit: AnyFit | None
 
 
 @dataclass(frozen=True)
@@ -97,7 +105,7 @@ class Queue:
             now = time.monotonic()
             self._leases = {name: old for name, old in self._leases.items() if old.until > now}
             others = [lease for name, lease in self._leases.items() if name != tab]
-            checks, documents = _candidates(state, planned.rows, mode, len(others) + 1)
+            checks, documents = _candidates(state, planned, mode, len(others) + 1)
             checks = _share(
                 state, checks, others, DEPTH // (CHECK_EVERY - 1 if len(documents) else 1)
             )
@@ -119,7 +127,7 @@ class Queue:
             return Plan(state.corpus, rows, None)
 
 
-def _candidates(state: State, planned: Ints, mode: Mode, n_tabs: int) -> tuple[Ints, Ints]:
+def _candidates(state: State, plan: Plan, mode: Mode, n_tabs: int) -> tuple[Ints, Ints]:
     """Return the positions of checks and of other documents, best first, enough for every tab."""
     corpus, labels = state.corpus, state.by_row
     enough = 3 * DEPTH * n_tabs
@@ -135,8 +143,9 @@ def _candidates(state: State, planned: Ints, mode: Mode, n_tabs: int) -> tuple[I
     is_open = np.zeros(corpus.n_rows, bool)
     is_open[state.open_rows] = True
     is_open[corpus.rows[checks]] = False
-    rest = np.concatenate([planned, corpus.shuffled_rows])
-    rows = np.concatenate([requested[:enough], rest[is_open[rest]][:enough]])
+    rest = np.concatenate([plan.rows, corpus.shuffled_rows])
+    again = second_looks(state, plan.fit, PLANNED) if isinstance(plan.fit, MultiFit) else rest[:0]
+    rows = np.concatenate([requested[:enough], again, rest[is_open[rest]][:enough]])
     rows = rows[np.sort(np.unique(rows, return_index=True)[1])]
     # Teaching leaves the checks that were drawn and not answered for last.
     is_teaching = mode == Mode.TEACH and len(rows)
@@ -157,7 +166,7 @@ def _share(state: State, positions: Ints, others: list[_Lease], n: int) -> Ints:
     return (positions if shown.all() else positions[~shown])[::-1][:n]
 
 
-def _card(state: State, position: int, fit: Fit | None, *, check: bool = False) -> Card:
+def _card(state: State, position: int, fit: AnyFit | None, *, check: bool = False) -> Card:
     corpus = state.corpus
     likeliest: dict[int, float] = {}
     if fit:
@@ -165,6 +174,14 @@ def _card(state: State, position: int, fit: Fit | None, *, check: bool = False) 
             # The fit may be older than a merge.
             if (class_id := int(state.classes.current[fitted_id])) != NONE:
                 likeliest.setdefault(class_id, probability)
+    suggested: list[int] = []
+    if isinstance(fit, MultiFit):
+        applies = fit.class_ids[fit.scores.answers[corpus.rows[position]]]
+        suggested = state.classes.current[applies].tolist()
+        if state.labels.protected[position]:  # What was answered before stands.
+            suggested = [
+                each for each in suggested if each in state.class_ids_of(position, UNKNOWN)
+            ]
     return Card(
         id=int(corpus.ids[position]),
         text_key=str(corpus.text_keys[position]),
@@ -173,4 +190,7 @@ def _card(state: State, position: int, fit: Fit | None, *, check: bool = False) 
         requested=bool(state.labels.queued[position] != NONE),
         likeliest=tuple(likeliest),
         confidence=next(iter(likeliest.values()), 0.0),
+        suggested=tuple(class_id for class_id in suggested if class_id != NONE),
+        ticked=tuple(state.class_ids_of(position)) if state.multi_label and not check else (),
+        second_look=bool(state.labels.protected[position]) and not check,
     )

@@ -95,4 +95,4 @@ def suggest_multi(
     seed: int = 0,
 ) -> Ints:
     """Return up to `n` of `candidates` where a document can have several classes."""
-    return suggest(space, candidates, training.labeled, None, n, seed)
+    return suggest(space, candidates, np.setdiff1d(training.labeled, candidates), None, n, seed)

@@ -128,7 +128,8 @@ def _by_class(title: str, state: State, class_ids: Ints, otherwise: Group) -> Co
     classes = state.classes.by_name
     codes = np.full(state.classes.next_id + 1, len(classes))
     codes[[entry.id for entry in classes]] = np.arange(len(classes))
-    groups = [Group(entry.name, class_colour(entry.id), entry.id) for entry in classes]
+    colours = {class_id: class_colour(class_id) for class_id in state.whole.classes.by_id}
+    groups = [Group(each.name, colours.get(each.id, NO_CLASS), each.id) for each in classes]
     return Colouring([*groups, otherwise], codes[class_ids], title)
 
 

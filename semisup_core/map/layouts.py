@@ -45,6 +45,8 @@ class LayoutJob(Job[Embedding]):
     provisional: bool = False
     labeled_after: int | None = None
     """Lay out the space of the labeled texts alone, as they were after this many events."""
+    class_id: int | None = None
+    """In a several-class project, the class whose labeled texts those are."""
 
     def run(self, results: Results, corpus: Corpus) -> Embedding:
         space = results.get(SpaceJob(self.language), corpus)
@@ -65,13 +67,16 @@ class LayoutJob(Job[Embedding]):
         if self.labeled_after is None:
             return map_vectors(space.texts, space.lsi)
         then = State(corpus, results.store.state().log.until(self.labeled_after))
+        then = then if self.class_id is None else then.about(self.class_id)
         training, _ = make_training(method_named("lsi"), then, space, teaching_positions(then))
         projection = fit_lsi(training).projection
         return map_vectors(space.texts.take(np.arange(space.n_examples)), projection)
 
 
-def layout_job(workspace: Workspace, labeled_after: int | None = None) -> LayoutJob:
-    return LayoutJob(workspace.settings().language, labeled_after=labeled_after)
+def layout_job(
+    workspace: Workspace, labeled_after: int | None = None, class_id: int | None = None
+) -> LayoutJob:
+    return LayoutJob(workspace.settings().language, labeled_after=labeled_after, class_id=class_id)
 
 
 def layout_at_hand(workspace: Workspace, job: LayoutJob, corpus: Corpus) -> Embedding:
@@ -97,6 +102,6 @@ def newest_layout(project: Live, job: LayoutJob) -> Status[Embedding]:
 
 def snapshot_is_stale(state: State, n_events: int) -> bool:
     """Whether other texts are labeled now than were after that many events."""
-    then = State(state.corpus, state.log.until(n_events))
+    then = state.until(n_events)
     old, new = (np.unique(state.corpus.rows[teaching_positions(each)]) for each in (then, state))
     return not np.array_equal(old, new)

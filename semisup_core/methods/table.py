@@ -20,6 +20,8 @@ class Method:
     fitter: str
     """`module.function` in this package. Named, not imported, so that `--help` stays quick."""
     takes_hints: bool = False
+    shares_a_fit: bool = False
+    """Whether several classes are fitted together. Otherwise each is fitted as if alone."""
 
     def load(self) -> Callable[["Training"], "Predictor"]:
         module, function = self.fitter.rsplit(".", 1)
@@ -46,6 +48,7 @@ METHODS = {
             "Learns from all your text, and leans on whatever your labels show to be helping.",
             "auto.fit_auto",
             takes_hints=True,
+            shares_a_fit=True,
         ),
         Method(
             "baseline",

@@ -7,8 +7,9 @@ from hashlib import blake2b
 
 import numpy as np
 
-from semisup_core.arrays import Ints
+from semisup_core.arrays import Floats, Ints
 from semisup_core.errors import SemisupError
+from semisup_core.methods.multi_label import MultiTraining
 from semisup_core.methods.table import Method
 from semisup_core.methods.training import Predictor, Training
 from semisup_core.models.scores import Scores
@@ -42,38 +43,29 @@ class Fit:
     @cached_property
     def scores(self) -> Scores[np.integer]:
         """The scores of every row of the corpus. Index them with `corpus.rows` for documents."""
-        space = self.training.space
-        batches = np.array_split(np.arange(space.n_examples), -(-space.n_examples // BATCH))
-        parts = [self.predictor.predict_proba(space.texts.take(rows)) for rows in batches]
-        return Scores(np.concatenate(parts), self.class_ids)
+        return Scores(corpus_probabilities(self.predictor, self.training.space), self.class_ids)
 
     def score(self, texts: Texts) -> Scores[np.integer]:
         return Scores(self.predictor.predict_proba(texts), self.class_ids)
 
 
+def corpus_probabilities(predictor: Predictor, space: Space) -> Floats:
+    batches = np.array_split(np.arange(space.n_examples), -(-space.n_examples // BATCH))
+    return np.concatenate([predictor.predict_proba(space.texts.take(rows)) for rows in batches])
+
+
 def teaching_positions(state: State) -> Ints:
     """Return the documents that models learn from, oldest first, one for each text and class."""
-    labels = state.labels
-    positions = state.labeled[~labels.held_out[state.labeled]]
-    positions = positions[np.argsort(labels.order[positions], kind="stable")]
-    pairs = state.corpus.rows[positions] * state.classes.next_id + labels.classes[positions]
-    return positions[np.sort(np.unique(pairs, return_index=True)[1])]
+    labels, corpus = state.labels, state.corpus
+    teaches = (labels.present | state.partly_labeled) & corpus.is_example & ~labels.held_out
+    positions = np.flatnonzero(teaches)
+    return state.without_copies(positions[np.argsort(labels.order[positions], kind="stable")])
 
 
-def fit_method(
-    method: Method,
-    state: State,
-    space: Space,
-    *,
-    positions: Ints | None = None,
-    earlier: Fit | None = None,
-) -> Fit:
-    """Fit to the labels at `positions`, by default all. `earlier` is reused if it had the same."""
-    positions = teaching_positions(state) if positions is None else positions
-    training, classes = make_training(method, state, space, positions)
-    if earlier and training_key(earlier.training) == training_key(training):
-        return Fit(method, state, training, classes, earlier.predictor)
-    return Fit(method, state, training, classes, method.fit(training))
+def other_rows(state: State, space: Space, labeled: Ints) -> tuple[Ints, Ints]:
+    """Return the unlabeled rows, which are all the others but the checks, and the background's."""
+    usable = np.flatnonzero(~state.by_row.held_out)
+    return usable[~np.isin(usable, labeled)], np.arange(space.n_examples, len(space.texts))
 
 
 def make_training(
@@ -99,21 +91,21 @@ def make_training(
     columns = np.zeros(state.classes.next_id, np.int64)
     columns[[entry.id for entry in classes]] = np.arange(len(classes))
     labeled = state.corpus.rows[positions]
-    usable = np.flatnonzero(~state.by_row.held_out)
+    unlabeled, background = other_rows(state, space, labeled)
     training = Training(
         space=space,
         labeled=labeled,
         classes=columns[labels.classes[positions]],
         bulk=labels.in_bulk[positions],
         n_classes=len(classes),
-        unlabeled=usable[~np.isin(usable, labeled)],
-        background=np.arange(space.n_examples, len(space.texts)),
+        unlabeled=unlabeled,
+        background=background,
         hints=tuple(entry.hint for entry in classes) if method.takes_hints else (),
     )
     return training, classes
 
 
-def training_key(training: Training) -> Hashable:
+def training_key(training: Training | MultiTraining) -> Hashable:
     """Return what two training sets share only if every field is the same in both."""
     parts = (getattr(training, part.name) for part in fields(training))
     return tuple(

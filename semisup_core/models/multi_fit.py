@@ -13,8 +13,6 @@ from semisup_core.models.fit import (
     TooFewLabelsError,
     corpus_probabilities,
     other_rows,
-    teaching_positions,
-    training_key,
 )
 from semisup_core.models.scores import MultiScores
 from semisup_core.space.space import Space
@@ -39,7 +37,9 @@ class MultiFit:
 
     @cached_property
     def scores(self) -> MultiScores[np.integer]:
-        return MultiScores(corpus_probabilities(self.predictor, self.training.space), self.class_ids)
+        return MultiScores(
+            corpus_probabilities(self.predictor, self.training.space), self.class_ids
+        )
 
     def score(self, texts: Texts) -> MultiScores[np.integer]:
         return MultiScores(self.predictor.predict_proba(texts), self.class_ids)
@@ -49,27 +49,13 @@ class MultiFit:
         if question.class_id not in self.class_ids:
             raise TooFewLabelsError("No text has this class yet. Give it to one, or describe it.")
         column = self.class_ids.tolist().index(question.class_id)
-        training, classes = self.training.one_against_rest(column), [question.rest, self.classes[column]]
-        return Fit(self.method, question, training, classes, self.predictor.one_against_rest(column))
-
-
-AnyFit = Fit | MultiFit
-
-
-def fit_multi(
-    method: Method,
-    state: State,
-    space: Space,
-    *,
-    positions: Ints | None = None,
-    earlier: MultiFit | None = None,
-) -> MultiFit:
-    """Fit to the labels at `positions`, by default all. `earlier` is reused if it had the same."""
-    positions = teaching_positions(state) if positions is None else positions
-    training, classes = make_multi_training(method, state, space, positions)
-    is_same = earlier and training_key(earlier.training) == training_key(training)
-    predictor = earlier.predictor if earlier and is_same else method.fit_multi(training)
-    return MultiFit(method, state, training, classes, predictor)
+        training, classes = (
+            self.training.one_against_rest(column),
+            [question.rest, self.classes[column]],
+        )
+        return Fit(
+            self.method, question, training, classes, self.predictor.one_against_rest(column)
+        )
 
 
 def make_multi_training(

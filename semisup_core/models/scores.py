@@ -40,10 +40,10 @@ class Scores(Generic[C]):
         row = self.probabilities[index]
         return [(self.classes[at], float(row[at])) for at in np.argsort(-row, kind="stable")[:n]]
 
-    def right(self, truth: NDArray[C]) -> Bools:
-        """Return whether each answer is the true one."""
-        right: Bools = self.answers == truth
-        return right
+    def applies(self, column: int) -> Bools:
+        """Return whether each document's answer has one class."""
+        applies: Bools = self.columns == column
+        return applies
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +68,10 @@ class MultiScores(Generic[C]):
     def ranked(self, index: int, n: int) -> list[tuple[C, float]]:
         """Return one document's `n` likeliest classes with their probabilities, the best first."""
         return Scores(self.probabilities, self.classes).ranked(index, n)
+
+    def applies(self, column: int) -> Bools:
+        """Return whether each document's answer has one class."""
+        return self.answers[:, column]
 
     def names(self) -> NDArray[np.object_]:
         """Return the list of the classes that apply to each document."""

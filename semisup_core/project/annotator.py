@@ -5,28 +5,30 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from semisup_core.files.table import Table
 from semisup_core.labeling.candidates import suggested_rows
-from semisup_core.project.commands import Commands
+from semisup_core.project.commands import Answer, Commands
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
 from semisup_core.store.checks import next_checks
+from semisup_core.store.corpus import text_key
 from semisup_core.store.state import State
 
 
 @dataclass(frozen=True, eq=False)
 class Turn:
-    """The class to give each of some documents, by id, and which of them are checks."""
+    """The answer for each of some documents, by id, and which of them are checks."""
 
     state: State
-    answers: dict[int, str]
+    answers: dict[int, Answer]
     checks: list[int]
 
 
 @dataclass(frozen=True)
 class SimulatedAnnotator:
     workspace: Workspace
-    key: Mapping[int, str]
-    """The class of each text, by text key."""
+    key: Mapping[int, Answer]
+    """The class or classes of each text, by text key."""
 
     def plan(self, state: State, space: Space, n_suggested: int, n_checks: int = 0) -> Turn:
         corpus = state.corpus
@@ -41,3 +43,10 @@ class SimulatedAnnotator:
     def play(self, turn: Turn) -> None:
         """Write a turn as one step. One that the project has moved on from is dropped."""
         Commands(self.workspace).simulate(turn.state, turn.answers, turn.checks)
+
+
+def answer_key_of(table: Table) -> dict[int, Answer]:
+    """Return the class or classes of each of a table's labeled texts, by text key."""
+    return {
+        text_key(row.text): row.label or row.labels for row in table.rows if row.names is not None
+    }

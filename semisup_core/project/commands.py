@@ -1,21 +1,23 @@
 """Every change to a project. Each is checked, and written in one transaction or not at all."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager
 
 import numpy as np
 
 from semisup_core.arrays import NO, YES, Ints
-from semisup_core.limits import MAX_CLASSES
 from semisup_core.errors import SemisupError
 from semisup_core.files.table import Table
+from semisup_core.importing.planning import needs_several_classes
 from semisup_core.importing.storing import import_table, remove_import
 from semisup_core.labeling.bulk import BulkPlan, plan_bulk, queueable
+from semisup_core.limits import MAX_CLASSES
 from semisup_core.project.outbox import Action, deliver
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.checks import next_checks
 from semisup_core.store.corpus import Role
-from semisup_core.store.editor import Answer, Editor, Label, editing, tidy
+from semisup_core.store.editor import Answer as Answer
+from semisup_core.store.editor import Editor, Label, editing, tidy
 from semisup_core.store.imported import Report
 from semisup_core.store.log import NONE, SET, Event, Kind, Source, step_with
 from semisup_core.store.state import State
@@ -34,9 +36,19 @@ class Commands:
         self.workspace = workspace
         self.annotator = annotator
 
-    def add(self, table: Table, role: str) -> tuple[list[int], Report]:
-        """Import a table. Return the document id of each of its rows, and what was done."""
+    def add(self, table: Table, role: str, *, switch: bool = False) -> tuple[list[int], Report]:
+        """Import a table. Return the document id of each of its rows, and what was done.
+
+        A table with several classes a row needs a several-class project, or `switch` to make one.
+        """
         with self._editing() as editor:
+            if needs_several_classes(editor.state, table, role):
+                if not switch:
+                    raise SemisupError(
+                        f"{table.name} gives a row several classes, and this project gives it one. "
+                        "Allow several classes in its settings on the Data screen."
+                    )
+                _allow_several_classes(editor)
             return import_table(editor, table, Role.named(role))
 
     def remove(self, import_id: int) -> None:
@@ -54,29 +66,33 @@ class Commands:
         """Let a document have several classes from now on. Each label stays, as a set of one."""
         with self._editing() as editor:
             if not editor.state.multi_label:
-                editor.write([Event(Kind.ALLOW_SEVERAL, target=editor.next_class_id)])
+                _allow_several_classes(editor)
 
-    def label(self, document_ids: Iterable[int], answer: Answer, uid: str | None = None) -> str | None:
+    def label(
+        self, document_ids: Iterable[int], answer: Answer, uid: str | None = None
+    ) -> str | None:
         """Label documents that the annotator has read, and their copies."""
         with self._editing() as editor:
             labels = editor.events(Kind.LABEL, editor.positions(document_ids), source=Source.TYPED)
             return editor.write([e for one in labels for e in editor.answering(one, answer)], uid)
 
     def label_beside_prediction(
-        self, document_id: int, answer: Answer, predicted: Collection[int], uid: str | None = None
+        self, document_id: int, answer: Answer, predicted: int, uid: str | None = None
     ) -> str | None:
-        """Label a document whose predicted class ids were in sight, so that checks stay blind."""
+        """Label a document whose predicted class id was in sight, so that checks stay blind."""
         with self._editing() as editor:
             positions = editor.positions([document_id])
             if editor.state.labels.held_out[positions].any():
                 raise SemisupError("That text is a check. Answer it on the Label screen.")
             (label,) = editor.events(Kind.LABEL, positions, source=Source.TYPED)
             events = editor.answering(label, answer)
-            if {event.class_id for event in events} & {*predicted}:
+            if events[0].class_id in (predicted, SET):
                 events = [event._replace(source=Source.ACCEPTED) for event in events]
             return editor.write(events, uid)
 
-    def label_in_bulk(self, shown: BulkPlan, label: Label, uid: str | None = None, *, applies: bool = True) -> str | None:
+    def label_in_bulk(
+        self, shown: BulkPlan, label: Label, uid: str | None = None, *, applies: bool = True
+    ) -> str | None:
         """Label documents unread, provided that it does just what the annotator was shown.
 
         In a several-class project this adds the class, or removes it unless it `applies`.
@@ -123,7 +139,10 @@ class Commands:
             for label, answer in zip(labels, answers.values(), strict=True):
                 first, *ticks = editor.answering(label, answer)
                 # An answer key knows the classes that are still to come, too.
-                events += [first._replace(target=MAX_CLASSES) if first.class_id == SET else first, *ticks]
+                events += [
+                    first._replace(target=MAX_CLASSES) if first.class_id == SET else first,
+                    *ticks,
+                ]
             return editor.write(events)
 
     def undo(self, uid: str) -> None:
@@ -204,6 +223,10 @@ class Commands:
 
     def _editing(self) -> AbstractContextManager[Editor]:
         return editing(self.workspace.store, self.annotator)
+
+
+def _allow_several_classes(editor: Editor) -> None:
+    editor.write([Event(Kind.ALLOW_SEVERAL, target=editor.next_class_id)])
 
 
 def _describe(editor: Editor, label: Label, keywords: str) -> str | None:

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from semisup_core.assessment.holdout import best_basis
 from semisup_core.assessment.scoring import estimate_on
 from semisup_core.assessment.statistics.estimate import Estimate
 from semisup_core.errors import SemisupError
-from semisup_core.inputs import as_class_name, table_of
+from semisup_core.inputs import as_class_name, as_class_names, table_of
 from semisup_core.labeling.candidates import suggested_rows
 from semisup_core.models.model import Model
 from semisup_core.project.commands import Commands
@@ -29,14 +30,22 @@ class Project:
 
     @classmethod
     def create(
-        cls, path: str | PathLike[str], encoder: str | None = None, language: str = "english"
+        cls,
+        path: str | PathLike[str],
+        encoder: str | None = None,
+        language: str = "english",
+        multi_label: bool = False,
     ) -> "Project":
         """Make a project in the folder `path`.
 
         `encoder` is "minilm", or another Hugging Face name or local folder with an ONNX model.
-        `language` chooses the stemmer and the stop words.
+        `language` chooses the stemmer and the stop words. With `multi_label`, a document has a
+        list of classes wherever it would have one.
         """
-        return cls(Workspace.create(Path(path), language=language, encoder=encoder))
+        project = cls(Workspace.create(Path(path), language=language, encoder=encoder))
+        if multi_label:
+            project.allow_several_classes()
+        return project
 
     @classmethod
     def open(cls, path: str | PathLike[str]) -> "Project":
@@ -45,6 +54,14 @@ class Project:
     @property
     def path(self) -> Path:
         return self._workspace.folder
+
+    @property
+    def multi_label(self) -> bool:
+        return self._workspace.state().multi_label
+
+    def allow_several_classes(self) -> None:
+        """Switch to `multi_label`, for good. Each label stays, as a list of one."""
+        self._commands.allow_several_classes()
 
     def add(
         self,
@@ -64,7 +81,7 @@ class Project:
                 f"Got role={role!r} {'without' if labels is None else 'with'} labels. The roles "
                 "'labeled' and 'test' need labels=[...], and the others take none."
             )
-        table = table_of(f"{role} texts from Python", texts, labels)
+        table = table_of(f"{role} texts from Python", texts, labels, self.multi_label)
         return self._commands.add(table, role)[0] if table.rows else []
 
     def text(self, document_id: int) -> str:
@@ -89,8 +106,11 @@ class Project:
         return self._commands.draw_checks(max(n, 0))
 
     def label(self, document_id: int, label: object) -> None:
-        """Label a document and its identical copies. A new name makes a class; None clears."""
-        name = as_class_name(label)
+        """Label a document and its identical copies. A new name makes a class; None clears.
+
+        With `multi_label`, give the whole answer as a list. An empty one says that none applies.
+        """
+        name = as_class_names(label) if self.multi_label else as_class_name(label)
         if name is None and label is not None:
             raise SemisupError(f"{label!r} is no class name. Give a name, or None to clear.")
         self._commands.label([document_id], name)
@@ -99,9 +119,18 @@ class Project:
         """Give a class, new or not, some keywords. `auto` then predicts it even with no labels."""
         self._commands.describe_class(label, keywords)
 
-    def labels(self) -> dict[int, str]:
-        """The class name of every labeled document, by id. Checks are among them."""
+    def labels(self) -> dict[int, Any]:
+        """The class name, or list of names, of every labeled document by id. Checks are too."""
         state = self._workspace.state()
+        if state.multi_label:
+            positions = state.answers.positions[state.corpus.is_example[state.answers.positions]]
+            lists = {int(state.corpus.ids[at]): state.answer_names(at)[0] for at in positions}
+            # Having had a class removed is not the answer that none applies.
+            return {
+                id_: names
+                for (id_, names), at in zip(lists.items(), positions, strict=True)
+                if names or state.labels.present[at]
+            }
         ids = state.corpus.ids[state.labeled].tolist()
         class_ids = state.labels.classes[state.labeled].tolist()
         return dict(zip(ids, map(state.classes.name, class_ids), strict=True))

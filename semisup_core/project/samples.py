@@ -7,12 +7,12 @@ from functools import cache
 from semisup_core.downloads import why_download_failed
 from semisup_core.errors import SemisupError
 from semisup_core.files.reading import read_table
-from semisup_core.files.table import Table
+from semisup_core.files.table import ReadOptions, Table
 from semisup_core.inputs import table_of
 from semisup_core.locations import APP_FOLDER
-from semisup_core.project.commands import Commands
+from semisup_core.project.annotator import answer_key_of
+from semisup_core.project.commands import Answer, Commands
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.corpus import text_key
 
 ANSWERS = "answers"
 NEWSGROUP_LABELS_PER_CLASS = 5
@@ -34,6 +34,18 @@ def _veterinary() -> dict[str, Table]:
     folder = APP_FOLDER / "sample_data" / "veterinary"
     parts = ("labeled", "unlabeled", "background", "test", ANSWERS)
     return {part: read_table(folder / f"{part}.csv") for part in parts}
+
+
+@cache
+def _hotel() -> dict[str, Table]:
+    folder, options = APP_FOLDER / "sample_data" / "hotel", ReadOptions(label_separator=";")
+    tables = {
+        part: read_table(folder / f"{part}.csv", options) for part in ("labeled", "test", ANSWERS)
+    }
+    return {
+        **tables,
+        "unlabeled": table_of("unlabeled comments", [row.text for row in tables[ANSWERS].rows]),
+    }
 
 
 @cache
@@ -62,7 +74,7 @@ def _newsgroups() -> dict[str, Table]:
     given = set(labeled)
     rest = [post for post in pool if post not in given]
     tables = {
-        part: table_of(f"{part} posts", *zip(*chosen, strict=True))
+        part: table_of(f"{part} posts", [text for text, _ in chosen], [name for _, name in chosen])
         for part, chosen in (("labeled", labeled), ("test", test), (ANSWERS, rest))
     }
     return {**tables, "unlabeled": table_of("unlabeled posts", [text for text, _ in rest])}
@@ -76,6 +88,14 @@ SAMPLES = {
         "Model-written and model-labelled.",
         "british mule",
         _veterinary,
+    ),
+    "hotel": Sample(
+        "Hotel comments",
+        "Guests' comments, each about any number of seven subjects. It shows a project with "
+        "several classes for one document.",
+        "Put together at random from model-written and model-labelled remarks.",
+        "The shower was cold and the bar next door kept us awake.",
+        _hotel,
     ),
     "newsgroups": Sample(
         "20 Newsgroups",
@@ -97,11 +117,10 @@ def sample_named(name: str) -> Sample:
 def fill_with_sample(workspace: Workspace, name: str) -> None:
     for role, table in sample_named(name).load().items():
         if role != ANSWERS:
-            Commands(workspace).add(table, role)
+            Commands(workspace).add(table, role, switch=True)
 
 
 @cache
-def answer_key(name: str) -> dict[int, str]:
-    """The class of each of a sample's unlabeled texts, by text key."""
-    rows = sample_named(name).load()[ANSWERS].rows
-    return {text_key(row.text): row.label for row in rows if row.label}
+def answer_key(name: str) -> dict[int, Answer]:
+    """Return the answer for each of a sample's unlabeled texts, by text key."""
+    return answer_key_of(sample_named(name).load()[ANSWERS])

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from semisup_core.assessment.holdout import holdout_of
-from semisup_core.assessment.statistics.estimate import Estimate, estimate_of
+from semisup_core.assessment.statistics.estimate import Estimate
 from semisup_core.errors import SemisupError
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Table
 from semisup_core.importing.testing import check_test_labels
 from semisup_core.models.fit import TooFewLabelsError
-from semisup_core.project.annotator import SimulatedAnnotator
+from semisup_core.project.annotator import SimulatedAnnotator, answer_key_of
 from semisup_core.project.commands import Commands
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import text_key
@@ -40,7 +40,7 @@ def play_annotator(
 
     The project is not told the classes, and spends no labels on checks.
     """
-    names = {class_key(row.label): row.label for row in pool.rows if row.label}
+    names = {class_key(name): name for row in pool.rows for name in row.names or ()}
     n_classes = len(names)
     if n_classes < 2:
         raise SemisupError(
@@ -66,9 +66,11 @@ def play_annotator(
 def _import_hidden(workspace: Workspace, pool: Table) -> SimulatedAnnotator:
     """Import the texts alone, and skip those that the file has no label for."""
     commands = Commands(workspace)
-    hidden = replace(pool, rows=[replace(row, label=None) for row in pool.rows])
+    hidden = replace(pool, rows=[replace(row, label=None, labels=None) for row in pool.rows])
     ids, _ = commands.add(hidden, "unlabeled")
-    key = {text_key(row.text): row.label for row in pool.rows if row.label}
+    if pool.layout.multi_label:
+        commands.allow_several_classes()
+    key = answer_key_of(pool)
     commands.skip(
         at for at, row in zip(ids, pool.rows, strict=True) if text_key(row.text) not in key
     )
@@ -88,6 +90,5 @@ def _estimates(workspace: Workspace, test: Table, methods: tuple[str, ...]) -> d
     except TooFewLabelsError:
         return {}
     return {
-        method: estimate_of(holdout.predicted_by(fit) == holdout.truth)
-        for method, fit in fits.items()
+        method: holdout.judge(holdout.predicted_by(fit)).estimate for method, fit in fits.items()
     }

@@ -11,11 +11,13 @@ import regex
 from semisup_core.files.atomic import cannot_write
 from semisup_core.files.columns import text_of_export
 from semisup_core.files.grid import SAMPLE_ROWS
-from semisup_core.files.headings import ADDED, added_name
-from semisup_core.files.writing import CONFIDENCE_DIGITS, Cell, Format, format_of, write_rows
-from semisup_core.models.fit import Fit
+from semisup_core.files.headings import added_name
+from semisup_core.files.label_shapes import LabelShape, shape_of
+from semisup_core.files.writing import Cell, Format, format_of, write_rows
+from semisup_core.models.fitting import AnyFit
 from semisup_core.models.model import Model
 from semisup_core.models.model_file import ModelParts
+from semisup_core.reporting.answer_columns import AnswerColumns, ClassColumns, SetColumns
 from semisup_core.reporting.model_card import card_of, text_columns_of
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.imported import Import
@@ -33,21 +35,30 @@ class Export:
     size: int
 
 
-def model_of(workspace: Workspace, fit: Fit) -> Model:
+def model_of(workspace: Workspace, fit: AnyFit) -> Model:
     names = [entry.name for entry in fit.classes]
     card, columns = card_of(workspace, fit), text_columns_of(workspace)
-    return Model(ModelParts(fit.method.name, names, fit.predictor, card, columns))
+    return Model(
+        ModelParts(fit.method.name, names, fit.predictor, card, columns, fit.state.multi_label)
+    )
 
 
 def write_labeled_table(
-    workspace: Workspace, fit: Fit | None, path: Path, kind: Format | None = None
+    workspace: Workspace,
+    fit: AnyFit | None,
+    path: Path,
+    kind: Format | None = None,
+    shape: LabelShape | None = None,
 ) -> None:
     """Every labeled and unlabeled row as it came in, then its label and, given a fit, its guess."""
     state = fit.state if fit else workspace.state()
     imports = [entry for entry in workspace.imports() if entry.holds_examples]
     kind = kind or format_of(path)
     columns = _own_columns(workspace, imports)
-    added = [added_name(name, columns) for name in ADDED]
+    answers: AnswerColumns = ClassColumns(state, fit)
+    if state.multi_label:
+        answers = SetColumns(state, fit, (shape or usual_shape(workspace)).suited_to(kind))
+    added = answers.headings(columns)
 
     # The text gets a column of its own unless our reader would find it where it is.
     sample = [cells for _, cells in islice(_examples(workspace, state), SAMPLE_ROWS)]
@@ -64,15 +75,15 @@ def write_labeled_table(
                 yield [*(cells.get(column, "") for column in columns), *[None] * len(added)]
                 continue
             cells[text_column] = state.corpus.texts[position]
-            yield [
-                *(cells.get(column, "") for column in columns),
-                state.label_name(position),
-                state.labels.how(position),
-                *(guesses[state.corpus.rows[position]] if guesses else (None, None)),
-            ]
+            yield [*(cells.get(column, "") for column in columns), *answers.cells(position)]
 
-    guesses = _guesses(fit) if fit else None
     write_rows(path, [*columns, *added], rows(), kind)
+
+
+def usual_shape(workspace: Workspace) -> LabelShape:
+    """Return the shape in which the project's first file gave its several classes."""
+    layouts = [entry.layout for entry in workspace.imports() if entry.layout.label_shape]
+    return shape_of(layouts[0]) if layouts else LabelShape.separated
 
 
 def _own_columns(workspace: Workspace, imports: list[Import]) -> list[str]:
@@ -94,12 +105,6 @@ def _examples(workspace: Workspace, state: State) -> Iterator[tuple[int, dict[st
     position_of = dict(zip(state.corpus.ids.tolist(), count(), strict=False))
     for original in workspace.store.originals():
         yield position_of.get(original.id, NONE), original.cells
-
-
-def _guesses(fit: Fit) -> list[tuple[str, float]]:
-    names = map(fit.state.classes.name, fit.scores.answers.tolist())
-    confidences = fit.scores.confidences.astype(float).round(CONFIDENCE_DIGITS)
-    return list(zip(names, confidences.tolist(), strict=True))
 
 
 def new_export(workspace: Workspace, what: str, suffix: str) -> Path:

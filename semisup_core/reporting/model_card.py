@@ -8,9 +8,11 @@ from importlib.metadata import version
 from textwrap import fill
 from typing import Any
 
-from semisup_core.assessment.holdout import available_bases
-from semisup_core.assessment.scoring import estimate_on
-from semisup_core.models.fit import Fit, teaching_positions
+from semisup_core.assessment.holdout import available_bases, holdout_on
+from semisup_core.assessment.outcomes import ClassOutcome, Outcome
+from semisup_core.assessment.trials import outcome_of
+from semisup_core.models.fit import teaching_positions
+from semisup_core.models.fitting import AnyFit
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.encoder import Encoder
 from semisup_core.store.store import Settings
@@ -19,7 +21,7 @@ from semisup_core.wording import counted
 WIDTH = 78
 
 
-def card_of(workspace: Workspace, fit: Fit) -> str:
+def card_of(workspace: Workspace, fit: AnyFit) -> str:
     """Return a fit's card as plain text, which reads as well in a terminal as on a page."""
     settings = workspace.settings()
     parts = list(_records_in(fit.predictor, set()))
@@ -61,7 +63,7 @@ def python_lines(file_name: str) -> str:
     )
 
 
-def _data(settings: Settings, fit: Fit) -> str:
+def _data(settings: Settings, fit: AnyFit) -> str:
     training = fit.training
     return (
         f"The project had {len(training.labeled):,} labeled and {len(training.unlabeled):,} "
@@ -76,21 +78,30 @@ def _text(text_columns: tuple[tuple[str, ...], ...]) -> str:
     return f"From {names or 'no column'}." + " Columns are joined with a line break." * joined
 
 
-def _labels(fit: Fit) -> str:
+def _labels(fit: AnyFit) -> str:
     state = fit.state
-    positions = teaching_positions(state).tolist()
-    sources = Counter(map(state.labels.how, positions))
-    sizes = Counter(map(state.label_name, positions))
+    positions = teaching_positions(state)
+    sources = Counter(map(state.how, positions.tolist()))
+    sizes = state.class_sizes(positions)
     given = ", ".join(f"{n:,} {how}" for how, n in sources.most_common()) or "None"
-    classes = ", ".join(f"{entry.name} ({sizes[entry.name]:,})" for entry in fit.classes)
-    return f"{given}. {len(fit.classes):,} classes: {classes}."
+    classes = ", ".join(f"{entry.name} ({sizes[entry.id]:,})" for entry in fit.classes)
+    several = ", of which a text can have any number" * state.multi_label
+    return f"{given}. {len(fit.classes):,} classes{several}: {classes}."
 
 
-def _accuracy(fit: Fit) -> str:
+def _accuracy(fit: AnyFit) -> str:
     # Cross-validation is left out: on labels that the model chose, it would mislead a later reader.
     bases = available_bases(fit.state, rough=False)
-    figures = " ".join(f"{estimate_on(fit, basis).in_words}." for basis in bases)
+    figures = " ".join(_in_words(outcome_of(fit, holdout_on(basis, fit.state))) for basis in bases)
     return figures or "Not measured: the project had no random checks and no test file."
+
+
+def _in_words(outcome: Outcome) -> str:
+    if isinstance(outcome, ClassOutcome):
+        return f"{outcome.estimate.in_words}."
+    macro = outcome.macro_f1
+    interval = f"{macro.low:.1%} to {macro.high:.1%}"
+    return f"Micro-F1 {outcome.estimate.in_words}; macro-F1 {macro.value:.1%} ({interval})."
 
 
 def _contents(parts: list[Any]) -> str:

@@ -10,48 +10,50 @@ from semisup_core.assessment.scoring import best_estimate
 from semisup_core.assessment.shares import class_shares
 from semisup_core.files.atomic import replacing
 from semisup_core.map.standalone import map_fragment
-from semisup_core.models.fit import Fit
+from semisup_core.models.fitting import AnyFit
+from semisup_core.models.multi_fit import MultiFit
 from semisup_core.palette import class_colour
 from semisup_core.reporting.model_card import card_of
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.log import NONE
 
 EXAMPLES = 3
 EXAMPLE_CHARACTERS = 400
 
 
-def write_report(workspace: Workspace, fit: Fit, path: Path) -> None:
+def write_report(workspace: Workspace, fit: AnyFit, path: Path) -> None:
     settings = workspace.settings()
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     template = environment.from_string(Path(__file__).with_suffix(".html").read_text("utf-8"))
+    shares = class_shares(fit)
+    largest = next(each.class_id for each in shares.classes if each.class_id in fit.class_ids)
+    mapped = fit.about(fit.state.about(largest)) if isinstance(fit, MultiFit) else fit
     page = template.render(
         name=settings.name,
         today=date.today(),
         method=fit.method,
         estimate=best_estimate(fit),
-        shares=class_shares(fit),
+        shares=shares,
         colour=class_colour,
         examples=typical_examples(fit),
-        map=map_fragment(workspace, fit),
+        map=map_fragment(workspace, mapped),
         card=card_of(workspace, fit),
     )
     with replacing(path) as temporary:
         temporary.write_text(page, "utf-8")
 
 
-def typical_examples(fit: Fit) -> dict[int, list[tuple[str, bool]]]:
+def typical_examples(fit: AnyFit) -> dict[int, list[tuple[str, bool]]]:
     """By class id, a few texts that the model is sure of, and whether each has that label.
 
     One has a label. The rest are spread over the surer half, as the very surest are near copies.
     """
     corpus, labels = fit.state.corpus, fit.state.by_row
-    has_label = labels.present
-    # The report must not give away a check that is still to be answered.
-    classes = np.where(labels.unanswered, NONE, fit.scores.answers)
-    classes = np.where(has_label, labels.classes, classes)
     examples = {}
     for column, class_id in enumerate(fit.class_ids.tolist()):
-        rows = np.flatnonzero(classes == class_id)
+        has_label = corpus.by_row(fit.state.has_class(class_id))
+        # The report must not give away a check that is still to be answered.
+        is_guessed = fit.scores.applies(column) & ~(labels.present | labels.unanswered)
+        rows = np.flatnonzero(has_label | is_guessed)
         rows = rows[np.argsort(-fit.scores.probabilities[rows, column], kind="stable")]
         step = max(1, len(rows) // (2 * EXAMPLES))
         chosen = dict.fromkeys([*rows[has_label[rows]][:1], *rows[::step][:EXAMPLES]])

@@ -36,6 +36,7 @@ class Task(Generic[T]):
 
     def __init__(self, workspace: Workspace, job: Job[T], corpus: Corpus) -> None:
         self.status: Status[T] = Status()
+        self.corpus_key = corpus.key
         self._worker = Worker(workspace.folder, job)
         self._thread = Thread(target=self._run, args=(workspace, job, corpus), daemon=True)
         self._thread.start()

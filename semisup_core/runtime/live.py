@@ -1,12 +1,14 @@
 """A project as the app's pages see it: no call waits for a space or a model."""
 
 from collections.abc import Callable, Hashable
+from copy import copy
 from dataclasses import replace
 from threading import Lock
 from typing import Any, TypeVar, cast
 
 from semisup_core.errors import SemisupError
 from semisup_core.models.fit import Fit
+from semisup_core.models.fitting import AnyFit
 from semisup_core.runtime.background import Lane, Status, Task
 from semisup_core.runtime.jobs import Job
 from semisup_core.runtime.workspace import Workspace
@@ -23,19 +25,27 @@ class Live:
         self.workspace = workspace
         self.uid = workspace.store.uid
         self._lock = Lock()
-        self._corpus_key = ""
+        self._class_id: int | None = None
         self._tasks: dict[Job[Any], Task[Any]] = {}
         # Two lanes, so that a slow comparison never holds up the model that the queue follows.
         self._quick, self._slow = Lane(), Lane()
 
+    def about(self, class_id: int) -> "Live":
+        """Return the project as the question whether one class applies. It shares all work."""
+        question = copy(self)
+        question._class_id = class_id
+        return question
+
+    def state(self) -> State:
+        state = self.workspace.state()
+        return state if self._class_id is None else state.about(self._class_id)
+
     def job(self, job: Job[T]) -> Status[T]:
-        """A job's result for the present corpus, or its progress in the worker."""
+        """Return a job's result for the present corpus, or its progress in the worker."""
         corpus = self.workspace.state().corpus
         with self._lock:
-            if corpus.key != self._corpus_key:
-                for task in self._tasks.values():
-                    task.cancel()
-                self._corpus_key, self._tasks = corpus.key, {}
+            for old in [old for old, task in self._tasks.items() if task.corpus_key != corpus.key]:
+                self._tasks.pop(old).cancel()
             if job not in self._tasks:
                 self._tasks[job] = Task(self.workspace, job, corpus)
             return cast(Status[T], self._tasks[job].status)
@@ -94,7 +104,7 @@ class Live:
         A result that is behind may be of older labels and classes, but is always of the present
         corpus, so its positions and rows hold.
         """
-        state = self.workspace.state()
+        state = self.state()
         status = self.space()
         space = status.value
         if space is None:
@@ -103,7 +113,9 @@ class Live:
             return Status()
         lane = self._quick if quick else self._slow
         found = lane.latest(
-            name, (state, space, settings), lambda: (state.corpus, compute(state, space))
+            (name, self._class_id),
+            (state, space, settings),
+            lambda: (state.corpus, compute(state, space)),
         )
         is_current = found.value is not None and found.value[0] is state.corpus
         value = found.value[1] if found.value and is_current else None
@@ -111,12 +123,16 @@ class Live:
             return replace(cast(Status[T], status), value=value, error=found.error)
         return Status(value, found.behind, found.error, "Learning from your newest labels")
 
-    def fit(self, method: str) -> Status[Fit]:
+    def fit(self, method: str) -> Status[AnyFit]:
         """The newest fit of a method, with its predictions for the corpus worked out."""
 
-        def fit_and_predict(state: State, space: Space) -> Fit:
+        def fit_and_predict(state: State, space: Space) -> AnyFit:
             fit = self.workspace.fit(method, state, space)
             _ = fit.scores.answers
             return fit
 
         return self.derive(("fit", method), fit_and_predict, quick=method == "auto")
+
+    def one_class_fit(self, method: str) -> Status[Fit]:
+        """Return `fit` for a one-class project, or for what `about` returns."""
+        return cast(Status[Fit], self.fit(method))

@@ -22,7 +22,7 @@ class Answers:
         """Return a row for each of some documents, with a column for each of some classes."""
         at = np.searchsorted(self.positions, positions)
         at = np.where(np.append(self.positions, NONE)[at] == positions, at, len(self.positions))
-        return self.ticks[np.ix_(at, class_ids)]
+        return self.ticks[at][:, class_ids]
 
 
 def derive_answers(corpus: Corpus, log: Log, classes: Classes, labels: Labels) -> Answers:

@@ -92,6 +92,11 @@ class Editor:
         """Return the positions of documents, all of which must be ones that can be labeled."""
         return np.array([*map(self._state.corpus.example_position, document_ids)], np.int64)
 
+    def class_id_in_file(self, name: str) -> int:
+        """Return the class that a file means by a name, among them those about to be made."""
+        new = self._new_classes.get(class_key(name))
+        return new.class_id if new else self.state.classes.id_in_file(name)
+
     def class_id(self, label: str | int | None) -> int:
         """Return the class for an id or a name. A new name's class is made by the next step."""
         if label is None:

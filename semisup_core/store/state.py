@@ -69,6 +69,12 @@ class State:
         labels = self.by_row
         return np.flatnonzero(~(labels.present | labels.skipped | labels.unsure | labels.held_out))
 
+    def without_copies(self, positions: Ints) -> Ints:
+        """Return the first of these documents for each text and class, in the order given."""
+        pairs = np.column_stack([self.corpus.rows[positions], self.labels.classes[positions]])
+        keys = pairs @ [len(self.classes.current), 1]
+        return positions[np.sort(np.unique(keys, return_index=True)[1])]
+
     def has_class(self, class_id: int) -> Bools:
         """Return whether each document has been given a class."""
         if not self.multi_label:
@@ -76,12 +82,24 @@ class State:
             return has
         return self.about(class_id).has_class(class_id)
 
+    def class_sizes(self, positions: Ints) -> dict[int, int]:
+        """Return how many of some documents have each class, by its id."""
+        class_ids = self.classes.ids_by_name
+        if self.multi_label:
+            sizes = (self.answers.of(positions, class_ids) == YES).sum(axis=0)
+        else:
+            given = self.labels.classes[positions]
+            sizes = np.bincount(given[given != NONE], minlength=self.classes.next_id)[class_ids]
+        return dict(zip(class_ids.tolist(), sizes.tolist(), strict=True))
+
     def class_ids_of(self, position: int, tick: int = YES) -> list[int]:
         """Return the classes that a document has, or those with another tick, in order of name."""
         if not self.multi_label:
             return [int(self.labels.classes[position])] if self.labels.present[position] else []
         class_ids = self.classes.ids_by_name
-        ids: list[int] = class_ids[self.answers.of(np.array([position]), class_ids)[0] == tick].tolist()
+        ids: list[int] = class_ids[
+            self.answers.of(np.array([position]), class_ids)[0] == tick
+        ].tolist()
         return ids
 
     def answer_names(self, position: int) -> tuple[list[str] | None, list[str]]:
@@ -103,15 +121,24 @@ class State:
         """Return how a document got its label, in a word."""
         return "partial" if self.partly_labeled[position] else self.labels.how(position)
 
+    @property
+    def whole(self) -> "State":
+        """The project with all its classes, which differs only for what `about` returns."""
+        return self
+
+    @property
+    def asked_class(self) -> int | None:
+        """The class that `about` was given, if this is what it returned."""
+        return None
+
     def until(self, n_events: int) -> "State":
         """Return the project as it was after so many events."""
         return State(self.corpus, self.log.until(n_events))
 
-    def about(self, class_id: int | None) -> "State":
+    def about(self, class_id: int) -> "OneClass":
         """Return a several-class project as the question whether one class applies."""
-        if class_id is None:
-            return self
-        return self._questions.setdefault(class_id, OneClass(self.corpus, self.log, self, class_id))
+        question = OneClass(self.corpus, self.log, self, class_id)
+        return self._questions.setdefault(class_id, question)
 
     @cached_property
     def _questions(self) -> dict[int, "OneClass"]:
@@ -125,8 +152,19 @@ class OneClass(State):
     So whatever shows or explains one class for each document serves several-class projects too.
     """
 
-    whole: State = field(repr=False)
+    parent: State = field(repr=False)
     class_id: int
+
+    @property
+    def whole(self) -> State:
+        return self.parent
+
+    @property
+    def asked_class(self) -> int:
+        return self.class_id
+
+    def until(self, n_events: int) -> State:
+        return self.parent.until(n_events).about(self.class_id)
 
     @cached_property
     def multi_label(self) -> bool:
@@ -143,7 +181,7 @@ class OneClass(State):
         entries = [self.rest, *filter(None, [whole.by_id.get(self.class_id)])]
         # Any other id can only be the rest of an older moment, when there were fewer classes.
         current = np.append(np.full(whole.next_id + 1, self.rest.id), whole.current[-2:])
-        current[self.class_id] = self.class_id if len(entries) == 2 else NONE
+        current[:-2][self.class_id : self.class_id + 1] = self.class_id if entries[1:] else NONE
         return replace(whole, by_id={entry.id: entry for entry in entries}, current=current)
 
     @cached_property

@@ -17,7 +17,7 @@ def resolve(rows: Ints, annotators: Ints, classes: Ints, n_rows: int) -> tuple[I
     newest = largest_in_slot(rows[standing], standing, n_rows)
 
     cast = standing[classes[standing] != NONE][::-1]
-    choices = rows[cast] * (classes.max(initial=0) + 1) + classes[cast]
+    choices = rows[cast] * (np.ptp(np.append(classes, 0)) + 1) + classes[cast]
     _, first, counts = np.unique(choices, return_index=True, return_counts=True)
     last_votes = cast[first]
     leaders = last_votes[

@@ -9,6 +9,8 @@ import numpy as np
 from semisup_core.arrays import Bools
 from semisup_core.assessment.statistics.intervals import Z, wilson
 
+MICRO_F1 = "micro-F1"
+
 
 class Basis(StrEnum):
     """What accuracy is measured on, the most trustworthy first."""
@@ -35,10 +37,16 @@ class Estimate:
     high: float
     n: int
     basis: Basis = field(default=Basis.TEST, repr=False, compare=False)
+    measure: str = field(default="accuracy", repr=False, compare=False)
+    """What `accuracy` is. Where a document can have several classes, it is `MICRO_F1`."""
 
     @property
     def rough(self) -> bool:
         return self.basis == Basis.CROSS_VALIDATION
+
+    @property
+    def title(self) -> str:
+        return self.measure[0].upper() + self.measure[1:]
 
     @property
     def rests_on(self) -> str:

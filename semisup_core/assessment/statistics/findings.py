@@ -47,7 +47,7 @@ def whether_it_helped(question: Question, cause: str, difference: Difference) ->
         reason = f"{cause} added {100 * difference.high:.1f} points at most, and perhaps nothing."
     else:
         answer = Answer.UNCLEAR
-        reason = f"{cause} changed accuracy by {_range(difference)}."
+        reason = f"{cause} changed the score by {_range(difference)}."
     return Finding(question, answer, reason, difference)
 
 
