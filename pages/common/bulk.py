@@ -22,28 +22,53 @@ def offer_bulk_label(
     on_done: Callable[[], None] = lambda: None,
 ) -> None:
     """Draw the picker, and say beneath it which labels it would replace and which it would keep."""
+    verb = None
+    if state.multi_label:
+        verbs = ["Add a class", "Remove a class"]
+        verb = st.segmented_control(
+            "Change",
+            verbs,
+            default=verbs[0],
+            required=True,
+            key=f"{key}-verb",
+            label_visibility="collapsed",
+        )
+    applies = verb != "Remove a class"
     selected, box = state.corpus.ids_of_rows(rows), st.container()
     plan, whole = (plan_bulk(state, selected, overwrite=each) for each in (False, True))
     if n_more := whole.n_documents - plan.n_documents:
         # Keyed by the texts, so that a tick is never carried over to another search.
         tick = f"{key}-overwrite-{hash(whole.selected)}"
-        if st.checkbox(f"Also relabel the {n_more:,} that were labeled one by one", key=tick):
+        if st.checkbox(
+            f"Also {'change' if verb else 'relabel'} the {n_more:,} that were labeled one by one",
+            key=tick,
+        ):
             plan = whole
     n_copies = plan.n_documents - len(plan.ids)
     remarks = [
         f"That counts {counted(n_copies, 'copy', 'copies')} of these texts." * bool(n_copies),
-        f"It replaces {counted(plan.n_replaced, 'earlier label')}." * bool(plan.n_replaced),
+        f"It replaces {counted(plan.n_replaced, 'earlier label')}."
+        * bool(plan.n_replaced and not verb),
+        "It says nothing about their other classes." * bool(verb),
         f"Labels that stay as they are: {plan.n_kept:,}." * bool(plan.n_kept),
     ]
     if any(remarks):
         st.caption(" ".join(filter(None, remarks)))
 
     def save(label: str | int, uid: str) -> None:
-        commands(project).label_in_bulk(plan, label, uid)
+        commands(project).label_in_bulk(plan, label, uid, applies=applies)
         on_done()
 
     with box:
-        action, enabled = f"Label all {plan.n_documents:,}", bool(plan.ids)
+        doing = ("Add to" if applies else "Remove from") if verb else "Label"
+        action, enabled = f"{doing} all {plan.n_documents:,}", bool(plan.ids)
         pick_class(
-            project, state, key, plan, save, chosen=likeliest, action=action, enabled=enabled
+            project,
+            state,
+            key,
+            (plan, applies),
+            save,
+            chosen=likeliest,
+            action=action,
+            enabled=enabled,
         )

@@ -51,3 +51,7 @@ function classButton(choice, key) {
   button.title = [choice.name, choice.about].filter(Boolean).join("\n");
   return button;
 }
+
+function addAside(button, textContent) {
+  button.append(Object.assign(document.createElement("span"), { className: "aside", textContent }));
+}

@@ -39,7 +39,8 @@ class Picker {
     this.isOpen = this.finder.ariaExpanded = false;
     if (this.matches.isConnected) this.matches.togglePopover(false);
     const { action, enabled, placeholder } = this.data;
-    this.finder.value = this.sent && !action ? "Saving…" : (this.chosen?.name ?? "");
+    this.finder.value = this.sent && !action ? "Saving…" : (this.data.text ?? this.chosen?.name ?? "");
+    this.finder.title = this.finder.value;
     this.finder.placeholder = placeholder;
     const disabled = !enabled || !this.chosen || Boolean(this.sent);
     Object.assign(this.act, { textContent: action ?? "", hidden: !action, disabled });
@@ -47,13 +48,13 @@ class Picker {
 
   list(picked) {
     const typed = this.finder.value.trim();
-    const { classes, action, chosen } = this.data;
-    const clear = !action && chosen !== null ? [{ label: null, name: "No label" }] : [];
-    this.found = (typed ? find(classes, typed) : [...clear, ...classes]).slice(0, MOST_LISTED);
+    const { classes, others, ticked } = this.data;
+    this.found = (typed ? find(classes, typed) : [...others, ...classes]).slice(0, MOST_LISTED);
     this.picked = typed || picked >= 0 ? Math.min(Math.max(picked, 0), this.found.length - 1) : -1;
     const buttons = this.found.map((choice) =>
       Object.assign(classButton(choice), { role: "option", tabIndex: -1, onclick: () => this.choose(choice) }),
     );
+    this.found.forEach(({ label }, at) => ticked.includes(label) && addAside(buttons[at], "✓"));
     this.matches.replaceChildren(...buttons);
     this.isOpen = this.finder.ariaExpanded = true;
     this.act.disabled = true;
@@ -82,7 +83,7 @@ class Picker {
   choose(choice) {
     this.finder.blur();
     if (this.data.action) this.chosen = choice;
-    else if (choice.label !== this.data.chosen) this.send(choice);
+    else if (choice.label === null || choice.label !== this.data.chosen) this.send(choice);
     this.close();
   }
 

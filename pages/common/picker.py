@@ -10,7 +10,7 @@ import streamlit as st
 from pages.common.components import component
 from semisup_core.errors import SemisupError
 from semisup_core.palette import class_colour
-from semisup_core.project import Live, State
+from semisup_core.project import NONE_APPLIES, Live, State
 
 FINDER_FILES = Path(__file__).with_name("finder.js"), Path(__file__).with_name("finder.css")
 CHANGED = "Nothing was labeled, since what is shown had just changed. Look, and try again."
@@ -39,12 +39,13 @@ def pick_class(
     chosen: int | None = None,
     action: str | None = None,
     enabled: bool = True,
+    position: int | None = None,
 ) -> None:
     """Draw the box, and call `save(label, uid)` once for each choice that is made in it.
 
     `subject` stands for what would be labeled. A choice that was made while the screen showed
     another is refused. Given an `action`, a button of that name saves. Without, choosing does,
-    and the label is None for "No label".
+    and the box shows the label of the document at `position`.
     """
     session = st.session_state.setdefault("picker_session", uuid4().hex)
     shown = str(hash(subject))
@@ -64,9 +65,37 @@ def pick_class(
         st.rerun()
     data = {
         "classes": class_choices(state),
+        "ticked": [] if position is None else state.class_ids_of(position),
+        "text": None if position is None else state.label_name(position),
+        "others": [] if position is None else _other_answers(state, position),
         "placeholder": "Choose or type a class" if action else "No label",
         "notice": notice if about == shown else None,
         **{"subject": shown, "session": session, "handled": handled},
         **{"chosen": chosen, "action": action, "enabled": enabled},
     }
     _picker(key=key, data=data, on_pick_change=lambda: None)
+
+
+def pick_label(
+    project: Live, state: State, position: int, key: str, save: Callable[[Any, str], object]
+) -> None:
+    """Draw a box that changes one document's label. With several classes, a choice toggles one."""
+    document_id, held = int(state.corpus.ids[position]), state.class_ids_of(position)
+    if not state.multi_label:
+        pick_class(
+            project, state, key, document_id, save, chosen=next(iter(held), None), position=position
+        )
+        return
+
+    def toggle(label: Any, uid: str) -> None:
+        if isinstance(label, int | str):
+            label = [each for each in held if each != label] if label in held else [*held, label]
+        save(label, uid)
+
+    pick_class(project, state, key, (document_id, *held), toggle, position=position)
+
+
+def _other_answers(state: State, position: int) -> list[dict[str, Any]]:
+    is_labeled = state.labels.present[position] or state.partly_labeled[position]
+    clear: list[dict[str, Any]] = [{"label": None, "name": "No label"}] * bool(is_labeled)
+    return clear + [{"label": [], "name": NONE_APPLIES}] * state.multi_label

@@ -13,6 +13,9 @@ PROJECT = "project"
 PROJECT_UID = "project_uid"
 TEXT_TO_EXPLAIN = "text_to_explain"
 METHOD_TO_EXPLAIN = "method_to_explain"
+CLASS_IN_VIEW = "class_in_view"
+LAST_CLASSED = "last_classed"
+"""The text for which the class in view was chosen, on the Explain screen."""
 GONE = "This tab's project has been deleted or moved. Open another on the Data screen."
 
 
@@ -91,8 +94,10 @@ def link_to(screen: str, label: str) -> None:
     st.page_link(SCREENS[screen].path, label=label, icon=SCREENS[screen].icon)
 
 
-def go_to_explain(text: str, method: str = "auto") -> None:
+def go_to_explain(text: str, method: str = "auto", class_id: int | None = None) -> None:
     """Open Explain on the answer that a method gives a text."""
     st.session_state[METHOD_TO_EXPLAIN] = method
+    if class_id is not None:
+        st.session_state.update({CLASS_IN_VIEW: class_id, LAST_CLASSED: text})
     st.session_state[TEXT_TO_EXPLAIN] = text
     st.switch_page(SCREENS["Explain"].path)

@@ -56,7 +56,7 @@ def follow_changes(project: Live, drawn: State) -> None:
     @st.fragment(run_every=POLL_SECONDS)
     def watch() -> None:
         with suppress(SemisupError):  # The line above every screen says what is wrong.
-            if project.workspace.state() is not drawn:
+            if project.workspace.state() is not drawn.whole:
                 st.rerun()
 
     with st.container(key="unseen"):

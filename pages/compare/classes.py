@@ -1,11 +1,12 @@
 """Each class's precision and recall, and the documents behind each cell of the confusion matrix."""
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 from pages.common.session import go_to_explain
 from pages.compare.figures import confusion_figure, draw
-from semisup_core.assessment import Interval, Score
+from semisup_core.assessment import ClassOutcome, Confusion, Interval, Score, SetOutcome
 from semisup_core.wording import counted
 
 CELL = "compare_cell"
@@ -16,17 +17,42 @@ MOST_CHARACTERS = 400
 
 
 def show_classes(score: Score) -> None:
-    matrix, documents = st.columns([3, 2], gap="large")
-    with documents:
-        cell = _choose_cell(score)
-        _show_documents(score.documents(*cell), cell, score.method.name)
-    with matrix:
-        _show_matrix(score, cell)
-    _show_rates(score)
+    if isinstance(outcome := score.outcome, ClassOutcome):
+        matrix, documents = st.columns([3, 2], gap="large")
+        with documents:
+            cell = _choose_cell(score, outcome.confusion)
+            inside = (outcome.truth == cell[0]) & (outcome.predicted == cell[1])
+            _show_documents(score.documents(inside), str(cell), score.method.name)
+        with matrix:
+            _show_matrix(score, outcome.confusion, cell)
+        _show_rates(score)
+    else:
+        _show_rates(score)
+        _show_mistakes(score, outcome)
 
 
-def _choose_cell(score: Score) -> tuple[int, int]:
-    names, cells = score.holdout.names, score.confusion.cells()
+def _show_mistakes(score: Score, outcome: SetOutcome) -> None:
+    """With several classes there is no confusion matrix, so each class has its own two lists."""
+    tally, names = outcome.tally, list(score.holdout.names.values())
+    order = np.argsort(-(tally.misses | tally.false_alarms).sum(axis=0), kind="stable").tolist()
+    name = st.selectbox(
+        "Mistakes in one class, the class with the most first",
+        [names[column] for column in order],
+        key=f"compare_mistakes-{hash(tuple(names))}",
+        width=360,
+        persist_state="session",
+    )
+    column = names.index(name)
+    kinds = {"Missed": tally.misses, "Given wrongly": tally.false_alarms}
+    for side, (title, wrong) in zip(st.columns(2, gap="large"), kinds.items(), strict=True):
+        with side:
+            st.markdown(f"**{title}**")
+            texts, class_id = score.documents(wrong[:, column]), int(tally.class_ids[column])
+            _show_documents(texts, f"{title}-{class_id}", score.method.name, class_id)
+
+
+def _choose_cell(score: Score, confusion: Confusion) -> tuple[int, int]:
+    names, cells = score.holdout.names, confusion.cells()
     current = st.session_state[CELL] if st.session_state.get(CELL) in cells else cells[0]
 
     def describe(cell: tuple[int, int]) -> str:
@@ -46,7 +72,7 @@ def _choose_cell(score: Score) -> tuple[int, int]:
     return cell
 
 
-def _show_documents(texts: list[str], cell: tuple[int, int], method: str) -> None:
+def _show_documents(texts: list[str], cell: str, method: str, class_id: int | None = None) -> None:
     n_shown = st.session_state.setdefault(f"compare_shown_{cell}", PAGE)
     distinct = list(dict.fromkeys(texts))
     st.caption(counted(len(texts), "document") + ", copies shown once" * (distinct != texts))
@@ -55,15 +81,17 @@ def _show_documents(texts: list[str], cell: tuple[int, int], method: str) -> Non
             line = st.container(horizontal=True, vertical_alignment="center", wrap=False)
             line.text(text[:MOST_CHARACTERS] + "…" * (len(text) > MOST_CHARACTERS), width="stretch")
             # Keyed by the text, so that a click still means it if the list has just moved.
-            if line.button("Explain", key=f"explain_{hash(text)}", icon=":material/lightbulb:"):
-                go_to_explain(text, method)
+            if line.button(
+                "Explain", key=f"explain_{cell}_{hash(text)}", icon=":material/lightbulb:"
+            ):
+                go_to_explain(text, method, class_id)
         if len(distinct) > n_shown:
             more = {f"compare_shown_{cell}": n_shown + PAGE}
             st.button("Show more", on_click=st.session_state.update, args=(more,))
 
 
-def _show_matrix(score: Score, cell: tuple[int, int]) -> None:
-    names, confusion = score.holdout.names, score.confusion
+def _show_matrix(score: Score, confusion: Confusion, cell: tuple[int, int]) -> None:
+    names = score.holdout.names
     class_ids = sorted(confusion.class_ids.tolist(), key=names.__getitem__)
     if len(class_ids) > MOST_IN_MATRIX:
         around = st.selectbox(
@@ -86,6 +114,9 @@ def _open_cell() -> None:
 
 
 def _show_rates(score: Score) -> None:
+    if not score.outcome.by_class():
+        st.caption("None of these documents has a class, or is predicted to.")
+        return
     table = pd.DataFrame(
         {
             "Class": score.holdout.names[entry.class_id],
@@ -96,7 +127,7 @@ def _show_rates(score: Score) -> None:
             "Precision": entry.precision and entry.precision.value,
             "Precision's interval": _ends(entry.precision),
         }
-        for entry in score.confusion.by_class()
+        for entry in score.outcome.by_class()
     ).astype({"Recall": float, "Precision": float})
     st.markdown("**Each class, the most often missed first**")
     st.caption(

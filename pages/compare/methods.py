@@ -18,17 +18,18 @@ from semisup_core.assessment import (
 from semisup_core.project import METHODS, Status
 
 _HEADINGS = (
-    "<th>Method</th><th colspan='2'>Accuracy</th>"
+    "<th>Method</th><th colspan='2'>{measure}</th>"
     "<th title='The mean of the F1 scores of the classes, so rare classes count as much as any'>"
     "Macro-F1</th>" + "".join(f"<th>Against {METHODS[rival].title}</th>" for rival in RIVALS)
 )
 _MARKS = {Verdict.BETTER: "▲ ", Verdict.WORSE: "▼ "}
 
 
-def show_table(scores: dict[str, Status[Score]], chosen: str) -> None:
+def show_table(scores: dict[str, Status[Score]], chosen: str, measure: str) -> None:
     newest = scores[ALWAYS_LIVE[0]].value
     rows = "".join(_row(name, status, name == chosen, newest) for name, status in scores.items())
-    st.html(f'<table class="compare-table"><tr>{_HEADINGS}</tr>{rows}</table>')
+    headings = _HEADINGS.format(measure=measure)
+    st.html(f'<table class="compare-table"><tr>{headings}</tr>{rows}</table>')
     st.caption(
         "Under each figure is its 95% interval. Differences are in points, on the same "
         "documents; ▲ and ▼ mark those too large to be chance."
@@ -41,7 +42,7 @@ def _row(name: str, status: Status[Score], chosen: bool, newest: Score | None) -
     if score is None:
         cells = f'<td colspan="5"><small>{escape(str(status.error or "Training…"))}</small></td>'
     else:
-        estimate, f1 = score.estimate, score.macro_f1
+        estimate, f1 = score.estimate, score.outcome.macro_f1
         cells = (
             _rate(estimate.accuracy, estimate.low, estimate.high)
             + _bar(estimate)
@@ -92,8 +93,8 @@ def choose_curves(method: str, basis: Basis) -> list[str]:
     return sorted(names, key=lambda name: name != method)
 
 
-def show_curves(curves: dict[str, Status[dict[int, Estimate]]]) -> None:
+def show_curves(curves: dict[str, Status[dict[int, Estimate]]], measure: str) -> None:
     if curves:
         ready = {name: status.value for name, status in curves.items() if status.value}
-        st.markdown("**Accuracy as labels were added**")
+        st.markdown(f"**{measure} as labels were added**")
         draw(curves_figure(ready), "compare_curves")

@@ -55,13 +55,16 @@ if score:
         table, curves = methods_tab.container(key="compare_methods").columns([3, 2], gap="large")
         with table:
             scores = {name: pieces.add(partial(standings.score, name)) for name in METHODS}
-            show_table(scores, method)
+            show_table(scores, method, score.estimate.title)
             st.caption(FLATTERY)
         with curves:
             chart = st.container()
             names = choose_curves(method, basis)
             with chart:
-                show_curves({name: pieces.add(partial(standings.curve, name)) for name in names})
+                show_curves(
+                    {name: pieces.add(partial(standings.curve, name)) for name in names},
+                    score.estimate.title,
+                )
     if classes_tab.open:
         with classes_tab:
             show_classes(score)

@@ -1,11 +1,13 @@
 """How much of the corpus each class makes up."""
 
+from dataclasses import astuple
+
 import pandas as pd
 import streamlit as st
 
 from pages.common.session import link_to
 from pages.compare.figures import draw, shares_figure
-from semisup_core.assessment import Shares
+from semisup_core.assessment import ClassPair, Shares
 
 MOST_IN_CHART = 25
 
@@ -45,4 +47,20 @@ def show_shares(shares: Shares | None) -> None:
         hide_index=True,
         column_config=dict.fromkeys(fractions, percent),
         height="content" if len(table) <= 18 else 670,
+    )
+    if shares.pairs is not None:
+        _show_pairs(shares.pairs)
+
+
+def _show_pairs(pairs: list[ClassPair]) -> None:
+    st.markdown("**Classes that occur together**")
+    if not pairs:
+        st.caption("No row has two classes so far.")
+        return
+    st.caption("Counted from the labels and, for the other rows, the predictions. Not corrected.")
+    columns = ["One class", "The other", "Rows", "Of them labeled", "Times as often as by chance"]
+    st.dataframe(
+        pd.DataFrame(map(astuple, pairs), columns=columns),
+        hide_index=True,
+        column_config={columns[-1]: st.column_config.NumberColumn(format="%.1f")},
     )

@@ -17,12 +17,17 @@ def show_accuracy(score: Score, state: State) -> None:
     figure, remarks = st.columns(2, gap="large", vertical_alignment="center")
     figure.html(
         f'<div class="compare-headline"><b>{"≈ " * rough}{estimate.accuracy:.0%}</b><div>'
-        f"<strong>{'Rough accuracy' if rough else 'Accuracy'}, likely between "
+        f"<strong>{f'Rough {estimate.measure}' if rough else estimate.title}, likely between "
         f"{estimate.low:.0%} and {estimate.high:.0%}</strong><br>"
         f"<small>{score.method.title}, from {counted(score.n_labels, 'label')}. "
         f"Measured on {basis.counted(estimate.n)}.</small></div></div>"
     )
     notes = score.caveats
+    if state.multi_label:
+        notes = [
+            "Micro-F1 counts both the classes that are missed and those given wrongly.",
+            *notes,
+        ]
     more = checks_needed(estimate)
     if basis == Basis.CHECKS and 0 < more <= len(state.checks.population) - estimate.n:
         notes = [f"About {counted(more, 'more check')} would narrow it to ±5 points.", *notes]

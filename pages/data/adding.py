@@ -1,10 +1,12 @@
 """Adding texts: choose a file, see how it was read, and say what it is."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from html import escape
 from typing import cast
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands
@@ -15,13 +17,15 @@ from semisup_core.importing import (
     Layout,
     ReadOptions,
     Report,
+    Row,
     Table,
     Upload,
+    needs_several_classes,
     outline,
     preview_import,
     read_table,
 )
-from semisup_core.project import Live, State
+from semisup_core.project import NONE_APPLIES, Live, State
 from semisup_core.wording import counted
 
 PREVIEW_ROWS = 5
@@ -42,7 +46,11 @@ def show_adding(project: Live, state: State) -> None:
         preview, choices, corrections = (st.container() for _ in range(3))
     with corrections:
         options = choose_format(lambda options: _outline(uploads, key, options)[1], key)
-    guess = _read(uploads, key, options)
+    guess = _read(
+        uploads, key, replace(options, multi_label=True) if state.multi_label else options
+    )
+    if state.multi_label or _wants_several_classes(guess, key, preview):
+        guess = _read(uploads, key, options := replace(options, multi_label=True))
     with action:
         role = _choose_role(guess, key)
     with choices:
@@ -59,15 +67,30 @@ def show_adding(project: Live, state: State) -> None:
         return
     # Keyed by what was previewed, so that a click which arrives with a change adds nothing.
     title, shown = f"Add {counted(len(table.rows), 'row')}", hash((key, chosen, role))
+    if switch := needs_several_classes(state, table, role):
+        preview.info(
+            "Adding this file switches the project to several classes for one document, for good. "
+            "Any labels that it has stay.",
+            icon=":material/checklist:",
+        )
     wanted = action.button(title, f"add-{shown}", type="primary")
     with preview:
         if wanted:
-            _add(project, table, role)
+            _add(project, table, role, switch=switch)
         if report.added < report.read:
             st.info(
                 f"Against what the project has: {news_in(report)}.", icon=":material/difference:"
             )
         _show_preview(table, report.notes)
+
+
+def _wants_several_classes(guess: Table | SemisupError, key: str, place: DeltaGenerator) -> bool:
+    """Offer to read several classes a row, if the file looks that way, and return the choice."""
+    if not isinstance(guess, Table) or not guess.looks_multi_label:
+        return False
+    return place.toggle(
+        "This file seems to give a row several classes. Read it so", key=f"several-{key}"
+    )
 
 
 def _foreseen(project: Live, table: Table, role: str, inputs: Hashable) -> Report | SemisupError:
@@ -84,10 +107,13 @@ def _foreseen(project: Live, table: Table, role: str, inputs: Hashable) -> Repor
     return cast(Report | SemisupError, st.session_state["foreseen"][1])
 
 
-def _add(project: Live, table: Table, role: str) -> None:
+def _add(project: Live, table: Table, role: str, *, switch: bool) -> None:
     with reporting_errors():
         with st.spinner("Adding…"):
-            st.session_state["last_import"] = table.name, commands(project).add(table, role)[1]
+            st.session_state["last_import"] = (
+                table.name,
+                commands(project).add(table, role, switch=switch)[1],
+            )
             st.session_state["import_round"] = st.session_state.get("import_round", 0) + 1
         st.rerun()
 
@@ -138,7 +164,7 @@ def _outline(
 
 
 def _choose_role(guess: Table | SemisupError, key: str) -> str:
-    has_labels = isinstance(guess, SemisupError) or any(row.label for row in guess.rows)
+    has_labels = isinstance(guess, SemisupError) or any(row.names is not None for row in guess.rows)
     role = st.segmented_control(
         "Add these as",
         list(ROLES),
@@ -153,8 +179,8 @@ def _choose_role(guess: Table | SemisupError, key: str) -> str:
 
 
 def _show_preview(table: Table, notes: list[str]) -> None:
-    n_labeled = sum(row.label is not None for row in table.rows)
-    classes = counted(len({row.label for row in table.rows} - {None}), "class")
+    n_labeled = sum(row.names is not None for row in table.rows)
+    classes = counted(len({name for row in table.rows for name in row.names or ()}), "class")
     labels = f", {n_labeled:,} labeled with {classes}" if n_labeled else ", no labels"
     st.markdown(
         f"**{counted(len(table.rows), 'row')}{labels}** :gray[· {plain(table.layout.describe())}]"
@@ -163,11 +189,17 @@ def _show_preview(table: Table, notes: list[str]) -> None:
     fields = [field for field, is_there in shown.items() if is_there]
     head = "".join(f"<th>{field.capitalize()}</th>" for field in fields)
     body = "".join(
-        f"<tr>{''.join(_cell(field, getattr(row, field) or '') for field in fields)}</tr>"
+        f"<tr>{''.join(_cell(field, _value(row, field)) for field in fields)}</tr>"
         for row in table.rows[:PREVIEW_ROWS]
     )
     st.html(f'<table class="semisup-preview"><tr>{head}</tr>{body}</table>')
     show_notes(notes)
+
+
+def _value(row: Row, field: str) -> str:
+    if field == "label" and row.labels is not None:
+        return " · ".join(row.labels) or NONE_APPLIES
+    return getattr(row, field) or ""
 
 
 def _cell(field: str, value: str) -> str:

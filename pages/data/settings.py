@@ -52,6 +52,12 @@ def show_settings(project: Live) -> None:
             encoder = choose_encoder(settings.encoder, language, key=f"encoder-{key}")
         if (name, language, encoder) != (settings.name, settings.language, settings.encoder):
             _change(project, name=name, language=language, encoder=encoder)
+        if project.state().multi_label:
+            st.caption("A document can have several classes.")
+        elif st.button(
+            "Allow several classes for one document", type="tertiary", icon=":material/checklist:"
+        ):
+            _confirm_switch(project)
         with st.expander("Another encoder"):
             other = st.text_input(
                 "A Hugging Face name, or a folder with tokenizer.json and onnx/model.onnx",
@@ -73,6 +79,18 @@ def _change(project: Live, **values: str | None) -> None:
         if project.workspace.space_job() != before:
             project.drop_unfinished()
         st.rerun()
+
+
+@st.dialog("Allow several classes?")
+def _confirm_switch(project: Live) -> None:
+    st.markdown(
+        "A document can then have any number of classes, or none. Keys tick classes, and Enter "
+        "saves them. Every label that you have stays, as that one class. **There is no way back.**"
+    )
+    if st.button("Allow several classes", type="primary"):
+        with reporting_errors():
+            commands(project).allow_several_classes()
+            st.rerun()
 
 
 @st.dialog("Delete this project?")

@@ -30,6 +30,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
 state = project.workspace.state()
 refuse_open_check(state, text)
 extra = "background" if state.corpus.passages else "unlabeled text"
+if state.multi_label:
+    project = tabs.choose_class(project, method, text)
 status = tabs.show_answer(project, method, text)
 # The tabs stay while another method is fitted. Otherwise the open one would be forgotten.
 if status.error is None and project.space().value is not None:

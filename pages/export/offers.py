@@ -8,16 +8,18 @@ import streamlit as st
 
 from pages.common.messages import reporting_errors
 from pages.export.earlier import download_button
-from semisup_core.project import Fit, Live, TooFewLabelsError, write_backup
+from semisup_core.project import AnyFit, Live, TooFewLabelsError, write_backup
 from semisup_core.reporting import (
     CSV_FOR_SPREADSHEETS,
     FORMATS,
     GUARD,
     MODEL_SUFFIX,
+    LabelShape,
     card_of,
     model_of,
     new_export,
     python_lines,
+    usual_shape,
     write_labeled_table,
     write_report,
 )
@@ -25,7 +27,7 @@ from semisup_core.reporting import (
 TABLE_FORMATS = {kind.title: kind for kind in FORMATS} | {"CSV": CSV_FOR_SPREADSHEETS}
 
 
-def offer_table(project: Live, method: str, fit: Fit | None) -> None:
+def offer_table(project: Live, method: str, fit: AnyFit | None) -> None:
     n_rows = int(project.workspace.state().corpus.is_example.sum())
     guesses = "the prediction and its confidence" if fit else "but no predictions yet"
     _heading(
@@ -34,20 +36,33 @@ def offer_table(project: Live, method: str, fit: Fit | None) -> None:
     )
     with st.container(horizontal=True):
         title = st.selectbox("Format", TABLE_FORMATS, label_visibility="collapsed", width=190)
-        kind = TABLE_FORMATS[title]
+        kind, shape = TABLE_FORMATS[title], None
+        if project.state().multi_label:
+            shapes = list(
+                dict.fromkeys(
+                    each.suited_to(kind) for each in (usual_shape(project.workspace), *LabelShape)
+                )
+            )
+            shape = st.selectbox(
+                "Classes as",
+                shapes,
+                format_func=lambda each: each.title,
+                label_visibility="collapsed",
+                width=240,
+            )
 
         def write(path: Path) -> None:
             newest = None
             with suppress(TooFewLabelsError):
                 newest = fit and _newest(project, fit)
-            write_labeled_table(project.workspace, newest, path, kind)
+            write_labeled_table(project.workspace, newest, path, kind, shape)
 
-        _offer(project, "table", "labels", kind.suffix, write, variant=(method, bool(fit)))
+        _offer(project, "table", "labels", kind.suffix, write, variant=(shape, method, bool(fit)))
     if kind.guarded:
         st.caption(f'{GUARD} For a program, choose "CSV, raw".')
 
 
-def offer_model(project: Live, fit: Fit | None) -> None:
+def offer_model(project: Live, fit: AnyFit | None) -> None:
     _heading("Model", "One file that classifies next month's texts exactly as the app does.")
     if fit is None:
         st.button("Export model", disabled=True)
@@ -63,7 +78,7 @@ def offer_model(project: Live, fit: Fit | None) -> None:
 
 
 @st.dialog("Model card", width="medium")
-def _show_card(project: Live, fit: Fit, file_name: str) -> None:
+def _show_card(project: Live, fit: AnyFit, file_name: str) -> None:
     st.code(card_of(project.workspace, fit), language=None)
     st.markdown("**On the command line**")
     st.code(f"semisup predict {file_name} new.csv --out classified.csv", language="bash")
@@ -71,7 +86,7 @@ def _show_card(project: Live, fit: Fit, file_name: str) -> None:
     st.code(python_lines(file_name), language="python")
 
 
-def offer_report(project: Live, fit: Fit | None) -> None:
+def offer_report(project: Live, fit: AnyFit | None) -> None:
     _heading(
         "Report",
         "One web page for a colleague: class shares, accuracy, the map and typical examples. "
@@ -101,7 +116,7 @@ def _heading(title: str, summary: str) -> None:
     st.markdown(summary)
 
 
-def _newest(project: Live, fit: Fit) -> Fit:
+def _newest(project: Live, fit: AnyFit) -> AnyFit:
     """The fit on screen may be a few labels behind, and an export must not be."""
     state = project.workspace.state()
     space = fit.training.space if fit.state.corpus is state.corpus else None

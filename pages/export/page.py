@@ -10,7 +10,7 @@ from pages.common.session import project_with_texts
 from pages.common.waiting import follow, follow_changes
 from pages.export.earlier import show_earlier
 from pages.export.offers import offer_backup, offer_model, offer_report, offer_table
-from semisup_core.project import METHODS, WITHOUT_ENCODER, Fit, Status
+from semisup_core.project import METHODS, WITHOUT_ENCODER, AnyFit, Status
 
 project = project_with_texts()
 state = project.workspace.state()
@@ -21,7 +21,7 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
             "Predict with", METHODS, format_func=lambda name: METHODS[name].title, width=240
         )
 
-    def newest_fit() -> Status[Fit]:
+    def newest_fit() -> Status[AnyFit]:
         """Return the fit, but none that lacks an encoder which is on its way."""
         status, space = project.fit(method), project.space()
         is_whole = status.value and not space.behind and status.value.training.space is space.value

@@ -1,8 +1,8 @@
 """Adding, describing, renaming, merging and deleting classes."""
 
-from collections import Counter
 from collections.abc import Callable
 
+import numpy as np
 import streamlit as st
 
 from pages.common.changes import show_changes
@@ -26,7 +26,7 @@ def show_classes(project: Live, state: State) -> None:
     classes = state.classes.by_name
     if not classes:
         st.caption("No classes yet. Add them here, or just type their names as you label.")
-    counts = Counter(state.labels.classes[state.labeled].tolist())
+    counts = state.class_sizes(np.flatnonzero(state.corpus.is_example))
     rows = st.container(gap="xsmall")
     n_pages = -(-len(classes) // PAGE_SIZE)
     page = st.pagination(n_pages, key="page-classes") if n_pages > 1 else 1
@@ -54,7 +54,10 @@ def _edit(project: Live, entry: Class, others: list[Class], n_labeled: int) -> N
         )
         if st.button("Merge", f"merge-{target and target.id}", disabled=not target) and target:
             _change(project, lambda change: change.merge_class(entry.id, target.id))
-    st.caption(f"Deleting it sends its {n_labeled:,} labeled documents back to the queue.")
+    if project.state().multi_label:
+        st.caption(f"Deleting it takes it off {n_labeled:,} documents. Their other classes stay.")
+    else:
+        st.caption(f"Deleting it sends its {n_labeled:,} labeled documents back to the queue.")
     if st.button("Delete", icon=":material/delete:"):
         _change(project, lambda change: change.delete_class(entry.id))
 

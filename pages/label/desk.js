@@ -2,10 +2,12 @@
 const LONG_TEXT = 280;
 const POLL_MS = 700;
 const DOUBLE_CLICK_MS = 250;
+const CHECK = "Random check: measures accuracy, so no suggestion is shown";
+const SECOND_LOOK = "Second look: a class that you made since may apply too";
 
 export default function (component) {
   const { parentElement } = component;
-  const desk = (parentElement.desk ??= new Desk(parentElement, component.data));
+  const desk = (parentElement.desk ??= new (component.data.multi_label ? MultiDesk : Desk)(parentElement, component.data));
   desk.update(component);
   return () => {
     desk.stop();
@@ -27,24 +29,24 @@ class Desk {
     this.lastKeyTime = -Infinity;
     this.refusals = new Map(); // Why an answer was not saved, by text key, until it is given again.
     this.commands = {
-      accept: () => this.suggestion && this.label(this.suggestion, true),
+      accept: () => this.accept(),
+      suggest: () => this.deck.card && this.takeSuggestion(),
       skip: () => this.answer({ kind: "skip" }, "Skipped"),
       unsure: () => this.answer({ kind: "unsure" }, "Unsure"),
       undo: () => this.undo(),
       explain: () => this.suggestion && this.component.setTriggerValue("explain", this.deck.card.text),
       help: () => (this.part("manual").hidden = !this.part("manual").hidden),
-      choose: () => this.matches.length && this.label(this.matches[this.picked]),
+      choose: () => this.matches.length && this.pick(this.matches[this.picked]),
       erase: () => this.erase(),
       next: () => this.drawMatches(this.picked + 1),
       previous: () => this.drawMatches(this.picked - 1),
       down: () => this.part("text").scrollBy(0, 80),
       up: () => this.part("text").scrollBy(0, -80),
-      nothing: () => {},
     };
     this.listening = new AbortController();
     const { signal } = this.listening;
     for (const button of root.querySelectorAll(".commands button")) {
-      button.addEventListener("click", this.commands[button.id], { signal });
+      button.addEventListener("click", ({ detail }) => this.isRepeat(detail) || this.commands[button.id](), { signal });
     }
     // Capturing, so that Streamlit's own R and C keys never see a class name being typed.
     window.addEventListener("keydown", (event) => this.onKey(event), { signal, capture: true });
@@ -105,12 +107,16 @@ class Desk {
   // The project's classes, and those that were just typed and are not on the server yet.
   classes() {
     const classes = [...this.component.data.classes];
-    for (const { label } of this.waiting()) {
+    for (const label of this.newNames()) {
       if (typeof label === "string" && !classes.some(({ name }) => folded(name) === folded(label))) {
         classes.push({ label, name: label });
       }
     }
     return classes;
+  }
+
+  newNames() {
+    return this.waiting().flatMap(({ label }) => label);
   }
 
   onKey(event) {
@@ -129,7 +135,7 @@ class Desk {
     if (event.repeat && !/Arrow(Up|Down)/.test(event.key)) return;
     if (typeof meaning === "string") return this.commands[meaning]();
     const choice = this.choices.find(({ key }) => key === meaning);
-    if (choice) this.label(choice);
+    if (choice) this.pick(choice);
   }
 
   // Whether a key belongs to another field, an open menu or dialog, or a control reached by Tab.
@@ -155,9 +161,15 @@ class Desk {
     this.drawMatches(0);
   }
 
-  label({ label, name }, accepted = false) {
+  pick({ label, name }, accepted = false) {
     this.answer({ kind: "label", label, accepted }, name);
   }
+
+  accept() {
+    if (this.suggestion) this.pick(this.suggestion, true);
+  }
+
+  takeSuggestion() {} // With one class for a document, Enter takes it.
 
   answer(action, outcome) {
     const { card } = this.deck;
@@ -210,7 +222,7 @@ class Desk {
     text.scrollTop = 0;
     this.part("card").className = card ? (card.check ? "check" : "") : "empty";
     this.part("card").dataset.document = card?.id ?? "";
-    this.part("kind").textContent = card?.check ? "Random check: measures accuracy, so no suggestion is shown" : "";
+    this.part("kind").textContent = card?.check ? CHECK : card?.second_look ? SECOND_LOOK : "";
     this.part("work").hidden = !card;
     this.finder.value = "";
     this.drawChoices([]);
@@ -256,17 +268,24 @@ class Desk {
   }
 
   button(choice, key) {
-    const button = classButton(choice, key);
+    const button = this.classButton(choice, key);
     if (key && choice === this.suggestion) {
       button.classList.add("picked");
-      const textContent = `${Math.round(100 * this.deck.card.confidence)}% ⏎`;
-      button.append(Object.assign(document.createElement("span"), { className: "aside", textContent }));
+      addAside(button, `${Math.round(100 * this.deck.card.confidence)}% ⏎`);
     }
-    // The second click of a double click would label the next document unread.
-    button.addEventListener("click", ({ detail }) => {
-      if (detail < 2 || performance.now() - this.lastClickTime > DOUBLE_CLICK_MS) this.label(choice);
-      this.lastClickTime = performance.now();
-    });
     return button;
+  }
+
+  classButton(choice, key) {
+    const button = classButton(choice, key);
+    button.addEventListener("click", ({ detail }) => this.isRepeat(detail) || this.pick(choice));
+    return button;
+  }
+
+  // The second click of a double click would answer the next document unread.
+  isRepeat(nClicks) {
+    const isRepeat = nClicks > 1 && performance.now() - this.lastClickTime < DOUBLE_CLICK_MS;
+    this.lastClickTime = performance.now();
+    return isRepeat;
   }
 }

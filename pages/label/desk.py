@@ -21,7 +21,7 @@ MODES = {
     Mode.TEACH: "Teach only",
 }
 
-_FILES = ("desk.html", "desk.css", "deck.js", "keyboard.js", "desk.js")
+_FILES = ("desk.html", "desk.css", "deck.js", "keyboard.js", "desk.js", "multi_desk.js")
 _desk = component(
     "desk", OUTBOX_SCRIPT, *FINDER_FILES, *(Path(__file__).with_name(name) for name in _FILES)
 )
@@ -47,30 +47,37 @@ def choose_mode() -> Mode:
 
 @st.fragment
 def show_desk(project: Live, mode: Mode) -> None:
-    key = f"desk-{project.uid}"
+    with reporting_errors():
+        _show_desk(project, mode)
+
+
+def _show_desk(project: Live, mode: Mode) -> None:
+    multi_label = project.state().multi_label
+    key = f"desk-{project.uid}-{multi_label}"
     message = message_from(key)
     receipt = receipt_for(message)
-    with reporting_errors():
-        if check := message.get("check"):
-            commands(project).show_check(check)
-        state = project.workspace.state()
-        data = {
-            "project": project.workspace.folder.name,
-            "project_uid": project.uid,
-            "receipt": receipt,
-            "check_every": CHECK_EVERY,
-            "mode": mode,
-            "classes": class_choices(state),
-            "last": _outcome(state, message.get("last")),
-            "progress": f"{len(state.labeled):,} of {state.corpus.is_example.sum():,} labeled",
-            "score": score_line(project, _queue(project).plan(), mode),
-            **_cards(project, mode, message),
-        }
-        result = _desk(
-            key=key, data=data, on_message_change=lambda: None, on_explain_change=lambda: None
-        )
-        if text := result.get("explain"):
-            go_to_explain(text)
+    if check := message.get("check"):
+        commands(project).show_check(check)
+    state = project.workspace.state()
+    data = {
+        "project": project.workspace.folder.name,
+        "project_uid": project.uid,
+        "receipt": receipt,
+        "check_every": CHECK_EVERY,
+        "mode": mode,
+        "multi_label": multi_label,
+        "n_class_ids": state.classes.next_id,
+        "classes": class_choices(state),
+        "last": _outcome(state, message.get("last")),
+        "progress": f"{len(state.labeled):,} of {state.corpus.is_example.sum():,} labeled",
+        "score": score_line(project, _queue(project).plan(), mode),
+        **_cards(project, mode, message),
+    }
+    result = _desk(
+        key=key, data=data, on_message_change=lambda: None, on_explain_change=lambda: None
+    )
+    if text := result.get("explain"):
+        go_to_explain(text)
 
 
 def _outcome(state: State, document_id: int | None) -> dict[str, Any] | None:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
-from pages.common.picker import pick_class
+from pages.common.picker import pick_label
 from pages.common.session import commands, go_to_explain
 from semisup_core.arrays import Ints
 from semisup_core.project import Live, State
@@ -30,14 +30,14 @@ def show_documents(
 
 def _show_document(project: Live, state: State, position: int, doubt: str | None) -> None:
     document_id, text = int(state.corpus.ids[position]), state.corpus.texts[position]
-    class_id = int(state.labels.classes[position]) if state.labels.present[position] else None
 
-    def save(label: str | int | None, uid: str) -> None:
+    def save(label: str | int | list[int] | None, uid: str) -> None:
         commands(project).label([document_id], label, uid)
 
     def keep() -> None:
         with reporting_errors():
-            commands(project).label([document_id], class_id, keep_key)
+            held = state.class_ids_of(position)
+            save(held if state.multi_label else held[0], keep_key)
 
     reading, choosing = st.columns([5, 2], vertical_alignment="center")
     with reading.container(gap=None):
@@ -58,7 +58,7 @@ def _show_document(project: Live, state: State, position: int, doubt: str | None
             if st.button("Why?", key=f"why-{document_id}", type="tertiary"):
                 go_to_explain(text)
     with choosing:
-        pick_class(project, state, f"class-{document_id}", document_id, save, chosen=class_id)
+        pick_label(project, state, position, f"class-{document_id}", save)
 
 
 def _standing(state: State, position: int, doubt: str | None) -> str:
@@ -67,4 +67,4 @@ def _standing(state: State, position: int, doubt: str | None) -> str:
         return f"The model would say **{plain(doubt)}**"
     if labels.unsure[position] or labels.skipped[position]:
         return "Unsure" if labels.unsure[position] else "Skipped"
-    return (labels.how(position) or "unlabeled").capitalize()
+    return (state.how(position) or "unlabeled").capitalize()

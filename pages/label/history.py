@@ -4,6 +4,7 @@ import numpy as np
 import streamlit as st
 
 from pages.common.changes import show_changes
+from pages.common.question import one_class_at_a_time
 from pages.common.waiting import follow
 from pages.label.checks import offer_release
 from pages.label.documents import show_documents
@@ -33,7 +34,7 @@ def show_history(project: Live, state: State) -> None:
         )
     is_wanted = state.corpus.is_example
     if name:
-        is_wanted = is_wanted & (state.labels.classes == state.classes.id_of(name))
+        is_wanted = is_wanted & state.has_class(state.classes.id_of(name))
     counts = {title: int((is_wanted & shown).sum()) for title, shown in filters.items()}
     others = (f"{title}: {n:,}" for title, n in counts.items() if n and title != kind)
     positions = newest_first(state)
@@ -53,15 +54,17 @@ def show_history(project: Live, state: State) -> None:
 
 def show_review(project: Live, state: State) -> None:
     st.caption("Labels that your other labels speak against, most doubted first. You may be right.")
-    doubts = follow(lambda: project.derive("doubts", doubted_labels))
+    question = one_class_at_a_time(project)
+    doubts = follow(lambda: question.derive("doubts", doubted_labels))
     if doubts is None:
         return
+    asked = question.state()
     likelier = {
-        doubt.position: state.classes.name(doubt.likelier)
+        doubt.position: asked.classes.name(doubt.likelier)
         for doubt in doubts
-        if doubt.likelier in state.classes.by_id
-        and state.labels.present[doubt.position]
-        and state.labels.classes[doubt.position] != doubt.likelier
+        if doubt.likelier in asked.classes.by_id
+        and asked.labels.present[doubt.position]
+        and asked.labels.classes[doubt.position] != doubt.likelier
     }
     show_changes(project)
     if likelier:

@@ -4,6 +4,9 @@ const PAUSE_MS = 700;
 
 const byName = (a, b) => a.name.localeCompare(b.name, undefined, { numeric: true });
 
+// A class that was just typed is known by its name, until the server has given it an id.
+const isSameClass = (old, now) => old.label === now.label || (typeof old.label === "string" && folded(old.label) === folded(now.name));
+
 // Gives classes their digits. While there is one for each, a class keeps its own; after that the
 // likeliest get them. The choices that are `shown` for this same card never move under a key.
 function arrange(classes, card, shown = []) {
@@ -13,7 +16,7 @@ function arrange(classes, card, shown = []) {
   const free = [...KEYS.keys()].filter((key) => !classes.some((each) => each.key === key));
   const choices = ordered.map((entry, index) => {
     const usual = isMany ? (index < KEYS.length ? index : null) : (entry.key ?? free.shift());
-    const old = shown.find(({ label }) => label === entry.label || label === entry.name);
+    const old = shown.find((each) => isSameClass(each, entry));
     return { ...entry, key: old ? old.key : shown.some(({ key }) => key === usual) ? null : usual };
   });
   return choices.sort((a, b) => (a.key ?? KEYS.length) - (b.key ?? KEYS.length));
@@ -36,7 +39,7 @@ function meaningOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }, isTyping) 
     "?": "help",
     ArrowDown: "down",
     ArrowUp: "up",
-    " ": "nothing",
+    " ": "suggest",
   }[key];
 }
 

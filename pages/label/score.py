@@ -35,9 +35,9 @@ def score_line(project: Live, plan: Status[Plan], mode: Mode) -> str:
 
 def _accuracy(estimate: Estimate) -> str:
     if estimate.rough:
-        return f"Accuracy roughly {estimate.accuracy:.0%}, until there are checks"
+        return f"{estimate.title} roughly {estimate.accuracy:.0%}, until there are checks"
     interval = f"{100 * estimate.low:.0f}–{100 * estimate.high:.0f}"
-    return f"Accuracy {estimate.accuracy:.0%} ({interval}) on {estimate.rests_on}"
+    return f"{estimate.title} {estimate.accuracy:.0%} ({interval}) on {estimate.rests_on}"
 
 
 def _checks_line(estimate: Estimate | None, state: State) -> str:

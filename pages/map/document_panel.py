@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.common.messages import class_chip, plain
-from pages.common.picker import pick_class
+from pages.common.picker import pick_class, pick_label
 from pages.common.session import commands, go_to_explain
 from pages.map.focus import Desk
 from pages.map.pieces import quoted, show_heading
@@ -19,7 +19,7 @@ def show_document(desk: Desk, row: int) -> None:
     is_example = row < space.n_examples
     show_heading("Text" if is_example else "Background passage", lambda: desk.focus.open(None))
     st.html(quoted(text if len(text) <= CHARACTERS else f"{text[:CHARACTERS]}…"))
-    if is_example and desk.scene.state.by_row.unanswered[row]:
+    if is_example and desk.scene.state.whole.by_row.unanswered[row]:
         st.caption("This is a check, so it shows no prediction. Answer it on the Label screen.")
     elif is_example:
         _show_labeling(desk, row, text)
@@ -44,11 +44,14 @@ def _show_labeling(desk: Desk, row: int, text: str) -> None:
     def save(label: str | int, uid: str) -> None:
         commands(desk.project).label_beside_prediction(document_id, label, predicted, uid)
 
-    if not state.by_row.held_out[row]:
+    if state.whole.multi_label and not state.by_row.held_out[row]:
+        position = int(state.corpus.positions_of_rows(row))
+        pick_label(desk.project, state.whole, position, f"map-class-{document_id}", save)
+    elif not state.by_row.held_out[row]:
         subject = document_id, predicted
         pick_class(desk.project, state, f"map-class-{document_id}", subject, save, action="Label")
     if st.button("Explain", icon=":material/lightbulb:", width="stretch"):
-        go_to_explain(text)
+        go_to_explain(text, class_id=state.asked_class)
 
 
 def _show_neighbours(desk: Desk, row: int) -> None:
@@ -57,7 +60,7 @@ def _show_neighbours(desk: Desk, row: int) -> None:
     st.caption("Nearest texts, by similarity" if len(rows) else "No other text is like this one.")
     with st.container(key="map-neighbours", gap="xsmall"):
         for other, similarity in zip(rows.tolist(), similarities.tolist(), strict=True):
-            name = state.row_label_name(other)
+            name = state.whole.row_label_name(other)
             words = plain(clipped(texts[other], NEIGHBOUR_CHARACTERS))
             label = f" :gray-badge[{plain(name)}]" if name else ""
             st.button(

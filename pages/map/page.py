@@ -5,6 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from pages.common.question import one_class_at_a_time
 from pages.common.session import project_with_texts
 from pages.common.waiting import follow, follow_changes
 from pages.map.controls import choose_colouring, choose_layers, offer_download
@@ -28,7 +29,7 @@ with st.container(key=None if waiting else "map-watchers"):
     space = project.space().value
     if layout is None or space is None or project.workspace.state().corpus is not state.corpus:
         st.stop()
-    fit = follow(lambda: project.fit("auto"), quiet=True)
+    watchers = st.container()
 
 with st.container(horizontal=True, vertical_alignment="center", key="map-controls"):
     view = st.segmented_control(
@@ -40,6 +41,11 @@ with st.container(horizontal=True, vertical_alignment="center", key="map-control
         persist_state="session",
         label_visibility="collapsed",
     )
+    project = one_class_at_a_time(project)
+    if (state := project.state()).corpus.key != focus.corpus_key:
+        st.rerun()
+    with watchers:
+        fit = follow(lambda: project.one_class_fit("auto"), quiet=True)
     colouring = choose_colouring(project, state, fit)
     query = st.text_input(  # Closing a selection makes a new box: see "Polling" in the docs.
         "Search",

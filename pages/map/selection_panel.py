@@ -55,13 +55,15 @@ def _show_shares(counts: list[tuple[Class, int]]) -> None:
 
 
 def _show_actions(desk: Desk, rows: Ints, likeliest: int | None) -> None:
-    project, focus, state = desk.project, desk.focus, desk.scene.state
+    project, focus, state = desk.project, desk.focus, desk.scene.state.whole
+    if state.multi_label:
+        likeliest = desk.scene.state.asked_class
     ticked = np.setdiff1d(rows, list(focus.exceptions), assume_unique=True)
     offer_bulk_label(
         project,
         state,
         ticked,
-        f"map-label-{focus.version}",
+        f"map-label-{focus.version}-{desk.scene.state.asked_class}",
         likeliest=likeliest,
         on_done=focus.clear,
     )

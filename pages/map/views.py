@@ -39,13 +39,15 @@ def show_both_spaces(desk: Desk) -> Scene:
 
     def refresh() -> None:
         if SNAPSHOT in st.session_state:
-            project.retry(layout_job(project.workspace, st.session_state[SNAPSHOT][1]))
+            project.retry(
+                layout_job(project.workspace, st.session_state[SNAPSHOT][1], state.asked_class)
+            )
         st.session_state[SNAPSHOT] = state.corpus.key, len(state.log)
 
     if st.session_state.get(SNAPSHOT, (None,))[0] != state.corpus.key:
         refresh()
     n_events = st.session_state[SNAPSHOT][1]
-    job = layout_job(project.workspace, n_events)
+    job = layout_job(project.workspace, n_events, state.asked_class)
     stale = snapshot_is_stale(state, n_events)
     if n_events != len(state.log) and newest_layout(project, job).error:
         refresh()  # There were too few labels then.

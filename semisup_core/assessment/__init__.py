@@ -1,7 +1,9 @@
 """How good the methods are, and the class shares. Compare reads through these names."""
 
 from semisup_core.assessment.comparison import RIVALS, Score
+from semisup_core.assessment.cooccurrence import ClassPair
 from semisup_core.assessment.holdout import available_bases, best_basis
+from semisup_core.assessment.outcomes import ClassOutcome, SetOutcome
 from semisup_core.assessment.shares import Share, Shares
 from semisup_core.assessment.standings import ALWAYS_LIVE, LiveStandings
 from semisup_core.assessment.statistics.confusion import Confusion, Interval

@@ -1,8 +1,8 @@
 """Bringing files into a project. The Data screen reads through these names."""
 
 from semisup_core.files.reading import outline, read_table
-from semisup_core.files.table import SEPARATORS, TEXT_UNITS, Layout, ReadOptions, Table, Upload
-from semisup_core.importing.planning import preview_import
+from semisup_core.files.table import SEPARATORS, TEXT_UNITS, Layout, ReadOptions, Row, Table, Upload
+from semisup_core.importing.planning import needs_several_classes, preview_import
 from semisup_core.importing.removal import loss_from_removing
 from semisup_core.space.encoder import encoder_installed
 from semisup_core.space.languages import LANGUAGES

@@ -2,6 +2,7 @@
 
 from semisup_core.methods.table import METHODS
 from semisup_core.models.fit import Fit, TooFewLabelsError
+from semisup_core.models.fitting import AnyFit
 from semisup_core.project.annotator import SimulatedAnnotator
 from semisup_core.project.backup import restore_backup, write_backup
 from semisup_core.project.commands import Commands
@@ -15,4 +16,4 @@ from semisup_core.runtime.live import Live
 from semisup_core.runtime.space_job import SpaceJob
 from semisup_core.runtime.workspace import WITHOUT_ENCODER, Workspace
 from semisup_core.store.classes import Class
-from semisup_core.store.state import State
+from semisup_core.store.state import NONE_APPLIES, State

@@ -86,7 +86,7 @@ class Commands:
                 raise SemisupError("That text is a check. Answer it on the Label screen.")
             (label,) = editor.events(Kind.LABEL, positions, source=Source.TYPED)
             events = editor.answering(label, answer)
-            if events[0].class_id in (predicted, SET):
+            if answer is not None and events[0].class_id in (predicted, SET):
                 events = [event._replace(source=Source.ACCEPTED) for event in events]
             return editor.write(events, uid)
 

@@ -1,11 +1,13 @@
 """The table, the model card and the report. The Export screen reads through these names."""
 
+from semisup_core.files.label_shapes import LabelShape
 from semisup_core.files.writing import CSV_FOR_SPREADSHEETS, FORMATS, GUARD
 from semisup_core.reporting.exports import (
     MODEL_SUFFIX,
     earlier_exports,
     model_of,
     new_export,
+    usual_shape,
     write_labeled_table,
 )
 from semisup_core.reporting.model_card import card_of, python_lines

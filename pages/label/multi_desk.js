@@ -1,0 +1,74 @@
+// The desk where a document can have several classes: keys tick them, and Enter saves the set.
+class MultiDesk extends Desk {
+  constructor(root, data) {
+    super(root, data);
+    this.ticked = [];
+    root.querySelector(".desk").classList.add("multi");
+  }
+
+  pick(choice) {
+    const isOn = this.isTicked(choice);
+    this.ticked = isOn ? this.ticked.filter((each) => !isSameClass(each, choice)) : [...this.ticked, choice];
+    this.finder.value = "";
+    this.drawChoices(this.choices);
+  }
+
+  takeSuggestion() {
+    this.ticked.push(...this.choices.filter((choice) => this.isSuggested(choice) && !this.isTicked(choice)));
+    this.accepted = true;
+    this.drawChoices(this.choices);
+  }
+
+  accept() {
+    const { card } = this.deck;
+    if (!card) return;
+    const label = this.ticked.map((choice) => choice.label);
+    // The answer speaks only of the classes that were on offer, those not yet saved among them.
+    const nUnsaved = this.choices.filter((choice) => typeof choice.label === "string").length;
+    card.ticked = label; // An undo shows them again.
+    const action = { kind: "label", label, accepted: this.accepted, n_seen: this.nClassIds + nUnsaved };
+    this.answer(action, this.summary());
+  }
+
+  summary() {
+    return this.ticked.map(({ name }) => name).join(", ") || "None applies";
+  }
+
+  isTicked(choice) {
+    return this.ticked.some((each) => isSameClass(each, choice));
+  }
+
+  isSuggested({ label }) {
+    return this.deck.card.suggested.includes(label);
+  }
+
+  newNames() {
+    return [...super.newNames(), ...this.ticked.map(({ label }) => label)];
+  }
+
+  drawCard() {
+    this.ticked = (this.deck.card?.ticked ?? []).map((label) => ({ label, name: String(label) }));
+    this.accepted = false;
+    super.drawCard();
+  }
+
+  drawChoices(shown) {
+    this.nClassIds = this.component.data.n_class_ids;
+    // A ticked class may have been saved, renamed or deleted since.
+    const classes = this.classes();
+    this.ticked = this.ticked.flatMap((old) => classes.find((each) => isSameClass(old, each)) ?? []);
+    super.drawChoices(shown);
+    const { card } = this.deck;
+    this.part("accept").disabled = !card;
+    this.part("accepting").textContent = this.ticked.length ? `Save ${this.summary()}` : "None applies";
+    this.part("suggest").disabled = !card?.suggested.length;
+  }
+
+  button(choice, key) {
+    const button = this.classButton(choice, key);
+    const isOn = this.isTicked(choice);
+    button.ariaPressed = isOn;
+    if (isOn || (!choice.isNew && this.isSuggested(choice))) addAside(button, isOn ? "✓" : "suggested");
+    return button;
+  }
+}
