@@ -52,7 +52,7 @@ def _describe_labeling(state: State, events: Ints) -> str:
         return f"Cleared the label of {documents}"
     if event["class_id"] == SET:
         ticks = np.flatnonzero((log["kind"] == Kind.TICK) & (log["step"] == event["step"]))
-        names = sorted({f"“{_name_then(state, log['class_id'][at], at)}”" for at in ticks})
+        names = sorted({f"“{_name_then(state, log['class_id'][at], at)}”" for at in ticks.tolist()})
         name = ", ".join(names) or f"“{NONE_APPLIES}”"
     return f"Labeled {documents} {name}"
 
