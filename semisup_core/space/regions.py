@@ -1,7 +1,5 @@
 """Regions of a map, and the words that tell a set of texts from the rest."""
 
-from weakref import WeakKeyDictionary
-
 import numpy as np
 from scipy.special import xlogy
 from sklearn.cluster import KMeans
@@ -16,8 +14,6 @@ REGIONS_BY_ZOOM = (24, 90, 320)
 TEXTS_PER_REGION = 8
 SAMPLE = 20_000
 WORDS = 2
-
-_USAGE: WeakKeyDictionary[Space, tuple[Ints, Bools]] = WeakKeyDictionary()
 
 
 @record("region")
@@ -69,10 +65,12 @@ def readable_terms(space: Space) -> Bools:
 
 def _usage(space: Space) -> tuple[Ints, Bools]:
     """Return how many examples use each term, and whether it is readable."""
-    if space not in _USAGE:
+
+    def count() -> tuple[Ints, Bools]:
         counts, terms = space.texts[space.terms], space.terms
         in_examples = counts.indices[: counts.indptr[space.n_examples]]
         stop_words = stop_words_of(terms.language)
         readable = [word not in stop_words and is_informative(word) for word in terms.spellings]
-        _USAGE[space] = np.bincount(in_examples, minlength=len(readable)), np.array(readable, bool)
-    return _USAGE[space]
+        return np.bincount(in_examples, minlength=len(readable)), np.array(readable, bool)
+
+    return space.memo.get("usage", count)

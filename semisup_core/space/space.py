@@ -2,9 +2,11 @@
 
 from collections.abc import MutableMapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from semisup_core.arrays import Floats
 from semisup_core.errors import SemisupError
+from semisup_core.memo import Memo
 from semisup_core.progress import Progress, silent
 from semisup_core.space.features import Features, fit_features
 from semisup_core.space.log_entropy import Weighted
@@ -33,6 +35,10 @@ class Space:
     """The baseline's view, fitted on the examples alone."""
     features: Features
     """What `auto` learns from."""
+
+    @cached_property
+    def memo(self) -> Memo:
+        return Memo()
 
 
 def build_space(
