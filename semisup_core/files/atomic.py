@@ -17,15 +17,22 @@ _LOCK = ".semisup-lock"
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A temporary path beside `path`, which takes its place when the block succeeds."""
+    with scratch_beside(path) as temporary:
+        yield temporary
+        with temporary.open("rb+") as written:
+            os.fsync(written.fileno())
+        temporary.replace(path)
+
+
+@contextmanager
+def scratch_beside(path: Path) -> Iterator[Path]:
+    """A hidden file's path. It is removed after the block, or by the next write after a kill."""
     temporary = path.with_name(f".{path.name}.{uuid4().hex[:8]}.part")
     try:
         path.parent.stat()  # The lock would make a folder that is missing.
         _remove_abandoned(path)
         with _owning(temporary):
             yield temporary
-            with temporary.open("rb+") as written:
-                os.fsync(written.fileno())
-            temporary.replace(path)
     except OSError as error:
         raise cannot_write(path, error) from error
 
@@ -38,7 +45,8 @@ def _owning(temporary: Path, timeout: float = -1) -> Iterator[None]:
         try:
             yield
         finally:
-            for leftover in (temporary, lock):
+            # SQLite keeps a journal beside a file that it is writing.
+            for leftover in (temporary, Path(f"{temporary}-journal"), lock):
                 with suppress(OSError):  # Windows removes the lock's file itself.
                     leftover.unlink()
 

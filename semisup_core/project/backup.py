@@ -3,7 +3,6 @@
 import shutil
 from pathlib import Path, PurePosixPath
 from sqlite3 import DatabaseError
-from tempfile import TemporaryDirectory
 from typing import IO
 from uuid import uuid4
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -11,7 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from semisup_core import limits
 from semisup_core.errors import SemisupError
 from semisup_core.files.archive import DAMAGE
-from semisup_core.files.atomic import replacing
+from semisup_core.files.atomic import replacing, scratch_beside
 from semisup_core.files.sources import megabytes
 from semisup_core.project.commands import Commands
 from semisup_core.project.library import Library
@@ -21,8 +20,8 @@ from semisup_core.store.database import FILE_NAME
 
 def write_backup(workspace: Workspace, path: Path) -> None:
     """Unpacked anywhere, the zip is a project's folder."""
-    with replacing(path) as temporary, TemporaryDirectory(dir=path.parent, prefix=".") as scratch:
-        workspace.store.database.copy_to(copy := Path(scratch, FILE_NAME))
+    with replacing(path) as temporary, scratch_beside(path) as copy:
+        workspace.store.database.copy_to(copy)
         with ZipFile(temporary, "w", ZIP_DEFLATED, compresslevel=3) as archive:
             archive.write(copy, f"{workspace.folder.name}/{FILE_NAME}")
 
