@@ -15,6 +15,13 @@ ENCODINGS = [
     *("windows-1254", "windows-1255", "windows-1256", "mac-roman", "gb18030", "big5"),
     *("shift_jis", "euc-kr"),
 ]
+LABEL_SEPARATORS = {
+    "|": "Bar",
+    ";": "Semicolon",
+    ",": "Comma",
+    "#": "#",
+    "": "Nothing: don't split",
+}
 
 
 def choose_format(layout_with: Callable[[ReadOptions], Layout], key: str) -> ReadOptions:
@@ -83,11 +90,11 @@ def _choose(title: str, meanings: Mapping[T, str], key: str) -> T | None:
 def choose_columns(
     columns: tuple[str, ...], guess: Layout, options: ReadOptions, role: str, key: str
 ) -> ReadOptions:
-    """Which columns hold the text, the label and the id."""
+    """Which columns hold the text, the label and the id, and what separates several classes."""
     if len(columns) < 2:
         return options
     key = f"{key}-{hash((columns, guess))}"
-    guessed = guess.text_columns, guess.label_column, guess.id_column
+    guessed = guess.text_columns, _shown_labels(guess), guess.id_column
     places = iter(st.columns(3))
 
     def one_column(title: str, default: str | None) -> str:
@@ -102,14 +109,46 @@ def choose_columns(
 
     title = "Text column (or several, to join)"
     texts = tuple(next(places).multiselect(title, columns, guess.text_columns, key=f"text-{key}"))
-    label = ""
+    labels: tuple[str, ...] = ()
     if role in ("labeled", "test"):
         with next(places):
-            label = one_column("Label column", guess.label_column)
+            if guess.multi_label:
+                labels, options = _choose_several(columns, guess, options, key)
+            elif label := one_column("Label column", guess.label_column):
+                labels = (label,)
     with next(places):
         id_ = one_column("Id column", guess.id_column)
-    if texts and (texts, label or None, id_ or None) == guessed:
+    if texts and (texts, labels, id_ or None) == guessed:
         return options
     # Several files may each have their own text column, so that guess is not made binding.
     other_texts = texts if texts and texts != guess.text_columns else None
-    return replace(options, text_columns=other_texts, label_column=label, id_column=id_)
+    return replace(
+        options,
+        text_columns=other_texts,
+        label_column=labels[0] if labels else "",
+        label_columns=labels if labels[1:] else (),
+        id_column=id_,
+    )
+
+
+def _shown_labels(guess: Layout) -> tuple[str, ...]:
+    return guess.label_columns if guess.multi_label else guess.label_columns[:1]
+
+
+def _choose_several(
+    columns: tuple[str, ...], guess: Layout, options: ReadOptions, key: str
+) -> tuple[tuple[str, ...], ReadOptions]:
+    """The label columns, and the options with the mark between a cell's classes."""
+    labels = st.multiselect(
+        "Label column (or several)", columns, guess.label_columns, key=f"labels-{key}"
+    )
+    mark = st.selectbox(
+        "Between a cell's classes",
+        LABEL_SEPARATORS,
+        None,
+        lambda mark: LABEL_SEPARATORS.get(mark, mark),
+        placeholder="Automatic",
+        accept_new_options=True,
+        key=f"label-separator-{key}",
+    )
+    return tuple(labels), options if mark is None else replace(options, label_separator=mark)

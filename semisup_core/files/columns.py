@@ -7,7 +7,7 @@ from dataclasses import replace
 from semisup_core.errors import SemisupError
 from semisup_core.files import headings
 from semisup_core.files.cells import NUMERIC
-from semisup_core.files.label_column import Values, guess_label
+from semisup_core.files.label_column import Values, guess_label, guess_label_group
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Findings, Layout, ReadOptions, Records
 from semisup_core.wording import listed
@@ -23,12 +23,14 @@ def choose_columns(
     """Fill in the layout's columns: as the user says, else as the format does, else by a guess."""
     columns, layout = list(values), records.layout
     texts = tuple(_find(name, wanted, columns) for wanted in options.text_columns or ())
-    label = _find(name, options.label_column, columns) if options.label_column else None
+    several = options.label_columns if options.asks_multi_label else ()
+    told = () if options.label_column == "" else several or filter(None, [options.label_column])
+    labels = [*dict.fromkeys(_find(name, wanted, columns) for wanted in told)]
     id_ = _find(name, options.id_column, columns) if options.id_column else None
     added = [*layout.tool_columns, *headings.added_columns(columns)]
 
     def free() -> Values:
-        taken = {*texts, label, id_, *added}
+        taken = {*texts, *labels, id_, *added}
         return {column: values[column] for column in columns if column not in taken}
 
     texts = texts or layout.text_columns or _usual_texts(columns, options)
@@ -47,29 +49,66 @@ def choose_columns(
             if layout.text_columns
             else _guess_id(free(), values[texts[0]], records)
         )
-    if options.label_column is None and layout.text_columns:
-        label = layout.label_column
-    elif options.label_column is None:
+    if options.label_column is None and not labels:
         asked = {c: values[c] for c in records.questions if c not in (*texts, id_)}
-        label = guess_label(free(), asked, records, findings)
+        labels = _guess_labels(free(), asked, records, options, findings)
+    if len(labels) == 1:
+        labels = _with_its_repeats(labels[0], columns, findings)
+    label = labels[0] if labels else None
+    is_ours = headings.is_our_multi_label_table(columns) and label in (
+        *headings.added_labels(columns),
+        *records.questions,
+    )
 
-    own = {*texts, label, id_}.difference(headings.added_columns(columns))
+    own = {*texts, *labels, id_}.difference(headings.added_columns(columns))
     tool_columns = tuple(column for column in columns if column in added and column not in own)
     layout = replace(
-        layout, text_columns=texts, label_column=label, id_column=id_, tool_columns=tool_columns
+        layout,
+        text_columns=texts,
+        label_column=label,
+        label_columns=tuple(labels),
+        multi_label=options.asks_multi_label or is_ours,
+        id_column=id_,
+        tool_columns=tool_columns,
     )
     _note_guesses(layout, records.layout, free(), options, findings)
     return layout
 
 
+def _guess_labels(
+    values: Values, asked: Values, records: Records, options: ReadOptions, findings: Findings
+) -> list[str]:
+    if records.layout.text_columns:
+        return list(filter(None, [records.layout.label_column]))
+    is_settled = asked or headings.is_our_labeled_table(records.columns)
+    if not is_settled and (group := guess_label_group(values)):
+        if options.asks_multi_label:
+            return group
+        findings.several = f"{listed(group, most=4)} could be read together"
+    return list(filter(None, [guess_label(values, asked, records, findings)]))
+
+
+def _with_its_repeats(label: str, columns: list[str], findings: Findings) -> list[str]:
+    """The label column and those with the same heading, as Jira writes one for each label."""
+    if headings.is_our_multi_label_table(columns) and label in headings.added_labels(columns):
+        return headings.added_labels(columns)
+    same = [column for column in columns if re.fullmatch(rf"{re.escape(label)}( \(\d+\))?", column)]
+    if len(same) > 1:
+        findings.note(f"Read {listed(same)} together, as a row's classes.")
+        findings.several = f"the heading {listed([label])} is repeated"
+    return same
+
+
 def _note_guesses(
     layout: Layout, settled: Layout, others: Values, options: ReadOptions, findings: Findings
 ) -> None:
+    # A note of their own names several label columns, or 0/1 columns.
+    is_group = layout.multi_label and len(layout.label_columns) > 1
     guessed = [
         f"{role} from " + " and ".join(f'"{column}"' for column in columns)
         for role, found, told in [
             ("the text", layout.text_columns, options.text_columns),
-            ("the label", [layout.label_column], options.label_column),
+            ("the label", [layout.label_column], options.label_column or is_group),
             ("the id", [layout.id_column], options.id_column),
         ]
         if (columns := [column for column in found if column]) and not told

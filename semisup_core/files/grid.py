@@ -84,7 +84,12 @@ def find_header(rows: Sequence[list[str]], options: ReadOptions) -> int | None:
         return None
     if headings.is_our_export(rows[0]):
         return 0
-    named = [*(options.text_columns or ()), options.label_column, options.id_column]
+    named = [
+        *(options.text_columns or ()),
+        *options.label_columns,
+        options.label_column,
+        options.id_column,
+    ]
     asked_for = {class_key(name) for name in named if name and not name.isdigit()}
     usual = median(map(_filled, rows[len(rows) // 2 :]))
     top = rows[:MOST_TITLE_ROWS]

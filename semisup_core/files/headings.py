@@ -72,6 +72,10 @@ def names_text(heading: str) -> bool:
     return len(heading) < 40 and " ".join(words_of(heading)) in TEXT + TEXT_LIKE
 
 
+def names_label(heading: str) -> bool:
+    return " ".join(words_of(heading)) in LABEL
+
+
 def is_never_label(heading: str) -> bool:
     """Whether a column holds a model's guess or a tool's bookkeeping."""
     words = " ".join(words_of(heading))

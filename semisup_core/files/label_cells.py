@@ -19,6 +19,16 @@ from semisup_core.wording import listed
 
 _LIKE_MISSING = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "<NA>", "\\N"}
 
+INDICATORS: dict[str, bool | None] = (
+    dict.fromkeys(["1", "1.0", "1,0", "1.00", "1,00", "true", "wahr", "vrai", "yes", "y"], True)
+    | dict.fromkeys(["x", "✓", "✔"], True)
+    | dict.fromkeys(
+        ["0", "0.0", "0,0", "0.00", "0,00", "false", "falsch", "faux", "no", "n"], False
+    )
+    | dict.fromkeys(["?", *map(str.casefold, _LIKE_MISSING)], None)
+)
+"""What the cells of a class's own column may say, in lower case. None is unknown."""
+
 
 def choices_in(value: Any) -> list[Any]:
     """Return the choices that a cell holds: none, one, or a list, which in CSV is written out.
@@ -33,6 +43,28 @@ def choices_in(value: Any) -> list[Any]:
         case {"taxonomy": list(paths)} | [{"taxonomy": list(paths)}]:
             return ["/".join(map(as_typed, choices_in(path))) for path in paths]
     return [one for one in (value if isinstance(value, list) else [value]) if as_typed(one).strip()]
+
+
+def list_in(value: Any) -> tuple[Any, ...] | None:
+    """Return the members of a cell that is a list, however it is written out, and else None."""
+    if isinstance(value, str) and (cell := value.strip()).startswith(("[", '{"')):
+        value = _bracketed(cell) if (value := _written_out(cell)) is cell else value
+    match value:
+        case list() | {"choices": _} | {"taxonomy": _}:
+            return tuple(
+                as_typed(v) if isinstance(v, list | dict) else v for v in choices_in(value)
+            )
+    return None
+
+
+def _bracketed(cell: str) -> Any:
+    """The members of [8 20], [a, b] or ["it's", 'b']. Anything else stays as it is."""
+    if re.fullmatch(r"\[[\d\s]*\]", cell):
+        return cell[1:-1].split()
+    if not re.fullmatch(r"\[[^\[\]]*\]", cell):
+        return cell
+    members = re.findall(r"""'([^']*)'|"([^"]*)"|([^,\s][^,]*)""", cell[1:-1])
+    return ["".join(member) for member in members]
 
 
 def _written_out(cell: str) -> Any:
@@ -78,9 +110,9 @@ class LabelReader:
     def answers(self, cells: Sequence[Any], annotator: str = "") -> Sequence[Answer]:
         """Return the answers in a row's label cells, with tidy and distinct class names."""
         if cells and isinstance(cells[0], Answers):
-            return [self._tidied(answer) for answer in cells[0]]
+            return [self.tidied(answer) for answer in cells[0]]
         names = [name for cell in cells for name in self._split(cell)]
-        return [self._tidied(Answer(annotator, names))]
+        return [self.tidied(Answer(annotator, names))]
 
     def _split(self, value: Any) -> list[Any]:
         if isinstance(value, str) and self.exact:
@@ -93,7 +125,8 @@ class LabelReader:
                 return list(parts)
         return choices_in(value)
 
-    def _tidied(self, answer: Answer) -> Answer:
+    def tidied(self, answer: Answer) -> Answer:
+        """Return an answer with tidy and distinct class names, and none that mean no label."""
         names: dict[str, str] = {}
         excuse = answer.excuse
         for value in answer.classes:
@@ -107,7 +140,7 @@ class LabelReader:
                     self.findings.note("Read labels such as 1.0 as whole numbers, such as 1.")
                     name = number
                 names.setdefault(class_key(name), name)
-        return Answer(answer.annotator, list(names.values()), answer.about, excuse)
+        return replace(answer, classes=list(names.values()), excuse=excuse)
 
     def _why_missing(self, name: str, value: Any) -> str | None:
         if name and name in self.options.missing_labels:
@@ -135,7 +168,7 @@ class LabelReader:
 
 def with_merged_spellings(name: str, rows: list[Row], findings: Findings) -> list[Row]:
     """Return the rows with each class in its commonest spelling, or the first among equals."""
-    labels = Counter(row.label for row in rows if row.label)
+    labels = Counter(label for row in rows for label in row.names or ())
     labels.update(label for row in rows for _, label in row.votes)
     spellings: dict[str, list[str]] = {}
     for label, _ in labels.most_common():
@@ -143,7 +176,8 @@ def with_merged_spellings(name: str, rows: list[Row], findings: Findings) -> lis
     if len(spellings) > limits.MAX_CLASSES:
         raise SemisupError(
             f"{name} has {len(spellings):,} different labels, over the limit of "
-            f"{limits.MAX_CLASSES:,} classes. Check which column holds the label (--label-column)."
+            f"{limits.MAX_CLASSES:,} classes. Check which column holds the label (--label-column)"
+            ", and whether a cell names several classes (--multi-label, --label-separator)."
         )
     merged: dict[str, str] = {}
     for key, (usual, *others) in spellings.items():
@@ -158,8 +192,14 @@ def with_merged_spellings(name: str, rows: list[Row], findings: Findings) -> lis
 
     def respelled(row: Row) -> Row:
         votes = tuple((who, merged.get(label, label)) for who, label in row.votes)
-        return replace(row, label=row.label and merged.get(row.label, row.label), votes=votes)
+        return replace(
+            row,
+            label=row.label and merged.get(row.label, row.label),
+            votes=votes,
+            labels=row.labels and tuple(merged.get(label, label) for label in row.labels),
+            unknown=tuple(merged.get(label, label) for label in row.unknown),
+        )
 
     if not merged:
         return rows
-    return [respelled(row) if row.votes or row.label in merged else row for row in rows]
+    return [respelled(row) if row.votes or row.names or row.unknown else row for row in rows]

@@ -6,7 +6,8 @@ from statistics import fmean
 
 from semisup_core.files import headings
 from semisup_core.files.cells import NUMERIC, as_typed
-from semisup_core.files.label_cells import choices_in
+from semisup_core.files.label_cells import INDICATORS, choices_in
+from semisup_core.files.labels import class_key
 from semisup_core.files.table import Findings, Records
 from semisup_core.wording import listed
 
@@ -39,6 +40,49 @@ def guess_label(values: Values, asked: Values, records: Records, findings: Findi
     elif others and headings.words_of(label or "") != ["label"]:
         findings.note(f"The label could also be {listed(others)} (--label-column).")
     return label
+
+
+def guess_label_group(values: Values) -> list[str]:
+    """Return the columns that hold several classes together: numbered ones, or 0/1 columns."""
+    named = {column for column, cells in values.items() if _is_named_label(column, cells)}
+    for group in (_numbered(values), _indicators(values)):
+        if len(group) > 1 and named <= {*group}:
+            return group
+    return []
+
+
+def _numbered(values: Values) -> list[str]:
+    """The largest set of columns such as "Code 1" and "Code 2"."""
+    groups: dict[str, list[str]] = {}
+    for column in values:
+        stem = class_key(re.sub(r"[\s_.(#-]*\d{1,3}\)?$", "", column[:80]))
+        if stem == "code" or headings.names_label(stem):
+            groups.setdefault(stem, []).append(column)
+    return max(groups.values(), key=len, default=[])
+
+
+def _indicators(values: Values) -> list[str]:
+    """The 0/1 columns. One that is empty, or named like bookkeeping, counts only among others."""
+    marked = [
+        column
+        for column, cells in values.items()
+        if sum(cell.casefold() in INDICATORS for cell in cells) >= 0.9 * len(cells)
+        if not headings.names_label(column)
+    ]
+    if len(prefixed := [column for column in marked if _has_label_prefix(column)]) > 1:
+        return prefixed
+    sure = [
+        place
+        for place, column in enumerate(marked)
+        if any(INDICATORS.get(cell.casefold()) is not None for cell in values[column])
+        if not headings.is_never_label(column) and not headings.is_metadata(column)
+    ]
+    return marked[sure[0] : sure[-1] + 1] if sure else []
+
+
+def _has_label_prefix(column: str) -> bool:
+    words = headings.words_of(column)
+    return len(words) > 1 and words[0] in (*headings.LABEL, "cats")
 
 
 def _best(evidence: Mapping[str, tuple[int, ...]]) -> str | None:

@@ -1,6 +1,5 @@
 """The one reader behind the app and every command."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -16,6 +15,9 @@ from semisup_core.files.formats import open_files
 from semisup_core.files.grid import SAMPLE_ROWS
 from semisup_core.files.headings import is_our_labeled_table
 from semisup_core.files.label_cells import LabelReader, with_merged_spellings
+from semisup_core.files.label_sets import Unread, indicator_classes, read_sets
+from semisup_core.files.one_class import as_one_class, note_several
+from semisup_core.files.set_votes import SetCount
 from semisup_core.files.sources import (
     Source,
     check_unpacked_size,
@@ -36,7 +38,7 @@ from semisup_core.files.table import (
     Upload,
 )
 from semisup_core.files.tools import with_tool_answers
-from semisup_core.files.votes import Answers, Ballot, gathered
+from semisup_core.files.votes import Answers, Ballot, answers_in, gathered
 from semisup_core.wording import counted, listed
 
 
@@ -48,6 +50,7 @@ class Part:
     columns: tuple[str, ...]
     layout: Layout
     rows: Iterator[Row]
+    labels: LabelReader
 
 
 def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) -> Table:
@@ -62,9 +65,19 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
         tally = _Tally(name)
         for part in parts:
             columns |= dict.fromkeys(part.columns)
-            layouts.append(part.layout)
-            files.append((part.name, list(map(tally.count, part.rows))))
-    everything = gathered(files, findings)
+            layout, rows = part.layout, list(map(tally.count, part.rows))
+            if layout.multi_label:
+                layout, rows = read_sets(part.name, rows, part.labels)
+            layouts.append(layout)
+            files.append((part.name, rows))
+    multi_label = any(layout.multi_label for layout in layouts)
+    count = SetCount(answers_in(files), findings) if multi_label else None
+    everything = gathered(files, findings, count)
+    classes = _classes_named(layouts, count)
+    if count:
+        count.note_ties()
+    if multi_label and options.multi_label is False:
+        everything, multi_label, classes = as_one_class(everything, findings), False, ()
     textless = {place: row for place, row in enumerate(everything) if not row.text.strip()}
     rows = [row for place, row in enumerate(everything) if place not in textless]
     if not rows:
@@ -77,9 +90,19 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
     if rows[-1].text.lower().strip(" :") in ("total", "totals", "grand total", "sum"):
         findings.note(f"Kept the last row, {listed([rows[-1].text])}. Delete it if it is a sum.")
     tool_columns = tuple(dict.fromkeys(c for layout in layouts for c in layout.tool_columns))
-    layout = replace(layouts[0], tool_columns=tool_columns)
-    notes = findings.sentences()
-    return Table(name, tuple(columns), rows, notes, layout, findings.left_out, textless)
+    layout = replace(layouts[0], tool_columns=tool_columns, multi_label=multi_label)
+    looks_multi_label = not multi_label and note_several(rows, findings)
+    notes, left_out = findings.sentences(), findings.left_out
+    return Table(
+        name, tuple(columns), rows, notes, layout, left_out, textless, classes, looks_multi_label
+    )
+
+
+def _classes_named(layouts: list[Layout], count: SetCount | None) -> tuple[str, ...]:
+    """The classes that have a 0/1 column, or that a yes/no task asks about."""
+    headed = (one.label_columns for one in layouts if one.label_shape == "indicators")
+    names = chain(*map(indicator_classes, headed), count.asked if count else ())
+    return tuple(dict.fromkeys(names))
 
 
 @dataclass
@@ -159,8 +182,7 @@ def _part(name: str, records: Records, options: ReadOptions, findings: Findings)
         layout = choose_columns(name, values, records, options, findings)
     except SemisupError as error:
         raise SemisupError(f"{error} {findings.lost}".strip()) from None
-    label_columns = _label_columns(layout.label_column, records.columns, findings)
-    layout = replace(layout, label_columns=tuple(label_columns))
+    label_columns = layout.label_columns
     known = {cell for column in label_columns for cell in values[column]}
     # A tool's flat export has its own way of writing several classes.
     exact = is_our_labeled_table(records.columns) and not records.annotator
@@ -177,26 +199,20 @@ def _part(name: str, records: Records, options: ReadOptions, findings: Findings)
                 id_ = (cells[layout.id_column].strip() or None) if layout.id_column else None
                 given = [entry.get(column) for column in label_columns]
                 task = cells[records.task_column] if records.task_column else None
-                if records.annotator:
-                    answers = labels.answers(given, records.annotator(entry))
-                    order = as_serial(cells.get(records.order_column or ""))
+                who = records.annotator(entry) if records.annotator else ""
+                order = as_serial(cells[records.order_column]) if records.order_column else 0
+                if layout.multi_label:
+                    task = task if records.annotator else task or ""
+                    yield Unread(text, None, id_, cells, (), (), task, order, given, who)
+                elif records.annotator:
+                    answers = labels.answers(given, who)
                     yield Ballot(text, None, id_, cells, (), answers, task, order)
                 elif task or (given and isinstance(given[0], Answers)):
                     yield Ballot(text, None, id_, cells, (), labels.answers(given), task or "")
                 else:
                     yield Row(text, labels.label(given), id_, cells)
 
-    return Part(name, records.columns, layout, rows())
-
-
-def _label_columns(label: str | None, columns: Sequence[str], findings: Findings) -> list[str]:
-    """The label column and those with the same heading, as Jira writes one for each label."""
-    if label is None:
-        return []
-    same = [column for column in columns if re.fullmatch(rf"{re.escape(label)}( \(\d+\))?", column)]
-    if len(same) > 1:
-        findings.note(f"Read {listed(same)} together, as a row's classes.")
-    return same
+    return Part(name, records.columns, layout, rows(), labels)
 
 
 def _peek(records: Records) -> tuple[list[Entry], Records]:

@@ -49,6 +49,11 @@ class ReadOptions:
     label_separator: str | None = None
     label_columns: tuple[str, ...] = ()
 
+    @property
+    def asks_multi_label(self) -> bool:
+        implied = self.label_separator is not None or bool(self.label_columns)
+        return implied if self.multi_label is None else self.multi_label
+
 
 GUESS = ReadOptions()
 
@@ -142,13 +147,15 @@ class Table:
 class Findings:
     """What has been assumed or set aside so far, while a file is being read.
 
-    `lost` is a note about missing values, which would explain why no texts are found.
+    `lost` is a note about missing values, which would explain why no texts are found. `several`
+    says why a file that is read as one class a row seems to give more.
     """
 
     notes: list[str] = field(default_factory=list)
     left_out: Counter[str] = field(default_factory=Counter)
     unlabeled: Counter[str] = field(default_factory=Counter)
     lost: str = ""
+    several: str = ""
 
     def note(self, sentence: str) -> None:
         if sentence not in self.notes:

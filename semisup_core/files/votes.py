@@ -1,10 +1,11 @@
 """Several people's answers about one document, gathered into one row."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, TypeAlias
 
 from semisup_core.files.cells import as_typed
 from semisup_core.files.labels import class_key
@@ -22,13 +23,23 @@ class Answer:
     """What one annotator said. The annotator is "" where the file doesn't name them.
 
     `about` is the class of a yes/no task, to which an answer with no `classes` says no. Any other
-    answer with none may give an `excuse`, such as "skipped in Prodigy".
+    answer with none may give an `excuse`, such as "skipped in Prodigy", or say that `none_applies`.
+
+    Where a row may have several classes, an answer says no to all that it doesn't list, unless it
+    names the ones that are `denied`. It is `partial` if our own export says so.
     """
 
     annotator: str
     classes: Sequence[Any] = ()
     about: str = ""
     excuse: str = ""
+    none_applies: bool = False
+    denied: tuple[str, ...] | None = None
+    partial: bool = False
+
+    @property
+    def is_given(self) -> bool:
+        return bool(self.classes or self.about or self.none_applies or self.denied)
 
 
 class Answers(tuple[Answer, ...]):
@@ -50,10 +61,20 @@ class Ballot(Row):
     order: int = 0
 
 
-def gathered(files: Sequence[tuple[str, list[Row]]], findings: Findings) -> list[Row]:
-    """Return the files' rows with one for each document, labeled by the majority."""
+Count: TypeAlias = Callable[[Row, Sequence[Answer]], Row]
+"""Labels a document's row by its answers, which come in the order that they were given."""
+
+
+def answers_in(files: Sequence[tuple[str, list[Row]]]) -> Iterator[Answer]:
+    return (answer for _, rows in files for row in rows for answer in _answers_in(row))
+
+
+def gathered(
+    files: Sequence[tuple[str, list[Row]]], findings: Findings, count: Count | None = None
+) -> list[Row]:
+    """Return one row for each document, labeled by `count`, or else with the majority's class."""
     rows = _signed_by_file(files)
-    if not any(isinstance(row, Ballot) for row in rows):
+    if not count and not any(isinstance(row, Ballot) for row in rows):
         return rows
     documents = _by_document(rows)
     if len(documents) < len(rows):
@@ -61,12 +82,16 @@ def gathered(files: Sequence[tuple[str, list[Row]]], findings: Findings) -> list
             f"Gathered {len(rows):,} rows of answers into {counted(len(documents), 'document')}. "
             "The majority gives the label."
         )
-    answers = (answer for row in rows for answer in _answers_in(row))
+    count = count or _one_class_count(answers_in(files), findings)
+    return [count(*_merged(same)) for same in documents]
+
+
+def _one_class_count(answers: Iterable[Answer], findings: Findings) -> Count:
     asked = Counter(answer.about for answer in answers if answer.about or answer.classes)
     # Where every task asks yes or no about one class, a no is the other class.
     is_binary = len(set(map(class_key, asked))) == 1 and all(asked)
     opposite = f"not {asked.most_common(1)[0][0]}" if is_binary else None
-    return [_counted(same, opposite, findings) for same in documents]
+    return partial(_counted, opposite=opposite, findings=findings)
 
 
 def _signed_by_file(files: Sequence[tuple[str, list[Row]]]) -> list[Row]:
@@ -123,12 +148,19 @@ def _by_document(rows: list[Row]) -> list[list[Row]]:
     return list(documents.values())
 
 
-def _counted(rows: list[Row], opposite: str | None, findings: Findings) -> Row:
+def _merged(rows: list[Row]) -> tuple[Row, list[Answer]]:
+    """A document's rows as one without a label, and their answers in order."""
     first = rows[0]
-    if not isinstance(first, Ballot):
-        return first
+    cells = first.cells
+    if len(rows) > 1:
+        columns = dict.fromkeys(column for row in rows for column in row.cells)
+        cells = {name: _joined(row.cells.get(name, "") for row in rows) for name in columns}
     in_order = sorted(rows, key=lambda row: row.order if isinstance(row, Ballot) else 0)
     answers = [answer for row in in_order for answer in _answers_in(row)]
+    return Row(first.text, None, first.id, cells), answers
+
+
+def _counted(row: Row, answers: Sequence[Answer], opposite: str | None, findings: Findings) -> Row:
     if opposite and any(answer.about and not answer.classes for answer in answers):
         findings.note(f"Took a rejected answer as the class {listed([opposite])}.")
         answers = [
@@ -144,14 +176,10 @@ def _counted(rows: list[Row], opposite: str | None, findings: Findings) -> Row:
         if isinstance(who, str) and who != SEMISUP and len(names) == 1
         for name in names.values()
     )
-    cells = first.cells
-    if len(rows) > 1:
-        columns = dict.fromkeys(column for row in rows for column in row.cells)
-        cells = {name: _joined(row.cells.get(name, "") for row in rows) for name in columns}
-    return Row(first.text, label, first.id, cells, votes)
+    return Row(row.text, label, row.id, row.cells, votes)
 
 
-def _choices(answers: list[Answer]) -> tuple[dict[str | int, dict[str, str]], Counter[str]]:
+def _choices(answers: Sequence[Answer]) -> tuple[dict[str | int, dict[str, str]], Counter[str]]:
     """Each annotator's classes by key, and how many said no to each class. Later answers stand."""
     latest = {
         (answer.annotator or place, class_key(answer.about)): answer.classes

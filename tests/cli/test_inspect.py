@@ -18,8 +18,8 @@ def inspect(tmp_path):
 def test_json_has_strings_or_null(inspect):
     assert json.loads(inspect(b"id,text,label\n007,Late,1\n,Wet,\n", "--json").stdout) == {
         "rows": [
-            {"id": "007", "text": "Late", "label": "1"},
-            {"id": None, "text": "Wet", "label": None},
+            {"id": "007", "text": "Late", "label": "1", "labels": ["1"]},
+            {"id": None, "text": "Wet", "label": None, "labels": None},
         ],
         "notes": [],
     }
@@ -29,7 +29,9 @@ def test_every_guess_has_its_flag(inspect):
     flags = "--encoding koi8-r --separator tab --no-header --text-column 2 --text-column 1 "
     flags += "--label-column 3 --id-column 4 --minus-one unlabeled --json"
     result = inspect("да\tнет\t-1\tk\n".encode("koi8-r"), *flags.split())
-    assert json.loads(result.stdout)["rows"] == [{"id": "k", "text": "нет\nда", "label": None}]
+    assert json.loads(result.stdout)["rows"] == [
+        {"id": "k", "text": "нет\nда", "label": None, "labels": None}
+    ]
 
 
 def test_the_summary_shows_the_guesses_and_no_control_characters(inspect):

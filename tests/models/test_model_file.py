@@ -28,7 +28,7 @@ def rewrite(path, change):
 
 
 def test_a_newer_format_asks_for_an_upgrade(saved):
-    rewrite(saved, lambda manifest, _: manifest.update(version=2, method="not yet invented"))
+    rewrite(saved, lambda manifest, _: manifest.update(version=3, method="not yet invented"))
     with pytest.raises(SemisupError, match="newer Semisup"):
         load_model(saved)
 

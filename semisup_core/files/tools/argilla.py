@@ -64,7 +64,8 @@ def _answers(entry: Entry, column: str) -> Answers:
         } | (response if isinstance(response, dict) else {"value": response})
         who, status = as_typed(given["user_id"]), given["status"]
         if status == "submitted" or (done and not status):
-            answers.append(Answer(who, choices_in(given.get("value"))))
+            value = given.get("value")
+            answers.append(Answer(who, choices_in(value), none_applies=value == []))
         else:
             excuse = "a draft or discarded" if status else "still pending, and maybe a draft,"
             answers.append(Answer(who, excuse=f"{excuse} in Argilla"))

@@ -21,29 +21,37 @@ _SHELTER = "_data_"
 def tasks_of(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[Entry]:
     """Yield a task for each row, to show with <Text name="text"> and <Choices name="label">."""
     is_labeled = headings.is_our_labeled_table(columns)
-    label = headings.last_added("label", columns) if is_labeled else None
+    label = _exported(columns) if is_labeled else None
     text, predicted, confidence = (
         headings.last_added(name, columns) for name in ("text", *headings.PREDICTED)
     )
     # A flat export would write over columns of these names.
     taken = {"id", "label", "text", *_BOOKKEEPING}
     names = ["text" if c == text else _SHELTER + c if c in taken else c for c in columns]
+    if label == "labels":  # Beside the answers' "label", that would pass for the user's column.
+        names[columns.index(label)] = "semisup_labels"
 
-    def choice(name: str) -> list[Entry]:
-        value = {"choices": [name]}
+    def choice(answer: str | list[str]) -> list[Entry]:
+        value = {"choices": answer if isinstance(answer, list) else [answer]}
         return [{"from_name": "label", "to_name": "text", "type": "choices", "value": value}]
 
     for row in rows:
         cells: dict[Any, Any] = dict(zip(columns, row, strict=True))
         guess = {"model_version": "semisup", "score": cells.get(confidence)}
+        answered = {column for column, cell in cells.items() if cell not in (None, "")}
         shown = {"id": cells["id"]} if "id" in cells else {}
         yield {
             "data": shown | dict(zip(names, row, strict=True)),
-            "annotations": [{"result": choice(cells[label])}] if cells.get(label) else [],
+            "annotations": [{"result": choice(cells[label])}] if label in answered else [],
             "predictions": (
-                [guess | {"result": choice(cells[predicted])}] if cells.get(predicted) else []
+                [guess | {"result": choice(cells[predicted])}] if predicted in answered else []
             ),
         }
+
+
+def _exported(columns: Sequence[str]) -> str | None:
+    """The column that holds our label, if these are the columns of a table of ours."""
+    return next(iter(headings.added_labels(columns)), None)
 
 
 def is_task(item: Any) -> bool:
@@ -70,34 +78,40 @@ def questions_in(tasks: Iterable[Any]) -> dict[str, tuple[int, ...]]:
 def exported_label(columns: Sequence[str], questions: Collection[str]) -> list[str]:
     """Return the column that took our old label along in the tasks' data, if there is one."""
     data = [column for column in columns if column not in questions]
-    label = headings.last_added("label", data)
+    label = _exported(data)
     return [label] if label and headings.is_our_labeled_table(data) else []
 
 
 def entry_of(task: Entry, questions: Iterable[str] = ()) -> Entry:
     """Return a task's data, and its answers under each question's name."""
     entry = _renamed_entry(task["data"], _unsheltered(task["data"]))
-    exported = headings.last_added("label", list(entry))
+    exported = _exported(list(entry))
+    # Answers to an export of ours are no column of the user's, so they get a name of ours.
+    taken = [*entry, "label"] if exported else entry
     annotations = objects_in(task.get("annotations") or task.get("completions"))
     kept = [one for one in annotations if not (one.get("was_cancelled") or one.get("skipped"))]
     answers: dict[str, list[Answer]] = {}
+    blank: list[Answer] = []
     for annotation in sorted(kept, key=lambda one: as_serial(one.get("id"))):
         who = annotation.get("completed_by")
         who = as_typed(who.get("email") or who.get("id") if isinstance(who, dict) else who)
+        if annotation.get("result") == []:  # Submitted with no box ticked.
+            blank.append(Answer(who, none_applies=True))
         for result in objects_in(annotation.get("result")):
             value = result.get("value")
             if isinstance(value, dict) and {"choices", "taxonomy"} & {*value}:
-                question = headings.added_name(as_typed(result.get("from_name")) or "label", entry)
+                question = headings.added_name(as_typed(result.get("from_name")) or "label", taken)
                 chosen = choices_in(value)
                 is_ours = _is_ours(entry, exported, chosen, annotation.get("lead_time"))
-                answers.setdefault(question, []).append(Answer(SEMISUP if is_ours else who, chosen))
+                answer = Answer(SEMISUP if is_ours else who, chosen, none_applies=not chosen)
+                answers.setdefault(question, []).append(answer)
     excuses = {
         "skipped in Label Studio": len(kept) < len(annotations),
         "only a draft in Label Studio": task.get("drafts"),
         "a model's guess is not a label": task.get("predictions"),
     }
-    unanswered = Answers(Answer("", excuse=why) for why, holds in excuses.items() if holds)
-    given = {question: Answers(some) for question, some in answers.items()}
+    unanswered = Answers([*blank, *(Answer("", excuse=why) for why in excuses if excuses[why])])
+    given = {question: Answers([*blank, *some]) for question, some in answers.items()}
     return dict.fromkeys(questions, unanswered) | entry | given
 
 
@@ -111,7 +125,10 @@ def read_flat(records: Records, sample: Sequence[Entry]) -> Records | None:
     records, sample = _renamed(records, usual), [_renamed_entry(entry, usual) for entry in sample]
     names = _unsheltered(records.columns)
     data = [names[c] for c in names if c.startswith((_SHELTER, "semisup_"))]
-    exported = headings.last_added("label", data)
+    is_multi_label = headings.is_our_multi_label_table(list(names.values()))
+    exported = headings.last_added("labels" if is_multi_label else "label", data)
+    if is_multi_label and names.get("label") == "label":
+        names["label"] = "semisup_label"
 
     def annotator(entry: Entry) -> str:
         chosen = choices_in(entry.get(names.get("label", "")))
@@ -168,7 +185,9 @@ def _is_ours(entry: Entry, exported: str | None, chosen: list[Any], lead_time: A
     if lead_time or not entry.get(headings.last_added("label_source", list(entry)) or ""):
         return False
     keys = [class_key(as_typed(name)) for name in chosen]
-    return exported is None or keys == [class_key(as_typed(entry.get(exported)))]
+    sent = entry.get(exported or "")
+    spellings = ([class_key(as_typed(one)) for one in some] for some in ([sent], choices_in(sent)))
+    return exported is None or keys in spellings
 
 
 def _evidence(

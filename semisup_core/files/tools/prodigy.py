@@ -38,7 +38,8 @@ def _answer(entry: Entry) -> Answer:
     options = [option for option in choices_in(entry.get("options")) if isinstance(option, dict)]
     about = "" if chosen or options else as_typed(entry.get("label")).strip()
     if verdict == "accept":
-        return Answer(who, [about] if about else [_name(one, options) for one in chosen], about)
+        names = [about] if about else [_name(one, options) for one in chosen]
+        return Answer(who, names, about, none_applies=bool(options) and not chosen)
     if verdict == "reject":
         return Answer(who, about=about, excuse="rejected in Prodigy")
     return Answer(who, excuse=f"{'skipped' if verdict == 'ignore' else 'not answered'} in Prodigy")
