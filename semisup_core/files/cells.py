@@ -10,6 +10,7 @@ NUMERIC = re.compile(r"[-+(]?\d[\d\s.,:/TZ%+)-]*")
 """A number, date or time, however it is spelled."""
 
 EXCEL_ERRORS = {"#N/A", "#NAME?", "#VALUE!", "#REF!", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!"}
+LIKE_MISSING = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "<NA>", "\\N"}
 
 FIXED_DECIMALS = re.compile(r"0\.(0+);-0\.\1")
 """The number format under which our workbooks keep a closing zero, as in 1.50."""

@@ -11,23 +11,11 @@ from typing import Any
 
 from semisup_core import limits
 from semisup_core.errors import SemisupError
-from semisup_core.files.cells import EXCEL_ERRORS, as_typed
+from semisup_core.files.cells import EXCEL_ERRORS, LIKE_MISSING, as_typed
 from semisup_core.files.labels import class_key, plain_number
 from semisup_core.files.table import Findings, Layout, ReadOptions, Row
 from semisup_core.files.votes import SEVERAL, Answer, Answers
 from semisup_core.wording import listed
-
-_LIKE_MISSING = {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None", "<NA>", "\\N"}
-
-INDICATORS: dict[str, bool | None] = (
-    dict.fromkeys(["1", "1.0", "1,0", "1.00", "1,00", "true", "wahr", "vrai", "yes", "y"], True)
-    | dict.fromkeys(["x", "✓", "✔"], True)
-    | dict.fromkeys(
-        ["0", "0.0", "0,0", "0.00", "0,00", "false", "falsch", "faux", "no", "n"], False
-    )
-    | dict.fromkeys(["?", *map(str.casefold, _LIKE_MISSING)], None)
-)
-"""What the cells of a class's own column may say, in lower case. None is unknown."""
 
 
 def choices_in(value: Any) -> list[Any]:
@@ -51,9 +39,7 @@ def list_in(value: Any) -> tuple[Any, ...] | None:
         value = _bracketed(cell) if (value := _written_out(cell)) is cell else value
     match value:
         case list() | {"choices": _} | {"taxonomy": _}:
-            return tuple(
-                as_typed(v) if isinstance(v, list | dict) else v for v in choices_in(value)
-            )
+            return tuple(one if one == -1 else as_typed(one) for one in choices_in(value))
     return None
 
 
@@ -149,7 +135,7 @@ class LabelReader:
             return "its label is -1 (--minus-one class keeps it)"
         if name in EXCEL_ERRORS and not self.exact:
             return "its label is a spreadsheet's error, such as #N/A"
-        if name in _LIKE_MISSING and not self.exact:
+        if name in LIKE_MISSING and not self.exact:
             self.findings.note(
                 f'Kept "{name}" as a class. It can mean that the label is missing instead '
                 f"(--missing-label {name})."

@@ -6,7 +6,8 @@ from statistics import fmean
 
 from semisup_core.files import headings
 from semisup_core.files.cells import NUMERIC, as_typed
-from semisup_core.files.label_cells import INDICATORS, choices_in
+from semisup_core.files.indicators import VERDICTS, are_indicators, mark_of
+from semisup_core.files.label_cells import choices_in
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Findings, Records
 from semisup_core.wording import listed
@@ -66,7 +67,7 @@ def _indicators(values: Values) -> list[str]:
     marked = [
         column
         for column, cells in values.items()
-        if sum(cell.casefold() in INDICATORS for cell in cells) >= 0.9 * len(cells)
+        if are_indicators(cells)
         if not headings.names_label(column)
     ]
     if len(prefixed := [column for column in marked if _has_label_prefix(column)]) > 1:
@@ -74,7 +75,7 @@ def _indicators(values: Values) -> list[str]:
     sure = [
         place
         for place, column in enumerate(marked)
-        if any(INDICATORS.get(cell.casefold()) is not None for cell in values[column])
+        if any(VERDICTS.get(mark_of(cell)) is not None for cell in values[column])
         if not headings.is_never_label(column) and not headings.is_metadata(column)
     ]
     return marked[sure[0] : sure[-1] + 1] if sure else []

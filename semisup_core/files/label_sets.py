@@ -10,14 +10,15 @@ from typing import Any, TypeAlias
 from semisup_core.errors import SemisupError
 from semisup_core.files import headings
 from semisup_core.files.cells import LABEL_SEPARATOR, NONE_APPLIES, as_typed
-from semisup_core.files.label_cells import INDICATORS, LabelReader, list_in
+from semisup_core.files.indicators import VERDICTS, are_indicators, indicator_classes, mark_of
+from semisup_core.files.label_cells import LabelReader, list_in
 from semisup_core.files.label_separators import guessed_names, likely_separator, split
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import SEPARATORS, Layout, Row
 from semisup_core.files.votes import SEMISUP, Answer, Answers, Ballot
 from semisup_core.wording import listed
 
-Cells: TypeAlias = tuple[str | tuple[Any, ...], ...]
+Cells: TypeAlias = tuple[str | float | tuple[Any, ...], ...]
 """A row's label cells, each as typed or as the members of a list."""
 
 
@@ -59,10 +60,14 @@ def _holds_answers(given: Sequence[Any]) -> bool:
 
 
 def _cells(given: Sequence[Any]) -> Cells:
-    return tuple(
-        as_typed(value).strip() if (members := list_in(value)) is None else members
-        for value in given
-    )
+    return tuple(map(_cell, given))
+
+
+def _cell(value: Any) -> Any:
+    if (members := list_in(value)) is not None:
+        return members
+    # The number -1 means no label, while the text "-1" is a class.
+    return value if value == -1 else as_typed(value).strip()
 
 
 def _as_partial(answer: Answer) -> Answer:
@@ -75,10 +80,11 @@ def _are_indicators(seen: Counter[Cells], labels: LabelReader) -> bool:
     first, *others = labels.layout.label_columns
     if labels.exact and first.startswith(("labels", "semisup_labels")):
         return ": " in first
-    filled = [as_typed(cell) for cells in seen.elements() for cell in cells if cell != ""]
-    n_marks = sum(cell.casefold() in INDICATORS for cell in filled)
-    # Columns under one heading name no classes. A stray value is reported when it is read.
-    return bool(others) and others[0] != f"{first} (2)" and n_marks >= 0.8 * len(filled)
+    columns = (
+        [as_typed(c) for c in cells if c != ""] for cells in zip(*seen.elements(), strict=True)
+    )
+    # Columns under one heading name no classes.
+    return bool(others) and others[0] != f"{first} (2)" and all(map(are_indicators, columns))
 
 
 def _indicators(name: str, seen: Counter[Cells], labels: LabelReader) -> Callable[[Cells], Answer]:
@@ -86,14 +92,14 @@ def _indicators(name: str, seen: Counter[Cells], labels: LabelReader) -> Callabl
     classes = indicator_classes(columns)
 
     def verdict(cell: Any, column: str) -> bool | None:
-        if cell in labels.options.missing_labels or cell == "":
+        if cell in labels.options.missing_labels:
             return None
-        if (mark := as_typed(cell).casefold()) not in INDICATORS:
+        if (mark := mark_of(as_typed(cell))) not in VERDICTS:
             raise SemisupError(
                 f"In {name}, the 0/1 column {listed([column])} holds {listed([as_typed(cell)])}. "
                 "Change it to 0 or 1, or choose the label columns (--label-column)."
             )
-        return INDICATORS[mark]
+        return VERDICTS[mark]
 
     verdicts = {cells: list(map(verdict, cells, columns)) for cells in seen}
     only_ticks = not labels.exact and not any(False in some for some in verdicts.values())
@@ -110,18 +116,6 @@ def _indicators(name: str, seen: Counter[Cells], labels: LabelReader) -> Callabl
         return Answer("", tuple(filter(said.get, classes)), denied=no)
 
     return read
-
-
-def indicator_classes(columns: Sequence[str]) -> list[str]:
-    """Return the class of each 0/1 column, without a shared start such as "label_" or "cats."."""
-    for pattern in (r"(.+?): ", r"(.+?)\.", r"(?P<word>.+?)[_ -]"):
-        start = re.match(pattern, columns[0])
-        if not start or (start.lastgroup and not headings.names_label(start[1])):
-            continue
-        names = [column.removeprefix(start[0]).strip() for column in columns]
-        if all(names) and all(column.startswith(start[0]) for column in columns):
-            return names
-    return list(columns)
 
 
 def _named(
@@ -152,7 +146,7 @@ def _named(
             if isinstance(cell, tuple):
                 classes += cell
                 says_none |= empty_is_none and not cell
-            elif cell in options.missing_labels:
+            elif cell in options.missing_labels or not isinstance(cell, str):
                 classes.append(cell)
             else:
                 pieces = names.get(cell, [cell])

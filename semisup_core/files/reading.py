@@ -14,8 +14,9 @@ from semisup_core.files.columns import choose_columns
 from semisup_core.files.formats import open_files
 from semisup_core.files.grid import SAMPLE_ROWS
 from semisup_core.files.headings import is_our_labeled_table
+from semisup_core.files.indicators import indicator_classes
 from semisup_core.files.label_cells import LabelReader, with_merged_spellings
-from semisup_core.files.label_sets import Unread, indicator_classes, read_sets
+from semisup_core.files.label_sets import Unread, read_sets
 from semisup_core.files.one_class import as_one_class, note_several
 from semisup_core.files.set_votes import SetCount
 from semisup_core.files.sources import (

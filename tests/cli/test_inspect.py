@@ -47,3 +47,18 @@ def test_a_failure_is_one_message_on_standard_error(inspect):
     assert (result.exit_code, result.stdout) == (1, "")
     assert result.stderr.count("\n") == 1
     assert "line 2" in result.stderr
+
+
+def test_several_classes_are_shown_and_none_differs_from_no_label(inspect):
+    content = b"text,label\nLate,a+b\nWet,(none)\nTorn,\n"
+    rows = json.loads(inspect(content, "--label-separator", "+", "--json").stdout)["rows"]
+    assert [row["labels"] for row in rows] == [["a", "b"], [], None]
+    shown = inspect(content, "--label-separator", "+").stdout
+    assert "3, of which 2 labeled: 1 with several classes, 1 with none" in shown
+    assert "a | b" in shown
+
+
+def test_several_label_columns_can_be_named(inspect):
+    flags = "--multi-label --label-column first --label-column second --json"
+    result = inspect(b"text,first,second\nLate,a,b\nWet,b,\n", *flags.split())
+    assert [row["labels"] for row in json.loads(result.stdout)["rows"]] == [["a", "b"], ["b"]]

@@ -116,9 +116,11 @@ def test_spellings_are_merged_within_and_between_rows(sets):
 
 
 def test_a_blank_among_zeros_and_ones_is_unknown(read):
-    table = read("a.csv", csv("bill,bug,rare", ["1,,0", "0,1,0", "0,NA,0"]), multi_label=True)
+    table = read(
+        "a.csv", csv("bill,bug,rare", ["1e0,,0.0", "0,1,0", "0,NA,#N/A"]), multi_label=True
+    )
     found = [(row.labels, row.unknown) for row in table.rows]
-    assert found == [(("bill",), ("bug",)), (("bug",), ()), ((), ("bug",))]
+    assert found == [(("bill",), ("bug",)), (("bug",), ()), ((), ("bug", "rare"))]
     assert table.classes == ("bill", "bug", "rare")
 
 
@@ -137,7 +139,7 @@ def test_flags_beside_a_label_column_are_classes_only_when_named(read):
 
 def test_what_cannot_be_read_as_classes_is_named(sets):
     with pytest.raises(SemisupError, match='column "bug" holds "2"'):
-        sets("a.csv", csv("bill,bug", [*["1,0", "0,1"] * 10, "0,2"]))
+        sets("a.csv", csv("bill,bug", ["1,0", "0,1", "1,1", "0,2"]))
     with pytest.raises(SemisupError, match="lists of 0 and 1"):
         sets("a.jsonl", jsonl({"labels": [0, 1, 0]}, {"labels": [1, 1, 0]}))
 
@@ -152,6 +154,14 @@ def test_a_file_says_nothing_about_the_classes_of_another():
 def test_an_empty_list_is_no_label_in_doccano_or_when_told(sets):
     assert sets("a.jsonl", jsonl({"label": [], "Comments": []})) == [None]
     assert sets("a.jsonl", jsonl({"label": []}), missing_labels=("[]",)) == [None]
+
+
+def test_the_number_minus_one_is_no_label(sets):
+    assert sets("a.jsonl", jsonl({"label": -1}, {"label": [-1]}, {"label": 0})) == [
+        None,
+        None,
+        ("0",),
+    ]
 
 
 def test_each_class_has_its_own_majority(read):
