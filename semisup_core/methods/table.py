@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from semisup_core.errors import SemisupError
 
 if TYPE_CHECKING:
+    from semisup_core.methods.multi_label import MultiPredictor, MultiTraining
     from semisup_core.methods.training import Predictor, Training
 
 
@@ -19,6 +20,8 @@ class Method:
     fitter: str
     """`module.function` in this package. Named, not imported, so that `--help` stays quick."""
     takes_hints: bool = False
+    shares_a_fit: bool = False
+    """Whether several classes are fitted together. Otherwise each is fitted as if alone."""
 
     def load(self) -> Callable[["Training"], "Predictor"]:
         module, function = self.fitter.rsplit(".", 1)
@@ -30,6 +33,11 @@ class Method:
     def fit(self, training: "Training") -> "Predictor":
         return self.load()(training)
 
+    def fit_multi(self, training: "MultiTraining") -> "MultiPredictor":
+        from semisup_core.methods.multi_label import fit_each
+
+        return fit_each(self.fit, training)
+
 
 METHODS = {
     method.name: method
@@ -40,6 +48,7 @@ METHODS = {
             "Learns from all your text, and leans on whatever your labels show to be helping.",
             "auto.fit_auto",
             takes_hints=True,
+            shares_a_fit=True,
         ),
         Method(
             "baseline",
