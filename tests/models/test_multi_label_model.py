@@ -29,8 +29,7 @@ class Keywords:
 
 
 @pytest.fixture
-def saved(tmp_path, monkeypatch):
-    monkeypatch.setattr(model_file, "import_module", lambda name: None)  # Its record is above.
+def saved(tmp_path):
     predictor = Keywords(("bill", "bug"))
     parts = model_file.ModelParts("baseline", ["bill", "bug"], predictor, "", multi_label=True)
     Model(parts).save(path := tmp_path / "model.semisup")
