@@ -28,7 +28,7 @@ def rewrite(path, change):
 
 
 def test_a_newer_format_asks_for_an_upgrade(saved):
-    rewrite(saved, lambda manifest, _: manifest.update(version=2, method="not yet invented"))
+    rewrite(saved, lambda manifest, _: manifest.update(version=3, method="not yet invented"))
     with pytest.raises(SemisupError, match="newer Semisup"):
         load_model(saved)
 
@@ -70,3 +70,9 @@ def test_any_cut_or_flipped_byte_is_refused_or_harmless(saved):
             except SemisupError:
                 refused += 1
     assert refused > 150
+
+
+def test_a_one_class_model_stays_in_the_first_format(saved):
+    with ZipFile(saved) as zipped:
+        assert json.loads(zipped.read("manifest.json"))["version"] == 1
+    assert not load_model(saved).multi_label
