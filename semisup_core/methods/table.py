@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from semisup_core.errors import SemisupError
 
@@ -22,12 +22,11 @@ class Method:
     takes_hints: bool = False
     shares_a_fit: bool = False
     """Whether several classes are fitted together. Otherwise each is fitted as if alone."""
+    multi_fitter: str | None = None
+    """Like `fitter`, for several classes. Without one, `fitter` takes each against the rest."""
 
     def load(self) -> Callable[["Training"], "Predictor"]:
-        module, function = self.fitter.rsplit(".", 1)
-        fit: Callable[[Training], Predictor] = getattr(
-            import_module(f"{__package__}.{module}"), function
-        )
+        fit: Callable[[Training], Predictor] = _imported(self.fitter)
         return fit
 
     def fit(self, training: "Training") -> "Predictor":
@@ -36,7 +35,15 @@ class Method:
     def fit_multi(self, training: "MultiTraining") -> "MultiPredictor":
         from semisup_core.methods.multi_label import fit_each
 
-        return fit_each(self.fit, training)
+        if self.multi_fitter is None:
+            return fit_each(self.fit, training)
+        predictor: MultiPredictor = _imported(self.multi_fitter)(training)
+        return predictor
+
+
+def _imported(path: str) -> Any:
+    module, function = path.rsplit(".", 1)
+    return getattr(import_module(f"{__package__}.{module}"), function)
 
 
 METHODS = {
@@ -49,6 +56,7 @@ METHODS = {
             "auto.fit_auto",
             takes_hints=True,
             shares_a_fit=True,
+            multi_fitter="auto.fit_multi_auto",
         ),
         Method(
             "baseline",

@@ -7,5 +7,6 @@ learners into probabilities. `fit` runs them. docs/methods.md tells the whole.
 
 from semisup_core.methods.auto.fit import fit_auto
 from semisup_core.methods.auto.model import Auto
+from semisup_core.methods.auto.multi_fit import fit_multi_auto
 
-__all__ = ["Auto", "fit_auto"]
+__all__ = ["Auto", "fit_auto", "fit_multi_auto"]
