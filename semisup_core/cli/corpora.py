@@ -81,7 +81,9 @@ class Corpora:
 
     def read_labeled(self, path: Path, multi_label: bool = False) -> Table:
         """A labeled file that stays outside the project."""
-        table = self._read(path, "labeled", multi_label)
+        from semisup_core.importing.testing import fully_answered
+
+        table = fully_answered(self._read(path, "labeled", multi_label))
         _note_all(table.name, table.notes)
         return table
 

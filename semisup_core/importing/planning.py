@@ -12,7 +12,7 @@ from semisup_core.files.labels import class_key
 from semisup_core.files.table import Row, Table
 from semisup_core.importing.effects import Effect, Effects
 from semisup_core.importing.matching import match_rows, own_columns
-from semisup_core.importing.testing import check_test_labels, taught_names
+from semisup_core.importing.testing import check_test_labels, fully_answered, taught_names
 from semisup_core.limits import MAX_DOCUMENTS
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Role, text_key
@@ -60,7 +60,7 @@ def plan_import(connection: sqlite3.Connection, state: State, table: Table, role
     if not table.rows:
         raise SemisupError(f"{table.name} has no texts to add. Check its text column.")
     if role == Role.TEST:
-        check_test_labels(table, taught_names(state))
+        check_test_labels(table := fully_answered(table), taught_names(state))
     textless = table.textless if role in Role.LABELED.kin else {}
     with_text = iter(table.rows)
     rows = [textless.get(at) or next(with_text) for at in range(len(table.rows) + len(textless))]

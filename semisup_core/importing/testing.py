@@ -1,6 +1,7 @@
 """Whether a file can serve to test a project's models."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from semisup_core.errors import SemisupError
 from semisup_core.files.labels import class_key
@@ -32,3 +33,18 @@ def check_test_labels(table: Table, taught: Mapping[str, str]) -> None:
             f"The test file {table.name} has the classes {listed(names, 4)}, and none of them is "
             f"among {listed(known, 4)}. Check its label column, or give its classes those names."
         )
+
+
+def fully_answered(table: Table) -> Table:
+    """Return a file that has to answer every row, with a blank set of classes read as empty.
+
+    A file that spells out "none applies" anywhere means something else by a blank.
+    """
+    answers = [row.labels for row in table.rows]
+    if table.layout.label_shape not in ("separated", "repeated") or () in answers:
+        return table
+    if not (n_blank := answers.count(None)) or n_blank == len(answers):
+        return table
+    rows = [replace(row, labels=row.labels or ()) for row in table.rows]
+    note = f"Rows with no class, read as “None applies”: {n_blank:,}."
+    return replace(table, rows=rows, notes=[*table.notes, note])

@@ -34,7 +34,7 @@ def write_model(path: Path, model: ModelParts) -> None:
     header = {
         "format": FORMAT,
         # The oldest format that holds the model, so that an older Semisup opens what it can use.
-        "version": 2 if model.multi_label else 1,
+        "version": FORMAT_VERSION,
         "multi_label": model.multi_label,
         "method": model.method,
         "classes": model.classes,

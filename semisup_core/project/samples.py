@@ -38,7 +38,7 @@ def _veterinary() -> dict[str, Table]:
 
 @cache
 def _hotel() -> dict[str, Table]:
-    folder, options = APP_FOLDER / "sample_data" / "hotel", ReadOptions(label_separator=";")
+    folder, options = APP_FOLDER / "sample_data" / "hotel", ReadOptions(label_separator="|")
     tables = {
         part: read_table(folder / f"{part}.csv", options) for part in ("labeled", "test", ANSWERS)
     }
