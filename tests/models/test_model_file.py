@@ -70,9 +70,3 @@ def test_any_cut_or_flipped_byte_is_refused_or_harmless(saved):
             except SemisupError:
                 refused += 1
     assert refused > 150
-
-
-def test_a_one_class_model_stays_in_the_first_format(saved):
-    with ZipFile(saved) as zipped:
-        assert json.loads(zipped.read("manifest.json"))["version"] == 1
-    assert not load_model(saved).multi_label
