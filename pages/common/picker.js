@@ -1,5 +1,7 @@
 // A box that finds or creates a class. Each choice is sent with the subject that was on screen.
 const MOST_LISTED = 200;
+// Streamlit rebuilds a box when something appears above it, which must not change its class.
+const choices = (window.semisupChoices ??= new Map());
 
 export default function (component) {
   (component.parentElement.picker ??= new Picker(component.parentElement, component.data)).update(component);
@@ -8,7 +10,7 @@ export default function (component) {
 class Picker {
   constructor(root, data) {
     for (const id of ["finder", "act", "notice", "matches"]) this[id] = root.querySelector(`#${id}`);
-    this.chosen = data.classes.find(({ label }) => label === data.chosen);
+    this.chosen = choices.has(data.key) ? choices.get(data.key) : { label: data.chosen };
     this.finder.onfocus = () => this.open();
     this.finder.onclick = () => this.isOpen || this.open();
     this.finder.onblur = () => this.close();
@@ -38,7 +40,8 @@ class Picker {
   close() {
     this.isOpen = this.finder.ariaExpanded = false;
     if (this.matches.isConnected) this.matches.togglePopover(false);
-    const { action, enabled, placeholder } = this.data;
+    const { action, enabled, placeholder, key } = this.data;
+    if (action) choices.set(key, this.chosen);
     this.finder.value = this.sent && !action ? "Saving…" : (this.data.text ?? this.chosen?.name ?? "");
     this.finder.title = this.finder.value;
     this.finder.placeholder = placeholder;

@@ -70,7 +70,7 @@ def pick_class(
         "others": [] if position is None else _other_answers(state, position),
         "placeholder": "Choose or type a class" if action else "No label",
         "notice": notice if about == shown else None,
-        **{"subject": shown, "session": session, "handled": handled},
+        **{"subject": shown, "session": session, "key": f"{session}-{key}", "handled": handled},
         **{"chosen": chosen, "action": action, "enabled": enabled},
     }
     _picker(key=key, data=data, on_pick_change=lambda: None)

@@ -29,6 +29,7 @@ def test_play_pauses_where_it_started_and_explain_keeps_the_method(page, library
     page.get_by_role("tab", name="Classes and mistakes").click()
     page.get_by_role("button", name="Explain").first.click()
     expect(page.get_by_role("combobox", name="Method")).to_have_value("Method: Baseline")
+    expect(page.get_by_role("region", name="Bridge")).to_be_visible()
     page.go_back()
     expect(page.locator(".compare-headline")).to_contain_text("Baseline")
     expect(page.get_by_role("tab", selected=True)).to_have_text("Classes and mistakes")

@@ -52,7 +52,7 @@ def test_a_changed_query_labels_nothing_and_a_double_click_labels_once(page, pro
     assert n_steps(project) == 1
 
     page.get_by_role("button", name="Why?").first.click()
-    expect(page.get_by_role("heading", name="Explain")).to_be_visible()
+    expect(page.get_by_role("region", name="Bridge")).to_be_visible()
     page.go_back()
     expect(page.get_by_role("textbox", name="Search")).to_have_value("refund")
 
