@@ -37,18 +37,19 @@ def show_selection(desk: Desk, rows: Ints) -> None:
         st.caption("That counts the texts that are not drawn, too.")
     show_words(distinctive_words(scene.space, rows, WORDS))
     counts = predicted_counts(scene.state, desk.fit, rows) if desk.fit else []
-    _show_shares(counts)
+    _show_shares(counts, scene.state.asked_class)
     has_majority = bool(counts) and 2 * counts[0][1] > len(rows)
     _show_actions(desk, rows, counts[0][0].id if has_majority else None)
     _show_handful(desk, rows)
 
 
-def _show_shares(counts: list[tuple[Class, int]]) -> None:
+def _show_shares(counts: list[tuple[Class, int]], only: int | None) -> None:
     total = sum(count for _, count in counts)
     bars = "".join(
         f'{class_chip(entry.id, entry.name)}<span><i style="width: {count / total:.1%}; '
         f'background: {class_colour(entry.id)}"></i></span><small>{count / total:.0%}</small>'
         for entry, count in counts[:CLASSES]
+        if only in (None, entry.id)
     )
     if bars:
         st.html(f'<small class="map-note">Predicted</small><div class="map-shares">{bars}</div>')
