@@ -63,9 +63,11 @@ class Effects:
         state, find = self._state, self._state.classes.id_in_file
         if {*map(find, row.names or ())} != {*state.class_ids_of(position)}:
             return False
+        if not (state.multi_label and self._table.classes):
+            return True
         # A 0 in a class's own column is news, where the class was unknown.
         denied = {*map(find, self._table.classes)} - {*map(find, row.unknown)}
-        return not state.multi_label or denied.isdisjoint(state.class_ids_of(position, UNKNOWN))
+        return denied.isdisjoint(state.class_ids_of(position, UNKNOWN))
 
     def _gave(self, event: int, names: Sequence[str]) -> bool:
         """Return whether a label in the log gave just the classes that had these names."""

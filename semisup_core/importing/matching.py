@@ -9,7 +9,7 @@ import json
 import sqlite3
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Row, Table
@@ -17,7 +17,7 @@ from semisup_core.store.corpus import text_key
 from semisup_core.store.imported import Import
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Entry:
     """What matching needs of a row. `document` is None for a row that is new."""
 
@@ -27,10 +27,13 @@ class Entry:
     document: int | None = None
 
 
+Identity = Callable[[Entry], Hashable]
+
+
 def match_rows(
     connection: sqlite3.Connection, earlier: list[Import], table: Table, rows: Sequence[Row]
-) -> tuple[list[int | None], list[str]]:
-    """Return each row's document or None, and the files whose like ids are of other texts."""
+) -> tuple[list[Entry], list[str]]:
+    """Return each row's entry, and the files whose like ids are of other texts."""
     entries = [Entry(text_key(row.text), row.id, row.cells) for row in rows]
     unrelated = []
     for old in reversed(earlier):
@@ -40,8 +43,8 @@ def match_rows(
         by_id = _ids_agree(stored, entries)
         if not by_id:
             unrelated.append(old.name)
-        _match(entries, stored, old, table, by_id=by_id)
-    return [entry.document for entry in entries], unrelated
+        _match(entries, stored, _identities(old, table, by_id=by_id))
+    return entries, unrelated
 
 
 def own_columns(source: Import | Table) -> set[str]:
@@ -72,33 +75,37 @@ def _ids_agree(stored: list[Entry], entries: list[Entry]) -> bool:
     return 2 * sum(same) >= len(same)
 
 
-def _match(
-    entries: list[Entry], stored: list[Entry], old: Import, table: Table, *, by_id: bool
-) -> None:
-    """Give the entries that lack a document one of `stored`, the most alike first."""
+def _identities(old: Import, table: Table, *, by_id: bool) -> list[Identity]:
+    """Return the ways in which two rows can be the same, the strictest first."""
     columns = sorted(own_columns(old) & own_columns(table))
+    has_ids = by_id and old.layout.id_column and table.layout.id_column
 
     def whole(entry: Entry) -> Hashable:
-        return entry.key, *(entry.cells.get(column, "").strip() for column in columns)
+        return entry.key, *[entry.cells.get(column, "").strip() for column in columns]
 
     def labeled(entry: Entry) -> Hashable:
         column = (table if entry.document is None else old).layout.label_column
         return whole(entry), class_key(entry.cells.get(column or "", ""))
 
-    def without_ids(identity: Callable[[Entry], Hashable]) -> Callable[[Entry], Hashable]:
+    def without_ids(identity: Identity) -> Identity:
         """Rows that both have an id, and not the same, are different however alike they look."""
-        has_ids = by_id and old.layout.id_column and table.layout.id_column
         return lambda entry: None if has_ids and entry.id else identity(entry)
 
     identities = [without_ids(labeled), without_ids(whole)]
-    if by_id:
+    if has_ids:
         identities[:0] = (lambda entry: entry.id and (entry.id, entry.key)), lambda entry: entry.id
+    return identities
+
+
+def _match(entries: list[Entry], stored: list[Entry], identities: list[Identity]) -> None:
+    """Give the entries that lack a document one of `stored`, the most alike first."""
     for identity in identities:
-        taken = {entry.document for entry in entries}
+        if None not in (taken := {entry.document for entry in entries}):
+            return
         free: defaultdict[Hashable, deque[int | None]] = defaultdict(deque)
         for entry in stored:
             if entry.document not in taken and (name := identity(entry)):
                 free[name].append(entry.document)
-        for index, entry in enumerate(entries if free else ()):
+        for entry in entries if free else ():
             if entry.document is None and (documents := free.get(identity(entry))):
-                entries[index] = replace(entry, document=documents.popleft())
+                entry.document = documents.popleft()

@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,15 +16,14 @@ from semisup_core.importing.matching import match_rows, own_columns
 from semisup_core.importing.testing import check_test_labels, fully_answered, taught_names
 from semisup_core.limits import MAX_DOCUMENTS
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.corpus import Role, text_key
+from semisup_core.store.corpus import Role
 from semisup_core.store.imported import Report, read_imports
 from semisup_core.store.log import NONE
 from semisup_core.store.state import State
 from semisup_core.wording import listed
 
 
-@dataclass(frozen=True, slots=True)
-class Arrival:
+class Arrival(NamedTuple):
     """A row of the file. `position` is its document's in the corpus, or `NONE` for a new text."""
 
     row: Row
@@ -65,23 +65,21 @@ def plan_import(connection: sqlite3.Connection, state: State, table: Table, role
     with_text = iter(table.rows)
     rows = [textless.get(at) or next(with_text) for at in range(len(table.rows) + len(textless))]
     earlier = [old for old in read_imports(connection) if Role.named(old.role) in role.kin]
-    documents, unrelated = match_rows(connection, earlier, table, rows)
-    positions = state.corpus.positions_of(np.array([each or NONE for each in documents])).tolist()
+    entries, unrelated = match_rows(connection, earlier, table, rows)
+    positions = state.corpus.positions_of(np.array([entry.document or NONE for entry in entries]))
     effects, takes_labels = Effects(state, table), role in (Role.LABELED, Role.TEST)
-    arrivals = [
-        Arrival(row, text_key(row.text), at not in textless, document, position, effect)
-        for at, (row, document, position) in enumerate(zip(rows, documents, positions, strict=True))
-        for effect in [
-            effects.of(row, position) if takes_labels and at not in textless else Effect.NONE
-        ]
-    ]
+    arrivals = []
+    for at, position in enumerate(positions.tolist()):
+        row, entry, has_text = rows[at], entries[at], at not in textless
+        effect = effects.of(row, position) if takes_labels and has_text else Effect.NONE
+        arrivals.append(Arrival(row, entry.key, has_text, entry.document, position, effect))
     report = _report(connection, state, table, role, arrivals, unrelated)
     if len(state.corpus) + report.added > MAX_DOCUMENTS:
         raise SemisupError(
             f"A project can hold at most {MAX_DOCUMENTS:,} documents, and {table.name} would pass "
             "that. Label a random part of it, then run `semisup predict` on the whole."
         )
-    is_known = all(documents) and report.repeated == report.read
+    is_known = all(entry.document for entry in entries) and report.repeated == report.read
     twin = table.name, role, report.read
     is_known &= any((old.name, Role.named(old.role), old.report.read) == twin for old in earlier)
     return Plan(arrivals, report, is_known)

@@ -141,7 +141,7 @@ class Corpus:
 
     def by_row(self, values: NDArray[T]) -> NDArray[T]:
         """Return, from a value for each position, that of each row's first copy."""
-        return values[self._first_copies]
+        return values if self.n_rows == len(self) else values[self._first_copies]
 
     def positions_of_rows(self, rows: ArrayLike) -> Ints:
         """Return the position of each row's first copy."""
