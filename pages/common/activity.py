@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
+from pages.common.session import library, member, open_project
 from semisup_core.project import WITHOUT_ENCODER, Job, Live, SpaceJob, Status
 
 
@@ -34,3 +35,20 @@ def _show_failure(project: Live, job: Job[Any], status: Status[Any]) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.warning(plain(f"{status.error} {outcome}"), icon=":material/warning:")
         st.button("Start again", key=f"retry-{job}", on_click=project.retry, args=(job,))
+
+
+def show_annotator(project: Live | None) -> None:
+    """Say who is labeling, and let them go to another of their projects."""
+    line = st.container(horizontal=True, vertical_alignment="center", height=42, border=False)
+    title = (
+        f":material/folder_open: {plain(project.workspace.settings().name)} · " if project else ""
+    )
+    line.caption(f"{title}:material/person: {plain(member().name)}", width="stretch")
+    if others := [
+        n for n in library().names() if not project or n != project.workspace.folder.name
+    ]:
+        with line.popover("Open another", type="tertiary"):
+            for name in others:
+                if st.button(plain(library().title(name)), f"open-{name}", type="tertiary"):
+                    open_project(name)
+                    st.rerun()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from pages.common.picker import pick_class
-from pages.common.session import commands
+from pages.common.session import commands, member
 from semisup_core.arrays import Ints
 from semisup_core.labeling import plan_bulk
 from semisup_core.project import Live, State
@@ -35,7 +35,10 @@ def offer_bulk_label(
         )
     applies = verb != "Remove a class"
     selected, box = state.corpus.ids_of_rows(rows), st.container()
-    plan, whole = (plan_bulk(state, selected, overwrite=each) for each in (False, True))
+    plan, whole = (
+        plan_bulk(state, selected, overwrite=each, annotator=member().name)
+        for each in (False, True)
+    )
     if n_more := whole.n_documents - plan.n_documents:
         # Keyed by the texts, so that a tick is never carried over to another search.
         tick = f"{key}-overwrite-{hash(whole.selected)}"

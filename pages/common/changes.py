@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
-from pages.common.session import commands
+from pages.common.session import commands, member
 from semisup_core.labeling import Change, recent_changes
 from semisup_core.project import Live
 
@@ -14,7 +14,9 @@ def show_changes(project: Live, *, of_classes: bool = False) -> None:
     """Draw the newest change with its Undo, and a menu of the earlier ones."""
     key = f"earlier-{of_classes}"
     n = st.session_state.get(f"{key}-n", PAGE_SIZE) if st.session_state.get(key) else 1
-    changes, total = recent_changes(project.workspace, of_classes=of_classes, n=n + 1)
+    changes, total = recent_changes(
+        project.workspace, of_classes=of_classes, n=n + 1, annotator=member().name
+    )
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="changes"):
         if changes:
             _show_change(project, changes[0])

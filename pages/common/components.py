@@ -5,6 +5,8 @@ from pathlib import Path
 import streamlit as st
 from streamlit.components.v2.types import ComponentRenderer
 
+UID_SCRIPT = Path(__file__).with_name("uid.js")
+
 
 def component(name: str, *files: Path, isolate_styles: bool = True) -> ComponentRenderer:
     """Files of one kind are joined in order, so a later script can use an earlier one's names."""

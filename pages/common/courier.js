@@ -1,6 +1,6 @@
 // Delivers the outbox from screens that have no labeling desk.
 export default function ({ parentElement, data, setStateValue }) {
-  const courier = (parentElement.courier ??= start(parentElement));
+  const courier = (parentElement.courier ??= start(parentElement, data.by));
   courier.setStateValue = setStateValue;
   for (const [uid, reason] of Object.entries(data.refused)) courier.refused.set(uid, reason);
   courier.outbox.receive(data);
@@ -11,7 +11,7 @@ export default function ({ parentElement, data, setStateValue }) {
   };
 }
 
-function start(parent) {
+function start(parent, by) {
   const line = parent.appendChild(document.createElement("small"));
   const courier = { refused: new Map(), listening: new AbortController() };
   const show = () => {
@@ -21,7 +21,7 @@ function start(parent) {
     line.textContent = n ? `Labels not yet saved: ${n}` : refused;
     return n;
   };
-  courier.outbox = new Outbox((message) => courier.setStateValue("message", message), show);
+  courier.outbox = new Outbox((message) => courier.setStateValue("message", message), show, by);
   courier.timer = setInterval(() => show() && courier.outbox.flush(), RETRY_MS / 2);
   // Another Undo takes the place of one that is clicked, and must not get a double click's second half.
   const swallow = (event) => event.detail > 1 && event.target.closest?.("[class*=st-key-undo-]") && event.stopPropagation();

@@ -9,10 +9,10 @@ const wordsOf = (name) => folded(name).split(/[\s_/-]+/).filter(Boolean);
 
 // Enter takes the first, so a class that merely contains the name comes after creating it:
 // "relevant" is not "irrelevant", nor "spam" "not spam".
-function find(classes, typed) {
+function find(classes, typed, mayCreate = true) {
   const create = { label: typed.trim(), name: typed.trim(), isNew: true };
   const ranked = classes.map((entry) => [rankOf(entry.name, typed, classes.length), entry]);
-  if (!ranked.some(([rank]) => rank === RANK.same)) ranked.push([RANK.create, create]);
+  if (mayCreate && !ranked.some(([rank]) => rank === RANK.same)) ranked.push([RANK.create, create]);
   return ranked
     .filter(([rank]) => rank !== undefined)
     .sort(([a], [b]) => a - b)

@@ -2,10 +2,13 @@
 // entry an action, so that tabs never overwrite each other, and any tab delivers what it finds.
 const PREFIX = "semisup.outbox.";
 const RETRY_MS = 1000;
+const OWNER = "user"; // Whose the actions are that an earlier version left.
 
 class Outbox {
   // `send(message)` reaches the server, whose answer must come back through `receive`.
-  constructor(send, onChange) {
+  // It holds only the actions of the annotator `by`, whoever else has used this browser.
+  constructor(send, onChange, by) {
+    this.by = by;
     this.send = send;
     this.onChange = onChange;
     this.own = new Map(); // This tab's actions, in case the storage is full or forbidden.
@@ -18,7 +21,7 @@ class Outbox {
 
   add(action) {
     this.lastTime = Math.max(Date.now(), this.lastTime + 1);
-    const entry = { ...action, uid: crypto.randomUUID(), time: this.lastTime };
+    const entry = { ...action, by: this.by, uid: newUid(), time: this.lastTime };
     this.own.set(entry.uid, entry);
     try {
       localStorage.setItem(PREFIX + entry.uid, JSON.stringify(entry));
@@ -34,7 +37,7 @@ class Outbox {
       if (key.startsWith(PREFIX)) entries.set(key.slice(PREFIX.length), JSON.parse(value));
     }
     return [...entries.values()]
-      .filter((entry) => !this.elsewhere.has(entry.uid))
+      .filter((entry) => (entry.by ?? OWNER) === this.by && !this.elsewhere.has(entry.uid))
       .sort((a, b) => a.time - b.time);
   }
 
@@ -49,7 +52,7 @@ class Outbox {
       this.unanswered += 1;
       this.onChange();
     }
-    this.inFlight = crypto.randomUUID();
+    this.inFlight = newUid();
     this.sentAt = performance.now();
     this.send({ id: this.inFlight, actions: this.waiting(), ...extra() });
   }

@@ -1,17 +1,16 @@
 """The server's end of the browser's outbox."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from pages.common.components import component
+from pages.common.components import UID_SCRIPT, component
 from pages.common.session import library
-from semisup_core.project import deliver_to_projects
+from semisup_core.project import receipt_for
 
-OUTBOX_SCRIPT = Path(__file__).with_name("outbox.js")
-_courier = component("courier", OUTBOX_SCRIPT, Path(__file__).with_name("courier.js"))
+OUTBOX_SCRIPTS = UID_SCRIPT, Path(__file__).with_name("outbox.js")
+_courier = component("courier", *OUTBOX_SCRIPTS, Path(__file__).with_name("courier.js"))
 
 
 def message_from(key: str) -> dict[str, Any]:
@@ -19,14 +18,8 @@ def message_from(key: str) -> dict[str, Any]:
     return st.session_state.get(key, {}).get("message") or {}
 
 
-def receipt_for(message: dict[str, Any]) -> dict[str, Any]:
-    """Save a message's actions, and say which are now on disk."""
-    receipt = deliver_to_projects(library(), message.get("actions", []))
-    return {"id": message.get("id"), **asdict(receipt)}
-
-
 @st.fragment
 def show_courier() -> None:
     """Deliver labels that were left unsent by a closed tab, a lost server or another project."""
-    receipt = receipt_for(message_from("courier"))
+    receipt = receipt_for(library(), message_from("courier"))
     _courier(key="courier", data=receipt, on_message_change=lambda: None)

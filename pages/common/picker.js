@@ -52,7 +52,7 @@ class Picker {
   list(picked) {
     const typed = this.finder.value.trim();
     const { classes, others, ticked } = this.data;
-    this.found = (typed ? find(classes, typed) : [...others, ...classes]).slice(0, MOST_LISTED);
+    this.found = (typed ? find(classes, typed, this.data.may_create) : [...others, ...classes]).slice(0, MOST_LISTED);
     this.picked = typed || picked >= 0 ? Math.min(Math.max(picked, 0), this.found.length - 1) : -1;
     const buttons = this.found.map((choice) =>
       Object.assign(classButton(choice), { role: "option", tabIndex: -1, onclick: () => this.choose(choice) }),
@@ -91,7 +91,7 @@ class Picker {
   }
 
   send({ label }, subject = this.data.subject) {
-    this.sent = crypto.randomUUID();
+    this.sent = newUid();
     this.setStateValue("pick", { uid: this.sent, label, subject, session: this.data.session });
     this.close();
   }

@@ -7,26 +7,16 @@ from uuid import uuid4
 
 import streamlit as st
 
-from pages.common.components import component
+from pages.common.components import UID_SCRIPT, component
+from pages.common.session import member
 from semisup_core.errors import SemisupError
-from semisup_core.palette import class_colour
-from semisup_core.project import NONE_APPLIES, Live, State
+from semisup_core.project import NONE_APPLIES, Live, State, class_choices
 
 FINDER_FILES = Path(__file__).with_name("finder.js"), Path(__file__).with_name("finder.css")
 CHANGED = "Nothing was labeled, since what is shown had just changed. Look, and try again."
 
 _FILES = (Path(__file__).with_suffix(suffix) for suffix in (".html", ".css", ".js"))
-_picker = component("picker", *FINDER_FILES, *_FILES)
-
-
-def class_choices(state: State) -> list[dict[str, Any]]:
-    """Return the classes as the browser's scripts take them, in order of name."""
-    keys = state.classes.keys
-    return [
-        {"label": entry.id, "name": entry.name, "colour": class_colour(entry.id)}
-        | {"about": entry.keywords or "", "key": keys.get(entry.id)}
-        for entry in state.classes.by_name
-    ]
+_picker = component("picker", UID_SCRIPT, *FINDER_FILES, *_FILES)
 
 
 def pick_class(
@@ -65,6 +55,7 @@ def pick_class(
         st.rerun()
     data = {
         "classes": class_choices(state),
+        "may_create": member().is_owner,
         "ticked": [] if position is None else state.class_ids_of(position),
         "text": None if position is None else state.label_name(position),
         "others": [] if position is None else _other_answers(state, position),

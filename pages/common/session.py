@@ -1,14 +1,16 @@
 """Which project a tab has open, and moving between screens."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple
 
 import streamlit as st
 
 from semisup_core.errors import SemisupError
-from semisup_core.locations import projects_folder
-from semisup_core.project import Commands, Library, Live
+from semisup_core.locations import TEAM_VARIABLE, projects_folder
+from semisup_core.project import OWNER, Commands, Library, Live, Member, Team, library_at
 
+MEMBER = "member"
 PROJECT = "project"
 PROJECT_UID = "project_uid"
 TEXT_TO_EXPLAIN = "text_to_explain"
@@ -16,6 +18,7 @@ METHOD_TO_EXPLAIN = "method_to_explain"
 CLASS_IN_VIEW = "class_in_view"
 LAST_CLASSED = "last_classed"
 """The text for which the class in view was chosen, on the Explain screen."""
+NOT_ADDED = "You have not been added to this project. The team's owner can add you."
 GONE = "This tab's project has been deleted or moved. Open another on the Data screen."
 
 
@@ -32,16 +35,28 @@ SCREENS = {
     "Compare": Screen(_PAGES / "compare" / "page.py", ":material/monitoring:"),
     "Explain": Screen(_PAGES / "explain" / "page.py", ":material/lightbulb:"),
     "Export": Screen(_PAGES / "export" / "page.py", ":material/download:"),
+    "Team": Screen(_PAGES / "team" / "page.py", ":material/group:"),
 }
 
 
-@st.cache_resource(show_spinner=False)
-def _library(folder: Path) -> Library:
-    return Library(folder)
+def team() -> Team | None:
+    return Team(projects_folder()) if TEAM_VARIABLE in os.environ else None
+
+
+def member() -> Member:
+    """Return who is at this tab. It is looked up each time, since a link can be revoked."""
+    if not (members := team()):
+        return OWNER
+    if not (found := members.member(st.context.cookies.get(members.cookie))):
+        raise SemisupError("Your link has been revoked. Ask the team's owner for a new one.")
+    # The page may have reconnected since someone else joined in its browser.
+    if st.session_state.setdefault(MEMBER, found.name) != found.name:
+        st.session_state.clear()
+    return found
 
 
 def library() -> Library:
-    return _library(projects_folder())
+    return library_at(projects_folder()).seen_by(member())
 
 
 def current_project() -> Live | None:
@@ -55,7 +70,7 @@ def current_project() -> Live | None:
         return None
     session[PROJECT] = name
     if name not in library().names():
-        raise SemisupError(GONE)
+        raise SemisupError(GONE if member().is_owner else NOT_ADDED)
     project = library().open(name)
     if session.setdefault(PROJECT_UID, project.uid) != project.uid:
         raise SemisupError(GONE)
@@ -66,7 +81,7 @@ def current_project() -> Live | None:
 
 def commands(project: Live) -> Commands:
     """Return the changes that the person at this tab can make."""
-    return Commands(project.workspace)
+    return Commands(project.workspace, member())
 
 
 def open_project(name: str) -> None:
@@ -80,6 +95,9 @@ def open_project(name: str) -> None:
 def project_with_texts() -> Live:
     """Return the open project. Where there is none, or it is empty, say what to do and stop."""
     project = current_project()
+    if not (member().is_owner or (project and project.state().corpus.examples)):
+        st.info("There is nothing for you to label yet.", icon=":material/info:")
+        st.stop()
     if project is None or not project.workspace.state().corpus.examples:
         st.info(
             "This project has no texts yet." if project else "No project is open yet.",

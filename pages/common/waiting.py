@@ -7,13 +7,14 @@ from typing import TypeVar
 import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
-from pages.common.session import link_to
+from pages.common.session import link_to, team
 from semisup_core.errors import SemisupError
 from semisup_core.project import Live, State, Status, TooFewLabelsError
 
 T = TypeVar("T")
 
 POLL_SECONDS = 0.7
+TEAM_SECONDS = 10
 
 
 def follow(ask: Callable[[], Status[T]], *, quiet: bool = False) -> T | None:
@@ -53,8 +54,13 @@ def _describe(status: Status[object]) -> None:
 def follow_changes(project: Live, drawn: State) -> None:
     """Run the screen again when another tab or program has changed the project."""
 
-    @st.fragment(run_every=POLL_SECONDS)
+    is_first = iter([True])
+
+    # In a team there is always news, and a screen must stand still for long enough to be used.
+    @st.fragment(run_every=TEAM_SECONDS if team() else POLL_SECONDS)
     def watch() -> None:
+        if next(is_first, False):
+            return
         with suppress(SemisupError):  # The line above every screen says what is wrong.
             if project.workspace.state() is not drawn.whole:
                 st.rerun()

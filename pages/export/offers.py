@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 import streamlit as st
 
 from pages.common.messages import reporting_errors
+from pages.common.session import commands, team
 from pages.export.earlier import download_button
 from semisup_core.project import AnyFit, Live, TooFewLabelsError, write_backup
 from semisup_core.reporting import (
@@ -17,13 +19,14 @@ from semisup_core.reporting import (
     LabelShape,
     card_of,
     model_of,
-    new_export,
     python_lines,
     usual_shape,
     write_labeled_table,
     write_report,
+    write_votes,
 )
 
+ROUND = "export_round"
 TABLE_FORMATS = {kind.title: kind for kind in FORMATS} | {"CSV": CSV_FOR_SPREADSHEETS}
 
 
@@ -111,6 +114,13 @@ def offer_backup(project: Live) -> None:
     _offer(project, "backup", "backup", ".zip", lambda path: write_backup(project.workspace, path))
 
 
+def offer_votes(project: Live) -> None:
+    _heading(
+        "Votes", "A CSV file with a row for each person's label of each document, and any ruling."
+    )
+    _offer(project, "votes", "votes", ".csv", lambda path: write_votes(project.state(), path))
+
+
 def _heading(title: str, summary: str) -> None:
     st.subheader(title, anchor=False)
     st.markdown(summary)
@@ -132,16 +142,28 @@ def _offer(
     variant: object = None,
 ) -> Path | None:
     """A button that makes the file, and becomes its download until the project changes."""
-    made_from = project.workspace.state(), project.space().value, what, suffix, variant
+    # In a team the project never stands still, so a download stays and says how old it is.
+    moment = st.session_state.get(ROUND) if team() else project.workspace.state()
+    made_from = moment, project.space().value, what, suffix, variant
     last: tuple[object, Path | None] = st.session_state.get(f"made-{thing}", (None, None))
     earlier, path = last
     if path and earlier == made_from and path.exists():
         download_button(path, f"Download {thing}", "primary")
+        if team():
+            again = {ROUND: st.session_state.get(ROUND, 0) + 1}
+            at = datetime.fromtimestamp(path.stat().st_mtime)
+            st.button(
+                f"As of {at:%H:%M}. Start again",
+                f"again-{thing}",
+                on_click=st.session_state.update,
+                args=(again,),
+                type="tertiary",
+            )
         return path
     if st.button(f"Export {thing}"):
         with reporting_errors():
             with st.spinner("Writing…"):
-                write(path := new_export(project.workspace, what, suffix))
+                path = commands(project).export(what, suffix, write)
             st.session_state[f"made-{thing}"] = made_from, path
             st.rerun()
     return None

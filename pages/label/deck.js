@@ -1,12 +1,15 @@
 // The tab's documents. The server refills the queues, but never changes the card on screen.
 const REMEMBERED_STEPS = 200;
+const PILES = ["documents", "checks", "overlap"];
 
 class Deck {
-  constructor(projectUid, checkEvery) {
-    this.storageKey = `semisup.deck.${projectUid}`;
+  constructor(projectUid, by, checkEvery) {
+    this.storageKey = `semisup.deck.${projectUid}.${by}`;
     this.checkEvery = checkEvery;
     this.documents = [];
     this.checks = [];
+    this.overlap = [];
+    this.overlapOwed = 1;
     this.texts = new Map();
     this.card = null;
     this.returned = []; // Cards that an undo pushed off the screen, to come back in order.
@@ -14,7 +17,7 @@ class Deck {
     // Taken out while in use, so that a refreshed tab finds it and a duplicated tab does not.
     const kept = JSON.parse(sessionStorage.getItem(this.storageKey)) ?? {};
     sessionStorage.removeItem(this.storageKey);
-    this.tab = kept.tab ?? crypto.randomUUID();
+    this.tab = kept.tab ?? newUid();
     this.steps = kept.steps ?? [];
     this.sinceCheck = kept.sinceCheck ?? 0;
     this.resume = kept.showing;
@@ -32,7 +35,7 @@ class Deck {
 
   describe() {
     const holding = [this.card, ...this.returned].filter(Boolean).map((card) => card.text_key);
-    const [check, last] = [this.card?.check ? this.card.id : null, this.steps.at(-1)?.card.id];
+    const [check, last] = [this.card?.purpose === "check" ? this.card.id : null, this.steps.at(-1)?.card.id];
     return { tab: this.tab, holding, check, last, has_text: [...this.texts.keys()] };
   }
 
@@ -42,15 +45,23 @@ class Deck {
       cards
         .map((card) => ({ ...card, text: card.text ?? this.texts.get(card.id) }))
         .filter((card) => card.text !== undefined);
-    const [documents, checks] = [withTexts(offer.documents), withTexts(offer.checks)];
-    this.texts = new Map([...documents, ...checks].map((card) => [card.id, card.text]));
-    this.documents = documents.filter((card) => !answered.has(card.text_key));
-    this.checks = checks.filter((card) => !answered.has(card.text_key));
+    for (const pile of PILES) this[pile] = withTexts(offer[pile]);
+    this.texts = new Map(this.all().map((card) => [card.id, card.text]));
+    this.drop(answered);
+    this.overlapShare = offer.overlap_share;
     this.filled = true;
     if (!this.card) {
-      this.card = [...this.documents, ...this.checks].find(({ id }) => id === this.resume) ?? this.draw();
+      this.card = this.all().find(({ id }) => id === this.resume) ?? this.draw();
       this.resume = undefined;
     }
+  }
+
+  all() {
+    return PILES.flatMap((pile) => this[pile]);
+  }
+
+  drop(textKeys) {
+    for (const pile of PILES) this[pile] = this[pile].filter((card) => !textKeys.has(card.text_key));
   }
 
   putAway() {
@@ -59,11 +70,11 @@ class Deck {
   }
 
   advance(uid, outcome) {
-    const { text_key: answered, check } = this.card;
+    const { text_key, purpose } = this.card;
     this.steps.push({ uid, outcome, card: this.card, sinceCheck: this.sinceCheck });
-    this.sinceCheck = check ? 0 : this.sinceCheck + 1;
-    this.documents = this.documents.filter((card) => card.text_key !== answered);
-    this.checks = this.checks.filter((card) => card.text_key !== answered);
+    this.sinceCheck = purpose === "check" ? 0 : this.sinceCheck + 1;
+    this.overlapOwed = Math.min(Math.max(this.overlapOwed - (purpose === "overlap"), 0) + this.overlapShare, 2);
+    this.drop(new Set([text_key]));
     this.card = this.returned.pop() ?? this.draw();
   }
 
@@ -92,7 +103,8 @@ class Deck {
   }
 
   draw() {
-    const [next] = this.documents;
+    const [taught, twice] = [this.documents[0], this.overlap[0]];
+    const next = this.overlapOwed >= 1 && !taught?.requested ? (twice ?? taught) : (taught ?? twice);
     const checkIsDue = this.sinceCheck >= this.checkEvery - 1 && !next?.requested;
     return (checkIsDue ? (this.checks[0] ?? next) : (next ?? this.checks[0])) ?? null;
   }

@@ -2,8 +2,11 @@
 const LONG_TEXT = 280;
 const POLL_MS = 700;
 const DOUBLE_CLICK_MS = 250;
-const CHECK = "Random check: measures accuracy, so no suggestion is shown";
-const SECOND_LOOK = "Second look: a class that you made since may apply too";
+const PURPOSES = {
+  check: "Random check: measures accuracy, so no suggestion is shown",
+  overlap: "Others label this one too, so no suggestion is shown",
+  "second look": "Second look: a class that was made since may apply too",
+};
 
 export default function (component) {
   const { parentElement } = component;
@@ -19,10 +22,14 @@ class Desk {
   constructor(root, data) {
     this.part = (id) => root.querySelector(`#${id}`);
     this.finder = this.part("finder");
-    this.deck = new Deck(data.project_uid, data.check_every);
+    this.deck = new Deck(data.project_uid, data.by, data.check_every);
+    this.line = data.team ? new Line(this) : null;
+    root.querySelector(".desk").classList.toggle("team", data.team);
+    this.part("explain").hidden = !data.may_create; // Both are an owner's.
     this.outbox = new Outbox(
-      (message) => this.component.setStateValue("message", message),
+      (message) => (this.line ? this.line.save(message) : this.component.setStateValue("message", message)),
       () => this.drawStatus(),
+      data.by,
     );
     this.choices = [];
     this.picked = 0;
@@ -34,7 +41,7 @@ class Desk {
       skip: () => this.answer({ kind: "skip" }, "Skipped"),
       unsure: () => this.answer({ kind: "unsure" }, "Unsure"),
       undo: () => this.undo(),
-      explain: () => this.suggestion && this.component.setTriggerValue("explain", this.deck.card.text),
+      explain: () => this.suggestion && this.component.data.may_create && this.component.setTriggerValue("explain", this.deck.card.text),
       help: () => (this.part("manual").hidden = !this.part("manual").hidden),
       choose: () => this.matches.length && this.pick(this.matches[this.picked]),
       erase: () => this.erase(),
@@ -70,8 +77,6 @@ class Desk {
     this.component = component;
     const { data } = component;
     const isReply = data.receipt.id === this.outbox.inFlight;
-    const isNewMode = this.mode !== data.mode;
-    this.mode = data.mode;
     const showing = this.deck.card;
     for (const [uid, reason] of Object.entries(data.receipt.refused)) {
       const card = this.deck.takeBack(uid);
@@ -81,8 +86,9 @@ class Desk {
     const waiting = this.waiting();
     if (isReply && !waiting.length) this.deck.correctLast(data.last);
     if (data.documents) {
-      if (isNewMode) this.deck.putAway();
-      this.deck.refill(data, new Set(waiting.map((action) => action.text_key)));
+      if (this.mode !== data.mode) this.deck.putAway();
+      this.mode = data.mode;
+      this.deck.refill(data, new Set([...waiting.map((action) => action.text_key), ...(this.line?.answered ?? [])]));
     }
     if (isFirst || !showing || this.deck.card !== showing) {
       // Keys that are still coming were meant for whatever was on screen before.
@@ -96,7 +102,8 @@ class Desk {
   }
 
   flush() {
-    this.outbox.flush(() => this.deck.describe());
+    this.outbox.flush(() => (this.line ? {} : this.deck.describe()));
+    this.line?.refill();
   }
 
   waiting() {
@@ -174,7 +181,9 @@ class Desk {
   answer(action, outcome) {
     const { card } = this.deck;
     if (!card) return;
-    const uid = this.send({ ...action, document: card.id, text_key: card.text_key, check: card.check });
+    const [check, ruling] = [card.purpose === "check", card.purpose === "dispute"];
+    const uid = this.send({ ...action, document: card.id, text_key: card.text_key, check, ruling });
+    this.line?.answered.add(card.text_key);
     this.refusals.delete(card.text_key);
     this.deck.advance(uid, outcome);
     this.moved();
@@ -220,9 +229,9 @@ class Desk {
     text.textContent = card?.text ?? this.nothingLeft();
     text.classList.toggle("long", text.textContent.length > LONG_TEXT);
     text.scrollTop = 0;
-    this.part("card").className = card ? (card.check ? "check" : "") : "empty";
+    this.part("card").className = card ? card.purpose.replace(" ", "-") : "empty";
     this.part("card").dataset.document = card?.id ?? "";
-    this.part("kind").textContent = card?.check ? CHECK : card?.second_look ? SECOND_LOOK : "";
+    this.part("kind").textContent = PURPOSES[card?.purpose] ?? (card?.votes ?? []).map((vote) => vote.join(": ")).join("  ·  ");
     this.part("work").hidden = !card;
     this.finder.value = "";
     this.drawChoices([]);
@@ -238,9 +247,9 @@ class Desk {
     this.suggestion = this.choices.find(({ label }) => label === card.likeliest[0]);
     const keyed = this.choices.filter(({ key }) => key !== null);
     this.part("choices").replaceChildren(...keyed.map((choice) => this.button(choice, KEYS[choice.key])));
-    this.finder.placeholder = this.choices.length
-      ? "Press a digit, or type to find or create a class"
-      : "What is this about? Type a class name and press Enter";
+    const verb = this.component.data.may_create ? "find or create" : "find";
+    const first = verb === "find" ? "The project's owner has made no classes yet" : "What is this about? Type a class name and press Enter";
+    this.finder.placeholder = this.choices.length ? `Press a digit, or type to ${verb} a class` : first;
     const can = { accept: this.suggestion, explain: this.suggestion, skip: card, unsure: card };
     for (const [id, enabled] of Object.entries(can)) this.part(id).disabled = !enabled;
     this.drawMatches(0);
@@ -249,19 +258,21 @@ class Desk {
   nothingLeft() {
     if (this.outbox.offline) return "This tab has run out of documents. More come when Semisup is back.";
     if (!this.deck.filled || this.waiting().length) return "Fetching documents…";
+    if (this.mode === "disputes") return "There are no disputes to settle.";
+    if (!this.component.data.may_create) return "Nothing is waiting for your label. What you skipped is under History.";
     if (this.mode === "checks") return "There are no more checks to answer.";
     return "Nothing is waiting for a label. Skipped and unsure documents are under History, and your results are on the Export screen.";
   }
 
   drawMatches(picked) {
     const typed = this.finder.value.replace(/^\//, "").trim();
-    this.matches = typed ? find(this.choices, typed) : [];
+    this.matches = typed ? find(this.choices, typed, this.component.data.may_create) : [];
     this.picked = (picked + this.matches.length) % (this.matches.length || 1);
     const shown = typed ? this.matches : this.choices.filter(({ key }) => key === null);
     const buttons = shown.map((choice) => this.button(choice));
     this.part("choices").hidden = Boolean(typed);
     this.part("others").replaceChildren(...buttons);
-    if (typed) {
+    if (typed && buttons.length) {
       buttons[this.picked].classList.add("picked");
       buttons[this.picked].scrollIntoView({ block: "nearest" });
     }
@@ -278,6 +289,10 @@ class Desk {
 
   classButton(choice, key) {
     const button = classButton(choice, key);
+    if (key && choice.about) {
+      const about = Object.assign(document.createElement("small"), { textContent: choice.about });
+      button.querySelector(".name").append(about);
+    }
     button.addEventListener("click", ({ detail }) => this.isRepeat(detail) || this.pick(choice));
     return button;
   }

@@ -6,7 +6,7 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.picker import pick_label
-from pages.common.session import commands, go_to_explain
+from pages.common.session import commands, go_to_explain, member
 from semisup_core.arrays import Ints
 from semisup_core.project import Live, State
 
@@ -32,7 +32,11 @@ def _show_document(project: Live, state: State, position: int, doubt: str | None
     document_id, text = int(state.corpus.ids[position]), state.corpus.texts[position]
 
     def save(label: str | int | list[int] | None, uid: str) -> None:
-        commands(project).label([document_id], label, uid)
+        # In a list of one's own labels a change is a vote. Elsewhere it has the last word.
+        if state.log.only:
+            commands(project).label([document_id], label, uid)
+        else:
+            commands(project).correct(document_id, label, uid)
 
     def keep() -> None:
         with reporting_errors():
@@ -48,23 +52,31 @@ def _show_document(project: Live, state: State, position: int, doubt: str | None
                 # The key is the step's uid too, so that a click which arrives twice is one step.
                 keep_key = f"keep-{document_id}-{len(state.log)}"
                 st.button("Keep mine", keep_key, on_click=keep, type="tertiary")
-            st.button(
-                "More like this",
-                key=f"like-{document_id}",
-                type="tertiary",
-                on_click=st.session_state.update,
-                args=({LIKE: document_id, VIEW: "Search"},),
-            )
-            if st.button("Why?", key=f"why-{document_id}", type="tertiary"):
-                go_to_explain(text)
+            if member().is_owner:
+                _offer_to_go_on(document_id, text)
     with choosing:
         pick_label(project, state, position, f"class-{document_id}", save)
+
+
+def _offer_to_go_on(document_id: int, text: str) -> None:
+    like = {LIKE: document_id, VIEW: "Search"}
+    st.button(
+        "More like this",
+        f"like-{document_id}",
+        on_click=st.session_state.update,
+        args=(like,),
+        type="tertiary",
+    )
+    if st.button("Why?", f"why-{document_id}", type="tertiary"):
+        go_to_explain(text)
 
 
 def _standing(state: State, position: int, doubt: str | None) -> str:
     labels = state.labels
     if doubt:
         return f"The model would say **{plain(doubt)}**"
+    if labels.disputed[position]:
+        return "Disputed"
     if labels.unsure[position] or labels.skipped[position]:
         return "Unsure" if labels.unsure[position] else "Skipped"
     return (state.how(position) or "unlabeled").capitalize()

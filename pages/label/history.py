@@ -5,6 +5,7 @@ import streamlit as st
 
 from pages.common.changes import show_changes
 from pages.common.question import one_class_at_a_time
+from pages.common.session import member
 from pages.common.waiting import follow
 from pages.label.checks import offer_release
 from pages.label.documents import show_documents
@@ -43,8 +44,8 @@ def show_history(project: Live, state: State) -> None:
     st.markdown(
         " · ".join([f"**{kind}: {counts[kind]:,}**{copies}", *map(":gray[{}]".format, others)])
     )
-    if kind == "Checks":
-        offer_release(project, state)
+    if kind == "Checks" and member().is_owner:
+        offer_release(project, whole)
     show_changes(project)
     if len(positions):
         show_documents(project, state, positions, f"{kind}-{name}")

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.common.outbox import show_courier
-from pages.common.session import project_with_texts
+from pages.common.session import member, project_with_texts
 from pages.common.waiting import follow_changes
 from pages.label.checks import warn_of_too_many_checks
 from pages.label.classes import show_classes
@@ -25,18 +25,19 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         view = st.segmented_control(
             "View",
-            ["Queue", *VIEWS],
+            ["Queue", *(VIEWS if member().is_owner else ["History"])],
             default="Queue",
             required=True,
             key=VIEW,
             label_visibility="collapsed",
             persist_state="session",
         )
-        mode = choose_mode() if view == "Queue" else None
+        mode = choose_mode(state) if view == "Queue" else None
     if mode:
-        warn_of_too_many_checks(project, state)
+        if member().is_owner:
+            warn_of_too_many_checks(project, state)
         show_desk(project, mode)
     else:
-        VIEWS[view](project, state)
+        VIEWS[view if member().is_owner else "History"](project, state)
         show_courier()
         follow_changes(project, state)

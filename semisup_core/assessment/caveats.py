@@ -36,7 +36,7 @@ def _about_checks(holdout: Holdout, state: State) -> list[str]:
     checks, notes = state.checks, []
     if checks.n_skipped:
         notes.append(
-            f"{counted(checks.n_skipped, 'check')} skipped, and not counted. If they were the "
+            f"{counted(checks.n_skipped, 'check')} skipped{' or disputed' * bool(state.labels.disputed.any())}, and not counted. If they were the "
             "hard ones, the figures are too high."
         )
     if checks.n_not_covered:

@@ -10,7 +10,7 @@ import click
 
 from semisup_core.errors import SemisupError
 
-COMMANDS = ("app", "train", "predict", "compare", "explain", "inspect", "simulate")
+COMMANDS = ("app", "train", "predict", "compare", "explain", "inspect", "simulate", "agreement")
 
 
 class _Commands(click.Group):
@@ -25,7 +25,12 @@ class _Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """With no command, run `app`."""
-        if not args or args[0].partition("=")[0] in ("--projects", "--port", "--no-browser"):
+        if not args or args[0].partition("=")[0] in (
+            "--projects",
+            "--port",
+            "--no-browser",
+            "--team",
+        ):
             args = ["app", *args]
         return super().parse_args(ctx, args)
 

@@ -1,6 +1,7 @@
 """`semisup app`"""
 
 import os
+import socket
 import sys
 import webbrowser
 from collections.abc import AsyncIterator
@@ -8,10 +9,22 @@ from contextlib import asynccontextmanager
 from importlib import import_module
 from pathlib import Path
 from threading import Timer
+from typing import Any
+from urllib.parse import urlsplit
 
 import click
 
-from semisup_core.locations import APP_FOLDER, PROJECTS_VARIABLE, projects_folder
+from semisup_core.cli import note
+from semisup_core.errors import SemisupError
+from semisup_core.locations import (
+    APP_FOLDER,
+    JOIN_PATH,
+    PROJECTS_VARIABLE,
+    TEAM_VARIABLE,
+    projects_folder,
+)
+
+LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 @click.command()
@@ -22,32 +35,99 @@ from semisup_core.locations import APP_FOLDER, PROJECTS_VARIABLE, projects_folde
 )
 @click.option("--port", type=click.IntRange(1, 65535), help="[default: 8501, or the next free]")
 @click.option("--no-browser", is_flag=True, help="Don't open a browser.")
-def app(projects: Path | None, port: int | None, no_browser: bool) -> None:
-    """Open the app in your browser. Only this machine can reach it."""
+@click.option("--team", is_flag=True, help="Let in only those with a personal link.")
+@click.option(
+    "--host", default=LOOPBACK[0], metavar="ADDRESS", help="With --team, where to listen."
+)
+@click.option("--url", metavar="PUBLIC_URL", help="With --team, the address that links begin with.")
+def app(
+    projects: Path | None,
+    port: int | None,
+    no_browser: bool,
+    team: bool,
+    host: str,
+    url: str | None,
+) -> None:
+    """Open the app in your browser. Without --team, only this machine can reach it."""
+    if not team and (host not in LOOPBACK or url):
+        raise SemisupError(
+            "Anyone who could reach that address would see and change your projects. Add --team, "
+            "which lets in only those who have a personal link."
+        )
+    url = url and _checked(url)
     import streamlit as st
 
     os.environ[PROJECTS_VARIABLE] = str((projects or projects_folder()).resolve())
+    os.environ.pop(TEAM_VARIABLE, None)
     click.echo(f"Your projects are in {projects_folder()}")
     # These outrank any Streamlit settings that the user keeps for other apps.
-    config: dict[str, object] = {"server.address": "127.0.0.1", "browser.gatherUsageStats": False}
-    if port:
-        config["server.port"] = port
-    if no_browser:
-        config["server.headless"] = True
+    config: dict[str, object] = {"server.address": host, "browser.gatherUsageStats": False}
+    config |= {"server.port": port} if port else {}
+    config |= {"server.headless": True} if no_browser else {}
+    parts, path = _team_parts(config, host, url) if team else ({}, "/")
+
+    @asynccontextmanager
+    async def announcing(_: object) -> AsyncIterator[None]:
+        name = (
+            socket.gethostname()
+            if host in ("0.0.0.0", "::")
+            else f"[{host}]"
+            if ":" in host
+            else host
+        )
+        address = url or f"http://{name}:{st.get_option('server.port')}"
+        if team:
+            os.environ[TEAM_VARIABLE] = address
+            click.echo(f"The owner's link, which is for you alone: {address}{path}")
+        if not st.get_option("server.headless"):
+            Timer(0.5, webbrowser.open, [address + path]).start()  # Once the server is listening.
+        yield
+
     # Streamlit finds `.streamlit/` and `pages` beside the file that was launched.
     sys.argv = [str(APP_FOLDER / "app.py")]
     # Given a script, it would take `pages/` for its own, and call a link to a screen not found.
-    st.App(_show, lifespan=_opening_a_browser).run(config=config)
+    st.App(_show, lifespan=announcing, **parts).run(config=config)
 
 
-@asynccontextmanager
-async def _opening_a_browser(_: object) -> AsyncIterator[None]:
-    import streamlit as st
+def _team_parts(
+    config: dict[str, object], host: str, url: str | None
+) -> tuple[dict[str, Any], str]:
+    """Add a team's settings to `config`. Return its gate and routes, and the owner's link's path."""
+    from starlette.middleware import Middleware
 
-    if not st.get_option("server.headless"):
-        address = f"http://127.0.0.1:{st.get_option('server.port')}"
-        Timer(0.5, webbrowser.open, [address]).start()  # Once the server is listening.
-    yield
+    from semisup_core.project.library import library_at
+    from semisup_core.project.team import Team
+    from semisup_core.serving.desk_routes import desk_routes
+    from semisup_core.serving.gate import Gate
+
+    secure = bool(url and url.startswith("https:"))
+    if host not in LOOPBACK and not secure:
+        note("Without TLS, others on the network can read your texts and links. See docs/teams.md.")
+    # The gate's cookie does what the list of hosts does for one person.
+    config |= {
+        "server.allowedHosts": ["*"],
+        "server.baseUrlPath": "",
+        "logger.hideWelcomeMessage": True,
+    }
+    config |= {"server.corsAllowedOrigins": [url]} if url else {}
+    team = Team(projects_folder())
+    routes = desk_routes(library_at(projects_folder()))
+    return {
+        "routes": routes,
+        "middleware": [Middleware(Gate, team, secure)],
+    }, JOIN_PATH + team.start()
+
+
+def _checked(url: str) -> str:
+    parts = urlsplit(url)
+    if (
+        parts.scheme not in ("http", "https")
+        or not parts.hostname
+        or parts.path.strip("/")
+        or parts.query
+    ):
+        raise SemisupError(f"--url is {url!r}. Give one without a path, like https://example.org.")
+    return f"{parts.scheme}://{parts.netloc}"
 
 
 def _show() -> None:

@@ -32,6 +32,7 @@ _FLAGS = [
         help='What separates the classes in a cell, or "" for nothing. Implies --multi-label.',
     ),
     click.option("--id-column", metavar="NAME", help='The column of ids, or "" for none.'),
+    click.option("--annotator-column", metavar="NAME", help='Who gave each label, or "" for none.'),
     click.option("--encoding", metavar="NAME", help="Such as utf-8, windows-1252 or gb18030."),
     click.option(
         "--separator", metavar="MARK", help=f"One character, or {', '.join(SEPARATORS.values())}."
@@ -67,7 +68,7 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
         separator, minus_one = flags.pop("separator"), flags.pop("minus_one")
         labels, between = flags.pop("label_columns"), flags.pop("label_separator")
         multi_label = flags.pop("multi_label") or between is not None
-        as_given = ("id_column", "encoding", "sheet", "header", "text_per")
+        as_given = ("id_column", "annotator_column", "encoding", "sheet", "header", "text_per")
         options = ReadOptions(
             text_columns=flags.pop("text_columns") or None,
             label_column=labels[-1] if labels else None,

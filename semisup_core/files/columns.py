@@ -22,11 +22,11 @@ def choose_columns(
 ) -> Layout:
     """Fill in the layout's columns: as the user says, else as the format does, else by a guess."""
     columns, layout = list(values), records.layout
-    texts = tuple(_find(name, wanted, columns) for wanted in options.text_columns or ())
+    texts = tuple(find_column(name, wanted, columns) for wanted in options.text_columns or ())
     several = options.label_columns if options.asks_multi_label else ()
     told = () if options.label_column == "" else several or filter(None, [options.label_column])
-    labels = [*dict.fromkeys(_find(name, wanted, columns) for wanted in told)]
-    id_ = _find(name, options.id_column, columns) if options.id_column else None
+    labels = [*dict.fromkeys(find_column(name, wanted, columns) for wanted in told)]
+    id_ = find_column(name, options.id_column, columns) if options.id_column else None
     added = [*layout.tool_columns, *headings.added_columns(columns)]
 
     def free() -> Values:
@@ -142,7 +142,7 @@ def _title_and_abstract(values: Values) -> tuple[str, ...]:
     return tuple(found) if len(found) == 2 and names.keys().isdisjoint(headings.TEXT) else ()
 
 
-def _find(name: str, wanted: str, columns: list[str]) -> str:
+def find_column(name: str, wanted: str, columns: list[str]) -> str:
     """The column with this heading, however it is capitalised, or else with this number."""
     by_number = {str(number): column for number, column in enumerate(columns, 1)}
     by_key = by_number | {class_key(column): column for column in reversed(columns)}

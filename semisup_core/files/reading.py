@@ -174,10 +174,11 @@ def _part(name: str, records: Records, options: ReadOptions, findings: Findings)
     sample, records = _peek(records)
     if not sample or not records.columns:
         return None
-    sample, records = _peek(with_tool_answers(name, records, sample, findings))
+    sample, records = _peek(with_tool_answers(name, records, sample, options, findings))
     values = {
         column: [cell for entry in sample if (cell := as_typed(entry.get(column)).strip())]
         for column in records.columns
+        if column != records.annotator_column or column in (options.text_columns or ())
     }
     try:
         layout = choose_columns(name, values, records, options, findings)

@@ -63,7 +63,7 @@ class SetCount:
             (who, name)
             for who, voter in voters.items()
             if isinstance(who, str) and who != SEMISUP
-            for name in voter.yes.values()
+            for name in voter.yes.values() or [""] * voter.whole
         )
         return replace(
             row,

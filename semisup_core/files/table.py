@@ -54,6 +54,8 @@ class ReadOptions:
         implied = self.label_separator is not None or bool(self.label_columns)
         return implied if self.multi_label is None else self.multi_label
 
+    annotator_column: str | None = None
+
 
 GUESS = ReadOptions()
 
@@ -63,6 +65,7 @@ class Row:
     """One document. `cells` holds all of the file's columns, as typed.
 
     `votes` has an (annotator, label) pair for each class that a person gave, if the file says who.
+    The label is empty where they said that none applies.
 
     A file read as several classes fills `labels` and not `label`: None is not labeled yet, and ()
     is "none applies". The row says nothing about its `unknown` classes. If it is `partial`, it
@@ -189,6 +192,7 @@ class Records:
     in_folder: bool = False
     questions: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     annotator: Callable[[Entry], str] | None = None
+    annotator_column: str | None = None
     task_column: str | None = None
     order_column: str | None = None
 

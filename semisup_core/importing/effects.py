@@ -1,6 +1,6 @@
 """What the label of a file's row does to a document that the project may already have."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 
@@ -8,7 +8,7 @@ from semisup_core.arrays import UNKNOWN, YES
 from semisup_core.files.headings import last_added
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Row, Table
-from semisup_core.store.log import NONE, SET, Kind, Source
+from semisup_core.store.log import NONE, OWNER_NAME, SET, Kind, Source
 from semisup_core.store.state import State
 
 _EXPORTED_AS = {
@@ -23,6 +23,8 @@ class Effect(Enum):
     GIVES = auto()
     MARKS = auto()
     """It gives some classes, and says nothing of the others."""
+    VOTES = auto()
+    """It brings annotators' votes that the document doesn't have."""
     AGREES = auto()
     """The document has this label already."""
     REPEATS = auto()
@@ -35,11 +37,37 @@ class Effects:
     def __init__(self, state: State, table: Table) -> None:
         self._state, self._table = state, table
         self._source_column = last_added("label_source", table.columns)
+        # One person's export, or our own corrected in a tool, is the owner's labels like any file.
+        people = {annotator for row in table.rows for annotator, _ in row.votes}
+        self._has_annotators = len(people | ({*state.log.annotators} - {OWNER_NAME})) > 1
+        self._has_annotators &= not self._source_column
         self._labelings: defaultdict[int, list[int]] = defaultdict(list)
         for event in (state.log["kind"] == Kind.LABEL).nonzero()[0] if self._source_column else ():
             self._labelings[int(state.log["text_key"][event])].append(event)
 
     def of(self, row: Row, position: int) -> Effect:
+        if not (votes := self.votes_of(row)):
+            return self._of_label(row, position)
+        held = {} if position == NONE else self._state.votes_on(position)
+        find = self._state.classes.id_in_file
+        is_known = all(who in held and {*held[who]} == {*map(find, votes[who])} for who in votes)
+        return Effect.AGREES if is_known else Effect.VOTES
+
+    def votes_of(self, row: Row) -> dict[str, list[str]]:
+        """Return each annotator's classes, if the votes alone give the row the label that it has."""
+        if not (row.votes and self._has_annotators) or row.partial:
+            return {}
+        votes: dict[str, list[str]] = {}
+        for annotator, name in row.votes:
+            votes.setdefault(annotator, []).extend(filter(None, [name]))
+        counts = Counter(class_key(name) for names in votes.values() for name in names)
+        needed = (
+            len(votes) / 2 if self._table.layout.multi_label else [0, *sorted(counts.values())][-2]
+        )
+        winners = {key for key, n in counts.items() if n > needed}
+        return votes if winners == {*map(class_key, row.names or ())} else {}
+
+    def _of_label(self, row: Row, position: int) -> Effect:
         if (names := row.names) is None:
             return Effect.NONE
         labels = self._state.labels

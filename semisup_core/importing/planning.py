@@ -32,6 +32,7 @@ class Arrival(NamedTuple):
     document: int | None
     position: int
     effect: Effect
+    votes: dict[str, list[str]]
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,17 @@ def plan_import(connection: sqlite3.Connection, state: State, table: Table, role
     for at, position in enumerate(positions.tolist()):
         row, entry, has_text = rows[at], entries[at], at not in textless
         effect = effects.of(row, position) if takes_labels and has_text else Effect.NONE
-        arrivals.append(Arrival(row, entry.key, has_text, entry.document, position, effect))
+        arrivals.append(
+            Arrival(
+                row,
+                entry.key,
+                has_text,
+                entry.document,
+                position,
+                effect,
+                effects.votes_of(row) if effect != Effect.NONE else {},
+            )
+        )
     report = _report(connection, state, table, role, arrivals, unrelated)
     if len(state.corpus) + report.added > MAX_DOCUMENTS:
         raise SemisupError(
@@ -99,7 +110,7 @@ def _report(
     known = [arrival for arrival in arrivals if arrival.position != NONE]
     edited = _with_other_cells(connection, table, known)
     n_changed = sum(
-        old.effect in (Effect.GIVES, Effect.MARKS)
+        old.effect in (Effect.GIVES, Effect.MARKS, Effect.VOTES)
         or old.key != int(corpus.text_keys[old.position])
         or old.document in edited
         for old in known
@@ -128,7 +139,9 @@ def _report(
     return Report(
         read=len(arrivals),
         added=len(added),
-        labeled=sum(arrival.effect == Effect.GIVES for arrival in arrivals),
+        labeled=sum(
+            a.effect in (Effect.GIVES, Effect.VOTES) and a.row.names is not None for a in arrivals
+        ),
         repeated=len(known) - n_changed,
         changed=n_changed,
         left_out=dict(table.left_out),

@@ -1,20 +1,18 @@
 """Writing a file's rows into a project, and taking them out again."""
 
 import json
-from collections.abc import Iterator
-from functools import cache
-from itertools import compress, count
+from itertools import count
 from random import Random
 
-from semisup_core.arrays import NO, UNKNOWN, YES
 from semisup_core.files.table import Table
 from semisup_core.importing.effects import Effect
+from semisup_core.importing.label_events import label_events
 from semisup_core.importing.planning import Arrival, plan_import
 from semisup_core.importing.removal import ONLY_IN_IMPORT
 from semisup_core.store.corpus import Role
 from semisup_core.store.editor import Editor
 from semisup_core.store.imported import Report, insert_import
-from semisup_core.store.log import NONE, SET, Event, Kind, Source
+from semisup_core.store.log import NONE
 
 
 def import_table(editor: Editor, table: Table, role: Role) -> tuple[list[int], Report]:
@@ -28,7 +26,7 @@ def import_table(editor: Editor, table: Table, role: Role) -> tuple[list[int], R
     new_ids = count(last_id + 1)
     arrivals = [(each.document or next(new_ids), each) for each in plan.arrivals]
     if not plan.is_known:
-        step = editor.append(list(_labeling(editor, table, arrivals)))
+        step = editor.append(list(label_events(editor, table, arrivals)))
         import_id = insert_import(connection, step, table, role.name.lower(), plan.report)
         draw, pack = Random().random, json.JSONEncoder(ensure_ascii=False).encode
         connection.executemany(
@@ -69,37 +67,8 @@ def remove_import(editor: Editor, import_id: int) -> None:
 
 
 def _role_of(arrival: Arrival, role: Role) -> Role:
-    return Role.UNLABELED if role == Role.LABELED and arrival.effect != Effect.GIVES else role
-
-
-def _labeling(editor: Editor, table: Table, arrivals: list[tuple[int, Arrival]]) -> Iterator[Event]:
-    state = editor.state
-    is_news = [arrival.effect in (Effect.GIVES, Effect.MARKS) for _, arrival in arrivals]
-    news = (name for _, arrival in compress(arrivals, is_news) for name in arrival.row.names or ())
-    for name in dict.fromkeys([*(table.classes if any(is_news) else ()), *news]):
-        if state.classes.id_in_file(name) == NONE:
-            editor.class_id(name)
-    id_of, n_ids = cache(editor.class_id_in_file), editor.next_class_id
-    # A file with a column for each class says nothing of a class that has none.
-    absent = state.classes.by_id.keys() - {*map(id_of, table.classes)} if table.classes else set()
-
-    for document, arrival in arrivals:
-        row, effect = arrival.row, arrival.effect
-        if effect in (Effect.NONE, Effect.OUTDATED):
-            continue
-        kind = Kind.LABEL if effect == Effect.GIVES else Kind.REPEAT_LABEL
-        label = Event(kind, document, arrival.key, source=Source.IMPORTED)
-        if not state.multi_label:
-            repeated = state.labels.imported[arrival.position] if effect == Effect.REPEATS else NONE
-            class_id = id_of(row.label) if repeated == NONE else state.log["class_id"][repeated]
-            yield label._replace(class_id=int(class_id))
-            continue
-        ticks = dict.fromkeys(map(id_of, table.classes if row.partial else ()), NO)
-        ticks |= dict.fromkeys([*absent, *map(id_of, row.unknown)], UNKNOWN)
-        ticks |= dict.fromkeys(map(id_of, row.names or ()), YES)
-        if effect != Effect.MARKS:
-            yield label._replace(class_id=SET, target=n_ids)
-        for class_id, tick in ticks.items():
-            if class_id != NONE and (effect != Effect.MARKS or tick != UNKNOWN):
-                kind = Kind.MARK if effect == Effect.MARKS else Kind.TICK
-                yield label._replace(kind=kind, class_id=class_id, target=tick)
+    return (
+        Role.UNLABELED
+        if role == Role.LABELED and arrival.effect not in (Effect.GIVES, Effect.VOTES)
+        else role
+    )

@@ -7,6 +7,7 @@ import numpy as np
 
 from semisup_core.arrays import Bools
 from semisup_core.store.labels import Labels
+from semisup_core.store.log import OWNER_NAME, Source
 from semisup_core.store.state import State
 
 
@@ -25,13 +26,22 @@ class BulkPlan:
     """How many documents keep the label that they have."""
 
 
-def plan_bulk(state: State, selected: Sequence[int], *, overwrite: bool = False) -> BulkPlan:
+def plan_bulk(
+    state: State, selected: Sequence[int], *, overwrite: bool = False, annotator: str = OWNER_NAME
+) -> BulkPlan:
     """Return the plan. Labels given one by one stay unless `overwrite`; answered checks always."""
     corpus, labels = state.corpus, state.labels
     ids = np.array(selected, np.int64)
     positions = corpus.positions_of(ids)
     rows = np.where(positions < 0, -1, corpus.rows[positions])
     stays = labels.held_out & labels.independent if overwrite else labels.protected
+    # A bulk label is too weak to outvote anyone, or to settle a dispute.
+    stays = (
+        stays
+        | labels.disputed
+        | state.voted_by_others(annotator)
+        | (labels.sources == Source.RULING)
+    )
     is_taken = (rows >= 0) & ~np.isin(rows, corpus.rows[stays])
     covered = np.isin(corpus.rows, rows[is_taken])
     return BulkPlan(
@@ -46,4 +56,4 @@ def plan_bulk(state: State, selected: Sequence[int], *, overwrite: bool = False)
 
 def queueable(labels: Labels) -> Bools:
     """Return which documents can be sent to the front of the queue."""
-    return ~(labels.protected | labels.held_out)
+    return ~(labels.protected | labels.disputed | labels.held_out)

@@ -6,7 +6,7 @@ import numpy as np
 
 from semisup_core.arrays import YES, Ints
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.log import CLASS_EDITS, NONE, SET, Kind, Source
+from semisup_core.store.log import CLASS_EDITS, NONE, OWNER_NAME, SET, Kind, Source
 from semisup_core.store.state import NONE_APPLIES, State
 from semisup_core.wording import counted
 
@@ -19,15 +19,17 @@ class Change:
     description: str
 
 
-def recent_changes(workspace: Workspace, *, of_classes: bool, n: int) -> tuple[list[Change], int]:
+def recent_changes(
+    workspace: Workspace, *, of_classes: bool, n: int, annotator: str = OWNER_NAME
+) -> tuple[list[Change], int]:
     """Return the last `n` changes to classes or else to labels, newest first, and their total.
 
-    Imports are not among them.
+    They are one annotator's own. Imports are not among them.
     """
     state = workspace.state()
     log = state.log
     events = log.where(*(CLASS_EDITS if of_classes else LABELING))
-    events = events[log["source"][events] != Source.IMPORTED]
+    events = events[(log["source"][events] != Source.IMPORTED) & log.by(annotator)[events]]
     # The step of an undo may clear a label, and is not itself to be undone.
     events = events[~np.isin(log["step"][events], log["step"][log["kind"] == Kind.UNDO])]
     steps = np.unique(log["step"][events])[::-1]

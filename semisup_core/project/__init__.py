@@ -1,15 +1,20 @@
 """Projects, and the commands that change them. Every screen may use these names."""
 
+from semisup_core.labeling.overlap import Overlap
+from semisup_core.labeling.queue import Mode
 from semisup_core.methods.table import METHODS
 from semisup_core.models.fit import Fit, TooFewLabelsError
 from semisup_core.models.fitting import AnyFit
 from semisup_core.project.annotator import SimulatedAnnotator
 from semisup_core.project.backup import restore_backup, write_backup
 from semisup_core.project.commands import Commands
-from semisup_core.project.delivery import deliver_to_projects
-from semisup_core.project.library import Library
+from semisup_core.project.delivery import receipt_for
+from semisup_core.project.desk import class_choices, desk_reply
+from semisup_core.project.library import Library, library_at
+from semisup_core.project.members import OWNER, Member
 from semisup_core.project.play import n_simulated, sample_annotator, take_turn
 from semisup_core.project.samples import SAMPLES, Sample
+from semisup_core.project.team import Team
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.jobs import Job
 from semisup_core.runtime.live import Live

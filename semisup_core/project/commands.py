@@ -1,7 +1,8 @@
 """Every change to a project. Each is checked, and written in one transaction or not at all."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
+from pathlib import Path
 
 import numpy as np
 
@@ -12,7 +13,9 @@ from semisup_core.importing.planning import needs_several_classes
 from semisup_core.importing.storing import import_table, remove_import
 from semisup_core.labeling.bulk import BulkPlan, plan_bulk, queueable
 from semisup_core.limits import MAX_CLASSES
+from semisup_core.project.members import OWNER, Member, NotAllowedError
 from semisup_core.project.outbox import Action, deliver
+from semisup_core.reporting.exports import new_export
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.checks import next_checks
 from semisup_core.store.corpus import Role
@@ -22,19 +25,17 @@ from semisup_core.store.imported import Report
 from semisup_core.store.log import NONE, SET, Event, Kind, Source, step_with
 from semisup_core.store.state import State
 
-SOLE_ANNOTATOR = "user"
-
 
 class Commands:
-    """The changes that one annotator can make.
+    """The changes that one member can make. An annotator may only label, skip and undo.
 
     A change to labels or classes is one step, and returns the uid that `undo` takes, or None if
     there was nothing to change. A caller whose request may arrive twice gives the `uid` itself.
     """
 
-    def __init__(self, workspace: Workspace, annotator: str = SOLE_ANNOTATOR) -> None:
+    def __init__(self, workspace: Workspace, member: Member = OWNER) -> None:
         self.workspace = workspace
-        self.annotator = annotator
+        self.member = member
 
     def add(self, table: Table, role: str, *, switch: bool = False) -> tuple[list[int], Report]:
         """Import a table. Return the document id of each of its rows, and what was done.
@@ -71,10 +72,15 @@ class Commands:
     def label(
         self, document_ids: Iterable[int], answer: Answer, uid: str | None = None
     ) -> str | None:
-        """Label documents that the annotator has read, and their copies."""
-        with self._editing() as editor:
+        """Vote on documents that the annotator has read, and on their copies."""
+        with self._editing(by_anyone=True) as editor:
             labels = editor.events(Kind.LABEL, editor.positions(document_ids), source=Source.TYPED)
             return editor.write([e for one in labels for e in editor.answering(one, answer)], uid)
+
+    def correct(self, document_id: int, answer: Answer, uid: str | None = None) -> str | None:
+        """Give a document the owner's label, as a ruling if anyone else has voted on it."""
+        with self._editing() as editor:
+            return editor.write(_correcting(editor, document_id, answer), uid)
 
     def label_beside_prediction(
         self, document_id: int, answer: Answer, predicted: int, uid: str | None = None
@@ -84,9 +90,12 @@ class Commands:
             positions = editor.positions([document_id])
             if editor.state.labels.held_out[positions].any():
                 raise SemisupError("That text is a check. Answer it on the Label screen.")
-            (label,) = editor.events(Kind.LABEL, positions, source=Source.TYPED)
-            events = editor.answering(label, answer)
-            if answer is not None and events[0].class_id in (predicted, SET):
+            events = _correcting(editor, document_id, answer)
+            if (
+                events[0].source == Source.TYPED
+                and answer is not None
+                and events[0].class_id in (predicted, SET)
+            ):
                 events = [event._replace(source=Source.ACCEPTED) for event in events]
             return editor.write(events, uid)
 
@@ -100,7 +109,15 @@ class Commands:
         with self._editing() as editor:
             if uid and step_with(editor.connection, uid):
                 return None
-            if plan_bulk(editor.state, shown.selected, overwrite=shown.overwrite) != shown:
+            if (
+                plan_bulk(
+                    editor.state,
+                    shown.selected,
+                    overwrite=shown.overwrite,
+                    annotator=editor.annotator,
+                )
+                != shown
+            ):
                 raise SemisupError("Those texts have just changed, so none was labeled. Try again.")
             positions, class_id = editor.positions(shown.ids), editor.class_id(label)
             if editor.state.multi_label:
@@ -112,7 +129,7 @@ class Commands:
             return editor.write(editor.events(Kind.LABEL, positions, class_id, Source.BULK), uid)
 
     def skip(self, document_ids: Iterable[int]) -> str | None:
-        with self._editing() as editor:
+        with self._editing(by_anyone=True) as editor:
             return editor.write(editor.events(Kind.SKIP, editor.positions(document_ids)))
 
     def send_to_queue(self, document_ids: Iterable[int]) -> str | None:
@@ -124,7 +141,7 @@ class Commands:
 
     def deliver(self, actions: Iterable[Action]) -> dict[str, str]:
         """Take in a browser's outbox. Return why, by its uid, each refused action was refused."""
-        with self._editing() as editor:
+        with self._editing(by_anyone=True) as editor:
             return deliver(editor, actions)
 
     def simulate(
@@ -146,7 +163,7 @@ class Commands:
             return editor.write(events)
 
     def undo(self, uid: str) -> None:
-        with self._editing() as editor:
+        with self._editing(by_anyone=True) as editor:
             if step := step_with(editor.connection, uid):
                 editor.write(editor.undoing([step]))
 
@@ -177,7 +194,7 @@ class Commands:
             )
 
         if len(undrawn(self.workspace.state())):  # A tab says this at every poll.
-            with self._editing() as editor:
+            with self._editing(by_anyone=True) as editor:
                 editor.write(editor.events(Kind.ASK, undrawn(editor.state)))
 
     def release_checks(self, keep: int) -> str | None:
@@ -221,8 +238,27 @@ class Commands:
             deleting = Event(Kind.DELETE_CLASS, class_id=class_id)
             return editor.write([*editor.state.classes.pin_events(), deleting])
 
-    def _editing(self) -> AbstractContextManager[Editor]:
-        return editing(self.workspace.store, self.annotator)
+    def export(self, what: str, suffix: str, write: Callable[[Path], None]) -> Path:
+        """Have `write` make a new file among the project's exports, and return its path."""
+        self.member.require_owner()
+        write(path := new_export(self.workspace, what, suffix))
+        return path
+
+    def _editing(self, *, by_anyone: bool = False) -> AbstractContextManager[Editor]:
+        member, store = self.member, self.workspace.store
+        if not member.may_open(store.uid):
+            raise NotAllowedError("You have not been added to this project.")
+        if not by_anyone:
+            member.require_owner()
+        return editing(store, member.name, is_owner=member.is_owner)
+
+
+def _correcting(editor: Editor, document_id: int, answer: Answer) -> list[Event]:
+    state, positions = editor.state, editor.positions([document_id])
+    rules = state.voted_by_others(editor.annotator) | (state.labels.sources == Source.RULING)
+    source = Source.RULING if rules[positions].any() else Source.TYPED
+    (label,) = editor.events(Kind.LABEL, positions, source=source)
+    return editor.answering(label, answer)
 
 
 def _allow_several_classes(editor: Editor) -> None:

@@ -1,11 +1,12 @@
 """Taking each action of a browser's outbox to the project that it was meant for."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from semisup_core.errors import SemisupError
-from semisup_core.project.commands import Commands
-from semisup_core.project.library import Library
+from semisup_core.project.library import Library, MissingProjectError
+from semisup_core.project.members import OWNER
 from semisup_core.project.outbox import Action
 
 
@@ -14,7 +15,7 @@ class Receipt:
     done: list[str] = field(default_factory=list)
     """Actions that need not be sent again: they are on disk, or were refused."""
     elsewhere: list[str] = field(default_factory=list)
-    """Actions for a project that is not in this library. The browser keeps them."""
+    """Actions for another library's project, or of another member. The browser keeps them."""
     refused: dict[str, str] = field(default_factory=dict)
     """Why each refused action was refused."""
     problems: list[str] = field(default_factory=list)
@@ -22,20 +23,31 @@ class Receipt:
 
 
 def deliver_to_projects(library: Library, actions: list[Action]) -> Receipt:
+    receipt = Receipt()
     by_project: defaultdict[tuple[str, str], list[Action]] = defaultdict(list)
     for action in actions:
-        by_project[action["project"], action["project_uid"]].append(action)
+        # A browser may still hold the labels of whoever used it before.
+        if action.get("by", OWNER.name) == library.member.name:
+            by_project[action["project"], action["project_uid"]].append(action)
+        else:
+            receipt.elsewhere.append(action["uid"])
 
-    receipt = Receipt()
     for (name, uid), batch in by_project.items():
         uids = [action["uid"] for action in batch]
         try:
-            if name not in library.names() or (project := library.open(name)).uid != uid:
-                receipt.elsewhere += uids
-                continue
-            receipt.refused |= Commands(project.workspace).deliver(batch)
+            if (project := library.open(name)).uid != uid:
+                raise MissingProjectError
+            receipt.refused |= library.commands(project).deliver(batch)
+        except MissingProjectError:
+            receipt.elsewhere += uids
         except SemisupError as error:
             receipt.problems.append(str(error))
         else:
             receipt.done += uids
     return receipt
+
+
+def receipt_for(library: Library, message: dict[str, Any]) -> dict[str, Any]:
+    """Save the actions of an outbox's message, and return which of them are now on disk."""
+    receipt = deliver_to_projects(library, message.get("actions", []))
+    return {"id": message.get("id"), "by": library.member.name, **asdict(receipt)}

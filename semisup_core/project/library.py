@@ -3,6 +3,9 @@
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from copy import copy
+from functools import cache
+from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,13 +15,20 @@ import regex
 
 from semisup_core.errors import SemisupError
 from semisup_core.files.atomic import cannot_write
+from semisup_core.labeling.queue import Queue
+from semisup_core.project.commands import Commands
+from semisup_core.project.members import OWNER, Member, NotAllowedError
 from semisup_core.project.samples import fill_with_sample, sample_named
 from semisup_core.runtime.live import Live
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.database import FILE_NAME, stored_name
+from semisup_core.store.database import FILE_NAME, stored_setting
 
 LAST_OPENED = ".last-opened"
 _RESERVED_ON_WINDOWS = regex.compile(r"con|prn|aux|nul|(com|lpt)\d")
+
+
+class MissingProjectError(NotAllowedError):
+    """There is no such project, or none that the member may open."""
 
 
 class Library:
@@ -27,26 +37,51 @@ class Library:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._open: dict[str, Live] = {}
+        self._queues: dict[Live, Queue] = {}
         self._lock = Lock()
+        self.member = OWNER
+
+    def seen_by(self, member: Member) -> "Library":
+        """Return the same open projects, limited to what a member may see and do."""
+        library = copy(self)
+        library.member = member
+        return library
+
+    def commands(self, project: Live) -> Commands:
+        return Commands(project.workspace, self.member)
+
+    def queue(self, name: str) -> Queue:
+        project = self.open(name)
+        return self._queues.setdefault(project, Queue(project))
 
     def names(self) -> list[str]:
-        """The most recently changed first."""
+        """Return the member's projects, the most recently changed first."""
         files = self.folder.glob(f"*/{FILE_NAME}")
-        return [path.parent.name for path in sorted(files, key=lambda path: -path.stat().st_mtime)]
+        folders = [path.parent for path in sorted(files, key=lambda path: -path.stat().st_mtime)]
+        member = self.member
+        return [
+            folder.name
+            for folder in folders
+            if member.is_owner or member.may_open(stored_setting(folder, "uid") or "")
+        ]
 
     def open(self, name: str) -> Live:
-        if name not in self.names():
-            raise SemisupError(f"There is no project called {name!r} in {self.folder}.")
+        if name not in [path.parent.name for path in self.folder.glob(f"*/{FILE_NAME}")]:
+            raise self._missing(name)
         with self._lock:
             live = self._open.get(name)
             # Another project may have taken the folder's name since it was opened.
             if live is None or live.uid != live.workspace.settings().uid:
+                if live:
+                    self._queues.pop(live, None)
                 live = self._open[name] = Live(Workspace(self.folder / name))
-            return live
+        if not self.member.may_open(live.uid):
+            raise self._missing(name)
+        return live
 
     def title(self, name: str) -> str:
         """Return what the user calls a project, or its folder's name if it cannot be read."""
-        return stored_name(self.folder / name) or name
+        return stored_setting(self.folder / name, "name") or name
 
     def create(self, title: str, *, language: str = "english", encoder: str | None = None) -> str:
         """Make an empty project, and return its name."""
@@ -66,6 +101,7 @@ class Library:
         return name
 
     def delete(self, name: str) -> None:
+        self.member.require_owner()
         live = self.open(name)
         for job in live.started():
             live.cancel(job)
@@ -82,6 +118,7 @@ class Library:
     @contextmanager
     def preparing(self, name: str) -> Iterator[Path]:
         """A folder to make a project in, which joins the library only when the block succeeds."""
+        self.member.require_owner()
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             with TemporaryDirectory(dir=self.folder, prefix=".new-") as temporary:
@@ -93,10 +130,32 @@ class Library:
             raise cannot_write(self.folder, error) from error
 
     def last_opened(self) -> str | None:
-        marker = self.folder / LAST_OPENED
-        name = marker.read_text("utf-8") if marker.is_file() else None
-        return name if name in self.names() else None
+        name = self._marker.read_text("utf-8") if self._marker.is_file() else None
+        names = self.names()
+        # An annotator has no screen on which to choose a first project.
+        return name if name in names else None if self.member.is_owner else next(iter(names), None)
 
     def set_last_opened(self, name: str) -> None:
         with suppress(OSError):  # Only a convenience.
-            (self.folder / LAST_OPENED).write_text(name, "utf-8")
+            self._marker.write_text(name, "utf-8")
+
+    @property
+    def _marker(self) -> Path:
+        whose = (
+            ""
+            if self.member.name == OWNER.name
+            else f"-{sha256(self.member.name.encode()).hexdigest()[:12]}"
+        )
+        return self.folder / f"{LAST_OPENED}{whose}"
+
+    def _missing(self, name: str) -> SemisupError:
+        """An annotator is not told whether a project that isn't theirs exists."""
+        if self.member.is_owner:
+            return MissingProjectError(f"There is no project called {name!r} in {self.folder}.")
+        return MissingProjectError(f"You have not been added to a project called {name!r}.")
+
+
+@cache
+def library_at(folder: Path) -> Library:
+    """Return the one library that a server's pages and routes share."""
+    return Library(folder)

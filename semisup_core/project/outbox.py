@@ -9,7 +9,7 @@ from semisup_core.errors import SemisupError
 from semisup_core.store.editor import Editor
 from semisup_core.store.log import NONE, Event, Kind, Source, step_with
 
-ANSWERS = (Kind.LABEL, Kind.SKIP, Kind.UNSURE)
+_KINDS = {"label": Kind.LABEL, "skip": Kind.SKIP, "unsure": Kind.UNSURE}
 
 
 class Action(TypedDict):
@@ -21,6 +21,9 @@ class Action(TypedDict):
     text_key: NotRequired[str]
     """Of the text that was shown, as a string: JavaScript's numbers are too narrow for it."""
     check: NotRequired[bool]
+    ruling: NotRequired[bool]
+    by: NotRequired[str]
+    """Whose it is. The owner's may come without."""
     label: NotRequired[int | str | list[int | str]]
     n_seen: NotRequired[int]
     """How many class ids there were to choose from."""
@@ -44,8 +47,10 @@ def deliver(editor: Editor, actions: Iterable[Action]) -> dict[str, str]:
 
 def _answering(editor: Editor, action: Action) -> list[Event]:
     # The log takes the label even if its import is gone: it holds for the text, should it return.
-    event = Event(Kind[action["kind"].upper()], action["document"], int(action["text_key"]))
+    event = Event(_KINDS[action["kind"]], int(action["document"]), int(action["text_key"]))
     events = [event]
+    if action.get("ruling") and not editor.is_owner:
+        raise SemisupError("Only an owner of the team can settle a dispute.")
     if event.kind == Kind.LABEL:
         label = event._replace(source=_source(action))
         events = editor.answering(label, action["label"], action.get("n_seen"))
@@ -60,16 +65,24 @@ def _undoing(editor: Editor, action: Action) -> list[Event]:
     if (step := step_with(editor.connection, action["target"])) is None:
         return []
     log = editor.state.log
-    answers = log.events[np.isin(log["kind"], ANSWERS) & log.live]
+    answers = log.events[
+        np.isin(log["kind"], [*_KINDS.values()]) & log.live & log.by(editor.annotator)
+    ]
     events = editor.undoing([step])
     for answer in answers[answers["step"] == step]:
         document, key = int(answer["document"]), int(answer["text_key"])
         if ((answers["text_key"] == key) & (answers["step"] > step)).any():
-            events.append(Event(Kind.LABEL, document, key, NONE, Source.TYPED))
+            events.append(Event(Kind.LABEL, document, key, NONE, _clearing(answer["source"])))
     return events
 
 
+def _clearing(source: int) -> Source:
+    return Source.RULING if source == Source.RULING else Source.TYPED
+
+
 def _source(action: Action) -> Source:
+    if action.get("ruling"):
+        return Source.RULING
     if action.get("check"):
         return Source.CHECK
     return Source.ACCEPTED if action.get("accepted") else Source.TYPED

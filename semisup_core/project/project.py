@@ -5,6 +5,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from semisup_core.assessment.agreement import Agreement, agreement_in
 from semisup_core.assessment.holdout import best_basis
 from semisup_core.assessment.scoring import estimate_on
 from semisup_core.assessment.statistics.estimate import Estimate
@@ -13,6 +16,7 @@ from semisup_core.inputs import as_class_name, as_class_names, table_of
 from semisup_core.labeling.candidates import suggested_rows
 from semisup_core.models.model import Model
 from semisup_core.project.commands import Commands
+from semisup_core.project.members import OWNER, Member
 from semisup_core.reporting.exports import model_of
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Role
@@ -24,9 +28,12 @@ class Project:
     Every change is on disk when its call returns, and the app can have the project open too.
     """
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, annotator: str | None = None) -> None:
         self._workspace = workspace
-        self._commands = Commands(workspace)
+        if annotator is not None and not (isinstance(annotator, str) and annotator.strip()):
+            raise SemisupError(f"{annotator!r} is no annotator's name. Give one, or leave it out.")
+        # Whoever can open the folder can change anything in it, so every name has an owner's rights.
+        self._commands = Commands(workspace, Member(annotator.strip()) if annotator else OWNER)
 
     @classmethod
     def create(
@@ -48,8 +55,9 @@ class Project:
         return project
 
     @classmethod
-    def open(cls, path: str | PathLike[str]) -> "Project":
-        return cls(Workspace(Path(path)))
+    def open(cls, path: str | PathLike[str], annotator: str | None = None) -> "Project":
+        """Open a project. Labels are given in the name of `annotator`, by default the owner's."""
+        return cls(Workspace(Path(path)), annotator)
 
     @property
     def path(self) -> Path:
@@ -113,7 +121,11 @@ class Project:
         name = as_class_names(label) if self.multi_label else as_class_name(label)
         if name is None and label is not None:
             raise SemisupError(f"{label!r} is no class name. Give a name, or None to clear.")
-        self._commands.label([document_id], name)
+        state = self._workspace.state()
+        if self._commands.member == OWNER and state.awaits_ruling(document_id):
+            self._commands.correct(document_id, name)
+        else:
+            self._commands.label([document_id], name)
 
     def describe(self, label: str, keywords: str = "") -> None:
         """Give a class, new or not, some keywords. `auto` then predicts it even with no labels."""
@@ -134,6 +146,27 @@ class Project:
         ids = state.corpus.ids[state.labeled].tolist()
         class_ids = state.labels.classes[state.labeled].tolist()
         return dict(zip(ids, map(state.classes.name, class_ids), strict=True))
+
+    def votes(self) -> dict[int, dict[str, Any]]:
+        """What each annotator gave each document, by id. `labels` has what the votes come to."""
+        state, found = self._workspace.state(), {}
+        for position in np.intersect1d(
+            state.votes.positions, np.flatnonzero(state.corpus.is_example)
+        ):
+            names = {
+                who: [*map(state.classes.name, ids)]
+                for who, ids in state.votes_on(position).items()
+            }
+            if names:
+                given = (
+                    names if state.multi_label else {who: name for who, (name,) in names.items()}
+                )
+                found[int(state.corpus.ids[position])] = given
+        return found
+
+    def agreement(self) -> Agreement:
+        """How well the annotators agree: Krippendorff's `alpha`, and Cohen's kappa for `pairs`."""
+        return agreement_in(self._workspace.state())
 
     def estimate(self, method: str = "auto") -> Estimate:
         """A method's accuracy with its 95% interval, on the checks or else on the test texts."""

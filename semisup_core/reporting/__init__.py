@@ -12,3 +12,4 @@ from semisup_core.reporting.exports import (
 )
 from semisup_core.reporting.model_card import card_of, python_lines
 from semisup_core.reporting.report import write_report
+from semisup_core.reporting.votes import write_votes

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from jinja2 import Environment, StrictUndefined
 
+from semisup_core.assessment.agreement import Agreement, NoOverlapError, agreement_in
 from semisup_core.assessment.scoring import best_estimate
 from semisup_core.assessment.shares import class_shares
 from semisup_core.files.atomic import replacing
@@ -15,6 +16,8 @@ from semisup_core.models.multi_fit import MultiFit
 from semisup_core.palette import class_colour
 from semisup_core.reporting.model_card import card_of
 from semisup_core.runtime.workspace import Workspace
+from semisup_core.store.log import shown_name
+from semisup_core.store.state import State
 
 EXAMPLES = 3
 EXAMPLE_CHARACTERS = 400
@@ -33,6 +36,8 @@ def write_report(workspace: Workspace, fit: AnyFit, path: Path) -> None:
         method=fit.method,
         estimate=best_estimate(fit),
         shares=shares,
+        agreement=_agreement(fit.state),
+        shown_name=shown_name,
         colour=class_colour,
         examples=typical_examples(fit),
         map=map_fragment(workspace, mapped),
@@ -40,6 +45,13 @@ def write_report(workspace: Workspace, fit: AnyFit, path: Path) -> None:
     )
     with replacing(path) as temporary:
         temporary.write_text(page, "utf-8")
+
+
+def _agreement(state: State) -> Agreement | None:
+    try:
+        return agreement_in(state)
+    except NoOverlapError:
+        return None
 
 
 def typical_examples(fit: AnyFit) -> dict[int, list[tuple[str, bool]]]:

@@ -88,7 +88,7 @@ def check_sample(corpus: Corpus, labels: Labels) -> CheckSample:
         if labels.independent[run].sum() >= labels.independent[sample].sum():
             sample, population = run, order[batches <= newest]
     answered = labels.independent[sample]
-    skipped = ~answered & (labels.skipped | labels.unsure)[sample]
+    skipped = ~answered & (labels.skipped | labels.unsure | labels.disputed)[sample]
     return CheckSample(
         answered=sample[answered],
         n_skipped=int(skipped.sum()),
@@ -98,4 +98,6 @@ def check_sample(corpus: Corpus, labels: Labels) -> CheckSample:
 
 
 def _waiting(labels: Labels) -> Bools:
-    return ~(labels.independent | labels.skipped | labels.unsure | labels.released)
+    return ~(
+        labels.independent | labels.skipped | labels.unsure | labels.disputed | labels.released
+    )

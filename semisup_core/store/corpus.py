@@ -147,6 +147,13 @@ class Corpus:
         """Return the position of each row's first copy."""
         return self._first_copies[np.asarray(rows, np.int64)]
 
+    def copies_of_rows(self, rows: Ints) -> tuple[Ints, Ints]:
+        """Return the positions of all copies of each row in turn, and how many each row has."""
+        by_row, starts = self._copies
+        n_copies = starts[rows + 1] - starts[rows]
+        within = np.arange(n_copies.sum()) - np.repeat(n_copies.cumsum() - n_copies, n_copies)
+        return by_row[np.repeat(starts[rows], n_copies) + within], n_copies
+
     def ids_of_rows(self, rows: ArrayLike) -> list[int]:
         """Return the id of each row's first copy."""
         ids: list[int] = self.ids[self.positions_of_rows(rows)].tolist()
@@ -181,6 +188,12 @@ class Corpus:
         positions = np.flatnonzero(self.is_example)
         _, first = np.unique(self.text_keys[positions], return_index=True)
         return positions[np.sort(first)]
+
+    @cached_property
+    def _copies(self) -> tuple[Ints, Ints]:
+        """The positions in order of row, and where each row starts among them."""
+        by_row = np.argsort(self.rows, kind="stable")
+        return by_row, np.searchsorted(self.rows[by_row], np.arange(self.n_rows + 1))
 
     @cached_property
     def _ordered_keys(self) -> Ints:

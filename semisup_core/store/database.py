@@ -117,12 +117,12 @@ class Database:
             raise sqlite3.DatabaseError(f"its last {missing:,} bytes are missing")
 
 
-def stored_name(folder: Path) -> str | None:
-    """Return a project's name without opening it, which would upgrade its file."""
+def stored_setting(folder: Path, name: str) -> str | None:
+    """Return a setting without opening the project, which would upgrade its file."""
     address = f"{(folder / FILE_NAME).resolve().as_uri()}?mode=ro"
-    with suppress(sqlite3.Error), closing(sqlite3.connect(address, 0, uri=True)) as connection:
-        for (name,) in connection.execute("SELECT value FROM settings WHERE name = 'name'"):
-            return str(name)
+    with suppress(sqlite3.Error), closing(sqlite3.connect(address, 5, uri=True)) as connection:
+        for (value,) in connection.execute("SELECT value FROM settings WHERE name = ?", (name,)):
+            return str(value)
     return None
 
 

@@ -23,9 +23,11 @@ Answer = Label | Sequence[Label] | None
 
 
 class Editor:
-    def __init__(self, connection: sqlite3.Connection, state: State, annotator: str) -> None:
+    def __init__(
+        self, connection: sqlite3.Connection, state: State, annotator: str, is_owner: bool
+    ) -> None:
         self.connection = connection
-        self.annotator = annotator
+        self.annotator, self.is_owner = annotator, is_owner
         self._state = state
         self._new_classes: dict[str, Event] = {}
 
@@ -84,6 +86,9 @@ class Editor:
     def undoing(self, steps: Iterable[int]) -> list[Event]:
         """Return the events that withdraw those of these steps that still stand."""
         log = self.state.log
+        steps = list(steps)
+        if not self.is_owner and not log.by(self.annotator)[np.isin(log["step"], steps)].all():
+            raise SemisupError("That change is someone else's, so you can't undo it.")
         undone = set(log["target"][log["kind"] == Kind.UNDO].tolist())
         events = [Event(Kind.UNDO, target=step) for step in steps if step not in undone]
         return events and [*self.state.classes.pin_events(), *events]
@@ -109,6 +114,8 @@ class Editor:
         if (class_id := classes.id_of(label)) != NONE:
             return class_id
         if (key := class_key(label)) not in self._new_classes:
+            if not self.is_owner:
+                raise SemisupError(f"There is no class {label!r}, and only an owner can make one.")
             if len(classes) + len(self._new_classes) >= MAX_CLASSES:
                 raise SemisupError(
                     f"A project can have at most {MAX_CLASSES:,} classes. Check that the label "
@@ -120,10 +127,10 @@ class Editor:
 
 
 @contextmanager
-def editing(store: Store, annotator: str) -> Iterator[Editor]:
+def editing(store: Store, annotator: str, *, is_owner: bool) -> Iterator[Editor]:
     """Open a transaction that is all or nothing, and on disk when the block ends."""
     with store.database.writing() as connection:
-        yield Editor(connection, store.state_in(connection), annotator)
+        yield Editor(connection, store.state_in(connection), annotator, is_owner)
 
 
 def tidy(name: str) -> str:

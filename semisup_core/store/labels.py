@@ -9,10 +9,11 @@ from semisup_core.arrays import Bools, Ints
 from semisup_core.store.classes import Classes
 from semisup_core.store.corpus import Corpus
 from semisup_core.store.log import NONE, Kind, Log, Source
-from semisup_core.store.votes import largest_in_slot, resolve
+from semisup_core.store.ticks import majorities
+from semisup_core.store.votes import Votes, documents_of_events, largest_in_slot, pick, resolve
 
 # A label that may have been led by the model, or was given unread, cannot answer a check.
-INDEPENDENT = (Source.IMPORTED, Source.TYPED, Source.CHECK, Source.SIMULATED)
+INDEPENDENT = (Source.IMPORTED, Source.TYPED, Source.CHECK, Source.SIMULATED, Source.RULING)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,11 +27,15 @@ class Labels:
     order: Ints
     """The log index of the label, skip or doubt, or `NONE`: a later one has a larger index."""
     event: Ints
-    """The log index of the event that holds the label, or cleared it, or `NONE`."""
+    """The log index of the event that holds the label, or `NONE`."""
+    origin: Ints
+    """The position whose votes gave the label: the document's own, or a copy's."""
     since: Ints
-    """The same, but where files have repeated the label, that of the one that gave it."""
+    """The log index at which the label was first given or was cleared, or `NONE`."""
     imported: Ints
     """The log index of the label that the document's newest file gave it, or `NONE`."""
+    disputed: Bools
+    """Whether the votes are tied, so that the document has no label."""
     skipped: Bools
     unsure: Bools
     queued: Ints
@@ -63,6 +68,11 @@ class Labels:
         return self.present & ~self.in_bulk
 
     @cached_property
+    def open(self) -> Bools:
+        """Whether the document waits for a label, and is not a check."""
+        return ~(self.present | self.disputed | self.skipped | self.unsure | self.held_out)
+
+    @cached_property
     def unanswered(self) -> Bools:
         """Whether the document is a check that awaits its answer, so must show no prediction."""
         return self.held_out & ~self.independent
@@ -80,72 +90,51 @@ class Labels:
         return Labels(*(corpus.by_row(getattr(self, part.name)) for part in fields(self)))
 
 
-def derive_labels(corpus: Corpus, log: Log, classes: Classes) -> Labels:
+def derive_labels(corpus: Corpus, log: Log, classes: Classes, votes: Votes) -> Labels:
     """Return what the log says of each document.
 
-    Votes cover the copies of their text. A file's label is its own document's, and covers only
-    copies that have no other, so imported labels that conflict stay as they were given. Between
-    the votes and a file, the newer wins.
+    A document without votes takes a file's label for a copy of its text. So imported labels that
+    conflict stay as they were given.
     """
 
     def newest_by_text(events: Ints) -> Ints:
-        by_row = largest_in_slot(*rows_of_events(corpus, log, events), corpus.n_rows)
-        return _pick(by_row, corpus.rows)
+        return largest_in_slot(*documents_of_events(corpus, log, events), len(corpus))
 
     def newest_by_document(events: Ints) -> Ints:
         return largest_in_slot(corpus.positions_of(log["document"][events]), events, len(corpus))
 
-    labeling = log.where(Kind.LABEL)
-    is_imported = log["source"][labeling] == Source.IMPORTED
-    rows, votes = rows_of_events(corpus, log, labeling[~is_imported])
-    voted_for = classes.current[log["class_id"][votes]]
-    resolved, deciding = resolve(rows, log["annotator"][votes], voted_for, corpus.n_rows)
-    vote = _pick(_pick(votes, deciding), corpus.rows)
-
-    news = newest_by_document(labeling[is_imported])
-    own = np.maximum(news, newest_by_document(log.where(Kind.REPEAT_LABEL)))
-    of_a_copy = _pick(largest_in_slot(corpus.rows, own, corpus.n_rows), corpus.rows)
-    from_file = np.where(own == NONE, of_a_copy, own)
-    is_voted = vote > news
-    current = np.where(
-        is_voted, _pick(resolved, corpus.rows), classes.current[_pick(log["class_id"], from_file)]
-    )
-    event = np.where(is_voted, vote, from_file)
-    when = np.where(is_voted | (news == NONE), event, news)
+    deciding, disputed = resolve(votes)
+    if len(log.where(Kind.ALLOW_SEVERAL)):  # Sets agree or differ class by class.
+        disputed = np.zeros(len(corpus), bool)
+        if len(np.unique(votes.positions[votes.counted])) < len(votes.counted):
+            positions, _, is_tied = majorities(votes, log, classes)
+            disputed[positions] = is_tied
+    newest = largest_in_slot(votes.positions, np.arange(len(votes.positions)), len(corpus))
+    is_from_file = ~disputed & (pick(votes.sources, deciding) == Source.IMPORTED)
+    of_a_copy = largest_in_slot(corpus.rows, np.where(is_from_file, deciding, NONE), corpus.n_rows)
+    deciding = np.where(newest == NONE, pick(of_a_copy, corpus.rows), deciding)
+    current = np.where(disputed, NONE, pick(votes.classes, deciding))
+    since = pick(votes.since, np.where(deciding == NONE, newest, deciding))
 
     passed = newest_by_text(log.where(Kind.SKIP, Kind.UNSURE))
-    passed_as = np.where(passed > when, _pick(log["kind"], passed), NONE)
+    passed_as = np.where(passed > since, pick(log["kind"], passed), NONE)
     queued = newest_by_text(log.where(Kind.QUEUE))
-    checking = _pick(log["kind"], newest_by_document(log.where(Kind.ASK, Kind.RELEASE)))
+    checking = pick(log["kind"], newest_by_document(log.where(Kind.ASK, Kind.RELEASE)))
     asked = checking == Kind.ASK
+    labeling = log.where(Kind.LABEL, Kind.REPEAT_LABEL)
     return Labels(
         classes=current,
-        sources=np.where(current == NONE, NONE, _pick(log["source"], event)),
-        order=np.where(current != NONE, when, np.where(passed > when, passed, NONE)),
-        event=event,
-        since=when,
-        imported=own,
+        sources=np.where(current == NONE, NONE, pick(votes.sources, deciding)),
+        order=np.where(current != NONE, since, np.where(passed > since, passed, NONE)),
+        event=pick(votes.events, deciding),
+        origin=pick(votes.positions, deciding),
+        since=since,
+        imported=newest_by_document(labeling[log["source"][labeling] == Source.IMPORTED]),
+        disputed=disputed,
         skipped=passed_as == Kind.SKIP,
         unsure=passed_as == Kind.UNSURE,
-        queued=np.where(queued > np.maximum(when, passed), queued, NONE),
+        queued=np.where(queued > np.maximum(since, passed), queued, NONE),
         asked=asked,
         released=checking == Kind.RELEASE,
         held_out=np.isin(corpus.rows, corpus.rows[asked]),
     )
-
-
-def rows_of_events(corpus: Corpus, log: Log, events: Ints) -> tuple[Ints, Ints]:
-    """Return the rows that events bear on, and the event for each, oldest first.
-
-    An event bears on its text and, where a later file has reworded its document, on that too.
-    """
-    by_text = corpus.rows_of_keys(log["text_key"][events])
-    by_document = _pick(corpus.rows, corpus.positions_of(log["document"][events]))
-    rows = np.column_stack([by_text, np.where(by_document == by_text, NONE, by_document)]).ravel()
-    return rows[rows != NONE], np.repeat(events, 2)[rows != NONE]
-
-
-def _pick(values: Ints, indexes: Ints) -> Ints:
-    """Return `values[indexes]`, with `NONE` for the index `NONE`."""
-    picked: Ints = np.append(values, NONE)[indexes]
-    return picked

@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 from semisup_core.arrays import Bools, Ints
 from semisup_core.errors import SemisupError
 
+OWNER_NAME = "user"
+"""The annotator in the log for whoever works alone, and for a team's first owner."""
 NONE = -1
 SET = -2
 """Stands for the class of a label whose classes are the `TICK` events that follow it."""
@@ -22,7 +24,10 @@ SET = -2
 # The values of both enumerations are part of the project format.
 class Kind(IntEnum):
     LABEL = 0
-    """A vote that gives a text `class_id`, or clears its label where that is `NONE`."""
+    """A vote that gives a text `class_id`, or clears its label where that is `NONE`.
+
+    A vote from a file has the name of its annotator in `words`.
+    """
     SKIP = 1
     UNSURE = 2
     ASK = 3
@@ -55,6 +60,7 @@ class Kind(IntEnum):
 
 
 CLASS_EDITS = (Kind.RENAME_CLASS, Kind.DESCRIBE_CLASS, Kind.MERGE_CLASS, Kind.DELETE_CLASS)
+_ANSWERS = (Kind.LABEL, Kind.REPEAT_LABEL, Kind.MARK, Kind.SKIP, Kind.UNSURE)
 
 
 class Source(IntEnum):
@@ -64,6 +70,8 @@ class Source(IntEnum):
     BULK = 3
     CHECK = 4
     SIMULATED = 5
+    RULING = 6
+    """An owner's word on a document that others have voted on, which wins."""
 
 
 class Event(NamedTuple):
@@ -89,6 +97,8 @@ class Log:
     """The text of the few events that have one, by event id."""
     annotators: tuple[str, ...] = ()
     """The name behind each number in the column `annotator`."""
+    only: str | None = None
+    """An annotator whose answers alone are to count."""
 
     def __getitem__(self, column: str) -> Ints:
         values: Ints = self.events[column]
@@ -100,7 +110,15 @@ class Log:
     @cached_property
     def live(self) -> Bools:
         """Whether each event still stands, and has not been undone."""
-        return ~np.isin(self["step"], self["target"][self["kind"] == Kind.UNDO])
+        live = ~np.isin(self["step"], self["target"][self["kind"] == Kind.UNDO])
+        if self.only is not None:
+            live &= self.by(self.only) | ~np.isin(self["kind"], _ANSWERS)
+        return live
+
+    def by(self, annotator: str) -> Bools:
+        """Return whether each event is an annotator's."""
+        numbers = [at for at, name in enumerate(self.annotators) if name == annotator]
+        return np.isin(self["annotator"], numbers)
 
     def where(self, *kinds: Kind) -> Ints:
         """Return the indexes of the live events of these kinds."""
@@ -113,7 +131,8 @@ class Log:
     def caught_up(self, connection: sqlite3.Connection) -> "Log":
         """Return the log with whatever has been appended since, or itself where nothing has."""
         newer = connection.execute(
-            f"SELECT events.{', '.join(_NUMBERS)}, annotator, words FROM events "
+            f"SELECT events.{', '.join(_NUMBERS)}, "
+            f"coalesce(iif(kind = {Kind.LABEL}, words, NULL), annotator), words FROM events "
             "JOIN steps ON steps.id = step WHERE events.id > ? ORDER BY events.id",
             (int(self["id"][-1]) if len(self) else 0,),
         ).fetchall()
@@ -131,6 +150,10 @@ class Log:
             )
         words = {event[0]: event[-1] for event in newer if event[-1] is not None}
         return Log(np.concatenate([self.events, events]), self.words | words, tuple(names))
+
+
+def shown_name(annotator: str) -> str:
+    return "Owner" if annotator == OWNER_NAME else annotator
 
 
 def step_with(connection: sqlite3.Connection, uid: str) -> int | None:

@@ -11,7 +11,9 @@ from semisup_core.store.checks import CheckSample, check_sample
 from semisup_core.store.classes import Class, Classes, derive_classes
 from semisup_core.store.corpus import Corpus
 from semisup_core.store.labels import Labels, derive_labels
-from semisup_core.store.log import NONE, Kind, Log, Source
+from semisup_core.store.log import NONE, OWNER_NAME, Kind, Log, Source
+from semisup_core.store.ticks import ticks_of
+from semisup_core.store.votes import Votes, standing_votes
 
 NONE_APPLIES = "None applies"
 
@@ -33,13 +35,17 @@ class State:
         return derive_classes(self.log)
 
     @cached_property
+    def votes(self) -> Votes:
+        return standing_votes(self.corpus, self.log, self.classes)
+
+    @cached_property
     def labels(self) -> Labels:
-        return derive_labels(self.corpus, self.log, self.classes)
+        return derive_labels(self.corpus, self.log, self.classes, self.votes)
 
     @cached_property
     def answers(self) -> Answers:
         """Which classes apply to each document. Only a several-class project has these."""
-        return derive_answers(self.corpus, self.log, self.classes, self.labels)
+        return derive_answers(self.corpus, self.log, self.classes, self.votes, self.labels)
 
     @cached_property
     def by_row(self) -> Labels:
@@ -66,8 +72,7 @@ class State:
     @cached_property
     def open_rows(self) -> Ints:
         """The rows that are waiting for a label, and are not checks."""
-        labels = self.by_row
-        return np.flatnonzero(~(labels.present | labels.skipped | labels.unsure | labels.held_out))
+        return np.flatnonzero(self.corpus.by_row(self.labels.open))
 
     def without_copies(self, positions: Ints) -> Ints:
         """Return the first of these documents for each text and class, in the order given."""
@@ -111,8 +116,51 @@ class State:
 
     def label_name(self, position: int) -> str | None:
         """Return a document's label as it is shown: its class, or its classes with commas."""
-        names = ", ".join(map(self.classes.name, self.class_ids_of(position)))
-        return names or (NONE_APPLIES if self.labels.present[position] else None)
+        class_ids = self.class_ids_of(position)
+        return self.shown(class_ids) if class_ids or self.labels.present[position] else None
+
+    def shown(self, class_ids: list[int]) -> str:
+        return ", ".join(map(self.classes.name, class_ids)) or NONE_APPLIES
+
+    def votes_on(self, position: int) -> dict[str, list[int]]:
+        """Return the classes that each annotator gave a document. A ruling is no vote."""
+        votes, class_ids = self.votes, self.classes.ids_by_name
+        chosen = votes.on(position)
+        chosen = chosen[(votes.classes[chosen] != NONE) & (votes.sources[chosen] != Source.RULING)]
+        has = votes.classes[chosen, None] == class_ids
+        if self.multi_label:
+            has = ticks_of(self.log, self.classes, votes.events[chosen])[:, class_ids] == YES
+        names = [self.log.annotators[number] for number in votes.annotators[chosen]]
+        return {name: class_ids[row].tolist() for name, row in zip(names, has, strict=True)}
+
+    def voted_by_others(self, annotator: str) -> Bools:
+        """Return whether someone else has read and labeled each document."""
+        votes = self.votes
+        return votes.on_documents(
+            ~self.log.by(annotator)[votes.events] & (votes.sources != Source.BULK)
+        )
+
+    def awaits_ruling(self, document_id: int) -> bool:
+        """Return whether one more vote would not do: on a dispute, a ruling or a file's votes."""
+        position = self.corpus.example_position(document_id)
+        if len(self.log.annotators) < 2:
+            return False
+        sources = self.votes.sources[self.votes.on(position)]
+        return bool(
+            self.labels.disputed[position]
+            or np.isin(sources, (Source.IMPORTED, Source.RULING)).any()
+        )
+
+    def of(self, annotator: str) -> "State":
+        """Return the project with one annotator's own labels and skips, and no one else's."""
+        if set(self.log.annotators) <= {annotator} == {OWNER_NAME}:
+            return self
+        own = Personal(self.corpus, replace(self.log, only=annotator), self.classes)
+        return self._personal.setdefault(annotator, own)
+
+    @cached_property
+    def _personal(self) -> dict[str, "Personal"]:
+        return {}
 
     def row_label_name(self, row: int) -> str | None:
         return self.label_name(int(self.corpus.positions_of_rows(row)))
@@ -143,6 +191,15 @@ class State:
     @cached_property
     def _questions(self) -> dict[int, "OneClass"]:
         return {}
+
+
+@dataclass(frozen=True, eq=False)
+class Personal(State):
+    shared_classes: Classes
+
+    @cached_property
+    def classes(self) -> Classes:
+        return self.shared_classes
 
 
 @dataclass(frozen=True, eq=False)

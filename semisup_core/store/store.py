@@ -23,6 +23,9 @@ class Settings:
     encoder: str | None
     sample: str | None
     """The sample that the project was made from."""
+    overlap_share: str | None = None
+    overlap_votes: str | None = None
+    """The share of the documents that several annotators label, and how many do."""
 
 
 @dataclass(frozen=True)

@@ -26,10 +26,10 @@ class Tab:
         if not cards:
             return None
         card = cards.pop(0)
-        if card.check:
+        if is_check := card.purpose == "check":
             self.commands.show_check(card.id)
         self.n_answered += 1
-        return self.press(card.id, "a", check=card.check)
+        return self.press(card.id, "a", check=is_check)
 
 
 @pytest.fixture

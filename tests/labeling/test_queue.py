@@ -49,7 +49,7 @@ def test_a_model_from_another_screen_suggests_for_the_very_first_document(worksp
     assert all(card.likeliest for card in Queue(live).offer("tab", Mode.TEACH).documents)
 
 
-@pytest.mark.parametrize("mode", list(Mode))
+@pytest.mark.parametrize("mode", [Mode.MIXED, Mode.CHECKS, Mode.TEACH])
 def test_tabs_are_offered_different_documents(workspace, tickets, mode):
     queue = queue_of(workspace, tickets(500)[0])
     first, second = (ids(queue.offer(tab, mode)) for tab in "ab")

@@ -4,7 +4,7 @@ const { readFileSync } = require("node:fs");
 const { join } = require("node:path");
 const { test } = require("node:test");
 
-const FILES = ["common/outbox.js", "common/finder.js", "label/keyboard.js"];
+const FILES = ["common/uid.js", "common/outbox.js", "common/finder.js", "label/keyboard.js"];
 const source = FILES.map((file) => readFileSync(join(__dirname, "../../pages", file), "utf8")).join("\n");
 const load = new Function("localStorage", "performance", `${source}; return { Outbox, find, arrange, meaningOf };`);
 const { find, arrange, meaningOf } = load();
@@ -18,10 +18,10 @@ class Storage {
   }
 }
 
-function tab(storage, clock = { time: 0 }) {
+function tab(storage, clock = { time: 0 }, by = "user") {
   const { Outbox } = load(storage, { now: () => clock.time });
   const sent = [];
-  return Object.assign(new Outbox((message) => sent.push(message), () => {}), { sent });
+  return Object.assign(new Outbox((message) => sent.push(message), () => {}, by), { sent });
 }
 
 const labels = (actions) => actions.map(({ label }) => label);
@@ -57,6 +57,12 @@ test("another tab delivers what a closed one left, and keeps what is for another
   other.flush();
   other.receive({ id: other.sent[0].id, done: [here], elsewhere: [elsewhere] });
   assert.deepEqual([labels(other.waiting()), labels(tab(storage).waiting())], [[], ["b"]]);
+});
+
+test("one person's unsent actions are not the next person's", () => {
+  const storage = new Storage();
+  tab(storage, undefined, "first").add({ label: "a" });
+  assert.deepEqual(["next", "user", "first"].map((by) => tab(storage, undefined, by).waiting().length), [0, 0, 1]);
 });
 
 test("a full storage loses nothing while the tab lives", () => {

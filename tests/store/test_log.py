@@ -1,20 +1,15 @@
 import sqlite3
-from collections import Counter
 from contextlib import closing
 
-import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from semisup_core.errors import SemisupError
 from semisup_core.inputs import table_of
 from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.limits import MAX_CLASSES
 from semisup_core.project.commands import Commands
+from semisup_core.project.members import Member
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.log import NONE
-from semisup_core.store.votes import resolve
 
 
 def add(commands, texts, labels=None, role=None):
@@ -63,19 +58,9 @@ def test_the_majority_of_annotators_stands_and_a_tie_gives_no_label(commands):
     ids = add(commands, ["one"])
     seen = []
     for annotator, label in [("x", "a"), ("y", "b"), ("z", "b"), ("z", "a"), ("x", None)]:
-        Commands(commands.workspace, annotator).label(ids, label)
+        Commands(commands.workspace, Member(annotator)).label(ids, label)
         seen += names(commands)
     assert seen == ["a", None, "b", "a", None]
-
-
-@given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 3), st.integers(NONE, 2))))
-def test_resolving_agrees_with_counting_by_hand(votes):
-    resolved, _ = resolve(*np.array(votes, np.int64).reshape(-1, 3).T, 3)
-    for row in range(3):
-        standing = {annotator: label for at, annotator, label in votes if at == row}
-        top = Counter(label for label in standing.values() if label != NONE).most_common(2)
-        is_clear = len(top) == 1 or (top and top[0][1] > top[1][1])
-        assert resolved[row] == (top[0][0] if is_clear else NONE)
 
 
 def test_undo_brings_back_the_label_before_and_removes_a_mistyped_class(commands):

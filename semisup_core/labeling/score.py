@@ -1,18 +1,17 @@
 """The small live figure above the desk."""
 
-from semisup_core.labeling import (
-    Basis,
-    Estimate,
-    Mode,
-    Plan,
-    best_estimate,
-    checks_needed,
-    estimate_on,
-)
-from semisup_core.project import Live, State, Status
+from semisup_core.assessment.scoring import best_estimate, estimate_on
+from semisup_core.assessment.statistics.estimate import Basis, Estimate, checks_needed
+from semisup_core.labeling.queue import Mode, Plan
+from semisup_core.runtime.background import Status
+from semisup_core.runtime.live import Live
+from semisup_core.store.state import State
+from semisup_core.wording import counted
 
 
 def score_line(project: Live, plan: Status[Plan], mode: Mode) -> str:
+    if mode == Mode.DISPUTES:
+        return f"{counted(int(project.state().labels.disputed.sum()), 'dispute')} to settle"
     fit = plan.value.fit if plan.value else None
 
     def measure(*_: object) -> Estimate | None:

@@ -1,0 +1,85 @@
+"""Inviting and revoking members, and how much of their work overlaps."""
+
+import os
+
+import streamlit as st
+
+from pages.common.messages import plain, reporting_errors
+from pages.common.session import commands, member
+from semisup_core.locations import JOIN_PATH, TEAM_VARIABLE
+from semisup_core.project import OWNER, Live, Member, Overlap, Team
+
+NEW_LINK = "team_new_link"
+
+
+def show_members(project: Live, team: Team) -> None:
+    st.subheader("Members", anchor=False)
+    with st.form("invite", clear_on_submit=True), reporting_errors():
+        line = st.container(horizontal=True, vertical_alignment="bottom")
+        name = line.text_input("Name of a new member", autocomplete="off")
+        role = line.selectbox("Role", ["Annotator", "Owner"], width=160)
+        if line.form_submit_button("Make their link", type="primary"):
+            secret = team.invite(member(), name, [project.uid], is_owner=role == "Owner")
+            st.session_state[NEW_LINK] = " ".join(name.split()), secret
+    if NEW_LINK in st.session_state:
+        _show_link(*st.session_state[NEW_LINK])
+    for one in team.members(member()):
+        if one.name not in (OWNER.name, member().name):
+            _show_member(project, team, one)
+
+
+def _show_link(name: str, secret: str) -> None:
+    with st.container(border=True):
+        st.markdown(
+            f"Send this link to **{plain(name)}** alone. Whoever opens it works in their name. "
+            "It can't be shown again later."
+        )
+        st.code(f"{os.environ[TEAM_VARIABLE]}{JOIN_PATH}{secret}", language=None)
+        st.button("Done", on_click=st.session_state.pop, args=(NEW_LINK, None))
+
+
+def _show_member(project: Live, team: Team, one: Member) -> None:
+    line = st.container(horizontal=True, vertical_alignment="center", key=f"member-{one.name}")
+    with line, reporting_errors():
+        st.markdown(f"**{plain(one.name)}**" + " · owner" * one.is_owner, width="stretch")
+        added = one.may_open(project.uid)
+        key = f"added-{one.name}-{added}"  # See "Polling" in docs/architecture.md.
+        if st.toggle("In this project", added, key, disabled=one.is_owner) != added:
+            team.assign(member(), one.name, project.uid, added=not added)
+            st.rerun()
+        if st.button("New link", f"renew-{one.name}", "Their old link and browsers stop working."):
+            st.session_state[NEW_LINK] = one.name, team.renew(member(), one.name)
+            st.rerun()
+        if st.button("Revoke", f"revoke-{one.name}", "They leave the team. Their labels stay."):
+            team.revoke(member(), one.name)
+            st.session_state.pop(NEW_LINK, None)
+            st.rerun()
+
+
+def show_overlap(project: Live) -> None:
+    st.subheader("Sharing the work", anchor=False)
+    overlap = Overlap.of(project.workspace.settings())
+    with st.container(horizontal=True):
+        percent = st.number_input(
+            "Documents to label more than once, in %",
+            0,
+            100,
+            round(100 * overlap.share),
+            5,
+            key=f"share-{overlap}",
+        )
+        n_votes = st.number_input(
+            "By how many people", 2, 20, overlap.n_votes, key=f"votes-{overlap}"
+        )
+    if Overlap(percent / 100, n_votes) != overlap:
+        with reporting_errors():
+            commands(project).change_settings(
+                overlap_share=str(percent / 100), overlap_votes=str(n_votes)
+            )
+            st.rerun()
+    sample = f"A random {len(overlap.rows(project.state())):,} texts are asked with no suggestion"
+    st.caption(
+        f"{sample} and no sight of another's answer. Of the rest, everyone gets different ones."
+        if overlap.share
+        else "Everyone gets different documents, so there will be no agreement to measure."
+    )

@@ -1,0 +1,177 @@
+"""How well a project's or a file's annotators agree."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from semisup_core.arrays import NO, UNKNOWN, YES, Floats, Ints
+from semisup_core.assessment.statistics.agreement import (
+    Ratings,
+    cohen_kappas,
+    krippendorff_alpha,
+    value_counts,
+)
+from semisup_core.errors import SemisupError
+from semisup_core.files.labels import class_key
+from semisup_core.files.table import Table
+from semisup_core.store.log import NONE, Source
+from semisup_core.store.state import State
+from semisup_core.store.ticks import ticks_of
+
+OWN_JUDGEMENT = (Source.IMPORTED, Source.TYPED, Source.CHECK)
+MOST_MIX_UPS = 10
+
+
+class NoOverlapError(SemisupError):
+    """No document has been labeled by two people."""
+
+
+@dataclass(frozen=True)
+class PairAgreement:
+    first: str
+    second: str
+    n: int
+    observed: float
+    kappa: float | None
+
+
+@dataclass(frozen=True)
+class ClassAgreement:
+    name: str
+    n_votes: int
+    alpha: float | None
+    """That of the question whether a document has this class."""
+
+
+@dataclass(frozen=True)
+class MixUp:
+    first: str
+    second: str
+    n: int
+    """The documents to which one person gave the first class, and another the second instead."""
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """Krippendorff's alpha with its 95% interval, on the `n` documents that two or more labeled.
+
+    Alpha is None if everyone gave one and the same answer throughout.
+    """
+
+    alpha: float | None
+    low: float | None
+    high: float | None
+    n: int
+    observed: float
+    """How often two people gave a document the same answer."""
+    pairs: list[PairAgreement]
+    classes: list[ClassAgreement]
+    mix_ups: list[MixUp]
+
+    @property
+    def in_words(self) -> str:
+        alpha = "Every answer was the same, so Krippendorff's alpha is undefined."
+        if self.alpha is not None:
+            interval = f"95% interval {self.low:.2f} to {self.high:.2f}"
+            alpha = f"Krippendorff's alpha is {self.alpha:.2f} ({interval})."
+        share = f"Two people gave the same answer {self.observed:.0%} of the time"
+        return f"{alpha} {share}, on the {self.n:,} documents that two or more labeled."
+
+
+def agreement_in(state: State) -> Agreement:
+    """Return the agreement of the votes that people gave by their own judgement.
+
+    Rulings, accepted suggestions and bulk labels are left out. Copies of a text count once.
+    """
+    votes, corpus, class_ids = state.votes, state.corpus, state.classes.ids_by_name
+    is_first = np.isin(votes.positions, corpus.by_row(np.arange(len(corpus))))
+    is_own = is_first | ((votes.sources == Source.IMPORTED) & corpus.is_example[votes.positions])
+    chosen = is_own & np.isin(votes.sources, OWN_JUDGEMENT) & (votes.classes != NONE)
+    if state.multi_label:
+        answers: Ints = ticks_of(state.log, state.classes, votes.events[chosen])[:, class_ids]
+    else:
+        answers = np.argsort(class_ids)[np.searchsorted(np.sort(class_ids), votes.classes[chosen])]
+    names = [entry.name for entry in state.classes.by_name]
+    return _agreement(
+        votes.positions[chosen], votes.annotators[chosen], answers, state.log.annotators, names
+    )
+
+
+def agreement_of(table: Table) -> Agreement:
+    """Return the agreement of the annotators that a file names."""
+    given: dict[tuple[int, str], list[str]] = {}
+    for document, row in enumerate(table.rows):
+        for annotator, label in row.votes:
+            given.setdefault((document, annotator), []).extend(filter(None, [label]))
+    names = {class_key(name): name for labels in given.values() for name in labels}
+    columns = {key: column for column, key in enumerate(sorted(names))}
+    ticks = np.full((len(given), len(columns)), NO)
+    for index, labels in enumerate(given.values()):
+        ticks[index, [columns[class_key(label)] for label in labels]] = YES
+    people, annotators = np.unique([annotator for _, annotator in given], return_inverse=True)
+    answers = ticks if table.layout.multi_label else np.nonzero(ticks)[1]
+    documents = np.array([document for document, _ in given], np.int64)
+    return _agreement(
+        documents, annotators, answers, people.tolist(), [names[key] for key in columns]
+    )
+
+
+def _agreement(
+    documents: Ints, annotators: Ints, answers: Ints, people: Sequence[str], names: list[str]
+) -> Agreement:
+    """`answers` has each vote's class, from 0, or its row of ticks."""
+    is_shared = np.bincount(documents)[documents] > 1
+    if not is_shared.any() or not names:
+        raise NoOverlapError(
+            "No document has been labeled by two people, so there is no agreement to measure."
+        )
+    units, documents = np.unique(documents[is_shared], return_inverse=True)
+    annotators, answers, n = annotators[is_shared], answers[is_shared], len(units)
+    ticks = answers if answers.ndim > 1 else 1 * (answers[:, None] == np.arange(len(names)))
+    by_class = [
+        Ratings(documents[tick != UNKNOWN], annotators[tick != UNKNOWN], tick[tick != UNKNOWN])
+        for tick in ticks.T
+    ]
+    yes_no = [value_counts(ratings, n, 2) for ratings in by_class]
+    questions, counts = by_class, yes_no
+    if answers.ndim == 1:
+        questions = [Ratings(documents, annotators, answers)]
+        counts = [value_counts(questions[0], n, len(names))]
+    alpha, alphas = krippendorff_alpha(counts), [krippendorff_alpha([each]) for each in yes_no]
+    kappas = sorted(cohen_kappas(questions, len(people), n), key=lambda pair: -pair.n)
+    return Agreement(
+        *((alpha.value, alpha.low, alpha.high) if alpha else (None, None, None)),
+        n=n,
+        observed=_same_answer(documents, ticks == YES),
+        pairs=[
+            PairAgreement(people[k.first], people[k.second], k.n, k.observed, k.kappa)
+            for k in kappas
+        ],
+        classes=[
+            ClassAgreement(name, int(each[:, YES].sum()), own and own.value)
+            for name, each, own in zip(names, yes_no, alphas, strict=True)
+            if each[:, YES].any()
+        ],
+        mix_ups=_mix_ups(documents, ticks, names),
+    )
+
+
+def _same_answer(documents: Ints, has_class: Ints) -> float:
+    """Return the share of pairs of votes that are wholly alike, each vote weighing the same."""
+    answers = np.unique(has_class, axis=0, return_inverse=True)[1].ravel()
+    cells, alike = np.unique(np.column_stack([documents, answers]), axis=0, return_counts=True)
+    others = np.bincount(documents)[cells[:, 0]] - 1
+    return float((alike * (alike - 1) / others).sum() / len(documents))
+
+
+def _mix_ups(documents: Ints, ticks: Ints, names: list[str]) -> list[MixUp]:
+    counts: Floats = np.zeros((len(names), len(names)))
+    order = np.argsort(documents, kind="stable")
+    for votes in np.split(ticks[order], np.flatnonzero(np.diff(documents[order])) + 1):
+        split = np.flatnonzero((votes == YES).any(axis=0) & (votes == NO).any(axis=0))
+        # Whether someone said yes to one class and no to the other.
+        instead = (votes[:, split] == YES).T @ (votes[:, split] == NO)
+        counts[np.ix_(split, split)] += instead & instead.T
+    pairs = sorted(np.argwhere(np.triu(counts, 1)).tolist(), key=lambda at: -counts[*at])
+    return [MixUp(names[a], names[b], int(counts[a, b])) for a, b in pairs[:MOST_MIX_UPS]]

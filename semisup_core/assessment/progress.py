@@ -1,0 +1,34 @@
+"""How much each annotator has done."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from semisup_core.store.log import NONE, Kind, Source
+from semisup_core.store.state import State
+
+
+@dataclass(frozen=True)
+class Contribution:
+    annotator: str
+    n_labeled: int
+    n_shared: int
+    """Of those documents, the ones that someone else has labeled too."""
+    n_passed: int
+    """The documents that they skipped, or were unsure of."""
+
+
+def contributions(state: State) -> list[Contribution]:
+    """Return the counts of everyone who has labeled or skipped, the busiest first."""
+    votes, found = state.votes, []
+    is_read = ~np.isin(votes.sources, (Source.BULK, Source.RULING)) & (votes.classes != NONE)
+    is_read &= state.corpus.is_example[votes.positions]
+    is_shared = np.bincount(votes.positions[is_read], minlength=len(state.corpus)) > 1
+    passed = state.log["annotator"][state.log.where(Kind.SKIP, Kind.UNSURE)]
+    for number, name in enumerate(state.log.annotators):
+        own = votes.positions[is_read & (votes.annotators == number)]
+        labels = state.of(name).by_row if number in passed else None
+        n_passed = int((labels.skipped | labels.unsure).sum()) if labels else 0
+        if len(own) or n_passed:
+            found.append(Contribution(name, len(own), int(is_shared[own].sum()), n_passed))
+    return sorted(found, key=lambda each: -each.n_labeled)

@@ -1,0 +1,77 @@
+"""The events that give a file's labels and votes to their documents."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
+
+from semisup_core.arrays import NO, UNKNOWN, YES
+from semisup_core.files.table import Row, Table
+from semisup_core.importing.effects import Effect
+from semisup_core.importing.planning import Arrival
+from semisup_core.store.editor import Editor
+from semisup_core.store.log import NONE, SET, Event, Kind, Source
+
+
+def label_events(
+    editor: Editor, table: Table, arrivals: list[tuple[int, Arrival]]
+) -> Iterator[Event]:
+    """Yield the events for rows, each with its document's id. New classes are made first."""
+    state, events = editor.state, _Events(editor, table, [arrival for _, arrival in arrivals])
+    is_voted = state.voted_by_others(editor.annotator)
+    for document, arrival in arrivals:
+        row, effect, position = arrival.row, arrival.effect, arrival.position
+        label = Event(Kind.LABEL, document, arrival.key, source=Source.IMPORTED)
+        if arrival.votes:
+            for annotator, names in arrival.votes.items():
+                vote = replace(row, label=None, labels=tuple(names), unknown=())
+                yield from events.of(label._replace(words=annotator), vote)
+        elif effect == Effect.MARKS:
+            ticks = events.ticks(label._replace(kind=Kind.MARK), row)
+            yield from (tick for tick in ticks if tick.target != UNKNOWN)
+        elif effect == Effect.GIVES:
+            # A correction must win, also where others have voted.
+            overrules = position != NONE and is_voted[position]
+            yield from events.of(label._replace(source=Source.RULING) if overrules else label, row)
+        elif effect == Effect.REPEATS and not state.multi_label:
+            class_id = int(state.log["class_id"][state.labels.imported[position]])
+            yield label._replace(kind=Kind.REPEAT_LABEL, class_id=class_id)
+        elif effect in (Effect.AGREES, Effect.REPEATS) and not is_voted[position]:
+            yield from events.of(label._replace(kind=Kind.REPEAT_LABEL), row)
+
+
+class _Events:
+    def __init__(self, editor: Editor, table: Table, arrivals: list[Arrival]) -> None:
+        state, self._table = editor.state, table
+        news = [one for one in arrivals if one.effect in (Effect.GIVES, Effect.MARKS, Effect.VOTES)]
+        names = [
+            name
+            for one in news
+            for part in (one.row.names or (), *one.votes.values())
+            for name in part
+        ]
+        for name in dict.fromkeys([*(table.classes if news else ()), *names]):
+            if state.classes.id_in_file(name) == NONE:
+                editor.class_id(name)
+        self._id_of, self._n_ids = cache(editor.class_id_in_file), editor.next_class_id
+        self._multi_label = state.multi_label
+        # A file with a column for each class says nothing of a class that has none.
+        self._absent = (
+            state.classes.by_id.keys() - {*map(self._id_of, table.classes)}
+            if table.classes
+            else set()
+        )
+
+    def of(self, label: Event, row: Row) -> list[Event]:
+        """Return a label event with a row's class, or with the ticks of its several classes."""
+        if not self._multi_label:
+            return [label._replace(class_id=self._id_of(name)) for name in row.names or ()]
+        ticks = self.ticks(label._replace(kind=Kind.TICK, words=None), row)
+        return [label._replace(class_id=SET, target=self._n_ids), *ticks]
+
+    def ticks(self, event: Event, row: Row) -> list[Event]:
+        ticks = dict.fromkeys(map(self._id_of, self._table.classes if row.partial else ()), NO)
+        ticks |= dict.fromkeys([*self._absent, *map(self._id_of, row.unknown)], UNKNOWN)
+        ticks |= dict.fromkeys(map(self._id_of, row.names or ()), YES)
+        return [
+            event._replace(class_id=id_, target=tick) for id_, tick in ticks.items() if id_ != NONE
+        ]

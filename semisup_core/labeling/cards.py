@@ -1,0 +1,79 @@
+"""A document as the desk shows it."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from semisup_core.arrays import UNKNOWN
+from semisup_core.models.fitting import AnyFit
+from semisup_core.models.multi_fit import MultiFit
+from semisup_core.store.log import NONE, shown_name
+from semisup_core.store.state import State
+
+LIKELIEST = 10
+
+
+class Purpose(StrEnum):
+    TEACH = "teach"
+    CHECK = "check"
+    OVERLAP = "overlap"
+    SECOND_LOOK = "second look"
+    """It has an answer, and may have a class that was made since."""
+    DISPUTE = "dispute"
+
+
+@dataclass(frozen=True)
+class Card:
+    id: int
+    text_key: str
+    text: str
+    purpose: Purpose
+    requested: bool = False
+    """The user sent it to the front of the queue."""
+    likeliest: tuple[int, ...] = ()
+    confidence: float = 0.0
+    suggested: tuple[int, ...] = ()
+    """The classes that the model would give, where a document can have several."""
+    ticked: tuple[int, ...] = ()
+    """The classes that the document has already."""
+    votes: tuple[tuple[str, str], ...] = ()
+    """Who said what, on a dispute."""
+
+
+def blind_card(state: State, position: int, purpose: Purpose) -> Card:
+    """Return a card with no suggestion, and with nothing of anyone's answer."""
+    corpus = state.corpus
+    return Card(
+        int(corpus.ids[position]), str(corpus.text_keys[position]), corpus.texts[position], purpose
+    )
+
+
+def dispute_card(state: State, position: int) -> Card:
+    """Return a card with everyone's vote, on which the classes that all gave are ticked."""
+    votes = state.votes_on(position)
+    shared = set.intersection(*map(set, votes.values())) if state.multi_label else set()
+    said = tuple((shown_name(who), state.shown(class_ids)) for who, class_ids in votes.items())
+    return replace(blind_card(state, position, Purpose.DISPUTE), votes=said, ticked=tuple(shared))
+
+
+def teaching_card(state: State, position: int, fit: AnyFit | None) -> Card:
+    corpus, labels, current = state.corpus, state.labels, state.classes.current
+    likeliest: dict[int, float] = {}
+    for fitted_id, probability in (
+        fit.scores.ranked(corpus.rows[position], LIKELIEST) if fit else ()
+    ):
+        if current[fitted_id] != NONE:  # The fit may be older than a merge.
+            likeliest.setdefault(int(current[fitted_id]), probability)
+    suggested: list[int] = []
+    if isinstance(fit, MultiFit):
+        unknown = state.class_ids_of(position, UNKNOWN)  # What was answered before stands.
+        applies = current[fit.class_ids[fit.scores.answers[corpus.rows[position]]]].tolist()
+        suggested = [each for each in applies if each in unknown or labels.in_bulk[position]]
+    purpose = Purpose.SECOND_LOOK if labels.protected[position] else Purpose.TEACH
+    return replace(
+        blind_card(state, position, purpose),
+        requested=bool(labels.queued[position] != NONE),
+        likeliest=tuple(likeliest),
+        confidence=next(iter(likeliest.values()), 0.0),
+        suggested=tuple(suggested),
+        ticked=tuple(state.class_ids_of(position)) if state.multi_label else (),
+    )

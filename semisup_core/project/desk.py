@@ -1,0 +1,71 @@
+"""What the keyboard desk in a browser is told: the classes, the figures and its next documents."""
+
+from typing import Any
+
+import numpy as np
+
+from semisup_core.labeling.cards import Card
+from semisup_core.labeling.overlap import Overlap
+from semisup_core.labeling.queue import Mode
+from semisup_core.labeling.score import score_line
+from semisup_core.palette import class_colour
+from semisup_core.project.library import Library
+from semisup_core.store.checks import CHECK_EVERY
+from semisup_core.store.state import State
+
+
+def class_choices(state: State) -> list[dict[str, Any]]:
+    """Return the classes as the browser's scripts take them, in order of name."""
+    keys = state.classes.keys
+    return [
+        {"label": entry.id, "name": entry.name, "colour": class_colour(entry.id)}
+        | {"about": entry.keywords or "", "key": keys.get(entry.id)}
+        for entry in state.classes.by_name
+    ]
+
+
+def desk_reply(library: Library, name: str, mode: Mode, message: dict[str, Any]) -> dict[str, Any]:
+    """Return the reply to a tab's `message`. It has documents once the tab has said who it is."""
+    project, queue, member = library.open(name), library.queue(name), library.member
+    if mode == Mode.DISPUTES:
+        member.require_owner()
+    if check := message.get("check"):
+        library.commands(project).show_check(int(check))
+    state = project.state()
+    own = state if mode == Mode.DISPUTES else state.of(member.name)
+    progress = f"{len(state.labeled):,} of {state.corpus.is_example.sum():,} labeled"
+    reply = {
+        "project": name,
+        "project_uid": project.uid,
+        "may_create": member.is_owner,
+        "check_every": CHECK_EVERY,
+        "overlap_share": Overlap.of(project.workspace.settings()).share_of_cards,
+        "mode": mode,
+        "multi_label": state.multi_label,
+        "n_class_ids": state.classes.next_id,
+        "classes": class_choices(state),
+        "last": _outcome(own, int(message.get("last") or 0)),
+        "progress": progress if own is state else f"{progress}, {len(own.labeled):,} by you",
+        "score": score_line(project, queue.plan(), mode),
+    }
+    if "tab" in message:
+        offer = queue.offer(str(message["tab"]), mode, message["holding"], member.name)
+        has_text = set(message["has_text"])
+        reply |= {
+            part: [_sent(card, has_text) for card in cards] for part, cards in vars(offer).items()
+        }
+    return reply
+
+
+def _sent(card: Card, has_text: set[int]) -> dict[str, Any]:
+    return vars(card) | ({"text": None} if card.id in has_text else {})
+
+
+def _outcome(state: State, document_id: int) -> dict[str, Any] | None:
+    """Return how the tab's last document stands now. Another screen may have changed it."""
+    (position,) = state.corpus.positions_of(np.array([document_id]))
+    if position < 0:
+        return None
+    labels = state.labels
+    mark = "Skipped" if labels.skipped[position] else "Unsure" if labels.unsure[position] else None
+    return {"id": document_id, "outcome": mark or state.label_name(position) or "No label"}

@@ -1,0 +1,44 @@
+"""Where a document can have several classes: what each vote says of each, and their majority."""
+
+import numpy as np
+
+from semisup_core.arrays import NO, UNKNOWN, YES, Bools, Ints, Ticks
+from semisup_core.store.classes import Classes
+from semisup_core.store.log import NONE, SET, Kind, Log
+from semisup_core.store.votes import Votes
+
+
+def ticks_of(log: Log, classes: Classes, events: Ints) -> Ticks:
+    """Return a row for each of some label events, with a column for every class id.
+
+    A label says no to every class that it leaves out, of those that there were then.
+    """
+    given, n_seen = log["class_id"][events], log["target"][events]
+    # A label from before the switch speaks of the classes that there were at the switch.
+    n_seen = np.where(given == SET, n_seen, log["target"][log.where(Kind.ALLOW_SEVERAL)].max())
+    ticks = np.where(np.arange(classes.next_id) < n_seen[:, None], np.int8(NO), np.int8(UNKNOWN))
+    rows = np.arange(len(events))
+    ticks[rows[given != SET], given[given != SET]] = YES
+    is_tick = np.append(log["kind"] == Kind.TICK, False)  # A label's ticks follow it in the log.
+    while (goes_on := is_tick[events + 1]).any():
+        rows, events = rows[goes_on], events[goes_on] + 1
+        ticks[rows, log["class_id"][events]] = log["target"][events]
+
+    for old in np.flatnonzero(classes.current[: classes.next_id] != np.arange(classes.next_id)):
+        if (new := classes.current[old]) != NONE:
+            parts = ticks[:, [old, new]]
+            ticks[:, new] = np.where(parts.max(axis=1) == YES, YES, parts.min(axis=1))
+        ticks[:, old] = UNKNOWN
+    return ticks
+
+
+def majorities(votes: Votes, log: Log, classes: Classes) -> tuple[Ints, Ticks, Bools]:
+    """Return the documents with votes, each class's majority, and whether any class is tied."""
+    counted = votes.counted[np.argsort(votes.positions[votes.counted], kind="stable")]
+    positions, starts = np.unique(votes.positions[counted], return_index=True)
+    ticks = ticks_of(log, classes, votes.events[counted])
+    if len(positions) == len(counted):
+        return positions, ticks, np.zeros(len(positions), bool)
+    yes, no = (np.add.reduceat(ticks == tick, starts, dtype=np.int32) for tick in (YES, NO))
+    majority = np.select([yes > no, no > yes], [YES, NO], UNKNOWN).astype(np.int8)
+    return positions, majority, ((yes == no) & (yes > 0)).any(axis=1)
