@@ -84,3 +84,24 @@ def pick_class(within: Page | Locator, typed: str) -> None:
     box.click()
     box.press_sequentially(typed)
     box.press("Enter")
+
+
+class TeamServer(Server):
+    """`semisup app --team`."""
+
+    def __init__(self, projects: Path, *flags: str) -> None:
+        super().__init__(projects)
+        self.flags = flags
+
+    def command(self) -> list[str]:
+        return [*super().command(), "--team", *self.flags]
+
+    def start(self) -> None:
+        n_links = len(self._links()) if self.log.exists() else 0
+        super().start()
+        while len(self._links()) == n_links and self.process.poll() is None:
+            time.sleep(0.05)
+        self.owners_link = self._links()[-1]
+
+    def _links(self) -> list[str]:
+        return re.findall(r"\S+/join/\S+", self.log.read_text())

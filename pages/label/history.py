@@ -5,7 +5,7 @@ import streamlit as st
 
 from pages.common.changes import show_changes
 from pages.common.question import one_class_at_a_time
-from pages.common.session import member
+from pages.common.session import member, team
 from pages.common.waiting import follow
 from pages.label.checks import offer_release
 from pages.label.documents import show_documents
@@ -15,6 +15,7 @@ from semisup_core.wording import counted
 
 
 def show_history(project: Live, state: State) -> None:
+    whole, state = state, state.of(member().name) if team() else state
     filters, names = history_filters(state), {each.id: each.name for each in state.classes.by_name}
     with st.container(horizontal=True):
         kind = st.selectbox(

@@ -52,8 +52,8 @@ def show_agreement(project: Live) -> None:
     st.markdown(found.in_words)
     _show_model(project)
     st.caption(
-        "Alpha and kappa are 1 for full agreement and 0 for chance. From 0.8 up, labels are usually "
-        "taken as reliable. Rulings, bulk labels and accepted suggestions are not counted."
+        "Alpha and kappa are 1 for full agreement and 0 for chance. From 0.8 up, labels are "
+        "usually taken as reliable. Rulings, bulk labels and accepted suggestions are not counted."
     )
     _show_tables(found)
 

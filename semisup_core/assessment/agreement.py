@@ -141,7 +141,9 @@ def _agreement(
     alpha, alphas = krippendorff_alpha(counts), [krippendorff_alpha([each]) for each in yes_no]
     kappas = sorted(cohen_kappas(questions, len(people), n), key=lambda pair: -pair.n)
     return Agreement(
-        *((alpha.value, alpha.low, alpha.high) if alpha else (None, None, None)),
+        alpha=alpha.value if alpha else None,
+        low=alpha.low if alpha else None,
+        high=alpha.high if alpha else None,
         n=n,
         observed=_same_answer(documents, ticks == YES),
         pairs=[
@@ -149,7 +151,7 @@ def _agreement(
             for k in kappas
         ],
         classes=[
-            ClassAgreement(name, int(each[:, YES].sum()), own and own.value)
+            ClassAgreement(name, int(each[:, YES].sum()), own.value if own else None)
             for name, each, own in zip(names, yes_no, alphas, strict=True)
             if each[:, YES].any()
         ],

@@ -35,8 +35,9 @@ def caveats(holdout: Holdout, state: State) -> list[str]:
 def _about_checks(holdout: Holdout, state: State) -> list[str]:
     checks, notes = state.checks, []
     if checks.n_skipped:
+        how = "skipped or disputed" if state.labels.disputed.any() else "skipped"
         notes.append(
-            f"{counted(checks.n_skipped, 'check')} skipped{' or disputed' * bool(state.labels.disputed.any())}, and not counted. If they were the "
+            f"{counted(checks.n_skipped, 'check')} {how}, and not counted. If they were the "
             "hard ones, the figures are too high."
         )
     if checks.n_not_covered:

@@ -92,7 +92,7 @@ def app(
 def _team_parts(
     config: dict[str, object], host: str, url: str | None
 ) -> tuple[dict[str, Any], str]:
-    """Add a team's settings to `config`. Return its gate and routes, and the owner's link's path."""
+    """Add a team's settings to `config`. Return its gate and routes, and the owner's path."""
     from starlette.middleware import Middleware
 
     from semisup_core.project.library import library_at

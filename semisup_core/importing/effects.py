@@ -54,7 +54,7 @@ class Effects:
         return Effect.AGREES if is_known else Effect.VOTES
 
     def votes_of(self, row: Row) -> dict[str, list[str]]:
-        """Return each annotator's classes, if the votes alone give the row the label that it has."""
+        """Return each annotator's classes, if the votes alone give the row its label."""
         if not (row.votes and self._has_annotators) or row.partial:
             return {}
         votes: dict[str, list[str]] = {}

@@ -32,7 +32,7 @@ class Project:
         self._workspace = workspace
         if annotator is not None and not (isinstance(annotator, str) and annotator.strip()):
             raise SemisupError(f"{annotator!r} is no annotator's name. Give one, or leave it out.")
-        # Whoever can open the folder can change anything in it, so every name has an owner's rights.
+        # Whoever can open the folder can change anything, so every name has an owner's rights.
         self._commands = Commands(workspace, Member(annotator.strip()) if annotator else OWNER)
 
     @classmethod

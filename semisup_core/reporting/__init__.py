@@ -6,7 +6,6 @@ from semisup_core.reporting.exports import (
     MODEL_SUFFIX,
     earlier_exports,
     model_of,
-    new_export,
     usual_shape,
     write_labeled_table,
 )

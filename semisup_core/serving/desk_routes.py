@@ -43,7 +43,7 @@ def desk_routes(library: Library) -> list[Route]:
 
 
 def _refill(library: Library, message: dict[str, Any]) -> dict[str, Any]:
-    """Return documents only to the member whose page asks: another may have joined in its browser."""
+    """Return documents, unless someone else has joined in the page's browser since."""
     if (
         message["by"] != library.member.name
         or library.open(message["project"]).uid != message["project_uid"]

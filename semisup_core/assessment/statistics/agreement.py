@@ -63,7 +63,7 @@ def krippendorff_alpha(questions: Sequence[Floats]) -> Interval | None:
 
 
 def cohen_kappas(questions: Sequence[Ratings], n_annotators: int, n_documents: int) -> list[Kappa]:
-    """Return Cohen's kappa for each pair with a document in common. Several questions are pooled."""
+    """Return Cohen's kappa for each pair with a document in common. Questions are pooled."""
     alike, by_chance, asked, most = np.zeros((4, n_annotators, n_annotators))
 
     def table(ratings: Ratings, chosen: Ints) -> csr_array:
