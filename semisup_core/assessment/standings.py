@@ -52,10 +52,10 @@ def compare_all(workspace: Workspace, test: Table | None = None) -> Standings:
         workspace.progress(f"Trying {method.title}", done / len(METHODS))
         try:
             scores.append(comparison.score(method.name))
-        except TooFewLabelsError:
+        except TooFewLabelsError as error:
             if not scores:
                 raise
-            notes.append(f"{method.title} is left out: it needs labels for two classes.")
+            notes.append(f"{method.title} is left out. {error}")
     bare = workspace.space(state.corpus, with_background=False) if state.corpus.passages else space
     findings = []
     for done, question in enumerate(Question):

@@ -16,7 +16,7 @@ from semisup_core.models.fit import Fit
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
 from semisup_core.store.corpus import text_key
-from semisup_core.store.state import State
+from semisup_core.store.state import OneClass, State
 
 MAX_CHARACTERS = 100_000
 
@@ -114,7 +114,8 @@ class Reasons:
         if self.examples.measure != "likeness":
             return self.examples
         fit, shortlist = self.fit, self.examples
-        return by_retraining(fit.method.fit, fit.training, self.text, self.contributions, shortlist)
+        refit = fit.method.fit_one_of_several if isinstance(fit.state, OneClass) else fit.method.fit
+        return by_retraining(refit, fit.training, self.text, self.contributions, shortlist)
 
 
 def check_text(text: str) -> None:

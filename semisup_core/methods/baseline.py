@@ -1,15 +1,22 @@
 """The method to beat: logistic regression on the TF-IDF rows of the labeled texts."""
 
 import warnings
+from functools import partial
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from semisup_core.methods.linear import Linear
+from semisup_core.methods.multi_label import MultiTraining, OneAgainstRest, fit_each
 from semisup_core.methods.training import Training
 
 
-def fit_baseline(training: Training) -> Linear:
+def fit_multi_baseline(training: MultiTraining) -> OneAgainstRest:
+    # Unbalanced, a regression hardly ever says yes to a rare class.
+    return fit_each(partial(fit_baseline, class_weight="balanced"), training)
+
+
+def fit_baseline(training: Training, class_weight: str | None = None) -> Linear:
     tfidf = training.space.tfidf
     rows = training.space.texts[tfidf][training.labeled]
     coefficients = np.zeros((rows.shape[1], training.n_classes), np.float32)
@@ -21,7 +28,8 @@ def fit_baseline(training: Training) -> Linear:
     with warnings.catch_warnings():
         # With one label a class, scikit-learn suspects a regression target.
         warnings.filterwarnings("ignore", "The number of unique classes")
-        model = LogisticRegression(C=10, max_iter=1000).fit(rows[:, used], training.classes)
+        model = LogisticRegression(C=10, class_weight=class_weight, max_iter=1000)
+        model.fit(rows[:, used], training.classes)
     # Of two classes, scikit-learn scores only the second.
     scored = slice(-len(model.intercept_), None)
     intercepts = np.zeros(training.n_classes)

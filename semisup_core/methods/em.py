@@ -1,6 +1,6 @@
 """Naive Bayes with EM (Nigam, McCallum, Thrun and Mitchell, Machine Learning 39, 2000)."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any, Self
@@ -12,6 +12,7 @@ from sklearn.utils import Tags, check_scalar
 from semisup_core.arrays import Floats, Ints, Sparse
 from semisup_core.methods.base import UNLABELED, SemiSupervisedClassifier
 from semisup_core.methods.linear import Linear, linear_probabilities
+from semisup_core.methods.multi_label import MultiTraining, OneAgainstRest, fit_each
 from semisup_core.methods.sampling import at_most
 from semisup_core.methods.training import Training
 from semisup_core.records import record
@@ -217,6 +218,28 @@ def fit_em(training: Training) -> Linear:
 
 def fit_naive_bayes(training: Training) -> Linear:
     return _fit(training, training.unlabeled[:0])
+
+
+def fit_multi_em(training: MultiTraining) -> OneAgainstRest:
+    return _fit_on_one_view(fit_em, training)
+
+
+def fit_multi_naive_bayes(training: MultiTraining) -> OneAgainstRest:
+    return _fit_on_one_view(fit_naive_bayes, training)
+
+
+def _fit_on_one_view(fit: Callable[[Training], Linear], training: MultiTraining) -> OneAgainstRest:
+    """Return each class's fit, restated so that a text's counts are scaled once for all."""
+    terms = training.space.terms
+    shared = ScaledCounts(terms, 1.0, terms.damping())
+
+    def restated(question: Training) -> Linear:
+        model = fit(question)
+        if not isinstance(model.view, ScaledCounts):
+            return model
+        return Linear(shared, model.view.length * model.coefficients, model.intercepts)
+
+    return fit_each(restated, training)
 
 
 def _fit(training: Training, others: Ints) -> Linear:

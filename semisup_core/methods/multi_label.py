@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from semisup_core.arrays import NO, UNKNOWN, YES, Bools, Floats, Ints, Ticks
+from semisup_core.errors import TooFewLabelsError
 from semisup_core.methods.training import Predictor, Training
 from semisup_core.records import record
 from semisup_core.space.space import Space
@@ -28,6 +29,13 @@ class MultiTraining:
     unlabeled: Ints
     background: Ints
     hints: tuple[str, ...] = ()
+
+    @classmethod
+    def of_one(cls, question: Training) -> "MultiTraining":
+        """Return the training set of the one class that `one_against_rest` asked about."""
+        ticks = np.where(question.classes == 1, YES, NO).astype(np.int8)[:, None]
+        others = question.unlabeled, question.background
+        return cls(question.space, question.labeled, ticks, question.bulk, *others)
 
     @property
     def n_classes(self) -> int:
@@ -65,18 +73,16 @@ class OneAgainstRest:
         return self.predictors[column]
 
 
-@record("never")
-class Never:
-    """Stands in for a class that no labeled text lacks yet, so that nothing can be learned."""
-
-    def predict_proba(self, texts: Texts) -> Floats:
-        return np.tile([1.0, 0.0], (len(texts), 1))
-
-
 def fit_each(fit: Callable[[Training], Predictor], training: MultiTraining) -> OneAgainstRest:
-    return OneAgainstRest(
-        tuple(
-            fit(training.one_against_rest(column)) if {YES, NO} <= set(ticks) else Never()
-            for column, ticks in enumerate(training.ticks.T.tolist())
+    require_both_answers(training)
+    columns = range(training.n_classes)
+    return OneAgainstRest(tuple(fit(training.one_against_rest(column)) for column in columns))
+
+
+def require_both_answers(training: MultiTraining) -> None:
+    """Refuse labels from which some class can't be learned against the rest."""
+    if not all((training.ticks == tick).any(axis=0).all() for tick in (YES, NO)):
+        raise TooFewLabelsError(
+            "This method learns each class from texts that have it and texts that don't, and a "
+            "class has only one kind so far. Label a few more texts, or use Auto."
         )
-    )

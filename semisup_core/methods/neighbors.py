@@ -11,7 +11,8 @@ from sklearn.utils.extmath import safe_sparse_dot
 
 from semisup_core.arrays import Floats, Ints
 from semisup_core.methods.base import UNLABELED, SemiSupervisedClassifier
-from semisup_core.methods.sampling import capped_labels
+from semisup_core.methods.multi_label import MultiTraining, OneAgainstRest, fit_each
+from semisup_core.methods.sampling import at_most, capped_labels
 from semisup_core.methods.training import Training
 from semisup_core.records import record
 from semisup_core.space.lsi import Projection, refit_projection
@@ -127,6 +128,22 @@ def fit_lsi(training: Training) -> NoisyOr:
     # With fewer factors than classes, some classes couldn't be told apart.
     projection, vectors = refit_projection(training.space.lsi, labeled, training.n_classes)
     return NoisyOr(projection, vectors, training.classes[kept], kept)
+
+
+def fit_multi_lsi(training: MultiTraining) -> OneAgainstRest:
+    """Return a vote for each class, all in one LSI space of the labeled texts."""
+    texts = training.space.texts
+    sample = texts.take(at_most(training.labeled, MAX_VOTERS))
+    projection, _ = refit_projection(training.space.lsi, sample, min_factors=2)
+    rows = np.unique(training.labeled)
+    vectors = texts.take(rows)[projection]
+
+    def vote(question: Training) -> NoisyOr:
+        kept = capped_labels(question.classes, MAX_VOTERS)
+        voters = vectors[np.searchsorted(rows, question.labeled[kept])]
+        return NoisyOr(projection, voters, question.classes[kept], kept)
+
+    return fit_each(vote, training)
 
 
 def fit_lsi_background(training: Training) -> NoisyOr:

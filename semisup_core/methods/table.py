@@ -40,6 +40,12 @@ class Method:
         predictor: MultiPredictor = _imported(self.multi_fitter)(training)
         return predictor
 
+    def fit_one_of_several(self, question: "Training") -> "Predictor":
+        """Return one class against the rest as `fit_multi` has it, unless `shares_a_fit`."""
+        from semisup_core.methods.multi_label import MultiTraining
+
+        return self.fit_multi(MultiTraining.of_one(question)).one_against_rest(0)
+
 
 def _imported(path: str) -> Any:
     module, function = path.rsplit(".", 1)
@@ -63,24 +69,28 @@ METHODS = {
             "Baseline",
             "Learns from your labels alone (TF-IDF and logistic regression).",
             "baseline.fit_baseline",
+            multi_fitter="baseline.fit_multi_baseline",
         ),
         Method(
             "naive-bayes",
             "Naive Bayes",
             "Counts the words of your labeled texts.",
             "em.fit_naive_bayes",
+            multi_fitter="em.fit_multi_naive_bayes",
         ),
         Method(
             "em",
             "EM",
             "Learns from your unlabeled text by guessing its classes and counting words again.",
             "em.fit_em",
+            multi_fitter="em.fit_multi_em",
         ),
         Method(
             "lsi",
             "LSI",
             "Asks the nearest labeled texts, in a space made of the labeled texts alone.",
             "neighbors.fit_lsi",
+            multi_fitter="neighbors.fit_multi_lsi",
         ),
         Method(
             "lsi-bg",
@@ -93,12 +103,14 @@ METHODS = {
             "Network",
             "A small neural network, trained on the labeled texts.",
             "sulu.fit_network",
+            multi_fitter="sulu.fit_multi_network",
         ),
         Method(
             "sulu",
             "SULU",
             "The same network, also trained on blends of labeled texts and their neighbours.",
             "sulu.fit_sulu",
+            multi_fitter="sulu.fit_multi_sulu",
         ),
     )
 }

@@ -8,7 +8,7 @@ from hashlib import blake2b
 import numpy as np
 
 from semisup_core.arrays import Floats, Ints
-from semisup_core.errors import SemisupError
+from semisup_core.errors import TooFewLabelsError as TooFewLabelsError
 from semisup_core.methods.multi_label import MultiTraining
 from semisup_core.methods.table import Method
 from semisup_core.methods.training import Predictor, Training
@@ -19,10 +19,6 @@ from semisup_core.store.classes import Class
 from semisup_core.store.state import State
 
 BATCH = 20_000
-
-
-class TooFewLabelsError(SemisupError):
-    """There is nothing to learn yet. Screens show this as a next step, not as a failure."""
 
 
 @dataclass(frozen=True, eq=False)

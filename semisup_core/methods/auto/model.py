@@ -1,11 +1,10 @@
 """The fitted `auto`: a sum of linear parts, and what they say about a prediction."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.special import expit, softmax
+from scipy.special import softmax
 
 from semisup_core.arrays import Floats
 from semisup_core.methods.auto.ridge import Weights, similarity
@@ -71,27 +70,3 @@ class Auto:
         for part in self.parts:
             weights[part.view] = weights.get(part.view, 0) + part.weights
         return weights
-
-
-@record("multi-auto")
-class MultiAuto:
-    parts: tuple[Part, ...]
-    intercept: Floats
-
-    def predict_proba(self, texts: Texts) -> Floats:
-        terms = (texts[part.view] @ part.weights for part in self.parts)
-        probabilities: Floats = expit(sum(terms, self.intercept))
-        return probabilities
-
-    def one_against_rest(self, column: int) -> "OneOfAuto":
-        return OneOfAuto(self, column)
-
-
-@dataclass(frozen=True, eq=False)
-class OneOfAuto:
-    whole: MultiAuto
-    column: int
-
-    def predict_proba(self, texts: Texts) -> Floats:
-        yes = self.whole.predict_proba(texts)[:, self.column]
-        return np.column_stack([1 - yes, yes])

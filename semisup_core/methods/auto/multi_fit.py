@@ -1,44 +1,54 @@
-"""Fitting `auto` where a document can have several classes."""
+"""Fitting `auto` where a document can have several classes: one ridge, and a cut for each class."""
 
 import numpy as np
-from scipy import sparse
+from threadpoolctl import ThreadpoolController
 
-from semisup_core.arrays import YES
-from semisup_core.methods.auto.model import MultiAuto, Part
-from semisup_core.methods.auto.ridge import Weights, _primal, invert, similarity
-from semisup_core.methods.auto.training_set import TrainingSet
+from semisup_core.methods.auto.bulk import BulkShares
+from semisup_core.methods.auto.cuts import SHARPNESS, choose_cuts
+from semisup_core.methods.auto.model import Part
+from semisup_core.methods.auto.multi_model import MultiAuto
+from semisup_core.methods.auto.multi_training_set import cells_of
+from semisup_core.methods.auto.ridge import Weights, ridge_by_cell
 from semisup_core.methods.multi_label import MultiTraining
 from semisup_core.methods.sampling import at_most
-from semisup_core.space.hints import informative_hints
 
-SHARES = {"words": 1.0, "phrases": 1.0, "topics": 0.5, "smoothed": 0.2, "meaning": 1.5}
+SHARES = {
+    "words": 1.0,
+    "phrases": 0.7,
+    "topics": 0.7,
+    "neighbours": 0.2,
+    "smoothed": 0.3,
+    "meaning": 1.3,
+}
+"""The views' weights. Dense views need few labels, and words find a class that one clause has."""
 NOISE = 0.3
-SHARPNESS = 10.0
+"""The ridge penalty. More forgives wrong labels, and blurs right ones."""
+CONSTANT = 0.2
+"""The intercept's prior variance. More learns a common class sooner, and spreads a new one, which
+few texts are known to lack, over the whole corpus."""
+MAX_SCORED = 10_000
+"""The examples that the cuts are chosen on. More see more of a rare class, and slow each refit."""
 
 
+@ThreadpoolController().wrap(limits=1, user_api="blas")  # type: ignore[untyped-decorator]
 def fit_multi_auto(training: MultiTraining) -> MultiAuto:
-    features = training.space.features.by_name
-    weights = Weights({name: SHARES[name] for name in SHARES if name in features}, NOISE)
-    hinted, hints = informative_hints(training.hints)
-    labeled = training.space.texts.take(training.labeled)
-    views = {name: labeled[features[name]] for name in weights.views}
-    if len(hints):
-        for name, matrix in views.items():
-            stack = sparse.vstack if sparse.issparse(matrix) else np.vstack
-            views[name] = stack([matrix, hints[features[name]]])
-    targets = np.vstack([training.ticks == YES, np.eye(training.n_classes)[hinted]])
-    counts = np.r_[np.where(training.bulk, 0.1, 1), np.full(len(hints), 0.5)]
-    train = TrainingSet(views, np.zeros(len(targets), np.int64), counts, len(labeled), 1)
-    inverse = invert(similarity(views, views, weights), train, NOISE)
-    scorer = _primal(train, weights, (inverse @ targets).astype(np.float32))
-
-    pool = training.space.texts.take(at_most(np.r_[training.labeled, training.unlabeled], 10_000))
-    scores = scorer({name: pool[features[name]] for name in views})
-    typed = training.ticks[~training.bulk]
-    shares = ((typed == YES).sum(0) + 0.5) / (len(typed) + 1)
-    cuts = np.array([np.quantile(s, 1 - p) for s, p in zip(scores.T, shares, strict=True)])
+    features = {
+        name: view for name, view in training.space.features.by_name.items() if name in SHARES
+    }
+    weights = Weights({name: SHARES[name] for name in features}, NOISE, CONSTANT)
+    rows = at_most(np.union1d(training.unlabeled, training.labeled), MAX_SCORED)
+    texts = training.space.texts.take(rows)
+    examples = {name: texts[view] for name, view in features.items()}
+    cells = cells_of(training, features)
+    bulk = BulkShares(training, cells, examples, weights) if training.bulk.any() else None
+    scorer = ridge_by_cell(bulk.added_to(cells) if bulk else cells, weights)
+    scores = scorer(examples)
+    cuts = choose_cuts(scores)
+    if bulk:
+        cuts = np.maximum(cuts, bulk.least_cuts(scores))
     parts = tuple(
-        Part(name, features[name], SHARPNESS * columns, weights.views[name])
+        Part(name, features[name], SHARPNESS * columns, SHARES[name])
         for name, columns in scorer.weights.items()
     )
-    return MultiAuto(parts, SHARPNESS * (scorer.intercept - cuts))
+    intercept = SHARPNESS * scorer.intercept
+    return MultiAuto(parts, intercept, SHARPNESS * cuts, NOISE, CONSTANT, SHARPNESS)

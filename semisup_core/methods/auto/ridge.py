@@ -14,6 +14,7 @@ from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
 from semisup_core.arrays import Floats, Ints, Matrix
+from semisup_core.methods.auto.multi_training_set import Cells
 from semisup_core.methods.auto.scorer import Scorer, Views, rows_of
 from semisup_core.methods.auto.training_set import TrainingSet
 
@@ -21,6 +22,8 @@ EXACT_UP_TO = 2_000
 """Training rows. An exact solve gives leave-one-out scores for free, and takes cubic time."""
 FOLDS = 5
 """Of held-out scores past `EXACT_UP_TO`. More come nearer to leave-one-out, at a solve each."""
+TOLERANCE = 0.02
+"""Of conjugate gradients past `EXACT_UP_TO`. Less is nearer to the exact fit, and slower."""
 CONSTANT = 1.0
 """The intercept's prior variance. More lets a class gain from merely having more labels."""
 
@@ -30,6 +33,7 @@ class Weights:
     views: dict[str, float]
     noise: float
     """The ridge penalty: how far a label of weight 1 may miss its target."""
+    constant: float = CONSTANT
 
 
 class Ridge:
@@ -37,24 +41,26 @@ class Ridge:
         self._train, self._weights = train, weights
         if len(train) <= EXACT_UP_TO:
             similarities = similarity(train.views, train.views, weights)
-            self._inverse: Floats | None = invert(similarities, train, weights.noise)
+            self._inverse: Floats | None = invert(
+                similarities, weights.noise / train.sample_weights
+            )
             self._coefficients: Floats = self._inverse @ train.targets
         else:
             self._inverse = None
             self._coefficients = _iterate(train, weights, np.zeros_like(train.targets))
 
     def scorer(self) -> Scorer:
-        return _primal(self._train, self._weights, self._coefficients)
+        return _primal(self._train.views, self._weights, self._coefficients)
 
     def scorer_without(self, rows: Ints) -> Scorer:
         """Return the scorer of a fit to all training rows but these."""
         if self._inverse is None:
             rest, start = self._train.without(rows), np.delete(self._coefficients, rows, axis=0)
-            return _primal(rest, self._weights, _iterate(rest, self._weights, start))
+            return _primal(rest.views, self._weights, _iterate(rest, self._weights, start))
         # The block form of Rasmussen and Williams (2006), equation 5.12.
         residuals = np.linalg.solve(self._inverse[np.ix_(rows, rows)], self._coefficients[rows])
         solved = self._coefficients - self._inverse[:, rows] @ residuals
-        return _primal(self._train, self._weights, solved)
+        return _primal(self._train.views, self._weights, solved)
 
     def held_out_scores(self) -> Floats:
         """Return each training row's scores from a fit that didn't have it."""
@@ -64,6 +70,33 @@ class Ridge:
         for fold in np.array_split(np.random.default_rng(0).permutation(len(scores)), FOLDS):
             scores[fold] = self.scorer_without(fold)(rows_of(self._train.views, fold))
         return scores
+
+
+def ridge_by_cell(cells: Cells, weights: Weights) -> Scorer:
+    """Return each class's ridge, where a row has its own weight for each class, which may be 0.
+
+    The classes are solved together. The ridge in which they all weigh a row alike is the
+    preconditioner, so with no cell left out a small problem takes one step.
+    """
+    cells = cells.take(np.flatnonzero(cells.weights.any(axis=1)))
+    views, targets, known = cells.views, cells.targets, cells.weights > 0
+    noise = weights.noise / np.where(known, cells.weights, 1)
+    row_noise = weights.noise / cells.weights.max(axis=1, keepdims=True)
+    similar: Callable[[Floats], Floats]
+    if len(targets) <= EXACT_UP_TO:
+        similarities = similarity(views, views, weights)
+        similar, rough = similarities.dot, invert(similarities, row_noise[:, 0]).dot
+    else:
+        similar = lambda tried: _primal(views, weights, tried)(views)  # noqa: E731
+        rough = _dense_solver(views, weights, row_noise)
+    coefficients = _conjugate_gradients(
+        lambda tried: known * similar(tried) + noise * tried,
+        lambda residuals: known * rough(residuals),
+        known * targets,
+        np.zeros_like(targets),
+        tolerance=1e-4 if len(targets) <= EXACT_UP_TO else TOLERANCE,
+    )
+    return _primal(views, weights, coefficients)
 
 
 def inner_products(one: Matrix, other: Matrix) -> Floats:
@@ -76,29 +109,42 @@ def similarity(one: Views, other: Views, weights: Weights) -> Floats:
     terms = (
         share * inner_products(one[name], other[name]) for name, share in weights.views.items()
     )
-    total: Any = sum(terms, CONSTANT)
+    total: Any = sum(terms, weights.constant)
     return np.asarray(total)
 
 
-def invert(similarities: Floats, train: TrainingSet, noise: float) -> Floats:
-    inverse: Floats = linalg.inv(
-        similarities + np.diag(noise / train.sample_weights), assume_a="pos", check_finite=False
-    )
+def invert(similarities: Floats, noise: Floats) -> Floats:
+    inverse: Floats = linalg.inv(similarities + np.diag(noise), assume_a="pos", check_finite=False)
     return inverse
 
 
-def _primal(train: TrainingSet, weights: Weights, coefficients: Floats) -> Scorer:
+def _primal(views: Views, weights: Weights, coefficients: Floats) -> Scorer:
     """Return the same fit as weights on the views' columns, which need no training rows."""
     by_view = {
-        name: train.views[name].T @ (share * coefficients) for name, share in weights.views.items()
+        name: views[name].T @ (share * coefficients) for name, share in weights.views.items()
     }
-    return Scorer(by_view, CONSTANT * coefficients.sum(axis=0))
+    return Scorer(by_view, weights.constant * coefficients.sum(axis=0))
 
 
 def _iterate(train: TrainingSet, weights: Weights, start: Floats) -> Floats:
     """Return the dual coefficients, by conjugate gradient steps that are linear in the rows."""
     noise = (weights.noise / train.sample_weights)[:, None]
+    return _conjugate_gradients(
+        lambda tried: _primal(train.views, weights, tried)(train.views) + noise * tried,
+        _dense_solver(train.views, weights, noise),
+        train.targets,
+        start,
+        TOLERANCE,
+    )
 
+
+def _conjugate_gradients(
+    system: Callable[[Floats], Floats],
+    preconditioner: Callable[[Floats], Floats],
+    targets: Floats,
+    start: Floats,
+    tolerance: float,
+) -> Floats:
     def operator(apply: Callable[[Floats], Floats]) -> LinearOperator:
         return LinearOperator(
             (start.size, start.size),
@@ -106,27 +152,24 @@ def _iterate(train: TrainingSet, weights: Weights, start: Floats) -> Floats:
             dtype=np.float32,
         )
 
-    system = operator(lambda tried: _primal(train, weights, tried)(train.views) + noise * tried)
-    rough = operator(_dense_solver(train, weights, noise))
+    exact, rough = operator(system), operator(preconditioner)
     solved: Floats
-    solved, _ = cg(system, train.targets.ravel(), start.ravel(), rtol=0.02, maxiter=200, M=rough)
+    solved, _ = cg(exact, targets.ravel(), start.ravel(), rtol=tolerance, maxiter=200, M=rough)
     return solved.reshape(start.shape)
 
 
-def _dense_solver(
-    train: TrainingSet, weights: Weights, noise: Floats
-) -> Callable[[Floats], Floats]:
+def _dense_solver(views: Views, weights: Weights, noise: Floats) -> Callable[[Floats], Floats]:
     """Return a solver of the ridge with only its dense views, by Woodbury's identity.
 
     Their few columns hold the similarity's largest eigenvalues. Without this preconditioner,
     conjugate gradients take ever more steps as the training set grows.
     """
     blocks = [
-        share**0.5 * train.views[name]
+        share**0.5 * views[name]
         for name, share in weights.views.items()
-        if not sparse.issparse(train.views[name])
+        if not sparse.issparse(views[name])
     ]
-    columns = np.hstack([np.full_like(noise, CONSTANT**0.5), *blocks])
+    columns = np.hstack([np.full_like(noise, weights.constant**0.5), *blocks])
     columns /= np.sqrt(noise)
     gram = np.eye(columns.shape[1]) + columns.T @ columns
     core = linalg.inv(gram).astype(columns.dtype)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from semisup_core.arrays import Floats, Ints, Matrix
 
@@ -24,6 +25,15 @@ class Scorer:
 
 def rows_of(views: Views, rows: Ints) -> Views:
     return {name: matrix[rows] for name, matrix in views.items()}
+
+
+def stacked(upper: Views, lower: Views) -> Views:
+    return {
+        name: sparse.vstack([matrix, sparse.csr_array(lower[name])])
+        if sparse.issparse(matrix)
+        else np.vstack([matrix, lower[name]])
+        for name, matrix in upper.items()
+    }
 
 
 def spread(scores: Floats) -> float:

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from semisup_core.arrays import Floats, Ints
-from semisup_core.methods.auto.scorer import Views, rows_of
+from semisup_core.methods.auto.scorer import Views, rows_of, stacked
 from semisup_core.methods.training import Training
 from semisup_core.space.hints import informative_hints
+from semisup_core.space.views import Texts, View
 
 BULK_WEIGHT = 0.25
 """The most that a bulk label weighs. More learns faster from a lasso, and from its mistakes."""
@@ -57,20 +58,23 @@ class TrainingSet:
 
 
 def training_set_of(training: Training) -> TrainingSet:
-    features = training.space.features.by_name
-    labeled = training.space.texts.take(training.labeled)
-    views = {name: labeled[view] for name, view in features.items()}
     hinted_classes, hints = informative_hints(training.hints)
-    if len(hints):
-        for name, view in features.items():
-            stack = sparse.vstack if sparse.issparse(views[name]) else np.vstack
-            views[name] = stack([views[name], hints[view]])
+    labeled = training.space.texts.take(training.labeled)
+    views = stacked_views(training.space.features.by_name, labeled, hints)
     classes = np.r_[training.classes, hinted_classes].astype(np.int64)
-    weights = np.r_[_label_weights(training), np.full(len(hints), HINT_WEIGHT)]
+    weights = np.r_[label_weights(training), np.full(len(hints), HINT_WEIGHT)]
     return TrainingSet(views, classes, weights.astype(np.float32), len(labeled), training.n_classes)
 
 
-def _label_weights(training: Training) -> Floats:
+def stacked_views(features: dict[str, View[Any]], labeled: Texts, hints: Texts) -> Views:
+    """Return the labeled texts, and under them the hints, in each of the views."""
+    views = {name: labeled[view] for name, view in features.items()}
+    if len(hints):
+        views = stacked(views, {name: hints[view] for name, view in features.items()})
+    return views
+
+
+def label_weights(training: Training) -> Floats:
     """Return each label's weight. Bulk labels repeat each other, so n of a class count as √n.
 
     They count for more as labels come to cover the corpus, and so to stand for it.

@@ -58,7 +58,7 @@ def held_out_loss(logs: Floats, kernels: Floats, train: TrainingSet) -> tuple[fl
     """
     values = np.exp(logs).astype(kernels.dtype)
     shares, noise, sharpness = values[:-2], values[-2], values[-1]
-    inverse = invert(np.tensordot(shares, kernels, 1) + CONSTANT, train, noise)
+    inverse = invert(np.tensordot(shares, kernels, 1) + CONSTANT, noise / train.sample_weights)
     coefficients, diagonal = inverse @ train.targets, inverse.diagonal()[:, None]
     scores = train.targets - coefficients / diagonal
 
