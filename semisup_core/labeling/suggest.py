@@ -4,9 +4,11 @@ Each choice is the text that most raises the corpus's coverage, where a text is 
 it resembles a chosen one, and counts for as much as the model is unsure of it.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
-from semisup_core.arrays import Floats, Ints
+from semisup_core.arrays import YES, Floats, Ints
 from semisup_core.methods.multi_label import MultiTraining
 from semisup_core.space.space import Space
 
@@ -14,6 +16,9 @@ SAMPLE = 2_500
 MAX_LABELED = 2_000
 RADIUS = 0.5
 NEAR_COPY = 0.95
+FOCUS = 2
+"""The power of a text's doubt, with several classes. More goes to the borders of the rare classes,
+and less over the whole corpus."""
 
 
 def suggest(
@@ -29,6 +34,45 @@ def suggest(
     `labeled` also holds rows that were handed out and await their label. `probabilities` has a
     row for each example, and is None before there is a model.
     """
+    if probabilities is None:
+        return _choose(space, candidates, labeled, lambda rows: np.ones(len(rows)), n, seed)
+    return _choose(
+        space, candidates, labeled, lambda rows: _uncertainty(probabilities[rows]), n, seed
+    )
+
+
+def suggest_multi(
+    space: Space,
+    candidates: Ints,
+    training: MultiTraining,
+    probabilities: Floats,
+    n: int,
+    seed: int = 0,
+) -> Ints:
+    """Return up to `n` of `candidates` where a document can have several classes.
+
+    Doubt about a class counts for more, the fewer typed labels have it. A candidate with a bulk
+    label may be chosen, since that label leaves the other classes open.
+    """
+    rarity = 1 / (1 + np.sum(training.ticks[~training.bulk] == YES, axis=0))
+
+    def uncertainty(rows: Ints) -> Floats:
+        doubts: Floats = (probabilities[rows] * (1 - probabilities[rows])) @ rarity
+        # At most 1, as the penalty for near copies expects.
+        return (doubts / max(doubts.max(), 1e-12)) ** FOCUS
+
+    labeled = np.setdiff1d(training.labeled, candidates)
+    return _choose(space, candidates, labeled, uncertainty, n, seed)
+
+
+def _choose(
+    space: Space,
+    candidates: Ints,
+    labeled: Ints,
+    uncertainty_of: Callable[[Ints], Floats],
+    n: int,
+    seed: int,
+) -> Ints:
     rng = np.random.default_rng([seed, len(labeled)])
     rows = rng.permutation(np.setdiff1d(candidates, labeled))
     chosen: list[int] = []
@@ -37,9 +81,7 @@ def suggest(
             break
         sample = rows[start : start + SAMPLE]
         covering = np.r_[rng.permutation(labeled)[:MAX_LABELED], chosen].astype(np.int64)
-        uncertainty = (
-            np.ones(len(sample)) if probabilities is None else _uncertainty(probabilities[sample])
-        )
+        uncertainty = uncertainty_of(sample)
         chosen += sample[
             _greedy_cover(space, sample, covering, uncertainty, n - len(chosen))
         ].tolist()
@@ -84,15 +126,3 @@ def _positions(space: Space, rows: Ints) -> Floats:
 def _kernel(cosines: Floats) -> Floats:
     similarity: Floats = np.exp((cosines - 1) / RADIUS)
     return similarity
-
-
-def suggest_multi(
-    space: Space,
-    candidates: Ints,
-    training: MultiTraining,
-    probabilities: Floats,
-    n: int,
-    seed: int = 0,
-) -> Ints:
-    """Return up to `n` of `candidates` where a document can have several classes."""
-    return suggest(space, candidates, np.setdiff1d(training.labeled, candidates), None, n, seed)
