@@ -2,20 +2,24 @@
 
 python -m benchmarks.intervals DATA              one model a set, and fresh checks each run
 python -m benchmarks.intervals DATA --sessions   whole labeling sessions through a project
+python -m benchmarks.intervals DATA --several    F1 where a text has several classes
 """
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import astuple, dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
 
+from benchmarks import multi_label
 from benchmarks.datasets import data_parser, draw_labels, load
 from semisup_core.arrays import Floats, Ints
 from semisup_core.assessment.scoring import estimate_on
 from semisup_core.assessment.shares import class_shares
+from semisup_core.assessment.statistics import f1
 from semisup_core.assessment.statistics.confusion import Confusion
 from semisup_core.assessment.statistics.differences import paired_difference
 from semisup_core.assessment.statistics.estimate import Basis, estimate_of
@@ -23,6 +27,7 @@ from semisup_core.assessment.statistics.intervals import wilson
 from semisup_core.assessment.statistics.shares import Guesses, corrected_shares
 from semisup_core.inputs import table_of
 from semisup_core.labeling.candidates import suggested_rows
+from semisup_core.methods.table import METHODS
 from semisup_core.models.fit import Fit
 from semisup_core.project.commands import Commands
 from semisup_core.runtime.workspace import Workspace
@@ -126,14 +131,44 @@ def redraw_checks(texts: list[str], classes: Ints, n_runs: int) -> dict[int, Tal
             tally.add("accuracy", right.mean(), estimate.low, estimate.high)
             lead = paired_difference(right[checks], rival_right[checks])
             tally.add("difference", right.mean() - rival_right.mean(), lead.low, lead.high)
-            f1 = Confusion.of(truth[checks], auto[checks]).macro_f1()
-            tally.add("macro-F1", true_f1, f1.low, f1.high)
+            macro = Confusion.of(truth[checks], auto[checks]).macro_f1()
+            tally.add("macro-F1", true_f1, macro.low, macro.high)
             known = np.bincount(truth[checks], minlength=len(n_predicted))
             unread = np.delete(np.arange(len(pool)), checks)
             parts = corrected_shares(guesses[unread], guesses[checks], truth[checks], len(known))
             whole = ((known + len(unread) * part) / len(pool) for part in parts)
             tally.add_shares(*whole, truth[checks])
     return tallies
+
+
+def several_classes(task: multi_label.MultiTask, n_runs: int) -> Iterator[dict[str, object]]:
+    """How often each interval holds, and its width over that of the estimates' middle 95%."""
+    rng = np.random.default_rng(0)
+    labeled, pool = np.split(rng.permutation(len(task.pool)), [min(multi_label.BUDGETS)])
+    truth, class_ids = task.classes.astype(np.int8), np.arange(len(task.names))
+    predicted = np.zeros((2, *truth.shape), bool)
+    for answers, method in zip(predicted, ("auto", "baseline"), strict=True):
+        predictor = METHODS[method].fit_multi(task.training(labeled))
+        answers[:, task.met(labeled)] = predictor.predict_proba(task.space.texts) >= 0.5
+
+    def figures(rows: Ints) -> list[tuple[float, ...]]:
+        auto, rival = (f1.Tally.of(class_ids, truth[rows], each[rows]) for each in predicted)
+        return [*map(astuple, (auto.micro_f1(), auto.macro_f1(), auto.lead_over(rival)))]
+
+    true = np.array(figures(pool))[:, :1]
+    for n in CHECKS:
+        runs = [figures(rng.choice(pool, n)) for _ in range(n_runs)]
+        values, lows, highs = np.transpose(runs)
+        held = np.mean((lows <= true) & (true <= highs), axis=1)
+        spreads = np.ptp(np.quantile(values, [0.025, 0.975], axis=1), axis=0)
+        widths = np.mean(highs - lows, axis=1) / spreads
+        names = "micro-F1", "macro-F1", "difference"
+        yield {
+            "set": task.name,
+            "checks": n,
+            **{name: f"{rate:.1%}" for name, rate in zip(names, held, strict=True)},
+            **{f"{name} width": f"{width:.2f}" for name, width in zip(names, widths, strict=True)},
+        }
 
 
 def label_sessions(texts: list[str], classes: Ints, n_runs: int) -> dict[int, Tally]:
@@ -180,8 +215,14 @@ def answer(workspace: Workspace, positions: Ints, truth: Ints) -> None:
 def main() -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--sessions", action="store_true")
+    parser.add_argument("--several", action="store_true")
     parser.add_argument("--runs", type=int, help="default: 2,000, or 200 sessions")
     arguments = parser.parse_args()
+    if arguments.several:
+        tasks = (multi_label.MultiTask.load(arguments.data, name) for name in multi_label.SETS)
+        rows = [row for task in tasks for row in several_classes(task, arguments.runs or 2_000)]
+        print(pd.DataFrame(rows).to_string(index=False))
+        return
     simulate, names, n_runs = (
         (label_sessions, [SESSION_SET], 200) if arguments.sessions else (redraw_checks, SETS, 2_000)
     )

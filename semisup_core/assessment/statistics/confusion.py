@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semisup_core.arrays import Floats, Ints
+from semisup_core.arrays import Ints
 from semisup_core.assessment.statistics.intervals import wilson
+from semisup_core.assessment.statistics.macro_f1 import macro_f1
 
 
 @dataclass(frozen=True)
@@ -71,45 +72,14 @@ class Confusion:
         return Confusion(self.class_ids[places], self.counts[np.ix_(places, places)])
 
     def macro_f1(self) -> Interval:
-        """The mean F1 of the classes that occur, with a jackknife interval.
-
-        With few documents to a class, F1 comes out too low, and a bootstrap repeats the fault.
-        The jackknife measures this bias, and the interval is stretched to take it in.
-        """
-        n = int(self.counts.sum())
-        value, left_out, weights = self._f1_leaving_one_out()
-        mean = np.average(left_out, weights=weights)
-        variance = (n - 1) * float(np.average((left_out - mean) ** 2, weights=weights))
-        variance = max(variance, self._least_variance())
-        unbiased = float(np.clip(value + (n - 1) * (value - mean), 0, 1))
-        # As many trials as would give a proportion this variance, for an interval within 0 to 1.
-        trials = min(value * (1 - value) / variance, n) if 0 < value < 1 else n
-        lows, highs = wilson([value, unbiased], trials)
-        return Interval(value, float(lows.min()), float(highs.max()))
-
-    def _least_variance(self) -> float:
-        """The jackknife sees no doubt about a rare class whose few documents all went one way."""
-        hits = self.counts.diagonal()
-        n = self.counts.sum(0) + self.counts.sum(1) - hits
-        overlap = (hits + 0.5) / (n + 1)  # F1 is 2 * overlap / (1 + overlap).
-        variances = (2 / (1 + overlap) ** 2) ** 2 * overlap * (1 - overlap) / (n + 1)
-        return float(variances.mean() / len(hits))
-
-    def _f1_leaving_one_out(self) -> tuple[float, Floats, Ints]:
-        """Macro-F1; the same without one document of each filled cell; and those cells' counts."""
-        hits, mentions = self.counts.diagonal(), self.counts.sum(0) + self.counts.sum(1)
-        f1 = 2 * hits / mentions
-        rows, columns = np.nonzero(self.counts)
-        right = rows == columns
-        # A right answer mentions its class twice. A wrong one mentions two classes once each.
-        total = np.full(len(rows), f1.sum())
-        n_classes = np.full(len(rows), len(f1))
-        for touched, applies in ((rows, True), (columns, ~right)):
-            remaining = mentions[touched] - 1 - right
-            total += applies * (2 * (hits[touched] - right) / remaining.clip(1) - f1[touched])
-            n_classes -= applies & (remaining == 0)
-        left_out = np.where(n_classes > 0, total / n_classes.clip(1), f1.mean())
-        return float(f1.mean()), left_out, self.counts[rows, columns]
+        """Return the mean F1 of the classes that occur, with its 95% interval."""
+        true, predicted = np.nonzero(self.counts)
+        cells, wrong = np.arange(len(true)), true != predicted
+        # A wrong answer is a miss for one class and a false alarm for another.
+        documents, classes = np.r_[cells, cells[wrong]], np.r_[true, predicted[wrong]]
+        return Interval(
+            *macro_f1(documents, classes, ~wrong[documents], self.counts[true, predicted])
+        )
 
 
 def rate(hits: int, n: int) -> Interval | None:
