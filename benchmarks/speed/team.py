@@ -16,8 +16,9 @@ from typing import Any
 from uuid import uuid4
 
 import numpy as np
+import pandas as pd
 
-from benchmarks.datasets import data_parser, read_set
+from benchmarks.datasets import data_parser, load
 from benchmarks.driving import LOOPBACK, TeamServer
 from semisup_core.inputs import table_of
 from semisup_core.project.commands import Commands
@@ -115,7 +116,9 @@ def session(texts: list[str], truth: list[str], n_members: int) -> dict[str, flo
 
 
 def main() -> None:
-    pool = read_set(data_parser(__doc__).parse_args().data, "stackoverflow")
+    data = data_parser(__doc__).parse_args().data
+    parts = [load(data, "stackoverflow", part) for part in ("pool", "test")]
+    pool = pd.concat([*parts, load(data, "ag_news", "pool")]).drop_duplicates("text")
     for n_members in (1, MEMBERS):
         print(session(pool["text"].tolist()[:ROWS], pool["label"].tolist()[:ROWS], n_members))
 

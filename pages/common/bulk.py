@@ -43,7 +43,7 @@ def offer_bulk_label(
         # Keyed by the texts, so that a tick is never carried over to another search.
         tick = f"{key}-overwrite-{hash(whole.selected)}"
         if st.checkbox(
-            f"Also {'change' if verb else 'relabel'} the {n_more:,} that were labeled one by one",
+            f"Also {'change' if verb else 'relabel'} the {n_more:,} labeled one by one",
             key=tick,
         ):
             plan = whole

@@ -21,7 +21,7 @@ function find(classes, typed, mayCreate = true) {
 
 function rankOf(name, typed, nClasses) {
   if (folded(name) === folded(typed)) return RANK.same;
-  if (spaced(name) === spaced(typed)) return RANK.respelled;
+  if (spaced(name).replace(/ ?\/ ?/g, " ") === spaced(typed) || spaced(name) === spaced(typed)) return RANK.respelled;
   const [own, wanted] = [wordsOf(name), wordsOf(typed)];
   const isNegated = own.some((word) => NEGATION.test(word) && !wanted.some((w) => word.startsWith(w)));
   const beginnings = [folded(name), spaced(name), ...spaced(name).split(/\s*\/\s*/)];

@@ -33,6 +33,7 @@ class Picker {
   }
 
   open() {
+    this.finder.placeholder = this.finder.value || this.data.placeholder;
     this.finder.value = "";
     this.list(-1);
   }
@@ -52,7 +53,8 @@ class Picker {
   list(picked) {
     const typed = this.finder.value.trim();
     const { classes, others, ticked } = this.data;
-    this.found = (typed ? find(classes, typed, this.data.may_create) : [...others, ...classes]).slice(0, MOST_LISTED);
+    const isHeld = ({ label }) => ticked.includes(label);
+    this.found = (typed ? find(classes, typed, this.data.may_create) : [...classes.filter(isHeld), ...others, ...classes.filter((each) => !isHeld(each))]).slice(0, MOST_LISTED);
     this.picked = typed || picked >= 0 ? Math.min(Math.max(picked, 0), this.found.length - 1) : -1;
     const buttons = this.found.map((choice) =>
       Object.assign(classButton(choice), { role: "option", tabIndex: -1, onclick: () => this.choose(choice) }),

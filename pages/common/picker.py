@@ -10,7 +10,7 @@ import streamlit as st
 from pages.common.components import UID_SCRIPT, component
 from pages.common.session import member
 from semisup_core.errors import SemisupError
-from semisup_core.project import NONE_APPLIES, Live, State, class_choices
+from semisup_core.project import NONE_APPLIES, Live, State, Tick, class_choices
 
 FINDER_FILES = Path(__file__).with_name("finder.js"), Path(__file__).with_name("finder.css")
 CHANGED = "Nothing was labeled, since what is shown had just changed. Look, and try again."
@@ -79,9 +79,7 @@ def pick_label(
         return
 
     def toggle(label: Any, uid: str) -> None:
-        if isinstance(label, int | str):
-            label = [each for each in held if each != label] if label in held else [*held, label]
-        save(label, uid)
+        save(Tick(label, label not in held) if isinstance(label, int | str) else label, uid)
 
     pick_class(project, state, key, (document_id, *held), toggle, position=position)
 
@@ -89,4 +87,8 @@ def pick_label(
 def _other_answers(state: State, position: int) -> list[dict[str, Any]]:
     is_labeled = state.labels.present[position] or state.partly_labeled[position]
     clear: list[dict[str, Any]] = [{"label": None, "name": "No label"}] * bool(is_labeled)
-    return clear + [{"label": [], "name": NONE_APPLIES}] * state.multi_label
+    held = state.class_ids_of(position)
+    whole = [{"label": held, "name": "No other class applies"}] * bool(
+        held and state.answer_names(position)[1]
+    )
+    return clear + [{"label": [], "name": NONE_APPLIES}, *whole] * state.multi_label

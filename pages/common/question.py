@@ -18,7 +18,8 @@ def one_class_at_a_time(project: Live) -> Live:
     if not names:
         return project.about(0)
     chosen = st.session_state.get(CLASS_IN_VIEW)
-    current = chosen if chosen in names else next(iter(names))
+    chosen = None if chosen is None else state.classes.current[min(chosen, state.classes.next_id)]
+    current = int(chosen) if chosen is not None and chosen in names else next(iter(names))
     class_id = st.selectbox(
         "Class in view",
         list(names),

@@ -89,7 +89,7 @@ def _wants_several_classes(guess: Table | SemisupError, key: str, place: DeltaGe
     if not isinstance(guess, Table) or not guess.looks_multi_label:
         return False
     return place.toggle(
-        "This file seems to give a row several classes. Read it so", key=f"several-{key}"
+        "Read several classes for each row, as this file seems to have", key=f"several-{key}"
     )
 
 

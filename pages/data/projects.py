@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
-from pages.common.session import library, open_project
+from pages.common.session import commands, library, open_project
 from pages.data.settings import choose_encoder, choose_language
 from semisup_core.project import SAMPLES, Live, restore_backup
 
@@ -54,8 +54,12 @@ def _show_form() -> None:
         title = st.text_input("Project name", placeholder="Support tickets", max_chars=80)
         language = choose_language("english", key="new-language")
         encoder = choose_encoder(None, language, key="new-encoder")
+        several = st.checkbox("A text can have several classes")
         if st.button("Create project", type="primary"):
-            _switch_to(library().create(title, language=language, encoder=encoder))
+            name = library().create(title, language=language, encoder=encoder)
+            if several:
+                commands(library().open(name)).allow_several_classes()
+            _switch_to(name)
 
 
 def _show_restore() -> None:

@@ -20,12 +20,12 @@ class Deck {
     this.tab = kept.tab ?? newUid();
     this.steps = kept.steps ?? [];
     this.sinceCheck = kept.sinceCheck ?? 0;
-    this.resume = kept.showing;
+    this.resume = kept;
   }
 
   keep() {
     const { tab, sinceCheck } = this;
-    const kept = { tab, sinceCheck, showing: this.card?.id, steps: this.steps.slice(-REMEMBERED_STEPS) };
+    const kept = { tab, sinceCheck, showing: this.card?.id, ticked: this.card?.ticked, steps: this.steps.slice(-REMEMBERED_STEPS) };
     try {
       sessionStorage.setItem(this.storageKey, JSON.stringify(kept));
     } catch {
@@ -51,7 +51,8 @@ class Deck {
     this.overlapShare = offer.overlap_share;
     this.filled = true;
     if (!this.card) {
-      this.card = this.all().find(({ id }) => id === this.resume) ?? this.draw();
+      const resumed = this.all().find(({ id }) => id === this.resume?.showing);
+      this.card = resumed ? { ...resumed, ticked: this.resume.ticked ?? [] } : this.draw();
       this.resume = undefined;
     }
   }

@@ -1,6 +1,7 @@
 """A list of documents whose labels can be changed in place."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import streamlit as st
 
@@ -8,7 +9,7 @@ from pages.common.messages import plain, reporting_errors
 from pages.common.picker import pick_label
 from pages.common.session import commands, go_to_explain, member
 from semisup_core.arrays import Ints
-from semisup_core.project import Live, State
+from semisup_core.project import Live, State, Tick
 
 PAGE_SIZE = 15
 EXCERPT = 400
@@ -31,7 +32,7 @@ def show_documents(
 def _show_document(project: Live, state: State, position: int, doubt: str | None) -> None:
     document_id, text = int(state.corpus.ids[position]), state.corpus.texts[position]
 
-    def save(label: str | int | list[int] | None, uid: str) -> None:
+    def save(label: Any, uid: str) -> None:
         # In a list of one's own labels a change is a vote. Elsewhere it has the last word.
         if state.log.only:
             commands(project).label([document_id], label, uid)
@@ -41,7 +42,8 @@ def _show_document(project: Live, state: State, position: int, doubt: str | None
     def keep() -> None:
         with reporting_errors():
             held = state.class_ids_of(position)
-            save(held if state.multi_label else held[0], keep_key)
+            asked = project.state().asked_class
+            save(held[0] if asked is None else Tick(asked, asked in held), keep_key)
 
     reading, choosing = st.columns([5, 2], vertical_alignment="center")
     with reading.container(gap=None):

@@ -70,6 +70,6 @@ def show_review(project: Live, state: State) -> None:
     }
     show_changes(project)
     if likelier:
-        show_documents(project, state, np.array(list(likelier)), "review", likelier)
+        show_documents(question, state, np.array(list(likelier)), "review", likelier)
     else:
         st.success("The model doubts none of your labels.", icon=":material/check:")

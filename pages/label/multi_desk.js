@@ -7,6 +7,10 @@ class MultiDesk extends Desk {
   }
 
   pick(choice) {
+    if (choice.isNew && folded(choice.name) === "none applies") {
+      this.ticked = [];
+      return this.accept();
+    }
     const isOn = this.isTicked(choice);
     this.ticked = isOn ? this.ticked.filter((each) => !isSameClass(each, choice)) : [...this.ticked, choice];
     this.finder.value = "";
@@ -25,7 +29,6 @@ class MultiDesk extends Desk {
     const label = this.ticked.map((choice) => choice.label);
     // The answer speaks only of the classes that were on offer, those not yet saved among them.
     const nUnsaved = this.choices.filter((choice) => typeof choice.label === "string").length;
-    card.ticked = label; // An undo shows them again.
     const action = { kind: "label", label, accepted: this.accepted, n_seen: this.nClassIds + nUnsaved };
     this.answer(action, this.summary());
   }
@@ -54,11 +57,13 @@ class MultiDesk extends Desk {
 
   drawChoices(shown) {
     this.nClassIds = this.component.data.n_class_ids;
-    // A ticked class may have been saved, renamed or deleted since.
-    const classes = this.classes();
-    this.ticked = this.ticked.flatMap((old) => classes.find((each) => isSameClass(old, each)) ?? []);
+    // A ticked class may have been saved, renamed, merged or deleted since.
+    const now = this.ticked.map(({ label }) => ({ label: typeof label === "string" ? label : this.component.data.current_ids[label] }));
+    this.ticked = this.classes().filter((each) => now.some((old) => isSameClass(old, each)));
     super.drawChoices(shown);
     const { card } = this.deck;
+    if (card) card.ticked = this.ticked.map(({ label }) => label); // For an undo, or a reload.
+    if (!this.choices.length) this.finder.placeholder += ". A second Enter saves";
     this.part("accept").disabled = !card;
     this.part("accepting").textContent = this.ticked.length ? `Save ${this.summary()}` : "None applies";
     this.part("suggest").disabled = !card?.suggested.length;

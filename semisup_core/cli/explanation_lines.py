@@ -12,6 +12,8 @@ WORDS_SHOWN = 10
 
 
 def lines_of(explanation: Explanation) -> Iterator[str]:
+    if explanation.labels is not None:
+        yield f"All the classes that it gets: {', '.join(explanation.labels) or 'none'}."
     yield from _reasons(explanation)
     if background := explanation.background:
         yield from _contrast(background)

@@ -15,6 +15,7 @@ from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.views import Texts
 from semisup_core.store.classes import Class
 from semisup_core.store.log import NONE
+from semisup_core.wording import listed
 
 NEAR_WORDS_FOR = 3
 
@@ -53,19 +54,26 @@ class Explanation:
     examples: Examples
     background: Background | None
     """None while the method has only class descriptions to go by, and so no neighbours."""
+    labels: list[str] | None
+    """All the classes that the text gets, where it can have several."""
 
     @classmethod
     def of(
         cls, workspace: Workspace, method: str, text: str, name: str | None = None
     ) -> "Explanation":
         """Explain a text's class. With several classes, explain the one named or the likeliest."""
-        state = workspace.state()
+        state, given = workspace.state(), None
         if state.multi_label:
             scores = workspace.fit(method, state).score(Texts([text]))
             class_id = state.classes.id_of(name) if name else int(scores.ranked(0, 1)[0][0])
             if class_id == NONE:
-                raise SemisupError(f"There is no class {name!r}. Choose one of the project's.")
-            state = state.about(class_id)
+                raise SemisupError(
+                    f"There is no class {name!r}. Choose one of {listed(e.name for e in state.classes.by_name)}."
+                )
+            state, given = (
+                state.about(class_id),
+                [state.classes.name(one) for one in scores.classes[scores.answers[0]]],
+            )
         elif name:
             raise SemisupError("--class is for projects in which a document has several classes.")
         fit = workspace.one_class_fit(method, state)
@@ -74,7 +82,7 @@ class Explanation:
             background = Background.of(Pair.fit(workspace, fit.state, fit.training.space), text)
         except TooFewLabelsError:
             background = None
-        return cls(reasons, reasons.weighed_examples(), background)
+        return cls(reasons, reasons.weighed_examples(), background, given)
 
     def facts(self) -> Facts:
         fit, contributions = self.reasons.fit, self.reasons.contributions
@@ -87,6 +95,7 @@ class Explanation:
             "method": fit.method.name,
             "label": names[contributions.answer],
             "runner_up": names[contributions.runner_up],
+            **({} if self.labels is None else {"labels": self.labels}),
             "probabilities": dict(zip(names, contributions.probabilities.tolist(), strict=True)),
             "lead": {
                 "total": contributions.lead,

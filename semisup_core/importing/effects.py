@@ -1,21 +1,22 @@
 """What the label of a file's row does to a document that the project may already have."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
+from typing import NamedTuple
 
-from semisup_core.arrays import UNKNOWN, YES
+import numpy as np
+
+from semisup_core.arrays import NO, YES
 from semisup_core.files.headings import last_added
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Row, Table
-from semisup_core.store.log import NONE, OWNER_NAME, SET, Kind, Source
+from semisup_core.store.log import NONE, OWNER_NAME, SET, Kind
 from semisup_core.store.state import State
+from semisup_core.store.votes import largest_in_slot
 
-_EXPORTED_AS = {
-    "check": (Source.CHECK, Source.TYPED, Source.IMPORTED),
-    "typed": (Source.CHECK, Source.TYPED),
-    "simulated check": (Source.SIMULATED,),
-}
+MOST_COMPARED = 2_000
+"""The rows by which an export is dated. More tell closer moments apart, and slow the preview."""
 
 
 class Effect(Enum):
@@ -30,20 +31,37 @@ class Effect(Enum):
     REPEATS = auto()
     """The document's last file said so too. Whatever the user has done since then stands."""
     OUTDATED = auto()
-    """An export of this project holds a label that has been changed since."""
+    """An export, or an earlier file of this name, had the label. It has been changed since."""
+
+
+class Arrival(NamedTuple):
+    """A row of the file. `position` is its document's in the corpus, or `NONE` for a new text."""
+
+    row: Row
+    key: int
+    has_text: bool
+    document: int | None
+    position: int
+    effect: Effect
+    votes: dict[str, list[str]]
 
 
 class Effects:
-    def __init__(self, state: State, table: Table) -> None:
-        self._state, self._table = state, table
-        self._source_column = last_added("label_source", table.columns)
+    def __init__(
+        self, state: State, table: Table, namesakes: Sequence[int], exported: State | None
+    ) -> None:
+        """`namesakes` are the steps of earlier files of the same name, and `exported` is the
+        project as it was when this file was exported from it, if it was.
+        """
+        self._state, self._table, self._exported = state, table, exported
         # One person's export, or our own corrected in a tool, is the owner's labels like any file.
         people = {annotator for row in table.rows for annotator, _ in row.votes}
         self._has_annotators = len(people | ({*state.log.annotators} - {OWNER_NAME})) > 1
-        self._has_annotators &= not self._source_column
-        self._labelings: defaultdict[int, list[int]] = defaultdict(list)
-        for event in (state.log["kind"] == Kind.LABEL).nonzero()[0] if self._source_column else ():
-            self._labelings[int(state.log["text_key"][event])].append(event)
+        self._has_annotators &= exported is None
+        events = state.log.where(Kind.LABEL, Kind.REPEAT_LABEL)
+        events = events[np.isin(state.log["step"][events], namesakes)]
+        positions = state.corpus.positions_of(state.log["document"][events])
+        self._last_said = largest_in_slot(positions, events, len(state.corpus))
 
     def of(self, row: Row, position: int) -> Effect:
         if not (votes := self.votes_of(row)):
@@ -68,42 +86,31 @@ class Effects:
         return votes if winners == {*map(class_key, row.names or ())} else {}
 
     def _of_label(self, row: Row, position: int) -> Effect:
-        if (names := row.names) is None:
-            return Effect.NONE
-        labels = self._state.labels
-        if row.partial:
-            return Effect.NONE if position != NONE and self._agrees(row, position) else Effect.MARKS
-        if position == NONE:
-            return Effect.GIVES
-        source = row.cells.get(self._source_column or "", "")
-        if labels.present[position] and self._agrees(row, position):
+        labels, new = self._state.labels, Effect.MARKS if row.partial else Effect.GIVES
+        if row.names is None or position == NONE:
+            return Effect.NONE if row.names is None else new
+        if holds(self._state, position, row, self._table):
             # A label that someone has read confirms one that was given unread.
-            return Effect.GIVES if labels.in_bulk[position] and not source else Effect.AGREES
-        if not source:
-            return Effect.REPEATS if self._gave(labels.imported[position], names) else Effect.GIVES
-        # Our own export says how each label was given. A pair that never was is a correction.
-        ways = _EXPORTED_AS.get(source, [way for way in Source if way.name.lower() == source])
-        earlier = self._labelings[int(self._state.corpus.text_keys[position])]
-        was_so = any(self._state.log["source"][e] in ways and self._gave(e, names) for e in earlier)
-        return Effect.OUTDATED if was_so else Effect.GIVES
+            confirms = labels.in_bulk[position] and self._exported is None
+            return Effect.NONE if row.partial else Effect.GIVES if confirms else Effect.AGREES
+        if self._exported:
+            return Effect.OUTDATED if holds(self._exported, position, row, self._table) else new
+        if self._gave(labels.imported[position], row):
+            return Effect.REPEATS
+        return Effect.OUTDATED if self._gave(self._last_said[position], row) else new
 
-    def _agrees(self, row: Row, position: int) -> bool:
-        state, find = self._state, self._state.classes.id_in_file
-        if {*map(find, row.names or ())} != {*state.class_ids_of(position)}:
+    def _gave(self, event: int, row: Row) -> bool:
+        """Return whether a label in the log gave just the classes that had a row's names."""
+        if event == NONE or row.partial:
             return False
-        if not (state.multi_label and self._table.classes):
-            return True
-        # A 0 in a class's own column is news, where the class was unknown.
-        denied = {*map(find, self._table.classes)} - {*map(find, row.unknown)}
-        return denied.isdisjoint(state.class_ids_of(position, UNKNOWN))
 
-    def _gave(self, event: int, names: Sequence[str]) -> bool:
-        """Return whether a label in the log gave just the classes that had these names."""
-        if event == NONE:
-            return False
-        given = set(self._classes_given(event))
-        namesakes = [self._state.classes.ever_named.get(class_key(name), ()) for name in names]
-        return len(given) == len(names) and not any(map(given.isdisjoint, namesakes))
+        def ever_named(name: str) -> list[int]:
+            return self._state.classes.ever_named.get(class_key(name), [])
+
+        given, names = set(self._classes_given(event)), row.names or ()
+        if asked := set(self._table.classes) - set(row.unknown):
+            given &= {class_id for name in asked for class_id in ever_named(name)}
+        return len(given) == len(names) and not any(given.isdisjoint(ever_named(n)) for n in names)
 
     def _classes_given(self, event: int) -> Iterator[int]:
         log = self._state.log
@@ -112,3 +119,39 @@ class Effects:
         while (event := event + 1) < len(log) and log["kind"][event] == Kind.TICK:
             if log["target"][event] == YES:
                 yield int(log["class_id"][event])
+
+
+def holds(state: State, position: int, row: Row, table: Table) -> bool:
+    """Return whether a document has all that a row says of it."""
+    find = state.classes.id_in_file
+    given, held = {*map(find, row.names or ())}, {*state.class_ids_of(position)}
+    if not (state.multi_label and (table.classes or row.partial)):
+        return bool(state.labels.present[position]) and given == held - {*map(find, row.unknown)}
+    # A file with a column for each class speaks of those classes alone.
+    denied = {*map(find, table.classes)} - {*map(find, row.unknown)} - given
+    is_whole = row.partial or bool(state.labels.present[position])
+    return is_whole and given <= held and denied <= {*state.class_ids_of(position, NO)}
+
+
+def when_exported(
+    state: State, table: Table, moments: Sequence[int], rows: Iterable[tuple[Row, int]]
+) -> State | None:
+    """Return the project at the moment of an export that a table is most like, if it is an export.
+
+    `moments` are lengths of the log, oldest first, and `rows` come with their positions.
+    """
+    if not (source := last_added("label_source", table.columns)):
+        return None
+    if len(moments) < 2:
+        return state.until(moments[0]) if moments else state
+    since = set(state.log["text_key"][moments[0] :].tolist())
+    keys = state.corpus.text_keys
+    telling = [(row, at) for row, at in rows if at != NONE and keys[at] in since][:MOST_COMPARED]
+
+    def likeness(then: State) -> int:
+        return sum(
+            holds(then, at, row, table) + ((then.how(at) or "") == row.cells.get(source, ""))
+            for row, at in telling
+        )
+
+    return max(map(state.until, reversed(moments)), key=likeness)

@@ -6,8 +6,7 @@ from functools import cache
 
 from semisup_core.arrays import NO, UNKNOWN, YES
 from semisup_core.files.table import Row, Table
-from semisup_core.importing.effects import Effect
-from semisup_core.importing.planning import Arrival
+from semisup_core.importing.effects import Arrival, Effect
 from semisup_core.store.editor import Editor
 from semisup_core.store.log import NONE, SET, Event, Kind, Source
 
@@ -31,12 +30,13 @@ def label_events(
         elif effect == Effect.GIVES:
             # A correction must win, also where others have voted.
             overrules = position != NONE and is_voted[position]
-            yield from events.of(label._replace(source=Source.RULING) if overrules else label, row)
+            label = label._replace(source=Source.RULING) if overrules else label
+            yield from events.of(label, row, position)
         elif effect == Effect.REPEATS and not state.multi_label:
             class_id = int(state.log["class_id"][state.labels.imported[position]])
             yield label._replace(kind=Kind.REPEAT_LABEL, class_id=class_id)
         elif effect in (Effect.AGREES, Effect.REPEATS) and not is_voted[position]:
-            yield from events.of(label._replace(kind=Kind.REPEAT_LABEL), row)
+            yield from events.of(label._replace(kind=Kind.REPEAT_LABEL), row, position)
 
 
 class _Events:
@@ -53,7 +53,7 @@ class _Events:
             if state.classes.id_in_file(name) == NONE:
                 editor.class_id(name)
         self._id_of, self._n_ids = cache(editor.class_id_in_file), editor.next_class_id
-        self._multi_label = state.multi_label
+        self._state = state
         # A file with a column for each class says nothing of a class that has none.
         self._absent = (
             state.classes.by_id.keys() - {*map(self._id_of, table.classes)}
@@ -61,11 +61,21 @@ class _Events:
             else set()
         )
 
-    def of(self, label: Event, row: Row) -> list[Event]:
+    def of(self, label: Event, row: Row, position: int = NONE) -> list[Event]:
         """Return a label event with a row's class, or with the ticks of its several classes."""
-        if not self._multi_label:
+        if not self._state.multi_label:
             return [label._replace(class_id=self._id_of(name)) for name in row.names or ()]
         ticks = self.ticks(label._replace(kind=Kind.TICK, words=None), row)
+        if position != NONE:  # What the row doesn't speak of stays as the document has it.
+            held = {
+                id_: tick for tick in (YES, NO) for id_ in self._state.class_ids_of(position, tick)
+            }
+            ticks = [
+                one._replace(target=held.get(one.class_id, UNKNOWN))
+                if one.target == UNKNOWN
+                else one
+                for one in ticks
+            ]
         return [label._replace(class_id=SET, target=self._n_ids), *ticks]
 
     def ticks(self, event: Event, row: Row) -> list[Event]:

@@ -10,11 +10,15 @@ import sqlite3
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from difflib import SequenceMatcher
 
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Row, Table
 from semisup_core.store.corpus import text_key
 from semisup_core.store.imported import Import
+
+LIKE_ENOUGH = 0.6
+"""How much of its words an edited text must keep, for its row number to count as an id."""
 
 
 @dataclass(slots=True)
@@ -23,6 +27,7 @@ class Entry:
 
     key: int
     id: str | None
+    text: str
     cells: dict[str, str]
     document: int | None = None
 
@@ -34,7 +39,7 @@ def match_rows(
     connection: sqlite3.Connection, earlier: list[Import], table: Table, rows: Sequence[Row]
 ) -> tuple[list[Entry], list[str]]:
     """Return each row's entry, and the files whose like ids are of other texts."""
-    entries = [Entry(text_key(row.text), row.id, row.cells) for row in rows]
+    entries = [Entry(text_key(row.text), row.id, row.text, row.cells) for row in rows]
     unrelated = []
     for old in reversed(earlier):
         if all(entry.document for entry in entries):
@@ -57,22 +62,34 @@ def own_columns(source: Import | Table) -> set[str]:
 def _stored(connection: sqlite3.Connection, old: Import, entries: list[Entry]) -> list[Entry]:
     keys, ids = {entry.key for entry in entries}, {entry.id for entry in entries} - {None}
     found = connection.execute(
-        "SELECT text_key, external_id, cells, document FROM rows WHERE import_id = ?", (old.id,)
+        "SELECT text_key, external_id, text, cells, document FROM rows WHERE import_id = ?",
+        (old.id,),
     )
     return [
-        Entry(key, row_id, json.loads(cells), document)
-        for key, row_id, cells, document in found
+        Entry(key, row_id, text or "", json.loads(cells), document)
+        for key, row_id, text, cells, document in found
         if key in keys or row_id in ids
     ]
 
 
 def _ids_agree(stored: list[Entry], entries: list[Entry]) -> bool:
-    """Return whether shared ids mostly name the same texts, as each file's row numbers don't."""
-    blank = text_key("")
-    pairs = {(entry.id, entry.key) for entry in stored}
-    ids = {entry.id for entry in stored if entry.id and entry.key != blank}
-    same = [(e.id, e.key) in pairs for e in entries if e.id in ids and e.key != blank]
-    return 2 * sum(same) >= len(same)
+    """Return whether the ids name the same rows in both files, as mere row numbers don't."""
+    old = {entry.id: entry for entry in stored if entry.id and entry.text}
+    pairs, old_keys = {(one.id, one.key) for one in stored}, {one.key for one in stored}
+    shared = [entry for entry in entries if entry.id in old and entry.text]
+    changed = [entry for entry in shared if (entry.id, entry.key) not in pairs]
+    if 2 * len(changed) > len(shared) or any(entry.key in old_keys for entry in changed):
+        return False
+    # Numbers that count the rows may be ids too, but then their texts are only ever edited.
+    ids = [entry.id for entry in entries]
+    is_counting = any(ids == [str(start + at) for at in range(len(ids))] for start in (0, 1))
+    return not is_counting or all(_is_edit(old[entry.id].text, entry.text) for entry in changed)
+
+
+def _is_edit(old: str, new: str) -> bool:
+    before, after = (text[:2000].casefold().split() for text in (old, new))
+    is_longer = new.startswith(old) or old.startswith(new)
+    return is_longer or SequenceMatcher(None, before, after).ratio() >= LIKE_ENOUGH
 
 
 def _identities(old: Import, table: Table, *, by_id: bool) -> list[Identity]:

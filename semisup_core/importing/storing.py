@@ -5,9 +5,9 @@ from itertools import count
 from random import Random
 
 from semisup_core.files.table import Table
-from semisup_core.importing.effects import Effect
+from semisup_core.importing.effects import Arrival, Effect
 from semisup_core.importing.label_events import label_events
-from semisup_core.importing.planning import Arrival, plan_import
+from semisup_core.importing.planning import plan_import
 from semisup_core.importing.removal import ONLY_IN_IMPORT
 from semisup_core.store.corpus import Role
 from semisup_core.store.editor import Editor

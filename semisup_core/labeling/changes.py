@@ -53,7 +53,9 @@ def _describe_labeling(state: State, events: Ints) -> str:
     if event["class_id"] == NONE:
         return f"Cleared the label of {documents}"
     if event["class_id"] == SET:
-        ticks = np.flatnonzero((log["kind"] == Kind.TICK) & (log["step"] == event["step"]))
+        ticks = np.flatnonzero(
+            (log["kind"] == Kind.TICK) & (log["step"] == event["step"]) & (log["target"] == YES)
+        )
         names = sorted({f"“{_name_then(state, log['class_id'][at], at)}”" for at in ticks.tolist()})
         name = ", ".join(names) or f"“{NONE_APPLIES}”"
     return f"Labeled {documents} {name}"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semisup_core.arrays import Bools, Ints
+from semisup_core.arrays import YES, Bools, Ints
 from semisup_core.labeling.suspects import suspects
 from semisup_core.methods.table import METHODS
 from semisup_core.models.fit import make_training, teaching_positions
@@ -56,10 +56,11 @@ def doubted_labels(state: State, space: Space) -> list[Doubt]:
 def _was_confirmed(state: State, position: int) -> bool:
     """Return whether a document's label was typed when the document had been given it before."""
     log, event = state.log, state.labels.event[position]
-    if state.labels.sources[position] != Source.TYPED:
-        return False
     is_own = log.live & (log["text_key"] == state.corpus.text_keys[position])
-    given = log.events[is_own & np.isin(log["kind"], (Kind.LABEL, Kind.TICK))]
+    if state.labels.sources[position] not in (Source.TYPED, Source.RULING):
+        return bool((is_own & (log["kind"] == Kind.MARK) & (log["source"] == Source.TYPED)).any())
+    is_yes = (log["kind"] == Kind.TICK) & (log["target"] == YES)
+    given = log.events[is_own & ((log["kind"] == Kind.LABEL) | is_yes)]
     answers = [
         set(given["class_id"][given["step"] == step].tolist()) for step in np.unique(given["step"])
     ]

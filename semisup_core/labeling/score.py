@@ -1,5 +1,6 @@
 """The small live figure above the desk."""
 
+from semisup_core.assessment.holdout import ENOUGH_CHECKS
 from semisup_core.assessment.scoring import best_estimate, estimate_on
 from semisup_core.assessment.statistics.estimate import Basis, Estimate, checks_needed
 from semisup_core.labeling.queue import Mode, Plan
@@ -34,7 +35,7 @@ def score_line(project: Live, plan: Status[Plan], mode: Mode) -> str:
 
 def _accuracy(estimate: Estimate) -> str:
     if estimate.rough:
-        return f"{estimate.title} roughly {estimate.accuracy:.0%}, until there are checks"
+        return f"{estimate.title} roughly {estimate.accuracy:.0%}, until there are {ENOUGH_CHECKS} checks"
     interval = f"{100 * estimate.low:.0f}–{100 * estimate.high:.0f}"
     return f"{estimate.title} {estimate.accuracy:.0%} ({interval}) on {estimate.rests_on}"
 

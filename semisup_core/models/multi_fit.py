@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from semisup_core.arrays import YES, Ints
+from semisup_core.arrays import NO, YES, Ints
 from semisup_core.methods.multi_label import MultiPredictor, MultiTraining
 from semisup_core.methods.table import Method
 from semisup_core.models.fit import (
@@ -65,10 +65,10 @@ def make_multi_training(
     ticks = state.answers.of(positions, np.array([entry.id for entry in entries], np.int64))
     is_hinted = [method.takes_hints and entry.keywords is not None for entry in entries]
     columns = np.flatnonzero((ticks == YES).any(axis=0) | np.array(is_hinted, bool))
-    if len(columns) < 2:
+    if not len(columns) or (len(columns) == 1 and NO not in ticks[:, columns]):
         raise TooFewLabelsError(
-            "Training needs labels for at least two classes, outside the checks. "
-            "Label some more texts."
+            "Training needs at least two classes, or texts with and without one, outside the "
+            "checks. Label some more texts."
         )
     classes, labeled = [entries[column] for column in columns], state.corpus.rows[positions]
     training = MultiTraining(

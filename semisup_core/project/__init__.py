@@ -7,7 +7,7 @@ from semisup_core.models.fit import Fit, TooFewLabelsError
 from semisup_core.models.fitting import AnyFit
 from semisup_core.project.annotator import SimulatedAnnotator
 from semisup_core.project.backup import restore_backup, write_backup
-from semisup_core.project.commands import Commands
+from semisup_core.project.commands import Commands, Tick
 from semisup_core.project.delivery import receipt_for
 from semisup_core.project.desk import class_choices, desk_reply
 from semisup_core.project.library import Library, library_at

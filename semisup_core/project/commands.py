@@ -1,5 +1,6 @@
 """Every change to a project. Each is checked, and written in one transaction or not at all."""
 
+import json
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -21,9 +22,15 @@ from semisup_core.store.checks import next_checks
 from semisup_core.store.corpus import Role
 from semisup_core.store.editor import Answer as Answer
 from semisup_core.store.editor import Editor, Label, editing, tidy
+from semisup_core.store.editor import Tick as Tick
 from semisup_core.store.imported import Report
 from semisup_core.store.log import NONE, SET, Event, Kind, Source, step_with
 from semisup_core.store.state import State
+from semisup_core.store.store import read_settings
+
+LABELED_TABLE = "labels"
+MOST_EXPORTS = 20
+"""The exports whose moments are kept. An older one is taken for the nearest of them."""
 
 
 class Commands:
@@ -241,7 +248,17 @@ class Commands:
     def export(self, what: str, suffix: str, write: Callable[[Path], None]) -> Path:
         """Have `write` make a new file among the project's exports, and return its path."""
         self.member.require_owner()
+        before = len(self.workspace.state().log)
         write(path := new_export(self.workspace, what, suffix))
+        if what == LABELED_TABLE:
+            with self._editing() as editor:
+                known = json.loads(read_settings(editor.connection).exported_at or "[]")
+                moments = json.dumps(
+                    sorted({*known, before, len(editor.state.log)})[-MOST_EXPORTS:]
+                )
+                editor.connection.execute(
+                    "REPLACE INTO settings VALUES ('exported_at', ?)", [moments]
+                )
         return path
 
     def _editing(self, *, by_anyone: bool = False) -> AbstractContextManager[Editor]:

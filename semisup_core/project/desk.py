@@ -43,6 +43,7 @@ def desk_reply(library: Library, name: str, mode: Mode, message: dict[str, Any])
         "mode": mode,
         "multi_label": state.multi_label,
         "n_class_ids": state.classes.next_id,
+        "current_ids": state.classes.current.tolist(),
         "classes": class_choices(state),
         "last": _outcome(own, int(message.get("last") or 0)),
         "progress": progress if own is state else f"{progress}, {len(own.labeled):,} by you",

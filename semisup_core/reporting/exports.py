@@ -11,7 +11,7 @@ import regex
 from semisup_core.files.atomic import cannot_write
 from semisup_core.files.columns import text_of_export
 from semisup_core.files.grid import SAMPLE_ROWS
-from semisup_core.files.headings import added_name
+from semisup_core.files.headings import added_name, is_our_labeled_table
 from semisup_core.files.label_shapes import LabelShape, shape_of
 from semisup_core.files.writing import Cell, Format, format_of, write_rows
 from semisup_core.models.fitting import AnyFit
@@ -93,6 +93,10 @@ def _own_columns(workspace: Workspace, imports: list[Import]) -> list[str]:
         for entry in imports
         for column in entry.columns
         if column not in entry.layout.tool_columns
+        # An export that has come back may have a text column that we added.
+        if entry is imports[0]
+        or not is_our_labeled_table(entry.columns)
+        or column not in entry.layout.text_columns
     )
     blank = {column for column in columns if regex.fullmatch(r"column \d+", column)}
     for original in workspace.store.originals() if blank else ():

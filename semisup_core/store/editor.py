@@ -3,23 +3,34 @@
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from uuid import uuid4
 
 import numpy as np
 
-from semisup_core.arrays import YES, Ints
+from semisup_core.arrays import NO, YES, Ints
 from semisup_core.errors import SemisupError
 from semisup_core.files.labels import class_key
 from semisup_core.limits import MAX_CLASSES
 from semisup_core.store.checks import drawn_with
-from semisup_core.store.log import NONE, SET, Event, Kind, append, step_with
+from semisup_core.store.log import NONE, SET, Event, Kind, Source, append, step_with
 from semisup_core.store.state import State
 from semisup_core.store.store import Store
 
 Label = str | int
 """A class, by its id or its name. A new name makes a class."""
-Answer = Label | Sequence[Label] | None
-"""A document's class, or all of its classes, or None to clear its label."""
+
+
+@dataclass(frozen=True)
+class Tick:
+    """Whether one class applies, with all else left as it is."""
+
+    label: Label
+    applies: bool
+
+
+Answer = Label | Sequence[Label] | Tick | None
+"""A document's class, or all or one of its several classes, or None to clear its label."""
 
 
 class Editor:
@@ -66,6 +77,8 @@ class Editor:
 
         Several classes say no to the others, of the `n_seen` ids that the annotator had in sight.
         """
+        if isinstance(answer, Tick):
+            return self._ticking(label, answer)
         if answer is None or not self.state.multi_label:
             if isinstance(answer, Sequence) and not isinstance(answer, str):
                 raise SemisupError("This project gives a document one class, not a list of them.")
@@ -74,6 +87,20 @@ class Editor:
         n_seen = self.next_class_id if n_seen is None else min(n_seen, self.next_class_id)
         ticks = [label._replace(kind=Kind.TICK, class_id=each, target=YES) for each in class_ids]
         return [label._replace(class_id=SET, target=n_seen), *ticks]
+
+    def _ticking(self, label: Event, tick: Tick) -> list[Event]:
+        """Return the events that change one class, and leave unknown whatever was."""
+        is_ruling, (position,) = label.source == Source.RULING, self.positions([label.document])
+        state = self.state if is_ruling else self.state.of(self.annotator)
+        class_id, value = self.class_id(tick.label), YES if tick.applies else NO
+        if self.is_owner and not (is_ruling or state.labels.present[position]):
+            return [label._replace(kind=Kind.MARK, class_id=class_id, target=value)]
+        ticks = {id_: each for each in (YES, NO) for id_ in state.class_ids_of(position, each)}
+        events = [
+            label._replace(kind=Kind.TICK, class_id=id_, target=each)
+            for id_, each in (ticks | {class_id: value}).items()
+        ]
+        return [label._replace(class_id=SET, target=0), *events]
 
     @property
     def next_class_id(self) -> int:

@@ -37,6 +37,7 @@ class Report:
 @dataclass(frozen=True)
 class Import:
     id: int
+    step: int
     name: str
     role: str
     at: str
@@ -63,8 +64,8 @@ def insert_import(
 
 def read_imports(connection: sqlite3.Connection) -> list[Import]:
     imports = []
-    for import_id, name, role, at, layout_json, report_json in connection.execute(
-        "SELECT imports.id, name, role, at, layout, report "
+    for import_id, step, name, role, at, layout_json, report_json in connection.execute(
+        "SELECT imports.id, step, name, role, at, layout, report "
         "FROM imports JOIN steps ON steps.id = step ORDER BY imports.id"
     ):
         layout: dict[str, Any] = {
@@ -72,7 +73,7 @@ def read_imports(connection: sqlite3.Connection) -> list[Import]:
             for key, value in json.loads(layout_json).items()
         }
         read_as, report = from_stored(Layout, layout), from_stored(Report, json.loads(report_json))
-        imports.append(Import(import_id, name, role, at, layout["columns"], read_as, report))
+        imports.append(Import(import_id, step, name, role, at, layout["columns"], read_as, report))
     return imports
 
 

@@ -26,6 +26,8 @@ class Settings:
     overlap_share: str | None = None
     overlap_votes: str | None = None
     """The share of the documents that several annotators label, and how many do."""
+    exported_at: str | None = None
+    """The log's lengths at the latest exports, in JSON, to tell an edit from an old label."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ class Store:
 
     def state_in(self, connection: sqlite3.Connection) -> State:
         """Return the project as a transaction finds it, before that has written anything."""
-        if _settings(connection).uid != self.uid:
+        if read_settings(connection).uid != self.uid:
             raise SemisupError(f"The project at {self.database.folder} has been deleted.")
         # A transaction that has read holds off every commit, so `_state` is no newer than this.
         imports = tuple(id_ for (id_,) in connection.execute("SELECT id FROM imports ORDER BY id"))
@@ -65,7 +67,7 @@ class Store:
 
     def settings(self) -> Settings:
         with self.database.reading() as connection:
-            return _settings(connection)
+            return read_settings(connection)
 
     def imports(self) -> list[Import]:
         with self.database.reading() as connection:
@@ -93,5 +95,5 @@ class Store:
             return dict(connection.execute(query, (json.dumps(steps),)))
 
 
-def _settings(connection: sqlite3.Connection) -> Settings:
+def read_settings(connection: sqlite3.Connection) -> Settings:
     return from_stored(Settings, dict(connection.execute("SELECT name, value FROM settings")))

@@ -139,7 +139,7 @@ def test_a_file_with_several_classes_is_offered_as_such(page, library):
     )
     file = {"name": "a.jsonl", "mimeType": "text/plain", "buffer": rows.encode()}
     page.locator("input[type=file]").set_input_files(file)
-    page.get_by_text("seems to give a row several classes").click()
+    page.get_by_text("Read several classes for each row").click()
     expect(page.locator(".semisup-preview")).to_contain_text("late · price")
     expect(page.get_by_text("switches the project")).to_be_visible()
     page.get_by_role("button", name="Add 2 rows").click()

@@ -1,3 +1,5 @@
+from functools import partial
+
 import pandas as pd
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -42,8 +44,10 @@ def news(report):
 
 
 def exported(workspace, path):
-    write_labeled_table(workspace, None, path)
-    return pd.read_csv(path, dtype=str, keep_default_na=False)
+    made = Commands(workspace).export(
+        "labels", path.name, partial(write_labeled_table, workspace, None)
+    )
+    return pd.read_csv(made, dtype=str, keep_default_na=False)
 
 
 def test_every_row_is_kept_and_the_same_file_twice_adds_nothing(add, workspace):
@@ -60,7 +64,7 @@ def test_a_growing_file_that_lacks_an_old_row_adds_only_its_new_ones(add, comman
     _, report = add(grown)
     assert news(report) == (2, 0, 3)
     assert contents(workspace)[0] == ("late parcel", "complaint")
-    assert "where yours stay: 1." in " ".join(report.notes)
+    assert "and stay so: 1." in " ".join(report.notes)
 
 
 @pytest.mark.parametrize("csv", [JANUARY, WITH_IDS])
@@ -125,6 +129,42 @@ def test_row_numbers_that_start_again_in_each_file_are_no_ids(add, workspace):
     assert news(report) == (2, 0, 1)
     assert "ids stand for other texts" in " ".join(report.notes)
     assert contents(workspace)[:2] == [("late parcel", "delivery"), ("wrong bill", "billing")]
+
+
+@pytest.mark.parametrize("later", ["abcdfg", "abcdxy", "abcxdefg"])
+def test_row_numbers_never_carry_a_label_to_another_text(add, commands, workspace, later):
+    def csv(letters):
+        return ",text\n" + "".join(
+            f"{at},{letter * 3} {letter}\n" for at, letter in enumerate(letters)
+        )
+
+    ids, _ = add(csv("abcdefg"), "unlabeled")
+    for document_id, letter in zip(ids, "abcdefg", strict=True):
+        commands.label([document_id], letter)
+    add(csv(later), "unlabeled")
+    expected = [(f"{x * 3} {x}", x if x < "x" else None) for x in dict.fromkeys("abcdefg" + later)]
+    assert contents(workspace) == expected
+
+
+def test_rows_that_a_spreadsheet_has_rewritten_get_a_warning(add):
+    add("day,text\n2026-03-01,late parcel\n2026-03-02,wrong bill\n", "unlabeled")
+    _, report = add("day,text\n3/1/2026,late parcel\n3/2/2026,wrong bill\n", "unlabeled")
+    assert 'text of 2 of the new rows, but they differ in "day"' in " ".join(report.notes)
+
+
+def test_an_export_corrected_to_an_earlier_label_and_its_first_file_again(
+    add, commands, workspace, tmp_path
+):
+    add(WITH_IDS)
+    commands.label([3], "billing")
+    commands.label([3], "login")
+    table = exported(workspace, tmp_path / "out.csv")
+    table["semisup_label"] = "billing"
+    table.loc[1, "label"] = "login"
+    report = add(table.to_csv(index=False), name="out.csv")[1]
+    assert '"label" has been changed in 1 row' in " ".join(report.notes)
+    add(WITH_IDS)
+    assert [label for _, label in contents(workspace)] == ["billing"] * 3
 
 
 def test_labels_that_conflict_within_a_file_stay_as_given(add, workspace):

@@ -86,6 +86,7 @@ for (const [names, typed, first] of [
   [["card_payment_wrong_exchange_rate", ...MANY], "wrong exch", "card_payment_wrong_exchange_rate"],
   [["Sci/Tech", "World"], "Sci", "Sci/Tech"],
   [["Sci/Tech", "World"], "tech", "Sci/Tech"],
+  [["Sci/Tech"], "sci tech", "Sci/Tech"],
   [["A"], "A-", "new"],
   [["billing address", "Billing"], "billing", "Billing"],
 ]) {

@@ -77,8 +77,13 @@ def test_compare_and_explain_run_on_the_command_line(workspace, monkeypatch):
     assert auto["micro_f1"]["value"] == Project(workspace).estimate().accuracy
     assert auto["classes"]["food"]["n"] == sum("food" in one for one in read("test.csv")[1])
 
-    flags = ["Breakfast was fresh and generous", f"--project={workspace.folder}", "--json"]
-    assert json.loads(run("explain", *flags).stdout)["label"] == "food"
+    flags = [
+        read("labeled.csv")[0][read("labeled.csv")[1].index(["staff"])],
+        f"--project={workspace.folder}",
+        "--json",
+    ]
+    explained = json.loads(run("explain", *flags).stdout)
+    assert (explained["label"], explained["labels"]) == ("staff", ["staff"])
     assert json.loads(run("explain", *flags, "--class=noise").stdout)["label"] == "Not noise"
 
 

@@ -1,5 +1,6 @@
 """Yes, no and unknown, in projects where a document can have several classes."""
 
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -8,9 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from semisup_core import Project, SemisupError
+from semisup_core.files.reading import read_table
+from semisup_core.files.table import ReadOptions, Upload
 from semisup_core.inputs import table_of
 from semisup_core.labeling.bulk import plan_bulk
-from semisup_core.project.commands import Commands
+from semisup_core.project.commands import Commands, Tick
+from semisup_core.reporting.exports import write_labeled_table
 from semisup_core.runtime.workspace import Workspace
 
 SIGNS = {1: "+", 0: "-", -1: "?"}
@@ -79,6 +83,38 @@ def test_a_mark_speaks_of_one_class_until_a_whole_answer_or_a_clearing(several, 
     assert ticks(several) == ["-+", "-+", "+-", "??"]
     several.undo(adding)
     assert Project(workspace).labels() == {1: ["b"], 3: ["a"]}
+
+
+def test_ticking_one_class_leaves_unknown_what_was(several):
+    several.label([1], ["a"])
+    several.add_class("b")
+    several.correct(1, Tick("c", True))
+    several.correct(2, Tick("a", False))
+    assert ticks(several)[:2] == ["+?+", "-??"]
+
+
+def test_a_file_of_other_classes_and_an_old_export_leave_the_rest_alone(several, workspace):
+    def add(csv):
+        table = read_table(Upload("a.csv", csv.encode()), ReadOptions(multi_label=True))
+        several.add(table, "labeled")
+
+    add("text,a,b\none,1,0\ntwo,0,1\n")
+    add("text,c,d\none,0,1\ntwo,1,0\n")
+    assert ticks(several)[:2] == ["+--+", "-++-"]
+    mark(several, [1], "b")
+    path = several.export("labels", ".csv", partial(write_labeled_table, workspace, None))
+    mark(several, [1], "c")
+    add(path.read_text("utf-8"))
+    assert ticks(several)[:2] == ["++++", "-++-"]
+
+
+def test_one_class_against_none_is_enough_to_learn(tmp_path, tickets):
+    project, (texts, labels) = Project.create(tmp_path, multi_label=True), tickets(60)
+    project.add(texts, "labeled", [[label] * (label == "login") for label in labels])
+    assert project.train().predict(["password reset locked", "parcel late"]).tolist() == [
+        ["login"],
+        [],
+    ]
 
 
 def test_a_mark_never_answers_for_a_check(several):
