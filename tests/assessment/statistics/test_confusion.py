@@ -25,10 +25,11 @@ def test_scores_match_scikit_learn(n, n_classes):
         np.testing.assert_allclose([rate.value if rate else np.nan for rate in rates], values)
 
 
-def test_macro_f1s_interval_holds_the_populations_value():
+@pytest.mark.parametrize(("n", "n_classes"), [(100, 10), (30, 77), (100, 77)])
+def test_macro_f1s_interval_holds_the_populations_value(n, n_classes):
     rng = np.random.default_rng(0)
-    true = f1_score(*noisy(rng, 100_000, 10), average="macro")
-    intervals = [Confusion.of(*noisy(rng, 100, 10)).macro_f1() for _ in range(400)]
+    true = f1_score(*noisy(rng, 100_000, n_classes), average="macro")
+    intervals = [Confusion.of(*noisy(rng, n, n_classes)).macro_f1() for _ in range(400)]
     assert 0.92 <= np.mean([each.low <= true <= each.high for each in intervals]) < 0.995
 
 
