@@ -83,6 +83,7 @@ def ridge_by_cell(cells: Cells, weights: Weights) -> Scorer:
     noise = weights.noise / np.where(known, cells.weights, 1)
     row_noise = weights.noise / cells.weights.max(axis=1, keepdims=True)
     similar: Callable[[Floats], Floats]
+    rough: Callable[[Floats], Floats]
     if len(targets) <= EXACT_UP_TO:
         similarities = similarity(views, views, weights)
         similar, rough = similarities.dot, invert(similarities, row_noise[:, 0]).dot
