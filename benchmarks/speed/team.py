@@ -86,6 +86,8 @@ def session(texts: list[str], truth: list[str], n_members: int) -> dict[str, flo
         Commands(workspace).add(
             table_of("pool", texts, truth[:100] + [None] * (len(texts) - 100)), "labeled"
         )
+        for name in set(truth) - set(truth[:100]):
+            Commands(workspace).add_class(name)
         workspace.space(workspace.state().corpus)
         with TeamServer(library.folder) as server, ThreadPoolExecutor(2 * n_members) as threads:
             team, uid, desks = Team(library.folder), workspace.store.uid, []

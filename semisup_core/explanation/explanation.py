@@ -67,9 +67,8 @@ class Explanation:
             scores = workspace.fit(method, state).score(Texts([text]))
             class_id = state.classes.id_of(name) if name else int(scores.ranked(0, 1)[0][0])
             if class_id == NONE:
-                raise SemisupError(
-                    f"There is no class {name!r}. Choose one of {listed(e.name for e in state.classes.by_name)}."
-                )
+                known = listed(entry.name for entry in state.classes.by_name)
+                raise SemisupError(f"There is no class {name!r}. Choose one of {known}.")
             state, given = (
                 state.about(class_id),
                 [state.classes.name(one) for one in scores.classes[scores.answers[0]]],

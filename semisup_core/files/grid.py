@@ -82,7 +82,9 @@ def find_header(rows: Sequence[list[str]], options: ReadOptions) -> int | None:
     """Which of these non-empty rows is the header, if any is."""
     if not rows:
         return None
-    if headings.is_our_export(rows[0]):
+    # pandas and R leave the heading of their row numbers empty.
+    is_indexed = len(rows[0]) == 2 and not rows[0][0] and headings.is_known(rows[0][1])
+    if is_indexed or headings.is_our_export(rows[0]):
         return 0
     named = [
         *(options.text_columns or ()),

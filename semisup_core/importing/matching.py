@@ -74,7 +74,7 @@ def _stored(connection: sqlite3.Connection, old: Import, entries: list[Entry]) -
 
 def _ids_agree(stored: list[Entry], entries: list[Entry]) -> bool:
     """Return whether the ids name the same rows in both files, as mere row numbers don't."""
-    old = {entry.id: entry for entry in stored if entry.id and entry.text}
+    old: dict[str | None, Entry] = {entry.id: entry for entry in stored if entry.id and entry.text}
     pairs, old_keys = {(one.id, one.key) for one in stored}, {one.key for one in stored}
     shared = [entry for entry in entries if entry.id in old and entry.text]
     changed = [entry for entry in shared if (entry.id, entry.key) not in pairs]

@@ -172,8 +172,8 @@ def _overlap(
     for lease in others:
         promised += np.isin(keys, lease.offered) * (n_votes if lease.annotator == annotator else 1)
     # What is promised to others comes last, since their tabs may be closed.
-    order: Ints = np.lexsort((given == 0, promised >= n_votes))
-    return positions[order]
+    ordered: Ints = positions[np.lexsort((given == 0, promised >= n_votes))]
+    return ordered
 
 
 def _share(state: State, positions: Ints, others: list[_Lease], n: int) -> Ints:

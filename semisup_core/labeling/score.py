@@ -35,7 +35,8 @@ def score_line(project: Live, plan: Status[Plan], mode: Mode) -> str:
 
 def _accuracy(estimate: Estimate) -> str:
     if estimate.rough:
-        return f"{estimate.title} roughly {estimate.accuracy:.0%}, until there are {ENOUGH_CHECKS} checks"
+        until = f"until there are {ENOUGH_CHECKS} checks"
+        return f"{estimate.title} roughly {estimate.accuracy:.0%}, {until}"
     interval = f"{100 * estimate.low:.0f}–{100 * estimate.high:.0f}"
     return f"{estimate.title} {estimate.accuracy:.0%} ({interval}) on {estimate.rests_on}"
 

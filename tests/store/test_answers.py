@@ -98,8 +98,8 @@ def test_a_file_of_other_classes_and_an_old_export_leave_the_rest_alone(several,
         table = read_table(Upload("a.csv", csv.encode()), ReadOptions(multi_label=True))
         several.add(table, "labeled")
 
-    add("text,a,b\none,1,0\ntwo,0,1\n")
-    add("text,c,d\none,0,1\ntwo,1,0\n")
+    add("text,a,b\none,1,0\ntwo,0,1\nthree,1,1\n")
+    add("text,c,d\none,0,1\ntwo,1,0\nthree,1,1\n")
     assert ticks(several)[:2] == ["+--+", "-++-"]
     mark(several, [1], "b")
     path = several.export("labels", ".csv", partial(write_labeled_table, workspace, None))
