@@ -91,6 +91,11 @@ def regression(task: MultiTask) -> Callable[[MultiTraining], Bools]:
     )
 
 
+def misnamed(training: MultiTraining) -> MultiTraining:
+    """The same labels, with each class under the name of the next."""
+    return replace(training, hints=training.hints[1:] + training.hints[:1])
+
+
 def one_by_one(training: MultiTraining) -> MultiTraining:
     """The labels of a user who makes each class on first meeting it."""
     is_made = np.logical_or.accumulate(training.ticks, axis=0)
@@ -116,6 +121,7 @@ def accuracy(task: MultiTask) -> Iterator[tuple[str, int, float, float]]:
         "frozen encoder" if task.with_encoder else "TF-IDF": regression(task),
         "auto": task.auto,
         "auto, no class names": lambda training: task.auto(replace(training, hints=())),
+        "auto, wrong names": lambda training: task.auto(misnamed(training)),
         "auto, one by one": lambda training: task.auto(one_by_one(training)),
     }
     for seed in SEEDS:
