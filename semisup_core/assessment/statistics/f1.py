@@ -48,7 +48,7 @@ class Tally:
             variance = deviations @ deviations * len(hits) / (len(hits) - 1)
             trials = min(trials, overlap * (1 - overlap) / max(variance, 1e-12))
         else:
-            trials = np.count_nonzero(cells)
+            trials = float(np.count_nonzero(cells))
         return Interval(*(float(2 * x / (1 + x)) for x in (overlap, *wilson(overlap, trials))))
 
     def macro_f1(self) -> Interval:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from semisup_core.arrays import Bools, Floats, Ints
+from semisup_core.arrays import Bools, Ints
 from semisup_core.assessment.statistics.intervals import wilson
 
 THIN = 5.0
@@ -26,8 +26,8 @@ def macro_f1(
         return 0.0, 0.0, 1.0
     classes = np.unique(classes, return_inverse=True)[1]
     # F1 is twice the hits over the mentions, as true and as predicted. A hit is two mentions.
-    hits = np.bincount(classes, copies[documents] * is_hit)
-    mentions = np.bincount(classes, copies[documents] * (1 + is_hit))
+    hits = np.bincount(classes, copies[documents] * is_hit).astype(np.int64)
+    mentions = np.bincount(classes, copies[documents] * (1 + is_hit)).astype(np.int64)
     f1 = 2 * hits / mentions
     value, n = float(f1.mean()), int(copies.sum())
 
@@ -51,7 +51,7 @@ def macro_f1(
     return value, float(lows.min()), float(highs.max())
 
 
-def _least_variance(hits: Floats, mentions: Floats) -> float:
+def _least_variance(hits: Ints, mentions: Ints) -> float:
     """The jackknife sees no doubt about a rare class whose few documents all went one way."""
     n = mentions - hits
     overlap = (hits + 0.5) / (n + 1)  # F1 is 2 * overlap / (1 + overlap).
