@@ -28,11 +28,11 @@ from semisup_core.project.team import Team
 from semisup_core.store.log import Kind, Source
 
 ROWS, MEMBERS, SECONDS, WARM_UP = 20_000, 20, 40, 10
-REFILL_SECONDS = 2
+REFILL_SECONDS = 4
 
 
 class Desk:
-    """Labels once a second and refills every other, as a page does."""
+    """Labels once a second and refills every four, as a page does."""
 
     def __init__(
         self, port: int, cookie: str, name: str, project_uid: str, truth: list[str]
@@ -119,8 +119,10 @@ def session(texts: list[str], truth: list[str], n_members: int) -> dict[str, flo
 
 def main() -> None:
     data = data_parser(__doc__).parse_args().data
-    parts = [load(data, "stackoverflow", part) for part in ("pool", "test")]
-    pool = pd.concat([*parts, load(data, "ag_news", "pool")]).drop_duplicates("text")
+    parts = [
+        load(data, name, part) for name in ("stackoverflow", "ag_news") for part in ("pool", "test")
+    ]
+    pool = pd.concat(parts).drop_duplicates("text")
     for n_members in (1, MEMBERS):
         print(session(pool["text"].tolist()[:ROWS], pool["label"].tolist()[:ROWS], n_members))
 

@@ -1,5 +1,5 @@
 // On a team's server the desk has routes of its own, which are quicker than a script run.
-const REFILL_MS = 2000;
+const REFILL_MS = 4000; // As often as a team's model is refitted.
 const FEW_LEFT = 20;
 
 class Line {

@@ -110,6 +110,8 @@ def _team_parts(
         "logger.hideWelcomeMessage": True,
     }
     config |= {"server.corsAllowedOrigins": [url]} if url else {}
+    # A save gives up the interpreter at each call to SQLite, and must not wait 5 ms to get it back.
+    sys.setswitchinterval(0.0005)
     team = Team(projects_folder())
     routes = desk_routes(library_at(projects_folder()))
     return {

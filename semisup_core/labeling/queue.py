@@ -30,6 +30,8 @@ PLANNED = 30
 """Of those, the ones that the model chooses. The rest are random, and seldom reached."""
 MOST_PLANNED = 300
 """What the model chooses for all tabs together. More make every refit slower."""
+TEAM_PLAN_SECONDS = 4
+"""A team always has new labels, and refitting without a pause would slow everyone's saves."""
 LEASE_SECONDS = 90
 """Browsers wake a hidden tab once a minute, and it must still own what it shows."""
 
@@ -74,10 +76,19 @@ class Queue:
         self._project = project
         self._leases: dict[tuple[str, str], _Lease] = {}
         self._lock = Lock()
+        self._asked: tuple[Status[Plan], float] = Status(), 0.0
 
     def plan(self) -> Status[Plan]:
         """Return the newest model, and the rows that it would have labeled next."""
-        return self._project.derive("queue", self._plan, quick=True)
+        status, asked_at = self._asked
+        if self._n_annotators > 1 and time.monotonic() - asked_at < TEAM_PLAN_SECONDS:
+            return status
+        self._asked = self._project.derive("queue", self._plan, quick=True), time.monotonic()
+        return self._asked[0]
+
+    @property
+    def _n_annotators(self) -> int:
+        return len({annotator for annotator, _ in [*self._leases]})
 
     def offer(
         self, tab: str, mode: Mode, holding: Sequence[str] = (), annotator: str = OWNER_NAME
@@ -120,7 +131,7 @@ class Queue:
 
     def _plan(self, state: State, space: Space) -> Plan:
         workspace = self._project.workspace
-        n = min(PLANNED * max(len({name for name, _ in [*self._leases]}), 1), MOST_PLANNED)
+        n = min(PLANNED * max(self._n_annotators, 1), MOST_PLANNED)
         rows = suggested_rows(workspace, n, state, space)
         try:
             return Plan(state.corpus, rows, workspace.fit("auto", state, space))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from starlette.concurrency import run_in_threadpool
+from anyio import CapacityLimiter, to_thread
 from starlette.requests import Request
 from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
@@ -22,6 +22,9 @@ Answering = Callable[[Library, dict[str, Any]], dict[str, Any]]
 
 def desk_routes(library: Library) -> list[Route]:
     def route(path: str, answer: Answering) -> Route:
+        # One at a time: threads that compete for the interpreter only slow each other.
+        turn = CapacityLimiter(1)
+
         async def respond(request: Request) -> Response:
             # A page of another site can't send JSON without asking first, and is never told yes.
             is_json = request.headers.get("content-type") == "application/json"
@@ -29,7 +32,9 @@ def desk_routes(library: Library) -> list[Route]:
                 return PlainTextResponse(f"Send JSON, of at most {MAX_BYTES:,} bytes.", 400)
             own = library.seen_by(request.scope["member"])
             try:
-                return JSONResponse(await run_in_threadpool(answer, own, await request.json()))
+                return JSONResponse(
+                    await to_thread.run_sync(answer, own, await request.json(), limiter=turn)
+                )
             except SemisupError as error:
                 return PlainTextResponse(
                     str(error), 403 if isinstance(error, NotAllowedError) else 409

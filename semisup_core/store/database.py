@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Lock
 
 from semisup_core.errors import SemisupError
 from semisup_core.files.atomic import replacing
@@ -23,6 +24,8 @@ class Database:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._path = folder / FILE_NAME
+        # SQLite makes a blocked thread sleep for ever longer, where this hands over at once.
+        self._writer = Lock()
         self._scratch: TemporaryDirectory[str] | None = None
         if not self._path.is_file():
             raise SemisupError(
@@ -63,7 +66,7 @@ class Database:
         """Open a transaction that is all or nothing, and on disk when the block ends."""
         if self._scratch:
             raise SemisupError(f"The project at {self.folder} is read-only. Copy it to change it.")
-        with self._connected() as connection:
+        with self._writer, self._connected() as connection:
             connection.execute("PRAGMA synchronous = FULL")
             connection.execute("PRAGMA secure_delete = ON")
             # Spilling to the file before the commit would lock readers out for a whole import.
@@ -104,15 +107,18 @@ class Database:
 
     def _check(self, connection: sqlite3.Connection) -> None:
         """Refuse a foreign, newer or shortened file. Any of these can happen while it is open."""
-        if _pragma(connection, "application_id") != APPLICATION_ID:
+        application, version, size = connection.execute(
+            "SELECT application_id, user_version, page_count * page_size "
+            "FROM pragma_application_id, pragma_user_version, pragma_page_count, pragma_page_size"
+        ).fetchone()
+        if application != APPLICATION_ID:
             raise sqlite3.DatabaseError("it holds no Semisup project")
-        if (version := _pragma(connection, "user_version")) > FORMAT_VERSION:
+        if version > FORMAT_VERSION:
             raise SemisupError(
                 f"{self.folder} was saved by a newer Semisup (project format {version}; this "
                 f"one reads up to {FORMAT_VERSION}). Upgrade Semisup to open it."
             )
         # SQLite reads a missing end as zeros, and would drop the newest labels in silence.
-        size = _pragma(connection, "page_count") * _pragma(connection, "page_size")
         if (missing := size - self._path.stat().st_size) > 0:
             raise sqlite3.DatabaseError(f"its last {missing:,} bytes are missing")
 

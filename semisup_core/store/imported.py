@@ -3,9 +3,8 @@
 import json
 import sqlite3
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass, field
-from inspect import signature
-from typing import Any, TypeVar
+from dataclasses import asdict, dataclass, field, fields
+from typing import Any, TypeVar, cast
 
 from semisup_core.files.table import Layout, Table
 from semisup_core.store.corpus import Role
@@ -79,5 +78,5 @@ def read_imports(connection: sqlite3.Connection) -> list[Import]:
 
 def from_stored(kind: Callable[..., T], values: Mapping[str, Any]) -> T:
     """Return a dataclass made of stored values, without any that a later version has added."""
-    known = signature(kind).parameters
+    known = {part.name for part in fields(cast(Any, kind))}
     return kind(**{name: value for name, value in values.items() if name in known})

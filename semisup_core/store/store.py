@@ -96,4 +96,6 @@ class Store:
 
 
 def read_settings(connection: sqlite3.Connection) -> Settings:
-    return from_stored(Settings, dict(connection.execute("SELECT name, value FROM settings")))
+    # As one row, since each row that is fetched lets go of the interpreter and waits for it again.
+    (found,) = connection.execute("SELECT json_group_object(name, value) FROM settings").fetchone()
+    return from_stored(Settings, json.loads(found))
