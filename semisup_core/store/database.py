@@ -98,7 +98,7 @@ class Database:
     @contextmanager
     def _connected(self) -> Iterator[sqlite3.Connection]:
         if not self._path.is_file():
-            raise SemisupError(f"The project at {self.folder} has been moved or deleted.")
+            raise _gone(self.folder)
         with (
             _explained(self.folder),
             closing(sqlite3.connect(self._path, BUSY_SECONDS, isolation_level=None)) as connection,
@@ -136,6 +136,10 @@ def _pragma(connection: sqlite3.Connection, name: str) -> int:
     return int(connection.execute(f"PRAGMA {name}").fetchone()[0])
 
 
+def _gone(folder: Path) -> SemisupError:
+    return SemisupError(f"The project at {folder} has been moved or deleted.")
+
+
 @contextmanager
 def _explained(folder: Path) -> Iterator[None]:
     if sqlite3.sqlite_version_info < OLDEST_SQLITE:
@@ -145,6 +149,8 @@ def _explained(folder: Path) -> Iterator[None]:
         )
     try:
         yield
+    except FileNotFoundError as error:
+        raise _gone(folder) from error
     except UnicodeEncodeError as error:
         raise SemisupError(
             f"A text holds the broken character {error.object[error.start]!a}. Remove it and "

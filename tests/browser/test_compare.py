@@ -16,13 +16,12 @@ def test_play_pauses_where_it_started_and_explain_keeps_the_method(page, library
     assert n_simulated(library.open(name).workspace.state()) >= 5
 
     page.set_viewport_size({"width": 860, "height": 850})
-    table, chart = (
-        page.locator(".compare-table").first,
-        page.locator(".st-key-compare_curves").first,
+    page.wait_for_function(
+        """() => {
+          const box = (name) => document.querySelector(name)?.getBoundingClientRect();
+          return box(".st-key-compare_curves")?.top >= box(".compare-table")?.bottom;
+        }"""
     )
-    expect(chart).to_be_visible()
-    box = table.bounding_box()
-    assert chart.bounding_box()["y"] >= box["y"] + box["height"]
 
     choose(page, "Method", "Baseline")
     expect(page.locator(".compare-headline")).to_contain_text("Baseline")

@@ -27,11 +27,13 @@ def test_help_loads_no_numerical_library():
 
 @pytest.mark.parametrize("arguments", [[], ["--port", "8599", "--no-browser"], ["app"]])
 def test_the_app_starts_on_loopback_without_statistics(arguments, monkeypatch, tmp_path):
-    launched = []
-    monkeypatch.setattr("streamlit.web.cli.main", lambda flags, **_: launched.extend(flags))
+    launched = {}
+    monkeypatch.setattr("streamlit.App.run", lambda _, config: launched.update(config))
+    monkeypatch.setattr(sys, "argv", sys.argv)
     monkeypatch.setitem(os.environ, PROJECTS_VARIABLE, str(tmp_path))
     assert run(*arguments).exit_code == 0
-    assert {"--server.address=127.0.0.1", "--browser.gatherUsageStats=false"} <= set(launched)
+    assert launched["server.address"] == "127.0.0.1"
+    assert launched["browser.gatherUsageStats"] is False
 
 
 def test_files_a_sample_and_a_project_train_the_same_model(veterinary, tmp_path):

@@ -45,7 +45,8 @@ def test_a_mistake_opens_its_documents_and_leads_to_explain(project, tickets):
     texts, labels = tickets(9, seed=1)
     project.add(texts, "test", ["<b>odd</b>", *labels[1:]])
     app = settled(project, "Classes and mistakes")
-    assert app.selectbox("compare_cell").options[0] == "<b>odd</b>, taken for billing"
+    cell = next(box for box in app.selectbox if str(box.key).startswith("compare_cell"))
+    assert cell.options[0] == "<b>odd</b>, taken for billing"
     assert [text.value for text in app.text] == texts[:1]
     app.session_state["compare_tab"] = "Classes and mistakes"
     next(button for button in app.button if button.label == "Explain").click().run()

@@ -93,6 +93,25 @@ def test_a_read_only_project_trains_and_is_left_as_it_is(older, tmp_path, monkey
     assert (older / FILE_NAME).read_bytes() == (FORMAT_1 / FILE_NAME).read_bytes()
 
 
+def test_the_labels_of_a_format_1_project_are_the_owners_votes(older):
+    project = Project.open(older)
+    assert project.labels()
+    assert project.votes() == {id_: {"user": label} for id_, label in project.labels().items()}
+
+
+def test_a_file_deleted_in_the_middle_of_a_read_is_named_as_deleted(project, monkeypatch):
+    connect = sqlite3.connect
+
+    def connect_and_delete(path, *arguments, **options):
+        connection = connect(path, *arguments, **options)
+        path.unlink()
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", connect_and_delete)
+    with pytest.raises(SemisupError, match="moved or deleted"):
+        project.labels()
+
+
 def test_migrating_leaves_a_copy_and_gives_no_id_twice(older):
     execute(older, "UPDATE sqlite_sequence SET seq = 500 WHERE name = 'documents'")
     before = dump(older / FILE_NAME)
