@@ -17,6 +17,7 @@ from semisup_core.assessment.statistics.agreement import (
 from semisup_core.cli import semisup
 from semisup_core.files.reading import read_table
 from semisup_core.project.commands import Commands
+from semisup_core.reporting.report import write_report
 from semisup_core.reporting.votes import write_votes
 
 # The worked example of Krippendorff's "Computing Krippendorff's Alpha-Reliability" (2011).
@@ -118,3 +119,20 @@ def test_without_overlap_or_variety_there_is_a_message_and_no_nan(workspace):
     Commands(workspace).label(ids[:1], "a")
     found = Project(workspace).agreement()
     assert (found.alpha, found.pairs[0].kappa, found.observed) == (None, None, 1)
+
+
+def test_the_report_has_the_agreement_once_there_is_one(workspace, tickets, tmp_path):
+    """The two agree on 9 of the 12 documents that both labeled."""
+
+    def report():
+        write_report(workspace, workspace.fit("baseline"), tmp_path / "report.html")
+        return (tmp_path / "report.html").read_text("utf-8")
+
+    texts, labels = tickets(12)
+    ids = Project(workspace).add(texts, "labeled", labels)
+    assert "Agreement between" not in report()
+    for at, (document_id, label) in enumerate(zip(ids, labels, strict=True)):
+        Project(workspace, "<x>").label(document_id, labels[at + 1] if at < 3 else label)
+    page = report()
+    assert "<td>12</td><td>75" in page
+    assert "&lt;x&gt;" in page
