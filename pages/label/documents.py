@@ -33,8 +33,8 @@ def _show_document(project: Live, state: State, position: int, doubt: str | None
     document_id, text = int(state.corpus.ids[position]), state.corpus.texts[position]
 
     def save(label: Any, uid: str) -> None:
-        # In a list of one's own labels a change is a vote. Elsewhere it has the last word.
-        if state.log.only:
+        # A change to one's own vote is a vote. Any other has the last word.
+        if state.log.only and state.how(position) != "ruling":
             commands(project).label([document_id], label, uid)
         else:
             commands(project).correct(document_id, label, uid)

@@ -1,11 +1,12 @@
 """How well a project's or a file's annotators agree."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from semisup_core.arrays import NO, UNKNOWN, YES, Floats, Ints
+from semisup_core.arrays import NO, UNKNOWN, YES, Bools, Floats, Ints
 from semisup_core.assessment.statistics.agreement import (
     Ratings,
     cohen_kappas,
@@ -79,15 +80,20 @@ class Agreement:
         return f"{alpha} {share}, on the {self.n:,} documents that two or more labeled."
 
 
-def agreement_in(state: State) -> Agreement:
-    """Return the agreement of the votes that people gave by their own judgement.
+def counted_votes(state: State) -> Bools:
+    """Return which votes count for agreement: those that people gave by their own judgement.
 
     Rulings, accepted suggestions and bulk labels are left out. Copies of a text count once.
     """
-    votes, corpus, class_ids = state.votes, state.corpus, state.classes.ids_by_name
+    votes, corpus = state.votes, state.corpus
     is_first = np.isin(votes.positions, corpus.by_row(np.arange(len(corpus))))
     is_own = is_first | ((votes.sources == Source.IMPORTED) & corpus.is_example[votes.positions])
-    chosen = is_own & np.isin(votes.sources, OWN_JUDGEMENT) & (votes.classes != NONE)
+    counted: Bools = is_own & np.isin(votes.sources, OWN_JUDGEMENT) & (votes.classes != NONE)
+    return counted
+
+
+def agreement_in(state: State) -> Agreement:
+    votes, class_ids, chosen = state.votes, state.classes.ids_by_name, counted_votes(state)
     if state.multi_label:
         answers: Ints = ticks_of(state.log, state.classes, votes.events[chosen])[:, class_ids]
     else:
@@ -104,13 +110,32 @@ def agreement_of(table: Table) -> Agreement:
     for document, row in enumerate(table.rows):
         for annotator, label in row.votes:
             given.setdefault((document, annotator), []).extend(filter(None, [label]))
+    return _agreement_of_names(given, table.layout.multi_label)
+
+
+def agreement_between(tables: Mapping[str, Table]) -> Agreement:
+    """Return the agreement of one table for each annotator, on the rows alike in id and text."""
+    documents: dict[Hashable, int] = {}
+    given: dict[tuple[int, str], list[str]] = {}
+    for annotator, table in tables.items():
+        copies: Counter[Hashable] = Counter()
+        for row in table.rows:
+            copies[row.id, row.text] += 1
+            key = row.id, row.text, copies[row.id, row.text]
+            if row.names is not None:
+                given[documents.setdefault(key, len(documents)), annotator] = [*row.names]
+    return _agreement_of_names(given, any(table.layout.multi_label for table in tables.values()))
+
+
+def _agreement_of_names(given: Mapping[tuple[int, str], list[str]], multi_label: bool) -> Agreement:
+    """`given` has the classes by document and annotator."""
     names = {class_key(name): name for labels in given.values() for name in labels}
     columns = {key: column for column, key in enumerate(sorted(names))}
     ticks = np.full((len(given), len(columns)), NO)
     for index, labels in enumerate(given.values()):
         ticks[index, [columns[class_key(label)] for label in labels]] = YES
     people, annotators = np.unique([annotator for _, annotator in given], return_inverse=True)
-    answers = ticks if table.layout.multi_label else np.nonzero(ticks)[1]
+    answers = ticks if multi_label else np.nonzero(ticks)[1]
     documents = np.array([document for document, _ in given], np.int64)
     return _agreement(
         documents, annotators, answers, people.tolist(), [names[key] for key in columns]

@@ -27,7 +27,7 @@ MOST_PAIRS = 15
 @reading_options
 def agreement(files: tuple[Path, ...], as_json: bool, options: ReadOptions) -> None:
     """Measure how well the annotators of a file agree."""
-    from semisup_core.assessment.agreement import agreement_of
+    from semisup_core.assessment.agreement import agreement_between, agreement_of
     from semisup_core.files.reading import read_table
 
     if options.id_column and not options.text_columns:  # The file need not have the texts.
@@ -35,12 +35,18 @@ def agreement(files: tuple[Path, ...], as_json: bool, options: ReadOptions) -> N
     table = read_table(list(files), options)
     for remark in table.notes:
         note(remark)
-    if not any(row.votes for row in table.rows):
+    if any(row.votes for row in table.rows):
+        found = agreement_of(table)
+    elif len(set(files)) > 1:
+        stems_differ = len({file.stem for file in files}) == len(files)
+        found = agreement_between(
+            {file.stem if stems_differ else str(file): read_table(file, options) for file in files}
+        )
+    else:
         raise SemisupError(
             f"{table.name} doesn't say who gave each label. Name the column that does "
             "(--annotator-column), or give one file for each annotator."
         )
-    found = agreement_of(table)
     click.echo(json.dumps(asdict(found)) if as_json else "\n".join(map(printable, _lines(found))))
 
 

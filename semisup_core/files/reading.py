@@ -184,6 +184,7 @@ def _part(name: str, records: Records, options: ReadOptions, findings: Findings)
         layout = choose_columns(name, values, records, options, findings)
     except SemisupError as error:
         raise SemisupError(f"{error} {findings.lost}".strip()) from None
+    layout = replace(layout, annotator_column=records.annotator_column)
     label_columns = layout.label_columns
     known = {cell for column in label_columns for cell in values[column]}
     # A tool's flat export has its own way of writing several classes.

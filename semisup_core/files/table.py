@@ -94,7 +94,7 @@ class Layout:
 
     `tool_columns` are not the user's own: Semisup or a labeling tool added them.
     `label_columns` all carry the answer, and `label_column` is the first. `label_shape` is the
-    name of the `LabelShape` in which several classes came.
+    name of the `LabelShape` in which several classes came. `annotator_column` is a plain table's.
     """
 
     format: str = "table"
@@ -112,6 +112,7 @@ class Layout:
     label_separator: str | None = None
     label_columns: tuple[str, ...] = ()
     label_shape: str | None = None
+    annotator_column: str | None = None
 
     def describe(self) -> str:
         """'CSV, separated by semicolon, Windows-1252'."""

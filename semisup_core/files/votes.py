@@ -76,7 +76,7 @@ def gathered(
     rows = _signed_by_file(files)
     if not count and not any(isinstance(row, Ballot) for row in rows):
         return rows
-    documents = _by_document(rows)
+    documents = _by_document(rows, ids_decide=not count)
     if len(documents) < len(rows):
         findings.note(
             f"Gathered {len(rows):,} rows of answers into {counted(len(documents), 'document')}. "
@@ -133,7 +133,7 @@ def _answers_in(row: Row) -> Sequence[Answer]:
     return [Answer("", [row.label])] if row.label else []
 
 
-def _by_document(rows: list[Row]) -> list[list[Row]]:
+def _by_document(rows: list[Row], ids_decide: bool) -> list[list[Row]]:
     documents: dict[Hashable, list[Row]] = {}
     times: Counter[Hashable] = Counter()
     for place, row in enumerate(rows):
@@ -143,7 +143,8 @@ def _by_document(rows: list[Row]) -> list[list[Row]]:
         elif isinstance(row, Ballot) and row.task is None and row.answers[0].annotator:
             # Two people may have written the same, so an annotator's second copy is another row.
             times[seen := (row.answers[0].annotator, row.id, row.text)] += 1
-            key = times[seen], row.id, row.text
+            # Under the same id it is a correction, unless each row may add a class.
+            key = 1 if row.id and ids_decide else times[seen], row.id, row.text
         documents.setdefault(key, []).append(row)
     return list(documents.values())
 

@@ -54,9 +54,10 @@ class Effects:
         project as it was when this file was exported from it, if it was.
         """
         self._state, self._table, self._exported = state, table, exported
-        # One person's export, or our own corrected in a tool, is the owner's labels like any file.
+        # One person's export from a tool, or our own corrected in one, is the owner's labels.
         people = {annotator for row in table.rows for annotator, _ in row.votes}
         self._has_annotators = len(people | ({*state.log.annotators} - {OWNER_NAME})) > 1
+        self._has_annotators |= table.layout.annotator_column is not None
         self._has_annotators &= exported is None
         events = state.log.where(Kind.LABEL, Kind.REPEAT_LABEL)
         events = events[np.isin(state.log["step"][events], namesakes)]

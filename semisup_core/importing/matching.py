@@ -1,8 +1,8 @@
 """Which rows of a file are documents that the project already has.
 
 Two rows are the same if they have the same id. Without ids, they are the same if they have the
-same text and agree in every other column that both files have, the label aside. A document
-matches at most one row of a file, so repeats within a file stay.
+same text and agree in every other column that both files have, the label and its annotator
+aside. A document matches at most one row of a file, so repeats within a file stay.
 """
 
 import json
@@ -56,7 +56,7 @@ def own_columns(source: Import | Table) -> set[str]:
     """Return the columns that tell a row from another with the same text."""
     layout = source.layout
     others = {layout.label_column, layout.id_column, *layout.text_columns, *layout.tool_columns}
-    return set(source.columns) - others - set(layout.label_columns)
+    return set(source.columns) - others - {*layout.label_columns, layout.annotator_column}
 
 
 def _stored(connection: sqlite3.Connection, old: Import, entries: list[Entry]) -> list[Entry]:

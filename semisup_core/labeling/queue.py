@@ -99,8 +99,12 @@ class Queue:
             state, overlap = self._project.state(), Overlap.of(self._project.workspace.settings())
             corpus, own = state.corpus, state.of(annotator).labels
             if mode == Mode.DISPUTES:
-                is_due = state.labels.disputed & ~(own.skipped | own.unsure) & corpus.is_example
-                positions = state.without_copies(np.flatnonzero(is_due))[:DEPTH]
+                due = state.without_copies(
+                    np.flatnonzero(state.labels.disputed & corpus.is_example)
+                )
+                # Nobody else will settle what the owner has passed over, so it comes last.
+                passed_at = np.where(own.skipped | own.unsure, own.order, NONE)
+                positions = due[np.argsort(passed_at[due], kind="stable")][:DEPTH]
                 return Offer([dispute_card(state, position) for position in positions.tolist()])
             if plan is None or plan.corpus is not corpus:
                 # Another screen may have a model ready, which can suggest until there is a plan.

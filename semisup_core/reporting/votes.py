@@ -1,18 +1,25 @@
-"""Every standing vote, as a table that reads back as the same votes."""
+"""Every standing vote, as a table that gives the same agreement as the project."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
+from semisup_core.assessment.agreement import counted_votes
 from semisup_core.files.label_shapes import LabelShape
 from semisup_core.files.writing import Cell, write_rows
 from semisup_core.store.state import State
 
 
 def write_votes(state: State, path: Path) -> None:
-    """Write a row for each annotator of each document. A ruling is in a column of its own."""
-    corpus = state.corpus
+    """Write a row for each annotator of each document.
+
+    Rulings, and votes that don't count for agreement, have columns of their own, so that a
+    statistics program can take `label` as it is.
+    """
+    corpus, votes, counts = state.corpus, state.votes, counted_votes(state)
+    names = [state.log.annotators[number] for number in votes.annotators[counts]]
+    counted = set(zip(votes.positions[counts].tolist(), names, strict=True))
 
     def cell(class_ids: list[int] | None) -> Cell:
         names = None if class_ids is None else [*map(state.classes.name, class_ids)]
@@ -32,8 +39,9 @@ def write_votes(state: State, path: Path) -> None:
                     str(corpus.ids[position]),
                     corpus.texts[position],
                     annotator,
-                    cell(class_ids),
+                    cell(class_ids if (position, annotator) in counted else None),
+                    cell(None if (position, annotator) in counted else class_ids),
                     cell(ruling),
                 ]
 
-    write_rows(path, ["id", "text", "annotator", "label", "ruling"], rows())
+    write_rows(path, ["id", "text", "annotator", "label", "uncounted", "ruling"], rows())

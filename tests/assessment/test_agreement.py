@@ -16,6 +16,7 @@ from semisup_core.assessment.statistics.agreement import (
 )
 from semisup_core.cli import semisup
 from semisup_core.files.reading import read_table
+from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.project.commands import Commands
 from semisup_core.reporting.report import write_report
 from semisup_core.reporting.votes import write_votes
@@ -136,3 +137,43 @@ def test_the_report_has_the_agreement_once_there_is_one(workspace, tickets, tmp_
     page = report()
     assert "<td>12</td><td>75" in page
     assert "&lt;x&gt;" in page
+
+
+def test_a_later_answer_under_the_same_id_stands(tmp_path):
+    rows = "1,A,x\n1,B,y\n2,A,y\n2,B,y\n1,B,x\n"
+    (tmp_path / "a.csv").write_text(f"item,coder,label\n{rows}")
+    found = json.loads(run(tmp_path / "a.csv", "--id-column=item", "--json"))
+    assert (found["n"], found["alpha"]) == (2, 1)
+
+
+def test_a_second_coders_file_may_hold_a_part_of_the_firsts(tmp_path):
+    (tmp_path / "A.csv").write_text("text,label\none,x\ntwo,x\nthree,y\nfour,y\nfive,y\n")
+    (tmp_path / "B.csv").write_text("text,label\nfour,y\nthree,y\ntwo,y\none,x\n")
+    found = json.loads(run(tmp_path / "A.csv", tmp_path / "B.csv", "--json"))
+    assert found["pairs"] == [{"first": "A", "second": "B", "n": 4, "observed": 0.75, "kappa": 0.5}]
+
+
+def test_coders_files_that_are_added_one_by_one_keep_their_names(commands, tmp_path):
+    for who, second in [("A", "x"), ("B", "y")]:
+        (tmp_path / "a.csv").write_text(f"text,coder,label\none,{who},x\ntwo,{who},{second}\n")
+        commands.add(read_table(tmp_path / "a.csv"), "labeled")
+    votes = Project(commands.workspace).votes()
+    assert [*votes.values()] == [{"A": "x", "B": "x"}, {"A": "x", "B": "y"}]
+
+
+@pytest.mark.parametrize("multi_label", [False, True])
+def test_the_exported_votes_agree_as_the_project_does(tmp_path, multi_label):
+    project = Project.create(tmp_path / "coded", multi_label=multi_label)
+    ids = project.add(["one", "two", "three", "three", "four"])
+    project.describe("x")
+    project.describe("y")
+    workspace = project._workspace
+    plan = plan_bulk(workspace.state(), ids[4:])
+    Commands(workspace).label_in_bulk(plan, "x")
+    for who, labels in {"A": "xxyyy", "B": "xyyy"}.items():
+        for document_id, label in zip(ids, labels, strict=False):
+            Project(workspace, who).label(document_id, [label] if multi_label else label)
+    write_votes(workspace.state(), tmp_path / "votes.csv")
+    found = json.loads(run(tmp_path / "votes.csv", "--json", *["--multi-label"] * multi_label))
+    assert (found["n"], found["observed"]) == (3, pytest.approx(2 / 3))
+    assert found["alpha"] == pytest.approx(project.agreement().alpha)

@@ -5,7 +5,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.driving import TeamServer
+from benchmarks.driving import TeamServer, pick_class
 from semisup_core import Project
 from semisup_core.inputs import table_of
 from semisup_core.project.commands import Commands
@@ -132,6 +132,11 @@ def test_the_owner_invites_settles_a_dispute_and_revokes(server, workspace, join
     owner.keyboard.press("2")
     expect(owner.locator("#text")).to_contain_text("no disputes")
     assert Project(workspace).labels()[document] == "delivery"
+    view(owner, "History")
+    pick_class(owner.locator(f".st-key-document-{document}"), "login")
+    while Project(workspace).labels()[document] != "login":
+        owner.wait_for_timeout(100)
+    assert Project(workspace).votes()[document].keys() == {"x", "y"}
 
     visit(owner, "Team")
     expect(owner.get_by_text("Krippendorff's alpha")).to_be_visible()

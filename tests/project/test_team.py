@@ -162,3 +162,15 @@ def test_secrets_are_kept_hashed_and_end_with_a_renewal_or_a_revocation(tmp_path
     assert (team.join(link), team.member(browser), team.member(second)) == (None, None, x)
     team.revoke(OWNER, "x")
     assert team.member(second) is None
+
+
+def test_a_dispute_that_the_owner_skips_comes_again_after_the_others(library):
+    workspace = library.open("tickets").workspace
+    for document_id in (1, 2):
+        Project(workspace, "x").label(document_id, "a")
+        Project(workspace, "y").label(document_id, "b")
+    shown = []
+    for turn in range(3):
+        shown.append((card := first_card(library, Mode.DISPUTES))["id"])
+        send(library, card, str(turn), kind="skip")
+    assert shown == [1, 2, 1]
