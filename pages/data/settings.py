@@ -24,7 +24,7 @@ def choose_encoder(current: str | None, language: str, key: str) -> str | None:
         key=key,
     )
     st.caption(
-        "With few labels it adds 4 to 8 points of accuracy on average, on public English data. "
+        "With few labels it adds 3 to 7 points of accuracy on average, on public English data. "
         "It is a 90 MB download, once, and your texts stay on this computer."
     )
     if not encoder_installed():
