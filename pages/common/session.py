@@ -81,7 +81,7 @@ def current_project() -> Live | None:
 
 def commands(project: Live) -> Commands:
     """Return the changes that the person at this tab can make."""
-    return Commands(project.workspace, member())
+    return library().commands(project)
 
 
 def open_project(name: str) -> None:

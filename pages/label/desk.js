@@ -24,7 +24,6 @@ class Desk {
     this.finder = this.part("finder");
     this.deck = new Deck(data.project_uid, data.by, data.check_every);
     this.line = data.team ? new Line(this) : null;
-    root.querySelector(".desk").classList.toggle("team", data.team);
     this.part("explain").hidden = !data.may_create; // Both are an owner's.
     this.outbox = new Outbox(
       (message) => (this.line ? this.line.save(message) : this.component.setStateValue("message", message)),

@@ -106,10 +106,11 @@ def agreement_in(state: State) -> Agreement:
 
 def agreement_of(table: Table) -> Agreement:
     """Return the agreement of the annotators that a file names."""
-    given: dict[tuple[int, str], list[str]] = {}
-    for document, row in enumerate(table.rows):
-        for annotator, label in row.votes:
-            given.setdefault((document, annotator), []).extend(filter(None, [label]))
+    given = {
+        (document, annotator): names
+        for document, row in enumerate(table.rows)
+        for annotator, names in row.votes_by_annotator().items()
+    }
     return _agreement_of_names(given, table.layout.multi_label)
 
 

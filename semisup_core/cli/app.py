@@ -68,14 +68,7 @@ def app(
 
     @asynccontextmanager
     async def announcing(_: object) -> AsyncIterator[None]:
-        name = (
-            socket.gethostname()
-            if host in ("0.0.0.0", "::")
-            else f"[{host}]"
-            if ":" in host
-            else host
-        )
-        address = url or f"http://{name}:{st.get_option('server.port')}"
+        address = url or f"http://{_name_in_links(host)}:{st.get_option('server.port')}"
         if team:
             os.environ[TEAM_VARIABLE] = address
             click.echo(f"The owner's link, which is for you alone: {address}{path}")
@@ -118,6 +111,12 @@ def _team_parts(
         "routes": routes,
         "middleware": [Middleware(Gate, team, secure)],
     }, JOIN_PATH + team.start()
+
+
+def _name_in_links(host: str) -> str:
+    if host in ("0.0.0.0", "::"):
+        return socket.gethostname()
+    return f"[{host}]" if ":" in host else host
 
 
 def _checked(url: str) -> str:

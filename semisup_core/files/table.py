@@ -48,13 +48,12 @@ class ReadOptions:
     multi_label: bool | None = None
     label_separator: str | None = None
     label_columns: tuple[str, ...] = ()
+    annotator_column: str | None = None
 
     @property
     def asks_multi_label(self) -> bool:
         implied = self.label_separator is not None or bool(self.label_columns)
         return implied if self.multi_label is None else self.multi_label
-
-    annotator_column: str | None = None
 
 
 GUESS = ReadOptions()
@@ -86,6 +85,13 @@ class Row:
     def names(self) -> tuple[str, ...] | None:
         """The row's classes however the file was read, or None if it is not labeled."""
         return (self.label,) if self.label else self.labels
+
+    def votes_by_annotator(self) -> dict[str, list[str]]:
+        """Return each annotator's classes, which are none if they said that none applies."""
+        votes: dict[str, list[str]] = {}
+        for annotator, name in self.votes:
+            votes.setdefault(annotator, []).extend(filter(None, [name]))
+        return votes
 
 
 @dataclass(frozen=True)

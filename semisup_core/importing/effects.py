@@ -64,8 +64,9 @@ class Effects:
         positions = state.corpus.positions_of(state.log["document"][events])
         self._last_said = largest_in_slot(positions, events, len(state.corpus))
 
-    def of(self, row: Row, position: int) -> Effect:
-        if not (votes := self.votes_of(row)):
+    def of(self, row: Row, position: int, votes: dict[str, list[str]]) -> Effect:
+        """Return what a row does, given its `votes_of`."""
+        if not votes:
             return self._of_label(row, position)
         held = {} if position == NONE else self._state.votes_on(position)
         find = self._state.classes.id_in_file
@@ -76,9 +77,7 @@ class Effects:
         """Return each annotator's classes, if the votes alone give the row its label."""
         if not (row.votes and self._has_annotators) or row.partial:
             return {}
-        votes: dict[str, list[str]] = {}
-        for annotator, name in row.votes:
-            votes.setdefault(annotator, []).extend(filter(None, [name]))
+        votes = row.votes_by_annotator()
         counts = Counter(class_key(name) for names in votes.values() for name in names)
         needed = (
             len(votes) / 2 if self._table.layout.multi_label else [0, *sorted(counts.values())][-2]

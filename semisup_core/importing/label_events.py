@@ -67,9 +67,7 @@ class _Events:
             return [label._replace(class_id=self._id_of(name)) for name in row.names or ()]
         ticks = self.ticks(label._replace(kind=Kind.TICK, words=None), row)
         if position != NONE:  # What the row doesn't speak of stays as the document has it.
-            held = {
-                id_: tick for tick in (YES, NO) for id_ in self._state.class_ids_of(position, tick)
-            }
+            held = self._state.known_ticks(position)
             ticks = [
                 one._replace(target=held.get(one.class_id, UNKNOWN))
                 if one.target == UNKNOWN

@@ -62,8 +62,8 @@ def plan_import(connection: sqlite3.Connection, state: State, table: Table, role
     for at, (row, entry, position) in enumerate(zip(rows, entries, positions, strict=True)):
         has_text = at not in textless
         takes_label = has_text and role in (Role.LABELED, Role.TEST)
-        effect = effects.of(row, position) if takes_label else Effect.NONE
         votes = effects.votes_of(row) if takes_label else {}
+        effect = effects.of(row, position, votes) if takes_label else Effect.NONE
         arrivals.append(Arrival(row, entry.key, has_text, entry.document, position, effect, votes))
     report = report_on(connection, state, table, role, arrivals, earlier, unrelated)
     if len(state.corpus) + report.added > MAX_DOCUMENTS:

@@ -33,7 +33,6 @@ class ModelParts(NamedTuple):
 def write_model(path: Path, model: ModelParts) -> None:
     header = {
         "format": FORMAT,
-        # The oldest format that holds the model, so that an older Semisup opens what it can use.
         "version": FORMAT_VERSION,
         "multi_label": model.multi_label,
         "method": model.method,

@@ -5,8 +5,6 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from semisup_core.assessment.agreement import Agreement, agreement_in
 from semisup_core.assessment.holdout import best_basis
 from semisup_core.assessment.scoring import estimate_on
@@ -150,9 +148,7 @@ class Project:
     def votes(self) -> dict[int, dict[str, Any]]:
         """What each annotator gave each document, by id. `labels` has what the votes come to."""
         state, found = self._workspace.state(), {}
-        for position in np.intersect1d(
-            state.votes.positions, np.flatnonzero(state.corpus.is_example)
-        ):
+        for position in state.voted.tolist():
             names = {
                 who: [*map(state.classes.name, ids)]
                 for who, ids in state.votes_on(position).items()

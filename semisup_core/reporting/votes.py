@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-
 from semisup_core.assessment.agreement import counted_votes
 from semisup_core.files.label_shapes import LabelShape
 from semisup_core.files.writing import Cell, write_rows
@@ -30,11 +28,9 @@ def write_votes(state: State, path: Path) -> None:
         )
 
     def rows() -> Iterator[list[Cell]]:
-        for position in np.unique(state.votes.positions).tolist():
+        for position in state.voted.tolist():
             ruling = state.class_ids_of(position) if state.how(position) == "ruling" else None
-            for annotator, class_ids in (
-                state.votes_on(position).items() if corpus.is_example[position] else ()
-            ):
+            for annotator, class_ids in state.votes_on(position).items():
                 yield [
                     str(corpus.ids[position]),
                     corpus.texts[position],

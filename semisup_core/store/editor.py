@@ -95,10 +95,9 @@ class Editor:
         class_id, value = self.class_id(tick.label), YES if tick.applies else NO
         if self.is_owner and not (is_ruling or state.labels.present[position]):
             return [label._replace(kind=Kind.MARK, class_id=class_id, target=value)]
-        ticks = {id_: each for each in (YES, NO) for id_ in state.class_ids_of(position, each)}
         events = [
             label._replace(kind=Kind.TICK, class_id=id_, target=each)
-            for id_, each in (ticks | {class_id: value}).items()
+            for id_, each in (state.known_ticks(position) | {class_id: value}).items()
         ]
         return [label._replace(class_id=SET, target=0), *events]
 

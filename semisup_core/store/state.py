@@ -107,6 +107,10 @@ class State:
         ].tolist()
         return ids
 
+    def known_ticks(self, position: int) -> dict[int, int]:
+        """Return a document's yes or no for each class that is not unknown, by class id."""
+        return {id_: tick for tick in (YES, NO) for id_ in self.class_ids_of(position, tick)}
+
     def answer_names(self, position: int) -> tuple[list[str] | None, list[str]]:
         """Return a document's classes, or None if it is not labeled, and those that are unknown."""
         if not (self.labels.present[position] or self.partly_labeled[position]):
@@ -121,6 +125,12 @@ class State:
 
     def shown(self, class_ids: list[int]) -> str:
         return ", ".join(map(self.classes.name, class_ids)) or NONE_APPLIES
+
+    @property
+    def voted(self) -> Ints:
+        """The positions of the labeled and unlabeled documents that anyone has voted on."""
+        positions = np.unique(self.votes.positions)
+        return np.extract(self.corpus.is_example[positions], positions)
 
     def votes_on(self, position: int) -> dict[str, list[int]]:
         """Return the classes that each annotator gave a document. A ruling is no vote."""

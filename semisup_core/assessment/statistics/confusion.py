@@ -42,11 +42,8 @@ class Confusion:
         return cls(class_ids, counts)
 
     def by_class(self) -> list[ClassScore]:
-        totals = (self.class_ids, self.counts.diagonal(), self.counts.sum(1), self.counts.sum(0))
-        return [
-            ClassScore(class_id, n, n_predicted, rate(hits, n_predicted), rate(hits, n))
-            for class_id, hits, n, n_predicted in np.column_stack(totals).tolist()
-        ]
+        counts = self.counts
+        return class_scores(self.class_ids, counts.diagonal(), counts.sum(1), counts.sum(0))
 
     def cells(self) -> list[tuple[int, int]]:
         """The true and predicted class of each filled cell: mistakes, then hits, by count."""
@@ -82,5 +79,13 @@ class Confusion:
         )
 
 
-def rate(hits: int, n: int) -> Interval | None:
+def class_scores(class_ids: Ints, hits: Ints, n_true: Ints, n_predicted: Ints) -> list[ClassScore]:
+    totals = np.column_stack([class_ids, hits, n_true, n_predicted]).tolist()
+    return [
+        ClassScore(class_id, n, n_given, _rate(right, n_given), _rate(right, n))
+        for class_id, right, n, n_given in totals
+    ]
+
+
+def _rate(hits: int, n: int) -> Interval | None:
     return Interval(hits / n, *map(float, wilson(hits / n, n))) if n else None

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from semisup_core.arrays import NO, YES, Bools, Floats, Ints, Ticks
-from semisup_core.assessment.statistics.confusion import ClassScore, Interval, rate
+from semisup_core.assessment.statistics.confusion import ClassScore, Interval, class_scores
 from semisup_core.assessment.statistics.differences import Difference
 from semisup_core.assessment.statistics.intervals import Z, wilson
 from semisup_core.assessment.statistics.macro_f1 import macro_f1
@@ -28,12 +28,9 @@ class Tally:
 
     def by_class(self) -> list[ClassScore]:
         hits = self.hits.sum(0)
-        totals = self.class_ids, hits, hits + self.misses.sum(0), hits + self.false_alarms.sum(0)
-        return [
-            ClassScore(class_id, n, n_predicted, rate(hits, n_predicted), rate(hits, n))
-            for class_id, hits, n, n_predicted in np.column_stack(totals).tolist()
-            if n or n_predicted
-        ]
+        n_true, n_predicted = hits + self.misses.sum(0), hits + self.false_alarms.sum(0)
+        scores = class_scores(self.class_ids, hits, n_true, n_predicted)
+        return [score for score in scores if score.n or score.n_predicted]
 
     def micro_f1(self) -> Interval:
         """Return the F1 of all the documents' classes taken together, with its 95% interval.

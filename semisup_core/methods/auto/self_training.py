@@ -31,7 +31,7 @@ LABEL_WEIGHT = 8.0
 
 
 class Unlabeled:
-    """Texts to fit_and_score from, made ready once for any number of fits."""
+    """Texts to learn from, made ready once for any number of fits."""
 
     def __init__(self, views: Views, examples: Bools) -> None:
         self.views, self.examples = views, examples
