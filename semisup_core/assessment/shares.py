@@ -1,10 +1,11 @@
 """How much of the corpus each class makes up."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from semisup_core.arrays import Floats, Ints
+from semisup_core.arrays import Bools, Floats, Ints
 from semisup_core.assessment.cooccurrence import ClassPair, class_pairs
 from semisup_core.assessment.statistics.shares import Guesses, corrected_shares
 from semisup_core.models.fit import Fit
@@ -89,25 +90,39 @@ def class_shares(fit: AnyFit) -> Shares:
     """Return the shares of the labeled and unlabeled rows, in which every copy of a text counts."""
     if isinstance(fit, Fit):
         return _shares(fit.state, fit.scores)
-    columns = dict(zip(fit.class_ids.tolist(), fit.scores.probabilities.T, strict=True))
-    found = {}
-    for class_id in fit.state.classes.by_id:
-        question = fit.state.about(class_id)
-        yes = columns.get(class_id, np.zeros(question.corpus.n_rows))
-        class_ids = np.array([class_id, question.rest.id])
-        found[class_id] = _shares(question, Scores(np.column_stack([yes, 1 - yes]), class_ids))
+    found = {state.asked_class: _shares(state, scores) for state, scores in questions(fit)}
     own = [one for id_, both in found.items() for one in both.classes if one.class_id == id_]
     own.sort(key=lambda entry: (-entry.share, entry.name))
     # A class that was made late has fewer checks. The counts are those of the oldest.
     return replace(next(iter(found.values())), classes=own, pairs=class_pairs(fit))
 
 
-def _shares(state: State, scores: Scores[np.integer]) -> Shares:
+def questions(fit: AnyFit) -> Iterator[tuple[State, Scores[np.integer]]]:
+    """Yield the project with its scores or, with several classes, each class against the rest."""
+    if isinstance(fit, Fit):
+        yield fit.state, fit.scores
+        return
+    columns = dict(zip(fit.class_ids.tolist(), fit.scores.probabilities.T, strict=True))
+    for class_id in fit.state.classes.by_id:
+        question = fit.state.about(class_id)
+        yes = columns.get(class_id, np.zeros(question.corpus.n_rows))
+        class_ids = np.array([class_id, question.rest.id])
+        yield question, Scores(np.column_stack([yes, 1 - yes]), class_ids)
+
+
+def sample_of(state: State) -> tuple[Bools, Ints, Floats]:
+    """Return which documents are counted, the checks that correct them, and each one's weight."""
     corpus, labels = state.corpus, state.labels
     checks, weights = _blind_checks(state)
     counted = corpus.is_example.copy()
     if len(checks) >= MIN_CHECKS and not labels.protected[counted].all():
         counted[np.setdiff1d(corpus.check_order, state.checks.population)] = False
+    return counted, checks, weights
+
+
+def _shares(state: State, scores: Scores[np.integer]) -> Shares:
+    corpus, labels = state.corpus, state.labels
+    counted, checks, weights = sample_of(state)
     n_rows, n_ids = int(counted.sum()), state.classes.next_id
     known = np.bincount(labels.classes[counted & labels.protected], minlength=n_ids)
     guesses = Guesses.of(scores)

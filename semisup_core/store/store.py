@@ -28,6 +28,10 @@ class Settings:
     """The share of the documents that several annotators label, and how many do."""
     exported_at: str | None = None
     """The log's lengths at the latest exports, in JSON, to tell an edit from an old label."""
+    card_columns: str | None = None
+    """The columns that the desk shows with a text, in JSON."""
+    day_first: str | None = None
+    """For each column of dates that was asked about, whether the day comes first, in JSON."""
 
 
 @dataclass(frozen=True)

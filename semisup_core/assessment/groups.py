@@ -1,0 +1,141 @@
+"""The columns beside the text, and the groups that one of them puts the documents in."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+import numpy as np
+
+from semisup_core.arrays import Ints
+from semisup_core.errors import SemisupError
+from semisup_core.files.columns import find_column
+from semisup_core.files.dates import read_dates
+from semisup_core.files.labels import class_key
+from semisup_core.importing.matching import own_columns
+from semisup_core.runtime.workspace import Workspace
+from semisup_core.store.corpus import Corpus
+from semisup_core.wording import listed
+
+EMPTY, NO_DATE = "(empty)", "(no date)"
+USUAL_PERIODS = 36
+MOST_NUMBERS, N_RANGES = 20, 5
+
+PERIODS: dict[str, Callable[[date], str]] = {
+    "day": date.isoformat,
+    "week": lambda day: (day - timedelta(day.weekday())).isoformat(),
+    "month": lambda day: f"{day:%Y-%m}",
+    "quarter": lambda day: f"{day.year}-Q{(day.month + 2) // 3}",
+    "year": lambda day: str(day.year),
+}
+"""What each kind of period is called. A week goes by its Monday."""
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    column: str
+    names: list[str]
+    """Dates and numbers in order, other values the commonest first, and last those with none."""
+    codes: Ints
+    """Each position's index in `names`, or -1 for test and background documents."""
+    per: str | None = None
+    """The kind of period, for a column of dates."""
+
+
+def side_columns(workspace: Workspace) -> list[str]:
+    """Return the user's columns other than the text, the label and the id."""
+    imports = [entry for entry in workspace.imports() if entry.holds_examples]
+    own = (c for entry in imports for c in sorted(own_columns(entry), key=entry.columns.index))
+    return list(dict.fromkeys(own))
+
+
+def cells_in(workspace: Workspace, corpus: Corpus, column: str) -> list[str]:
+    """Return each position's cell in a column."""
+
+    def read() -> list[str]:
+        cells = {each.id: each.cells.get(column, "") for each in workspace.store.originals()}
+        return [cells.get(each, "").strip() for each in corpus.ids.tolist()]
+
+    return corpus.memo.get(("cells", column), read)
+
+
+def groups_by(
+    workspace: Workspace,
+    corpus: Corpus,
+    column: str,
+    per: str | None = None,
+    day_first: bool | None = None,
+) -> Groups:
+    """Group by a column's values: dates by period, and many numbers in ranges."""
+    imports = [entry for entry in workspace.imports() if entry.holds_examples]
+    columns = list(dict.fromkeys(each for entry in imports for each in entry.columns))
+    column = find_column("The project", str(column), columns)
+    if per is not None and per not in PERIODS:
+        raise SemisupError(f"There is no period {per!r}. Choose from {listed(PERIODS)}.")
+    if day_first is None:
+        day_first = json.loads(workspace.settings().day_first or "{}").get(column)
+
+    def group() -> Groups:
+        cells = cells_in(workspace, corpus, column)
+        cells = [cells[position] for position in np.flatnonzero(corpus.is_example).tolist()]
+        period = None
+        if dates := read_dates(column, cells, day_first):
+            period = per or _usual_period({*filter(None, dates)})
+            called = {day: PERIODS[period](day) if day else NO_DATE for day in set(dates)}
+            values = [called[day] for day in dates]
+            names = sorted(set(values), key=lambda name: (name == NO_DATE, name))
+        elif per:
+            raise SemisupError(
+                f'The column "{column}" has no {per}s, since it does not hold dates. It starts '
+                f"with {listed(cells, most=3)}."
+            )
+        else:
+            values, names = _by_number(cells) or _by_spelling(cells)
+        numbers = {name: number for number, name in enumerate(names)}
+        codes = np.full(len(corpus), -1)
+        codes[corpus.is_example] = [numbers[value] for value in values]
+        return Groups(column, names, codes, period)
+
+    return corpus.memo.get(("groups", column, per, day_first), group)
+
+
+def _usual_period(days: set[date]) -> str:
+    """Return the shortest period of which there are few enough to read."""
+    periods = list(PERIODS)[2 * all(day.day == 1 for day in days) :]
+    few = (per for per in periods if len({*map(PERIODS[per], days)}) <= USUAL_PERIODS)
+    return next(few, "year")
+
+
+def _by_spelling(cells: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Return each cell's group, and the groups. "North" and "north" are one, as for classes."""
+    usual: dict[str, str] = {}
+    called = {
+        cell: usual.setdefault(class_key(cell), cell or EMPTY)
+        for cell, _ in Counter(cells).most_common()
+    }
+    sizes = Counter(values := [called[cell] for cell in cells])
+    return values, sorted(sizes, key=lambda name: (name == EMPTY, -sizes[name], name))
+
+
+def _by_number(cells: Sequence[str]) -> tuple[list[str], list[str]] | None:
+    try:
+        numbers = {cell: float(cell.replace(",", ".")) for cell in set(cells) if cell}
+    except ValueError:
+        return None
+    if not np.isfinite([*numbers.values()]).all():
+        return None
+    ordered = sorted(numbers, key=lambda cell: (numbers[cell], cell))
+    called = {cell: cell for cell in ordered}
+    # Whole numbers that each come often are codes, such as those of shops or years.
+    are_codes = all(map(str.isdecimal, ordered)) and len(ordered) ** 2 <= len(cells)
+    if len(ordered) > MOST_NUMBERS and not are_codes:
+        every = [numbers[cell] for cell in cells if cell]
+        edges = np.quantile(every, np.arange(1, N_RANGES) / N_RANGES)
+        ranges = np.searchsorted(edges, [numbers[cell] for cell in ordered])
+        for number in np.unique(ranges):
+            inside = [ordered[at] for at in np.flatnonzero(ranges == number)]
+            called |= dict.fromkeys(inside, " to ".join(dict.fromkeys([inside[0], inside[-1]])))
+    if "" in cells:
+        called[""] = EMPTY
+    return [called[cell] for cell in cells], list(dict.fromkeys(called.values()))
