@@ -64,11 +64,10 @@ class GroupShares:
         if not self.overall.corrected:
             return "Without checks there is no telling which differences are more than noise."
         rest = f"the other {self.per}s" if self.per else "the other groups"
-        weeks = " A week goes by its Monday." * (self.per == "week")
         if any(entry.differs for entry in self.entries):
-            return f"A share is marked where it differs from {rest} by more than noise.{weeks}"
+            return f"A share is marked where it differs from {rest} by more than noise."
         advice = " More checks may show one." * (self.overall.n_known < self.overall.n_rows)
-        return f"No share differs from {rest} by more than noise.{advice}{weeks}"
+        return f"No share differs from {rest} by more than noise.{advice}"
 
 
 def group_shares(fit: AnyFit, groups: Groups) -> GroupShares:

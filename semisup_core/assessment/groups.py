@@ -24,7 +24,7 @@ MOST_NUMBERS, N_RANGES = 20, 5
 
 PERIODS: dict[str, Callable[[date], str]] = {
     "day": date.isoformat,
-    "week": lambda day: (day - timedelta(day.weekday())).isoformat(),
+    "week": lambda day: f"Week of {day - timedelta(day.weekday())}",
     "month": lambda day: f"{day:%Y-%m}",
     "quarter": lambda day: f"{day.year}-Q{(day.month + 2) // 3}",
     "year": lambda day: str(day.year),
@@ -50,6 +50,13 @@ def side_columns(workspace: Workspace) -> list[str]:
     return list(dict.fromkeys(own))
 
 
+def column_named(workspace: Workspace, name: str) -> str:
+    """Return the heading that a name means, however it is capitalised."""
+    imports = [entry for entry in workspace.imports() if entry.holds_examples]
+    columns = list(dict.fromkeys(column for entry in imports for column in entry.columns))
+    return find_column("The project", str(name), columns)
+
+
 def cells_in(workspace: Workspace, corpus: Corpus, column: str) -> list[str]:
     """Return each position's cell in a column."""
 
@@ -68,9 +75,7 @@ def groups_by(
     day_first: bool | None = None,
 ) -> Groups:
     """Group by a column's values: dates by period, and many numbers in ranges."""
-    imports = [entry for entry in workspace.imports() if entry.holds_examples]
-    columns = list(dict.fromkeys(each for entry in imports for each in entry.columns))
-    column = find_column("The project", str(column), columns)
+    column = column_named(workspace, column)
     if per is not None and per not in PERIODS:
         raise SemisupError(f"There is no period {per!r}. Choose from {listed(PERIODS)}.")
     if day_first is None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, fields
 from functools import wraps
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -88,15 +88,9 @@ class Corpora:
         return table
 
     def _read(self, path: Path, role: str, multi_label: bool) -> Table:
-        """A file as the reading flags have it. Those that name columns skip the background."""
-        from semisup_core.files.reading import read_table
+        from semisup_core.project.adding import read_for
 
-        options = replace(self.options, multi_label=True) if multi_label else self.options
-        if role == "background":
-            options = ReadOptions(encoding=options.encoding)
-        if role in ("unlabeled", "background"):
-            options = replace(options, label_column="", label_columns=())
-        return read_table(path, options)
+        return read_for(role, path, self.options, multi_label)
 
 
 def corpora_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -1,12 +1,15 @@
 """The report: one HTML file that needs no network and no Semisup."""
 
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
 import numpy as np
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from semisup_core.assessment.agreement import Agreement, NoOverlapError, agreement_in
+from semisup_core.assessment.group_shares import group_shares
+from semisup_core.assessment.groups import Groups
 from semisup_core.assessment.scoring import best_estimate
 from semisup_core.assessment.shares import class_shares
 from semisup_core.files.atomic import replacing
@@ -23,10 +26,13 @@ EXAMPLES = 3
 EXAMPLE_CHARACTERS = 400
 
 
-def write_report(workspace: Workspace, fit: AnyFit, path: Path) -> None:
+def write_report(workspace: Workspace, fit: AnyFit, path: Path, by: Sequence[Groups] = ()) -> None:
     settings = workspace.settings()
-    environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    template = environment.from_string(Path(__file__).with_suffix(".html").read_text("utf-8"))
+    loader = FileSystemLoader(Path(__file__).parent)
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, loader=loader
+    )
+    template = environment.get_template("report.html")
     shares = class_shares(fit)
     largest = next(each.class_id for each in shares.classes if each.class_id in fit.class_ids)
     mapped = fit.about(fit.state.about(largest)) if isinstance(fit, MultiFit) else fit
@@ -36,6 +42,7 @@ def write_report(workspace: Workspace, fit: AnyFit, path: Path) -> None:
         method=fit.method,
         estimate=best_estimate(fit),
         shares=shares,
+        by_group=[group_shares(fit, groups) for groups in by],
         agreement=_agreement(fit.state),
         shown_name=shown_name,
         colour=class_colour,

@@ -1,0 +1,56 @@
+"""DataFrames, in and out. One that comes in is read as a file with the same rows would be."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from semisup_core.errors import SemisupError
+from semisup_core.files.cells import as_typed
+from semisup_core.files.reading import read_table
+from semisup_core.files.table import ReadOptions, Table, Upload
+from semisup_core.wording import listed
+
+
+def read_frame(frame: pd.DataFrame, name: str, options: ReadOptions) -> Table:
+    """Read a DataFrame. An index that has a name is one more column."""
+    named = [level for level in frame.index.names if level is not None and level not in frame]
+    frame = frame.reset_index(named) if named else frame
+    columns = pd.Index([as_typed(column) for column in frame.columns])
+    if columns.has_duplicates:
+        repeated = listed(columns[columns.duplicated()])
+        raise SemisupError(f"The DataFrame has two columns called {repeated}. Rename one.")
+    lines = (
+        json.dumps(dict(zip(columns, map(_plain, row), strict=True)), default=as_typed)
+        for row in frame.itertuples(index=False, name=None)
+    )
+    table = read_table(Upload(name, "\n".join(lines).encode()), replace(options, encoding="utf-8"))
+    return replace(table, layout=replace(table.layout, format="DataFrame", encoding=None))
+
+
+def frame_of(columns: Sequence[str], rows: Iterable[Sequence[Any]], n_own: int) -> pd.DataFrame:
+    """Return a table whose first `n_own` columns are numbers again, wherever that loses nothing."""
+    frame = pd.DataFrame(rows, columns=[*map(str, columns)])
+    for column in frame.columns[:n_own]:
+        cells = frame[column].mask(frame[column] == "")
+        filled = cells.dropna()
+        numbers = pd.to_numeric(filled, errors="coerce")
+        if len(filled) and numbers.notna().all() and (numbers.map(as_typed) == filled).all():
+            cells = (numbers if len(filled) == len(cells) else numbers.convert_dtypes()).reindex(
+                cells.index
+            )
+        frame[column] = cells
+    return frame
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list | tuple | np.ndarray):
+        return [*map(_plain, value)]
+    if isinstance(value, set | frozenset):
+        return sorted(map(as_typed, value))
+    if isinstance(value, dict):
+        return as_typed(value)
+    return None if pd.isna(value) else value.item() if isinstance(value, np.generic) else value

@@ -1,0 +1,40 @@
+"""Class shares as plain rows, for Python and the command."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from semisup_core.assessment.group_shares import group_shares
+from semisup_core.assessment.groups import groups_by
+from semisup_core.assessment.shares import class_shares
+from semisup_core.errors import SemisupError
+from semisup_core.runtime.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class ShareTable:
+    rows: list[dict[str, Any]]
+    caption: str
+
+
+def share_table(
+    workspace: Workspace, method: str, by: str | None, per: str | None, day_first: bool | None
+) -> ShareTable:
+    if by is None:
+        if per:
+            raise SemisupError(f"Shares per {per} need a column of dates. Name it with by (--by).")
+        shares = class_shares(workspace.fit(method))
+        rows = [
+            {"label": one.name, "share": one.share, "low": one.low, "high": one.high}
+            | {"rows": shares.n_rows}
+            for one in shares.classes
+        ]
+        return ShareTable(rows, shares.caption)
+    state = workspace.state()
+    groups = groups_by(workspace, state.corpus, by, per, day_first)
+    found = group_shares(workspace.fit(method, state), groups)
+    rows = [
+        {"group": one.group, "label": one.name, "share": one.share, "low": one.low}
+        | {"high": one.high, "rows": one.n_rows, "differs": one.differs}
+        for one in found.entries
+    ]
+    return ShareTable(rows, f"{found.overall.caption} {found.caption}")
