@@ -50,8 +50,9 @@ NO_FILTER = Filter()
 
 
 def _values(given: object) -> tuple[str, ...]:
-    is_list = isinstance(given, Iterable) and not isinstance(given, str)
-    return tuple(map(as_typed, given if is_list else [given]))  # type: ignore[arg-type]
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return tuple(map(as_typed, given))
+    return (as_typed(given),)
 
 
 def _having(workspace: Workspace, corpus: Corpus, column: str, value: str) -> Bools:

@@ -63,7 +63,7 @@ def _suited(options: ReadOptions, role: str, multi_label: bool) -> ReadOptions:
 def _options(reading: dict[str, Any]) -> ReadOptions:
     """Return the options that keywords name. One that is a list there may be given one name."""
     kinds = {part.name: str(part.type) for part in fields(ReadOptions)}
-    values = {}
+    values: dict[str, Any] = {}
     for keyword, value in reading.items():
         is_list = isinstance(value, list | tuple | pd.Index)
         name = (

@@ -23,8 +23,8 @@ _INTERCEPTS = np.arange(-80, 81) * _STEP
 _CENTRES = np.linspace(-6, 6, 61)
 _CENTRE_SPREAD = 2.5
 # Never 0, and with Student's heavy tails: few checks can't show that no group is unlike the rest.
-_SCATTERS = np.array([0.4, 0.8, 1.6, 3.2])
-_SCATTER_PRIOR = np.array([0.5, 0.3, 0.15, 0.05])
+_SCATTERS = np.array([0.6, 1.2, 2.4])
+_SCATTER_PRIOR = np.array([0.75, 0.2, 0.05])
 _DEGREES = 3
 
 
