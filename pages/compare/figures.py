@@ -8,7 +8,7 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from semisup_core.assessment import Confusion, Estimate, Share
+from semisup_core.assessment import NO_DATE, Confusion, Estimate, GroupShare, Share
 from semisup_core.palette import COLOURS, class_colour
 from semisup_core.project import METHODS
 
@@ -137,6 +137,67 @@ def shares_figure(shares: list[Share]) -> go.Figure:
     figure.update_xaxes(tickformat=".0%", showgrid=True, title="Share of all rows")
     figure.update_yaxes(autorange="reversed", **_class_axis([entry.name for entry in shares]))
     figure.update_layout(height=max(24 * len(shares), 200) + 70)
+    return figure
+
+
+def groups_figure(entries: list[GroupShare]) -> go.Figure:
+    """A line for each group, on which each class has a point with its interval."""
+    groups = list(dict.fromkeys(entry.group for entry in entries))
+    figure = _points_by_group(entries, groups, along="y")
+    for place in range(0, len(groups), 2):
+        figure.add_hrect(place - 0.5, place + 0.5, fillcolor="#888888", opacity=0.07, line_width=0)
+    figure.update_xaxes(
+        tickformat=".0%", showgrid=True, rangemode="tozero", title="Share of the group"
+    )
+    figure.update_yaxes(range=[len(groups) - 0.5, -0.5], **_class_axis(groups))
+    figure.update_layout(height=max(16 * len(entries) + 14 * len(groups), 200) + 110)
+    return figure
+
+
+def periods_figure(entries: list[GroupShare]) -> go.Figure:
+    """A line for each class, through the periods that have rows."""
+    dated = [entry for entry in entries if entry.group != NO_DATE]
+    periods = list(dict.fromkeys(entry.group for entry in dated))
+    figure = _points_by_group(dated, periods, along="x")
+    step = len(periods) // 12 + 1
+    figure.update_xaxes(tickvals=list(range(len(periods)))[::step], ticktext=periods[::step])
+    figure.update_yaxes(tickformat=".0%", rangemode="tozero", title="Share of the period")
+    figure.update_layout(height=460)
+    return figure
+
+
+def _points_by_group(entries: list[GroupShare], groups: list[str], along: str) -> go.Figure:
+    figure, places = go.Figure(), {group: place for place, group in enumerate(groups)}
+    names = {entry.class_id: entry.name for entry in entries}
+    across, spread = ("x", 0.8) if along == "y" else ("y", 0.3)
+    for number, (class_id, name) in enumerate(names.items()):
+        own = [entry for entry in entries if entry.class_id == class_id]
+        aside = spread * ((number + 0.5) / len(names) - 0.5)  # So that no bar hides another.
+        bars = {
+            "array": [(entry.high or entry.share) - entry.share for entry in own],
+            "arrayminus": [entry.share - (entry.low or 0) for entry in own],
+            "visible": own[0].low is not None,
+            "thickness": 1.2,
+            "width": 2,
+        }
+        figure.add_scatter(
+            name=_name(name),
+            mode="markers+text" if along == "y" else "lines+markers+text",
+            line_color=class_colour(class_id),
+            marker={"symbol": _SYMBOLS[number % len(_SYMBOLS)], "size": 9},
+            text=[{"higher": "▲", "lower": "▼", None: ""}[entry.differs] for entry in own],
+            textposition="top right",
+            textfont_size=10,
+            hovertext=[f"{_name(e.group)}, {_name(name)}: {e.share:.1%}" for e in own],
+            hoverinfo="text",
+            **{
+                along: [places[entry.group] + aside for entry in own],
+                across: [entry.share for entry in own],
+                f"error_{across}": bars,
+            },
+        )
+    legend = {"orientation": "h", "y": 1, "yanchor": "bottom"}
+    figure.update_layout(showlegend=True, legend=legend)
     return figure
 
 

@@ -1,6 +1,5 @@
 """The columns beside the text, and the groups that one of them puts the documents in."""
 
-import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -79,7 +78,7 @@ def groups_by(
     if per is not None and per not in PERIODS:
         raise SemisupError(f"There is no period {per!r}. Choose from {listed(PERIODS)}.")
     if day_first is None:
-        day_first = json.loads(workspace.settings().day_first or "{}").get(column)
+        day_first = workspace.settings().date_orders.get(column)
 
     def group() -> Groups:
         cells = cells_in(workspace, corpus, column)

@@ -6,6 +6,8 @@ from typing import TypeVar, cast
 
 from semisup_core.assessment.caveats import caveats
 from semisup_core.assessment.comparison import RIVALS, Comparison, Score
+from semisup_core.assessment.group_shares import GroupShares, group_shares
+from semisup_core.assessment.groups import Groups, groups_by
 from semisup_core.assessment.holdout import Holdout, best_basis, holdout_of, holdout_on
 from semisup_core.assessment.questions import answer
 from semisup_core.assessment.shares import Shares, class_shares
@@ -102,6 +104,15 @@ class LiveStandings:
             return class_shares(self.project.workspace.fit(method, state, space))
 
         return self.project.derive(("shares", method), compute)
+
+    def group_shares(self, method: str, groups: Groups) -> Status[GroupShares]:
+        def compute(state: State, space: Space) -> GroupShares:
+            workspace = self.project.workspace
+            now = groups_by(workspace, state.corpus, groups.column, groups.per)
+            return group_shares(workspace.fit(method, state, space), now)
+
+        name = "shares", method, groups.column, groups.per
+        return self.project.derive(name, compute, settings=tuple(groups.names))
 
     def _derive(
         self,

@@ -31,6 +31,9 @@ class Filter:
     def __bool__(self) -> bool:
         return bool(self.wanted)
 
+    def __str__(self) -> str:
+        return " and ".join(f"{column} is {' or '.join(values)}" for column, values in self.wanted)
+
     def rows(self, workspace: Workspace, corpus: Corpus) -> Bools:
         """Return whether each row has a copy that passes."""
 

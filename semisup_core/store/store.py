@@ -33,6 +33,14 @@ class Settings:
     day_first: str | None = None
     """For each column of dates that was asked about, whether the day comes first, in JSON."""
 
+    @property
+    def on_card(self) -> list[str]:
+        return list(json.loads(self.card_columns or "[]"))
+
+    @property
+    def date_orders(self) -> dict[str, bool | None]:
+        return dict(json.loads(self.day_first or "{}"))
+
 
 @dataclass(frozen=True)
 class Original:
