@@ -94,7 +94,8 @@ def _readings(cell: str, is_named: bool) -> Readings:
             day = _date(year, month, 1)
         case [first, second] if month:
             day = _date(first, month, second) if len(first) == 4 else _date(second, month, first)
-        case [year, number] | [number, year] if len(year) == 4 and not re.search("[A-Za-z]", cell):
+        case [_, _] if max(map(len, numbers)) == 4 and not re.search("[A-Za-z]", cell):
+            number, year = sorted(numbers, key=len)
             day = _date(year, number, 1)
         case [year, number, last] if len(year) == 4:
             day = _date(year, number, last)
