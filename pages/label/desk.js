@@ -72,6 +72,7 @@ class Desk {
 
   update(component) {
     const isFirst = !this.component;
+    const markedWere = String(this.component?.data.marked);
     const classesWere = JSON.stringify(this.component?.data.classes);
     this.component = component;
     const { data } = component;
@@ -96,6 +97,7 @@ class Desk {
     } else if (classesWere !== JSON.stringify(data.classes)) {
       this.drawChoices(this.choices);
     }
+    if (this.deck.card && markedWere !== String(data.marked)) this.part("text").replaceChildren(...textNodes(this.deck.card, data.marked));
     this.drawStatus();
     if (isFirst || (isReply && waiting.length && !data.receipt.problems.length)) this.flush();
   }
@@ -181,7 +183,7 @@ class Desk {
     const { card } = this.deck;
     if (!card) return;
     const [check, ruling] = [card.purpose === "check", card.purpose === "dispute"];
-    const uid = this.send({ ...action, document: card.id, text_key: card.text_key, check, ruling });
+    const uid = this.send({ ...action, document: card.id, text_key: card.text_key, check, ruling, find: card.find });
     this.line?.answered.add(card.text_key);
     this.refusals.delete(card.text_key);
     this.deck.advance(uid, outcome);
@@ -211,6 +213,8 @@ class Desk {
     const { offline } = this.outbox;
     this.part("progress").textContent = progress;
     this.part("score").textContent = score;
+    this.part("score").classList.toggle("reached", Boolean(this.component.data.reached));
+    this.part("card").parentElement.classList.toggle("finding", this.component.data.mode === "find");
     this.part("saved").textContent = unsaved ? `${unsaved} not yet saved` : "✓ All saved";
     const lost = "Semisup isn't answering. This browser keeps your labels, and saves them when it is back.";
     const problem = offline ? lost : (receipt.problems[0] ?? [...this.refusals.values()][0]);
@@ -225,8 +229,9 @@ class Desk {
   drawCard() {
     const { card } = this.deck;
     const text = this.part("text");
-    text.textContent = card?.text ?? this.nothingLeft();
+    text.replaceChildren(...(card ? textNodes(card, this.component.data.marked) : [this.nothingLeft()]));
     text.classList.toggle("long", text.textContent.length > LONG_TEXT);
+    text.classList.toggle("reference", Boolean(card?.reference));
     text.scrollTop = 0;
     this.part("card").className = card ? card.purpose.replace(" ", "-") : "empty";
     this.part("card").dataset.document = card?.id ?? "";
@@ -256,6 +261,7 @@ class Desk {
 
   nothingLeft() {
     if (this.outbox.offline) return "This tab has run out of documents. More come when Semisup is back.";
+    if (this.mode === "find") return this.component.data.reached ? "Nothing is left to read. Your decisions are on the Export screen." : "Fetching documents…";
     if (!this.deck.filled || this.waiting().length) return "Fetching documents…";
     if (this.mode === "disputes") return "There are no disputes to settle.";
     if (!this.component.data.may_create) return "Nothing is waiting for your label. What you skipped is under History.";

@@ -9,25 +9,40 @@ from pages.common.messages import reporting_errors
 from pages.common.outbox import OUTBOX_SCRIPTS, message_from
 from pages.common.picker import FINDER_FILES
 from pages.common.session import go_to_explain, library, member, team
+from semisup_core.labeling import goal_of
 from semisup_core.project import Live, Mode, State, desk_reply, receipt_for
 
-MODE = "label_mode"
+MODE, USUAL_MODE = "label_mode", "usual_label_mode"
 MODES = {
     Mode.MIXED: "Teach, with 1 check in 5",
     Mode.CHECKS: "Checks only",
     Mode.TEACH: "Teach only",
+    Mode.FIND: "Find one class",
     Mode.DISPUTES: "Settle disputes",
 }
 
-_FILES = ("desk.html", "desk.css", "deck.js", "keyboard.js", "line.js", "desk.js", "multi_desk.js")
+_FILES = (
+    "desk.html",
+    "desk.css",
+    "deck.js",
+    "keyboard.js",
+    "line.js",
+    "reference.js",
+    "desk.js",
+    "multi_desk.js",
+)
 _desk = component(
     "desk", *OUTBOX_SCRIPTS, *FINDER_FILES, *(Path(__file__).with_name(name) for name in _FILES)
 )
 
 
 def choose_mode(state: State) -> Mode:
+    usual = Mode.FIND if goal_of(state) else Mode.MIXED
     if not member().is_owner:
-        return Mode.MIXED
+        return usual
+    # The choice follows the project when it starts or stops finding, and on a new visit.
+    if st.session_state.get(USUAL_MODE, Mode.MIXED) != usual:
+        st.session_state.update({USUAL_MODE: usual, MODE: usual})
     can_settle = team() or len(state.log.annotators) > 1
     return st.selectbox(
         "What to label",

@@ -9,8 +9,11 @@ from pages.label.checks import warn_of_too_many_checks
 from pages.label.classes import show_classes
 from pages.label.desk import choose_mode, show_desk
 from pages.label.documents import VIEW
+from pages.label.finding import ask_what_to_find, offer_progress
 from pages.label.history import show_history, show_review
 from pages.label.search import show_search
+from semisup_core.labeling import goal_of
+from semisup_core.project import Mode
 
 VIEWS = {
     "Search": show_search,
@@ -32,9 +35,19 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
             label_visibility="collapsed",
             persist_state="session",
         )
-        mode = choose_mode(state) if view == "Queue" else None
-    if mode:
-        if member().is_owner:
+        mode = None
+        if view == "Queue":
+            with st.container(horizontal=True, width="content"):
+                progress = st.container(width="content")
+                mode = choose_mode(state)
+            if mode == Mode.FIND and goal_of(state):
+                with progress:
+                    offer_progress(project)
+    if mode == Mode.FIND and not goal_of(state):
+        ask_what_to_find(project, state)
+        show_courier()
+    elif mode:
+        if member().is_owner and mode != Mode.FIND:
             warn_of_too_many_checks(project, state)
         show_desk(project, mode)
     else:

@@ -37,6 +37,8 @@ class Card:
     """The classes that the document has already."""
     votes: tuple[tuple[str, str], ...] = ()
     """Who said what, on a dispute."""
+    find: int | None = None
+    """The class whose ranking gave the document its turn."""
 
 
 def blind_card(state: State, position: int, purpose: Purpose) -> Card:
@@ -45,6 +47,14 @@ def blind_card(state: State, position: int, purpose: Purpose) -> Card:
     return Card(
         int(corpus.ids[position]), str(corpus.text_keys[position]), corpus.texts[position], purpose
     )
+
+
+def finding_card(state: State, position: int, class_id: int | None) -> Card:
+    """Return a card with no suggestion, since a habit of accepting "no" would miss the finds."""
+    ticked = state.class_ids_of(position) if state.multi_label else []
+    if state.labels.held_out[position]:
+        return blind_card(state, position, Purpose.CHECK)
+    return replace(blind_card(state, position, Purpose.TEACH), find=class_id, ticked=tuple(ticked))
 
 
 def dispute_card(state: State, position: int) -> Card:

@@ -10,7 +10,16 @@ import numpy as np
 
 from semisup_core.arrays import Ints
 from semisup_core.labeling.candidates import second_looks, suggested_rows
-from semisup_core.labeling.cards import Card, Purpose, blind_card, dispute_card, teaching_card
+from semisup_core.labeling.cards import (
+    Card,
+    Purpose,
+    blind_card,
+    dispute_card,
+    finding_card,
+    teaching_card,
+)
+from semisup_core.labeling.finding.goal import Goal, goal_of
+from semisup_core.labeling.finding.order import rows_to_read
 from semisup_core.labeling.overlap import Overlap
 from semisup_core.models.fit import TooFewLabelsError
 from semisup_core.models.fitting import AnyFit
@@ -32,6 +41,8 @@ MOST_PLANNED = 300
 """What the model chooses for all tabs together. More make every refit slower."""
 TEAM_PLAN_SECONDS = 4
 """A team always has new labels, and refitting without a pause would slow everyone's saves."""
+AHEAD = 8
+"""While finding, the documents that are left to another tab that is in use."""
 LEASE_SECONDS = 90
 """Browsers wake a hidden tab once a minute, and it must still own what it shows."""
 
@@ -40,6 +51,7 @@ class Mode(StrEnum):
     MIXED = "mixed"
     CHECKS = "checks"
     TEACH = "teach"
+    FIND = "find"
     DISPUTES = "disputes"
 
 
@@ -67,6 +79,8 @@ class _Lease:
     offered_before: Ints
     """The tab may have moved on to one of these while the newer offer was on its way."""
     until: float
+    moved: float = 0.0
+    """When the tab last went on to another document, while finding."""
 
 
 class Queue:
@@ -94,6 +108,9 @@ class Queue:
         self, tab: str, mode: Mode, holding: Sequence[str] = (), annotator: str = OWNER_NAME
     ) -> Offer:
         """Return a tab's next documents, best first. `holding` has the text keys on its screen."""
+        if mode == Mode.FIND:
+            goal = goal_of(state := self._project.state())
+            return self._finding(state, goal, (annotator, tab), holding) if goal else Offer([])
         plan = self.plan().value
         with self._lock:
             state, overlap = self._project.state(), Overlap.of(self._project.workspace.settings())
@@ -132,6 +149,34 @@ class Queue:
                 [blind_card(state, position, Purpose.CHECK) for position in checks.tolist()],
                 [blind_card(state, position, Purpose.OVERLAP) for position in twice.tolist()],
             )
+
+    def _finding(
+        self, state: State, goal: Goal, name: tuple[str, str], holding: Sequence[str]
+    ) -> Offer:
+        """An idle tab keeps nothing: the likeliest would lie unread there, and fool the test."""
+        corpus, overlap = state.corpus, Overlap.of(self._project.workspace.settings())
+        first, ranked = map(corpus.positions_of_rows, rows_to_read(self._project, state, goal))
+        with self._lock:
+            now, held = time.monotonic(), np.array([int(key) for key in holding], np.int64)
+            old = self._leases.pop(name, None)
+            self._leases = {key: each for key, each in self._leases.items() if each.until > now}
+            others = [each for each in self._leases.values() if now - each.moved < LEASE_SECONDS]
+            positions = _share(
+                state, np.r_[first, ranked[: 2 * DEPTH * (len(others) + 1)]], others, DEPTH
+            )
+            own = state.of(name[0]).labels
+            twice = _overlap(state, own, overlap.rows(state), overlap.n_votes, others, name[0])
+            ahead = corpus.text_keys[positions[:AHEAD]]
+            moved = old.moved if old and np.array_equal(old.held, held) else now
+            self._leases[name] = _Lease(name[0], held, ahead, held, now + LEASE_SECONDS, moved)
+        turns = zip(positions.tolist(), np.isin(positions, first), strict=True)
+        return Offer(
+            [
+                finding_card(state, at, None if is_early else goal.class_id)
+                for at, is_early in turns
+            ],
+            overlap=[blind_card(state, at, Purpose.OVERLAP) for at in twice[:PLANNED].tolist()],
+        )
 
     def _plan(self, state: State, space: Space) -> Plan:
         workspace = self._project.workspace

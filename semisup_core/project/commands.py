@@ -190,6 +190,23 @@ class Commands:
         ids: list[int] = state.corpus.ids[positions].tolist()
         return ids
 
+    def find(self, label: Label | None, keywords: str = "", target: float = 0.95) -> None:
+        """Have the Label screen find a class, new or not, or stop finding if that is None."""
+        with self._editing() as editor:
+            class_id, state = editor.class_id(label), editor.state
+            events = [Event(Kind.FIND, class_id=class_id, target=round(100 * target))]
+            old = state.classes.by_id.get(class_id)
+            if label is not None and keywords != ((old and old.keywords) or ""):
+                events.append(Event(Kind.DESCRIBE_CLASS, class_id=class_id, words=keywords))
+            editor.write(events)
+            if label is not None and len(editor.state.classes) == 1 and not state.multi_label:
+                _describe(editor, f"Not {editor.state.classes.name(class_id).lower()}", "")
+
+    def offer(self, document_ids: Iterable[int], class_id: int) -> None:
+        """Record that the ranking for a class gave these documents their turn, in this order."""
+        with self._editing(by_anyone=True) as editor:
+            editor.write(editor.events(Kind.OFFER, editor.positions(document_ids), class_id))
+
     def show_check(self, document_id: int) -> None:
         """Hold out a check that is on screen, so that no other screen shows its prediction."""
 

@@ -4,12 +4,18 @@ from typing import Any
 
 import numpy as np
 
+from semisup_core.files.citation import Citation
 from semisup_core.labeling.cards import Card
+from semisup_core.labeling.finding.goal import goal_of, highlighted_words
+from semisup_core.labeling.finding.order import newest_ranking, recall_line
+from semisup_core.labeling.finding.references import references_of
+from semisup_core.labeling.finding.screening import Screening
 from semisup_core.labeling.overlap import Overlap
 from semisup_core.labeling.queue import Mode
 from semisup_core.labeling.score import score_line
 from semisup_core.palette import class_colour
 from semisup_core.project.library import Library
+from semisup_core.runtime.live import Live
 from semisup_core.store.checks import CHECK_EVERY
 from semisup_core.store.state import State
 
@@ -47,19 +53,43 @@ def desk_reply(library: Library, name: str, mode: Mode, message: dict[str, Any])
         "classes": class_choices(state),
         "last": _outcome(own, int(message.get("last") or 0)),
         "progress": progress if own is state else f"{progress}, {len(own.labeled):,} by you",
-        "score": score_line(project, queue.plan(), mode),
     }
+    if mode == Mode.FIND:
+        reply |= _finding(project, state)
+    else:
+        reply["score"] = score_line(project, queue.plan(), mode)
     if "tab" in message:
         offer = queue.offer(str(message["tab"]), mode, message["holding"], member.name)
         has_text = set(message["has_text"])
+        citations = references_of(project.workspace, state.corpus).citations
         reply |= {
-            part: [_sent(card, has_text) for card in cards] for part, cards in vars(offer).items()
+            part: [_sent(card, has_text, citations.get(card.id)) for card in cards]
+            for part, cards in vars(offer).items()
         }
     return reply
 
 
-def _sent(card: Card, has_text: set[int]) -> dict[str, Any]:
-    return vars(card) | ({"text": None} if card.id in has_text else {})
+def _finding(project: Live, state: State) -> dict[str, Any]:
+    if (goal := goal_of(state)) is None:
+        return {"score": "Finding has been stopped. Reload the page."}
+    screening = Screening.of(project.workspace, state, goal.class_id)
+    found, read, total = (
+        each.sum() for each in (screening.is_found, screening.is_read, screening.is_record)
+    )
+    status = newest_ranking(project, goal)
+    return {
+        "progress": f"{found:,} found in {read:,} read, of {total:,}",
+        "score": recall_line(status),
+        "reached": bool(status.value and status.value.recall.reached),
+        "marked": highlighted_words(state, goal, project.workspace.settings().language),
+    }
+
+
+def _sent(card: Card, has_text: set[int], citation: Citation | None) -> dict[str, Any]:
+    sent = vars(card) | ({"text": None} if card.id in has_text else {})
+    if citation and citation.title and card.text.startswith(citation.title):
+        sent["reference"] = {"title": citation.title, "source": citation.source}
+    return sent
 
 
 def _outcome(state: State, document_id: int) -> dict[str, Any] | None:

@@ -22,6 +22,8 @@ class Action(TypedDict):
     """Of the text that was shown, as a string: JavaScript's numbers are too narrow for it."""
     check: NotRequired[bool]
     ruling: NotRequired[bool]
+    find: NotRequired[int | None]
+    """The class whose ranking gave the document its turn."""
     by: NotRequired[str]
     """Whose it is. The owner's may come without."""
     label: NotRequired[int | str | list[int | str]]
@@ -54,6 +56,8 @@ def _answering(editor: Editor, action: Action) -> list[Event]:
     if event.kind == Kind.LABEL:
         label = event._replace(source=_source(action))
         events = editor.answering(label, action["label"], action.get("n_seen"))
+    if (class_id := action.get("find")) in range(editor.state.classes.next_id):
+        events = [event._replace(kind=Kind.OFFER, class_id=int(class_id or 0)), *events]
     if not action.get("check"):
         return events
     positions = editor.state.corpus.positions_of(np.array([action["document"]]))

@@ -5,6 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from semisup_core.assessment.agreement import Agreement, agreement_in
 from semisup_core.assessment.holdout import best_basis
 from semisup_core.assessment.scoring import estimate_on
@@ -12,6 +14,7 @@ from semisup_core.assessment.statistics.estimate import Estimate
 from semisup_core.errors import SemisupError
 from semisup_core.inputs import as_class_name, as_class_names, table_of
 from semisup_core.labeling.candidates import suggested_rows
+from semisup_core.labeling.finding.screening import TARGET, Recall, Screening, class_to_find
 from semisup_core.models.model import Model
 from semisup_core.project.commands import Commands
 from semisup_core.project.members import OWNER, Member
@@ -95,13 +98,39 @@ class Project:
         corpus = self._workspace.state().corpus
         return corpus.texts[corpus.example_position(document_id)]
 
-    def suggest(self, n: int = 10) -> list[int]:
-        """The ids of up to `n` documents that are most worth labeling next."""
+    def suggest(self, n: int = 10, find: object = None) -> list[int]:
+        """The ids of up to `n` documents that are most worth labeling next.
+
+        Given a class to `find`, they are the unread ones that are likeliest to have it. Label them
+        in this order, and `recall` says when to stop.
+        """
+        if find is not None:
+            return self._likeliest(max(n, 0), self._screening(find))
         state = self._workspace.state()
         if n <= 0 or not len(state.open_rows):
             return []
         rows = suggested_rows(self._workspace, n, state, self._workspace.space(state.corpus))
         return state.corpus.ids_of_rows(rows)
+
+    def recall(self, label: object, target: float = TARGET) -> Recall:
+        """Whether `target` of a class has been found, with 95% confidence: see `reached`.
+
+        The evidence is the answers to `suggest(find=label)`, and no other labels.
+        """
+        return self._screening(label).recall(target)
+
+    def _screening(self, label: object) -> Screening:
+        state = self._workspace.state()
+        return Screening.of(self._workspace, state, class_to_find(state, as_class_name(label)))
+
+    def _likeliest(self, n: int, screening: Screening) -> list[int]:
+        corpus, overdue = screening.state.corpus, screening.overdue()[:n]
+        ranked = []
+        if len(overdue) < n and len(screening.waiting):
+            rows = screening.ranked(self._workspace.space(corpus))
+            ranked = corpus.ids_of_rows(rows[~np.isin(rows, overdue)][: n - len(overdue)])
+            self._commands.offer(ranked, screening.class_id)
+        return [*corpus.ids_of_rows(overdue), *ranked]
 
     def suggest_checks(self, n: int = 10) -> list[int]:
         """The ids of up to `n` random documents, whose labels will measure accuracy.

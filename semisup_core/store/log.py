@@ -57,6 +57,10 @@ class Kind(IntEnum):
     """
     MARK = 16
     """Says in `target` whether `class_id` applies to a text, and nothing of any other class."""
+    OFFER = 17
+    """The ranking for `class_id` gave this document its turn, which the stopping test needs."""
+    FIND = 18
+    """The Label screen is to find `target` percent of `class_id`, or nothing if that is `NONE`."""
 
 
 CLASS_EDITS = (Kind.RENAME_CLASS, Kind.DESCRIBE_CLASS, Kind.MERGE_CLASS, Kind.DELETE_CLASS)

@@ -1,0 +1,1 @@
+"""Finding the documents of one class: the likeliest first, until nearly all are found."""

@@ -1,0 +1,129 @@
+"""Ranking the rows by how likely each is to have a rare class.
+
+`auto` is no use here: it takes the classes to be topics of like size, and spreads the rare one
+over half the corpus. This is continuous active learning (Cormack and Grossman, 2014) instead: a
+linear model for which unread texts stand in as examples of the rest.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import LinearOperator, cg
+from sklearn.feature_extraction.text import TfidfTransformer
+
+from semisup_core.arrays import Bools, Floats, Ints, Matrix, Sparse
+from semisup_core.space.languages import stems_of
+from semisup_core.space.space import Space
+from semisup_core.space.views import Texts, View
+from semisup_core.space.words import tally, words_of
+
+WORDS, PHRASES, PAIRS, MEANING, TOPICS = 1.0, 1.5, 3.0, 0.75, 1.0
+"""Each view's part in the likeness of two texts. Topics serve only until the first find."""
+PENALTY = 2.0
+RELEVANT_WEIGHT = 10
+"""The relevant rows together weigh so many times as much as all the others."""
+PRESUMED = 100
+"""Unread rows that are presumed irrelevant in one fit. More drown the rows that were read."""
+NEAREST_WEIGHT = 0.2
+"""What likeness to the nearest find adds. It reaches the small kinds that an average hides."""
+MOST_NEAREST = 200
+MOST_CHARACTERS = 5_000
+
+
+@dataclass(frozen=True)
+class _Block:
+    """One view of the rows and of the keywords, with its weight."""
+
+    weight: float
+    rows: Matrix
+    keywords: Matrix
+
+    def of(self, rows: Ints, with_keywords: bool) -> Any:
+        parts = [self.rows[rows], *[self.keywords] * with_keywords]
+        return sparse.vstack(parts, "csr") if sparse.issparse(self.rows) else np.vstack(parts)
+
+
+def relevance(space: Space, read: Ints, is_relevant: Bools, unread: Ints, keywords: str) -> Floats:
+    """Return a score for each `unread` row. With no find and no known keyword, all are zero."""
+    blocks = _blocks(space, keywords, with_topics=not is_relevant.any())
+    has_keywords = any(abs(block.keywords).sum() > 0 for block in blocks)
+    if not len(unread) or not (has_keywords or is_relevant.any()):
+        return np.zeros(len(unread))
+    # Drawn afresh for each fit, so that no relevant row is held down for long.
+    presumed = np.random.default_rng(len(read)).permutation(unread)[
+        : min(PRESUMED, len(unread) // 4)
+    ]
+    examples = [block.of(np.r_[read, presumed], has_keywords) for block in blocks]
+    targets = np.r_[is_relevant, np.zeros(len(presumed), bool), np.ones(int(has_keywords), bool)]
+    weights = np.array([block.weight for block in blocks], np.float32)
+    weights /= weights.sum()
+
+    duals = _ridge_duals(examples, weights, targets)
+    newest = np.flatnonzero(targets)[-MOST_NEAREST:]
+    linear, likeness = np.zeros(len(space.texts)), np.zeros((len(space.texts), len(newest)), "f")
+    for weight, block, rows in zip(weights, blocks, examples, strict=True):
+        linear += weight * (block.rows @ (rows.T @ duals))
+        cosines = block.rows @ rows[newest].T
+        likeness += weight * (cosines.toarray() if sparse.issparse(cosines) else cosines)
+    return _standard(linear[unread]) + NEAREST_WEIGHT * _standard(likeness.max(axis=1)[unread])
+
+
+def _ridge_duals(examples: list[Any], weights: Floats, targets: Bools) -> Floats:
+    """Solve (K + 1 + penalty / sample weights) a = ±1 without forming the kernel K."""
+    n, n_relevant = len(targets), int(targets.sum())
+    sample_weights = np.where(targets, RELEVANT_WEIGHT * max(n - n_relevant, 1) / n_relevant, 1)
+    diagonal = (PENALTY * sample_weights.mean() / sample_weights).astype(np.float32)
+    terms = [(weight, rows, rows.T) for weight, rows in zip(weights, examples, strict=True)]
+
+    def times(duals: Floats) -> Any:
+        kernel = sum(weight * (rows @ (columns @ duals)) for weight, rows, columns in terms)
+        return kernel + duals.sum() + diagonal * duals
+
+    duals: Floats = cg(
+        LinearOperator((n, n), times, dtype=np.float32),
+        np.where(targets, 1, -1).astype(np.float32),
+        M=sparse.diags_array(1 / (diagonal + 1)),
+        rtol=1e-4,
+        maxiter=100,
+    )[0]
+    return duals
+
+
+def _standard(scores: Floats) -> Floats:
+    standard: Floats = (scores - scores.mean()) / (scores.std() or 1)
+    return standard
+
+
+def _blocks(space: Space, keywords: str, *, with_topics: bool) -> list[_Block]:
+    features = space.features
+    views: dict[View[Any], float] = {features.words: WORDS, features.phrases: PHRASES}
+    if features.meaning:
+        views[features.meaning] = MEANING
+    if with_topics:
+        views[features.topics] = TOPICS
+    described = space.memo.get(("keywords", keywords), lambda: Texts([keywords]))
+    pairs = space.memo.get("word pairs", lambda: _word_pairs(space))
+    blocks = [_Block(PAIRS, pairs, sparse.csr_array((1, pairs.shape[1]), dtype=np.float32))]
+    for view, weight in views.items():
+        rows = space.texts[view]
+        blocks.append(_Block(weight, rows, described[view] if keywords.strip() else 0 * rows[:1]))
+    return blocks
+
+
+def _word_pairs(space: Space) -> Sparse:
+    """Return TF-IDF rows of neighbouring stems. The space's phrases cover only a text's start."""
+    words, spellings = tally(words_of(text[:MOST_CHARACTERS]) for text in space.texts.strings)
+    stems, names = tally([stems_of(spellings, space.terms.language)])
+    tokens = stems.indices[words.indices]
+    rows = np.repeat(np.arange(words.shape[0], dtype=np.int32), np.diff(words.indptr))
+    within = rows[1:] == rows[:-1]
+    codes = tokens[:-1].astype(np.int64) * len(names) + tokens[1:]
+    distinct, columns = np.unique(codes[within], return_inverse=True)
+    cells = np.ones(len(columns), np.float32), (rows[1:][within], columns.astype(np.int32))
+    counts = sparse.csr_array(cells, (words.shape[0], len(distinct)))
+    counts = counts[:, np.bincount(counts.indices, minlength=len(distinct)) > 1]
+    if not counts.shape[1]:
+        return counts
+    return sparse.csr_array(TfidfTransformer(sublinear_tf=True).fit_transform(counts))

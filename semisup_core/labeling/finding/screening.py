@@ -1,0 +1,211 @@
+"""How far a search for one class has come, and what it is to read next."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from numbers import Real
+
+import numpy as np
+
+from semisup_core.arrays import Bools, Ints
+from semisup_core.assessment.statistics.stopping import LEVEL, fewest_missed, p_value, reads_to_go
+from semisup_core.errors import SemisupError
+from semisup_core.labeling.finding.ranking import relevance
+from semisup_core.labeling.finding.references import references_of
+from semisup_core.runtime.workspace import Workspace
+from semisup_core.space.space import Space
+from semisup_core.store.log import NONE, Kind, Source
+from semisup_core.store.state import State
+from semisup_core.store.votes import documents_of_events, largest_in_slot, pick
+
+TARGET = 0.95
+
+
+@dataclass(frozen=True)
+class Recall:
+    """Whether at least `target` of a class's documents have been found, with 95% confidence."""
+
+    target: float
+    reached: bool
+    p_value: float
+    n_found: int
+    n_read: int
+    n_total: int
+    n_to_read: int
+    """How many more reads would reach the target, if none of them had the class."""
+    n_undecided: int
+    """Documents that were passed over. Until they are answered, each is taken for a miss."""
+
+    def __str__(self) -> str:
+        if self.n_read == self.n_total:
+            return "All have been read."
+        if self.reached:
+            return f"You can stop: at least {100 * self.target:g}% found, with 95% confidence."
+        steps = [
+            f"decide on {self.n_undecided:,} passed over" if self.n_undecided else "",
+            f"read about {self.n_to_read:,} more without a find" if self.n_to_read else "",
+        ]
+        return f"To be sure of {100 * self.target:g}%, {' and '.join(filter(None, steps))}."
+
+
+@dataclass(frozen=True, eq=False)
+class Screening:
+    """The arrays have an entry for each row. A duplicate's answer is moved to its original."""
+
+    state: State
+    class_id: int
+    originals: Ints = field(repr=False)
+
+    @classmethod
+    def of(cls, workspace: Workspace, state: State, class_id: int) -> "Screening":
+        return cls(state, class_id, references_of(workspace, state.corpus).original_rows)
+
+    @cached_property
+    def is_record(self) -> Bools:
+        is_record: Bools = self.originals == np.arange(len(self.originals))
+        return is_record
+
+    @cached_property
+    def is_read(self) -> Bools:
+        return self._on_records(self._answered)
+
+    @cached_property
+    def is_found(self) -> Bools:
+        return self._on_records(self._answered & self.state.has_class(self.class_id))
+
+    @cached_property
+    def is_undecided(self) -> Bools:
+        """Whether a record is unread, and was passed over or is kept from the ranking."""
+        labels, offers, steps = self.state.labels, self._offers, self.state.log["step"]
+        is_offered = offers != NONE
+        _, batches = np.unique(pick(steps, offers), return_inverse=True)
+        last_read = largest_in_slot(batches, np.where(self.is_read, offers, NONE), len(offers))
+        is_jumped = is_offered & (offers < last_read[batches])
+        is_passed = self._on_records(labels.skipped | labels.unsure) | self._is_disputed
+        is_undecided: Bools = (is_jumped | is_passed | self._is_check) & ~self.is_read
+        return is_undecided
+
+    @cached_property
+    def run(self) -> Bools:
+        """Whether each record that was read in the ranking's order had the class.
+
+        Labels given in any other way are no sample of what is unread. Nor is what was read before
+        an unread document had come.
+        """
+        corpus, labels, offers = self.state.corpus, self.state.labels, self._offers
+        is_typed = self._on_records(self._answered & (labels.sources != Source.IMPORTED))
+        arrived = corpus.by_row(corpus.batches)[self.is_record & ~self.is_read].max(initial=0)
+        rows = np.flatnonzero(is_typed & (pick(self.state.log["step"], offers) > arrived))
+        return self.is_found[rows[np.argsort(offers[rows])]]
+
+    @property
+    def finds(self) -> Ints:
+        """How many records had been read at each find."""
+        labels, corpus = self.state.labels, self.state.corpus
+        records = np.where(self._answered, pick(self.originals, corpus.rows), NONE)
+        order = largest_in_slot(records, labels.order, corpus.n_rows)[self.is_read]
+        return np.flatnonzero(self.is_found[self.is_read][np.argsort(order, kind="stable")]) + 1
+
+    def recall(self, target: float = TARGET) -> Recall:
+        if isinstance(target, bool) or not (isinstance(target, Real) and 0 < target <= 1):
+            raise SemisupError(f"The target {target!r} is no share. Give one such as 0.95.")
+        n_unread, n_missed, n_undecided = self._counts(target)
+        chance = self._p_value(target)
+        return Recall(
+            target=target,
+            reached=chance < LEVEL,
+            p_value=chance,
+            n_found=int(self.is_found.sum()),
+            n_read=int(self.is_read.sum()),
+            n_total=int(self.is_record.sum()),
+            n_to_read=0 if chance < LEVEL else reads_to_go(self.run, n_unread, n_missed),
+            n_undecided=n_undecided,
+        )
+
+    def overdue(self, target: float = TARGET) -> Ints:
+        """Return the undecided rows, once they are all that stands in the way of stopping."""
+        n_unread, n_missed, n_undecided = self._counts(target)
+        rows = np.flatnonzero(self.is_undecided & ~self._is_disputed)
+        if not n_undecided or p_value(self.run, n_unread, n_missed) >= LEVEL:
+            return rows[:0]
+        if n_unread and self._p_value(target) < LEVEL:
+            return rows[:0]
+        return rows[np.argsort(self.state.by_row.order[rows], kind="stable")]
+
+    @cached_property
+    def waiting(self) -> Ints:
+        """The rows that are left to rank, in a random order."""
+        labels, rows = self.state.labels, self.state.corpus.shuffled_rows
+        is_passed = self._on_records(labels.skipped | labels.unsure) | self._is_disputed
+        return np.extract(
+            (self.is_record & ~(self.is_read | is_passed | self._is_check))[rows], rows
+        )
+
+    def ranked(self, space: Space) -> Ints:
+        """Return the waiting rows, the likeliest to have the class first."""
+        state = self.state
+        teaches = self.is_read & ~self._is_check
+        if not (teaches & self.is_found).any():  # A lasso is better than nothing to start from.
+            teaches |= self._on_records(state.has_class(self.class_id)) & ~self._is_check
+        rows = np.flatnonzero(teaches)
+        rows = rows[np.argsort(state.by_row.order[rows], kind="stable")]
+        # The class's name is no keyword: "include" says nothing of what is to be included.
+        keywords = state.classes.by_id[self.class_id].keywords or ""
+        is_relevant = (self.is_found | ~self.is_read)[rows]
+        scores = relevance(space, rows, is_relevant, self.waiting, keywords)
+        return self.waiting[np.argsort(-scores, kind="stable")]
+
+    def _counts(self, target: float) -> tuple[int, int, int]:
+        """Return the records left to rank, the misses that fail the target, and the undecided."""
+        n_undecided = int(self.is_undecided.sum())
+        n_unread = int((self.is_record & ~self.is_read).sum()) - n_undecided
+        return n_unread, fewest_missed(int(self.is_found.sum()), target), n_undecided
+
+    def _p_value(self, target: float) -> float:
+        n_unread, n_missed, n_undecided = self._counts(target)
+        return p_value(self.run, n_unread, n_missed - n_undecided)
+
+    @cached_property
+    def _answered(self) -> Bools:
+        """Whether someone has read each document, and said if it has the class."""
+        state, log = self.state, self.state.log
+        if not state.multi_label:
+            return state.labels.protected
+        lassos = log.where(Kind.MARK)
+        lassos = lassos[log["source"][lassos] == Source.BULK]
+        lassos = lassos[state.classes.current[log["class_id"][lassos]] == self.class_id]
+        marked = largest_in_slot(*documents_of_events(state.corpus, log, lassos), len(state.corpus))
+        labels = state.about(self.class_id).labels
+        is_answered: Bools = labels.protected & ((marked <= labels.since) | labels.held_out)
+        return is_answered
+
+    @cached_property
+    def _offers(self) -> Ints:
+        """The log index at which the ranking last offered each record, or `NONE`."""
+        corpus, log = self.state.corpus, self.state.log
+        offers = log.where(Kind.OFFER)
+        offers = offers[self.state.classes.current[log["class_id"][offers]] == self.class_id]
+        records = pick(self.originals, corpus.rows_of_keys(log["text_key"][offers]))
+        return largest_in_slot(records, offers, corpus.n_rows)
+
+    @cached_property
+    def _is_check(self) -> Bools:
+        return self._on_records(self.state.labels.held_out)
+
+    @cached_property
+    def _is_disputed(self) -> Bools:
+        return self._on_records(self.state.labels.disputed)
+
+    def _on_records(self, chosen: Bools) -> Bools:
+        """Return whether each row is a record that has one of the chosen documents."""
+        corpus = self.state.corpus
+        records = self.originals[corpus.rows[chosen & corpus.is_example]]
+        return np.bincount(records, minlength=corpus.n_rows) > 0
+
+
+def class_to_find(state: State, name: str | None) -> int:
+    if name is None or (class_id := state.classes.id_of(name)) == NONE:
+        raise SemisupError(
+            f"There is no class {name!r} to find. "
+            "Label one example with it, or describe it in a few words."
+        )
+    return class_id

@@ -1,0 +1,141 @@
+from dataclasses import replace
+from math import floor
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy.stats import hypergeom
+from sklearn.linear_model import Ridge
+
+from semisup_core import Project, SemisupError
+from semisup_core.assessment.statistics.stopping import fewest_missed, p_value, reads_to_go
+from semisup_core.labeling.bulk import plan_bulk
+from semisup_core.labeling.finding import ranking
+from semisup_core.project.commands import Commands
+
+N, RARE = 240, 12
+
+
+@pytest.fixture
+def texts(tickets):
+    """The first `RARE` are about one fee."""
+    texts, _ = tickets(N)
+    return [f"{text} overdraft fee" if at < RARE else text for at, text in enumerate(texts)]
+
+
+@pytest.fixture
+def project(tmp_path, texts):
+    project = Project.create(tmp_path / "p")
+    project.add(texts)
+    project.describe("fee", "overdraft")
+    return project
+
+
+def answer(project, ids):
+    for id_ in ids:
+        has_fee = "overdraft" in project.text(id_)
+        project.label(id_, ["fee"] * has_fee if project.multi_label else ["other", "fee"][has_fee])
+
+
+def read_until_told(project, **options):
+    while not project.recall("fee", **options).reached:
+        ids = project.suggest(20, find="fee")
+        assert ids
+        answer(project, ids)
+    return project.recall("fee", **options)
+
+
+@pytest.mark.parametrize(("n_others", "expected"), [(500, 0.109643), (660, 0.030308)])
+def test_the_chance_is_that_of_buscarpy(n_others, expected):
+    run = np.arange(40 + n_others) < 40
+    assert p_value(run, 1000 - len(run), fewest_missed(40, 0.95)) == pytest.approx(expected, 1e-4)
+
+
+@given(st.lists(st.booleans(), min_size=1, max_size=30), st.integers(12, 60))
+def test_the_chance_is_the_least_of_every_window(run, n_unread):
+    r, run = sum(run), np.array(run)
+    chances = [
+        hypergeom.cdf(k, n_unread + n, floor(r / 0.75 + 1 - (r - k)), n)
+        for n, k in enumerate(run[::-1].cumsum(), 1)
+    ]
+    n_missed = fewest_missed(r, 0.75)
+    assert p_value(run, n_unread, n_missed) == pytest.approx(min(chances))
+    more = reads_to_go(run, n_unread, n_missed)
+    after = [p_value(np.r_[run, [False] * n], n_unread - n, n_missed) for n in range(more + 1)]
+    assert after[-1] < 0.05 <= min(after[:-1], default=1)
+
+
+def test_the_ranker_is_a_weighted_ridge():
+    rng = np.random.default_rng(0)
+    X, y = rng.normal(size=(30, 8)).astype("f") / 3, np.arange(30) < 4
+    weights = np.where(y, ranking.RELEVANT_WEIGHT * 26 / 4, 1)
+    ridge = Ridge(ranking.PENALTY, fit_intercept=False)
+    ridge.fit(np.c_[X, np.ones(30)], 2 * y - 1, weights / weights.mean())
+    duals = ranking._ridge_duals([X], np.ones(1, "f"), y)
+    assert X.T @ duals == pytest.approx(ridge.coef_[:-1], abs=1e-3)
+
+
+@pytest.mark.parametrize("several", [False, True])
+def test_words_alone_find_them_all_and_reading_stops_early(project, several):
+    if several:
+        project.allow_several_classes()
+    assert sorted(project.suggest(RARE, find="fee")) == list(range(1, RARE + 1))
+    recall = read_until_told(project, target=0.8)
+    assert recall.n_found == RARE and recall.n_read < 0.8 * N == 0.8 * recall.n_total
+    assert not project.recall("fee", 0.95).reached
+    assert Project.open(project.path).recall("fee", 0.8) == recall
+
+
+def test_one_example_is_enough_and_a_name_is_no_keyword(project):
+    project.describe("parcel")
+    project.describe("zzz")
+    assert project.suggest(20, find="parcel") == project.suggest(20, find="zzz")
+    project.label(1, "parcel")
+    assert sum(id_ <= RARE for id_ in project.suggest(20, find="parcel")) >= 8
+
+
+@pytest.mark.parametrize("way", ["search", "lasso", "import", "checks", "picking"])
+def test_other_labels_are_no_evidence(project, texts, way):
+    answer(project, project.suggest(3, find="fee"))
+    others = list(range(RARE + 1, N + 1))
+    if way == "search":
+        answer(project, others)
+    elif way == "lasso":
+        shown = plan_bulk(project._workspace.state(), tuple(others))
+        Commands(project._workspace).label_in_bulk(shown, "other")
+        assert project.recall("fee").n_read == 3
+    elif way == "import":
+        project.suggest(N, find="fee")
+        project.add(texts[RARE:], "labeled", ["other"] * len(others))
+    elif way == "checks":
+        answer(project, [id_ for id_ in project.suggest_checks(N) if id_ > RARE])
+    else:
+        answer(project, [id_ for id_ in project.suggest(N, find="fee") if id_ > RARE])
+    assert not project.recall("fee").reached
+    assert read_until_told(project).n_found == RARE
+
+
+def test_what_was_skipped_stands_in_the_way_and_comes_back(project):
+    Commands(project._workspace).skip([1, 2])
+    while 1 not in (ids := project.suggest(40, find="fee")):
+        answer(project, ids)
+    recall = project.recall("fee")
+    assert (recall.reached, recall.n_undecided) == (False, 2)
+    assert "decide on 2" in str(recall)
+    assert "read about 7 more" in str(replace(recall, n_to_read=7))
+    assert read_until_told(project).n_found == RARE
+
+
+def test_a_new_file_is_not_covered_by_earlier_reading(project):
+    read_until_told(project, target=0.8)
+    project.add([f"overdraft fee again {n}" for n in range(4)])
+    assert not project.recall("fee", 0.8).reached
+    assert read_until_told(project, target=0.8).n_found == RARE + 4
+
+
+def test_bad_requests_name_their_cause(project):
+    with pytest.raises(SemisupError, match="no class 'fees'"):
+        project.suggest(find="fees")
+    with pytest.raises(SemisupError, match="95 is no share"):
+        project.recall("fee", 95)
