@@ -19,7 +19,8 @@ SCORED = ("auto", "em", "baseline")
 
 @click.command()
 @click.argument("file", type=FILE)
-@click.option("--test", type=FILE, required=True, help="Labeled texts to score on.")
+@click.option("--test", type=FILE, help="Labeled texts to score on.")
+@click.option("--find", metavar="CLASS", help="Replay a search for one class, in place of --test.")
 @click.option(
     "--budget",
     type=click.IntRange(min=1),
@@ -29,11 +30,28 @@ SCORED = ("auto", "em", "baseline")
 @with_flags(SPACE_OPTIONS)
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 @reading_options
-def simulate(file: Path, test: Path, budget: int | None, as_json: bool, **corpus: Any) -> None:
-    """Let a labeled file play the annotator, and report accuracy against labels spent."""
+def simulate(
+    file: Path,
+    test: Path | None,
+    find: str | None,
+    budget: int | None,
+    as_json: bool,
+    **corpus: Any,
+) -> None:
+    """Let a labeled file play the annotator, and report accuracy against labels spent.
+
+    With --find, report how much reading it takes to find 95% of one class.
+    """
     from semisup_core.project.simulation import play_annotator
 
     corpora = Corpora(**corpus)
+    if find is not None:
+        if test or budget:
+            raise click.UsageError("--find reads until it can stop. Leave out --test and --budget.")
+        _replay(corpora, file, find, as_json)
+        return
+    if test is None:
+        raise click.UsageError("Give --test FILE to measure accuracy, or --find CLASS.")
     pool = corpora.read_labeled(file)
     scored_on = corpora.read_labeled(test, pool.layout.multi_label)
     with corpora.opened() as workspace:
@@ -42,6 +60,24 @@ def simulate(file: Path, test: Path, budget: int | None, as_json: bool, **corpus
         click.echo(json.dumps({"milestones": [asdict(milestone) for milestone in milestones]}))
     else:
         click.echo("\n".join(_as_lines(milestones, len(scored_on.rows), pool.layout.multi_label)))
+
+
+def _replay(corpora: Corpora, file: Path, name: str, as_json: bool) -> None:
+    from semisup_core.project.replay import replay_review
+
+    pool = corpora.read_labeled(file)
+    with corpora.opened() as workspace:
+        replay = replay_review(workspace, pool, name)
+    n, read, stop = replay.n_records, replay.reads_to_target, replay.reads_to_stop
+    lines = (
+        f"{replay.n_relevant:,} of {n:,} records have the class {name!r}. "
+        "The replay starts from one of them and one other.",
+        f"95% were found after {read:,} reads. Work saved over random order: "
+        f"{replay.work_saved:.1%}.",
+        f"The stopping rule said stop after {stop:,} reads, with {replay.recall_at_stop:.1%} found "
+        f"and {1 - stop / n:.1%} left unread.",
+    )
+    click.echo(json.dumps(asdict(replay)) if as_json else "\n".join(lines))
 
 
 def _as_lines(milestones: list["Milestone"], n_scored: int, multi_label: bool) -> list[str]:

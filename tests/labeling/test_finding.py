@@ -73,7 +73,7 @@ def test_the_ranker_is_a_weighted_ridge():
     ridge = Ridge(ranking.PENALTY, fit_intercept=False)
     ridge.fit(np.c_[X, np.ones(30)], 2 * y - 1, weights / weights.mean())
     duals = ranking._ridge_duals([X], np.ones(1, "f"), y)
-    assert X.T @ duals == pytest.approx(ridge.coef_[:-1], abs=1e-3)
+    assert X.T @ duals == pytest.approx(ridge.coef_[:-1], abs=0.01)
 
 
 @pytest.mark.parametrize("several", [False, True])

@@ -28,7 +28,7 @@ PRESUMED = 100
 """Unread rows that are presumed irrelevant in one fit. More drown the rows that were read."""
 NEAREST_WEIGHT = 0.2
 """What likeness to the nearest find adds. It reaches the small kinds that an average hides."""
-MOST_NEAREST = 200
+MOST_NEAREST, BATCH = 500, 20
 MOST_CHARACTERS = 5_000
 
 
@@ -61,13 +61,30 @@ def relevance(space: Space, read: Ints, is_relevant: Bools, unread: Ints, keywor
     weights /= weights.sum()
 
     duals = _ridge_duals(examples, weights, targets)
-    newest = np.flatnonzero(targets)[-MOST_NEAREST:]
-    linear, likeness = np.zeros(len(space.texts)), np.zeros((len(space.texts), len(newest)), "f")
+    linear = np.zeros(len(space.texts))
     for weight, block, rows in zip(weights, blocks, examples, strict=True):
         linear += weight * (block.rows @ (rows.T @ duals))
-        cosines = block.rows @ rows[newest].T
-        likeness += weight * (cosines.toarray() if sparse.issparse(cosines) else cosines)
-    return _standard(linear[unread]) + NEAREST_WEIGHT * _standard(likeness.max(axis=1)[unread])
+    scores = _standard(linear[unread])
+    if is_relevant.any():
+        nearest = _likeness_to_nearest(space, blocks, read[is_relevant][:MOST_NEAREST])
+        scores += NEAREST_WEIGHT * _standard(nearest[unread])
+    return scores
+
+
+def _likeness_to_nearest(space: Space, blocks: list[_Block], finds: Ints) -> Floats:
+    """Return each row's greatest likeness to a find. The last result spares all but the new."""
+    last: list[tuple[Ints, Floats]] = space.memo.get("nearest find", list)
+    known, nearest = finds[:0], np.full(len(space.texts), -np.inf)
+    for earlier, result in last[:]:
+        if np.isin(earlier, finds).all():
+            known, nearest = earlier, result
+    new = np.setdiff1d(finds, known)
+    for start in range(0, len(new), BATCH):
+        parts = (b.weight * (b.rows @ b.rows[new[start : start + BATCH]].T) for b in blocks)
+        likeness = np.sum([p.toarray() if sparse.issparse(p) else p for p in parts], axis=0)
+        nearest = np.maximum(nearest, likeness.max(axis=1))
+    last[:] = [(finds, nearest)]
+    return nearest
 
 
 def _ridge_duals(examples: list[Any], weights: Floats, targets: Bools) -> Floats:
@@ -85,7 +102,7 @@ def _ridge_duals(examples: list[Any], weights: Floats, targets: Bools) -> Floats
         LinearOperator((n, n), times, dtype=np.float32),
         np.where(targets, 1, -1).astype(np.float32),
         M=sparse.diags_array(1 / (diagonal + 1)),
-        rtol=1e-4,
+        rtol=1e-3,
         maxiter=100,
     )[0]
     return duals

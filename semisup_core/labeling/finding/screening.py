@@ -121,13 +121,16 @@ class Screening:
             n_undecided=n_undecided,
         )
 
+    def is_reached(self, target: float = TARGET) -> bool:
+        return self._p_value(target) < LEVEL
+
     def overdue(self, target: float = TARGET) -> Ints:
         """Return the undecided rows, once they are all that stands in the way of stopping."""
         n_unread, n_missed, n_undecided = self._counts(target)
         rows = np.flatnonzero(self.is_undecided & ~self._is_disputed)
         if not n_undecided or p_value(self.run, n_unread, n_missed) >= LEVEL:
             return rows[:0]
-        if n_unread and self._p_value(target) < LEVEL:
+        if n_unread and self.is_reached(target):
             return rows[:0]
         return rows[np.argsort(self.state.by_row.order[rows], kind="stable")]
 
