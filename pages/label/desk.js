@@ -39,6 +39,7 @@ class Desk {
       suggest: () => this.deck.card && this.takeSuggestion(),
       skip: () => this.answer({ kind: "skip" }, "Skipped"),
       unsure: () => this.answer({ kind: "unsure" }, "Unsure"),
+      note: () => this.foot.edit(),
       undo: () => this.undo(),
       explain: () => this.suggestion && this.component.data.may_create && this.component.setTriggerValue("explain", this.deck.card.text),
       help: () => (this.part("manual").hidden = !this.part("manual").hidden),
@@ -51,6 +52,8 @@ class Desk {
     };
     this.listening = new AbortController();
     const { signal } = this.listening;
+    const leaveNote = () => this.finder.focus({ preventScroll: true });
+    this.foot = new CardFoot(this.part, (card, note) => this.saveNote(card, note), leaveNote, signal);
     for (const button of root.querySelectorAll(".commands button")) {
       button.addEventListener("click", ({ detail }) => this.isRepeat(detail) || this.commands[button.id](), { signal });
     }
@@ -86,8 +89,8 @@ class Desk {
     const waiting = this.waiting();
     if (isReply && !waiting.length) this.deck.correctLast(data.last);
     if (data.documents) {
-      if (this.mode !== data.mode) this.deck.putAway();
-      this.mode = data.mode;
+      if (this.view !== data.view) this.deck.putAway();
+      [this.mode, this.view] = [data.mode, data.view];
       this.deck.refill(data, new Set([...waiting.map((action) => action.text_key), ...(this.line?.answered ?? [])]));
     }
     if (isFirst || !showing || this.deck.card !== showing) {
@@ -190,6 +193,12 @@ class Desk {
     this.moved();
   }
 
+  saveNote(card, note) {
+    this.send({ kind: "note", document: card.id, text_key: card.text_key, note });
+    this.drawStatus();
+    this.flush();
+  }
+
   undo() {
     if (!this.deck.steps.length) return;
     this.send({ kind: "undo", target: this.deck.back() });
@@ -233,6 +242,7 @@ class Desk {
     text.classList.toggle("long", text.textContent.length > LONG_TEXT);
     text.classList.toggle("reference", Boolean(card?.reference));
     text.scrollTop = 0;
+    this.foot.draw(card);
     this.part("card").className = card ? card.purpose.replace(" ", "-") : "empty";
     this.part("card").dataset.document = card?.id ?? "";
     this.part("kind").textContent = PURPOSES[card?.purpose] ?? (card?.votes ?? []).map((vote) => vote.join(": ")).join("  ·  ");
@@ -254,7 +264,7 @@ class Desk {
     const verb = this.component.data.may_create ? "find or create" : "find";
     const first = verb === "find" ? "The project's owner has made no classes yet" : "What is this about? Type a class name and press Enter";
     this.finder.placeholder = this.choices.length ? `Press a digit, or type to ${verb} a class` : first;
-    const can = { accept: this.suggestion, explain: this.suggestion, skip: card, unsure: card };
+    const can = { accept: this.suggestion, explain: this.suggestion, skip: card, unsure: card, note: card };
     for (const [id, enabled] of Object.entries(can)) this.part(id).disabled = !enabled;
     this.drawMatches(0);
   }
@@ -264,6 +274,7 @@ class Desk {
     if (this.mode === "find") return this.component.data.reached ? "Nothing is left to read. Your decisions are on the Export screen." : "Fetching documents…";
     if (!this.deck.filled || this.waiting().length) return "Fetching documents…";
     if (this.mode === "disputes") return "There are no disputes to settle.";
+    if (this.component.data.within) return "Nothing that passes the filter is waiting for a label. Change it under Filtered.";
     if (!this.component.data.may_create) return "Nothing is waiting for your label. What you skipped is under History.";
     if (this.mode === "checks") return "There are no more checks to answer.";
     return "Nothing is waiting for a label. Skipped and unsure documents are under History, and your results are on the Export screen.";

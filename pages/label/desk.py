@@ -10,7 +10,7 @@ from pages.common.outbox import OUTBOX_SCRIPTS, message_from
 from pages.common.picker import FINDER_FILES
 from pages.common.session import go_to_explain, library, member, team
 from semisup_core.labeling import goal_of
-from semisup_core.project import Live, Mode, State, desk_reply, receipt_for
+from semisup_core.project import Filter, Live, Mode, State, desk_reply, receipt_for
 
 MODE, USUAL_MODE = "label_mode", "usual_label_mode"
 MODES = {
@@ -28,6 +28,7 @@ _FILES = (
     "keyboard.js",
     "line.js",
     "reference.js",
+    "note.js",
     "desk.js",
     "multi_desk.js",
 )
@@ -57,7 +58,7 @@ def choose_mode(state: State) -> Mode:
 
 
 @st.fragment
-def show_desk(project: Live, mode: Mode) -> None:
+def show_desk(project: Live, mode: Mode, within: Filter) -> None:
     with reporting_errors():
         key = f"desk-{project.uid}-{project.state().multi_label}"
         message = message_from(key)
@@ -66,7 +67,7 @@ def show_desk(project: Live, mode: Mode) -> None:
             "by": member().name,
             "team": bool(team()),
         }
-        data |= desk_reply(library(), project.workspace.folder.name, mode, message)
+        data |= desk_reply(library(), project.workspace.folder.name, mode, message, within)
         if data["project_uid"] != project.uid:
             st.rerun()  # Another project has taken its folder, and the screen says so.
         result = _desk(

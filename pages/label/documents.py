@@ -9,7 +9,7 @@ from pages.common.messages import plain, reporting_errors
 from pages.common.picker import pick_label
 from pages.common.session import commands, go_to_explain, member
 from semisup_core.arrays import Ints
-from semisup_core.project import Live, State, Tick
+from semisup_core.project import Live, State, Tick, notes_by_row
 
 PAGE_SIZE = 15
 EXCERPT = 400
@@ -24,12 +24,21 @@ def show_documents(
     n_pages = -(-len(positions) // PAGE_SIZE)
     rows = st.container(gap="xsmall")
     page = st.pagination(n_pages, key=f"page-{name}", persist_state="session") if n_pages > 1 else 1
+    notes = notes_by_row(state, None if member().is_owner else member().name)
     for position in positions[(page - 1) * PAGE_SIZE : page * PAGE_SIZE].tolist():
         with rows.container(border=True, key=f"document-{state.corpus.ids[position]}"):
-            _show_document(project, state, position, (doubts or {}).get(position))
+            _show_document(
+                project,
+                state,
+                position,
+                (doubts or {}).get(position),
+                notes.get(int(state.corpus.rows[position])),
+            )
 
 
-def _show_document(project: Live, state: State, position: int, doubt: str | None) -> None:
+def _show_document(
+    project: Live, state: State, position: int, doubt: str | None, note: str | None
+) -> None:
     document_id, text = int(state.corpus.ids[position]), state.corpus.texts[position]
 
     def save(label: Any, uid: str) -> None:
@@ -48,6 +57,8 @@ def _show_document(project: Live, state: State, position: int, doubt: str | None
     reading, choosing = st.columns([5, 2], vertical_alignment="center")
     with reading.container(gap=None):
         st.text(text if len(text) <= EXCERPT else f"{text[:EXCERPT]}…")
+        if note:
+            st.caption(f":material/sticky_note_2: {plain(note)}")
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption(_standing(state, position, doubt), width="content")
             if doubt:
@@ -56,8 +67,21 @@ def _show_document(project: Live, state: State, position: int, doubt: str | None
                 st.button("Keep mine", keep_key, on_click=keep, type="tertiary")
             if member().is_owner:
                 _offer_to_go_on(document_id, text)
+            if st.button("Note", f"note-{document_id}", type="tertiary"):
+                _edit_note(project, int(state.corpus.rows[position]), document_id, text)
     with choosing:
         pick_label(project, state, position, f"class-{document_id}", save)
+
+
+@st.dialog("Note")
+def _edit_note(project: Live, row: int, document_id: int, text: str) -> None:
+    st.text(text[:EXCERPT])
+    with st.form(f"noting-{document_id}", border=False), reporting_errors():
+        own = notes_by_row(project.state(), member().name).get(row, "")
+        note = st.text_input("Your note", own, label_visibility="collapsed")
+        if st.form_submit_button("Save"):
+            commands(project).note(document_id, note)
+            st.rerun()
 
 
 def _offer_to_go_on(document_id: int, text: str) -> None:

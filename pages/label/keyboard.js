@@ -34,6 +34,7 @@ function meaningOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }, isTyping) 
     Enter: "accept",
     ArrowRight: "skip",
     ".": "unsure",
+    ",": "note",
     ArrowLeft: "undo",
     "=": "explain",
     "?": "help",

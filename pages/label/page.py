@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pages.common.columns import choose_filter, describe_filter
 from pages.common.outbox import show_courier
 from pages.common.session import member, project_with_texts
 from pages.common.waiting import follow_changes
@@ -36,10 +37,15 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
             persist_state="session",
         )
         mode = None
+        if view == "Search":
+            choose_filter(project)
         if view == "Queue":
             with st.container(horizontal=True, width="content"):
                 progress = st.container(width="content")
+                columns = st.container(width="content")
                 mode = choose_mode(state)
+                with columns:
+                    within = choose_filter(project, for_cards=True, filters=mode.takes_filter)
             if mode == Mode.FIND and goal_of(state):
                 with progress:
                     offer_progress(project)
@@ -49,7 +55,12 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
     elif mode:
         if member().is_owner and mode != Mode.FIND:
             warn_of_too_many_checks(project, state)
-        show_desk(project, mode)
+        describe_filter(
+            within,
+            "Checks still come from all texts, or they would be no fair sample."
+            * (mode == Mode.MIXED),
+        )
+        show_desk(project, mode, within)
     else:
         VIEWS[view if member().is_owner else "History"](project, state)
         show_courier()

@@ -1,13 +1,15 @@
 """Finding documents by words or by likeness, and labeling one or all of them."""
 
+import numpy as np
 import streamlit as st
 
 from pages.common.bulk import offer_bulk_label
 from pages.common.changes import show_changes
+from pages.common.columns import current_filter, describe_filter
 from pages.common.messages import plain
 from pages.common.waiting import follow
 from pages.label.documents import LIKE, show_documents
-from semisup_core.arrays import Ints
+from semisup_core.arrays import Bools, Ints
 from semisup_core.labeling import matching_rows, similar_rows
 from semisup_core.project import Live, State
 from semisup_core.wording import counted
@@ -24,10 +26,15 @@ def show_search(project: Live, state: State) -> None:
         on_change=st.session_state.pop,
         args=(LIKE, None),
     )
+    describe_filter(within := current_filter(project))
+    passes = within.rows(project.workspace, state.corpus)
     if st.session_state.get(LIKE) in state.corpus.ids:
-        rows = _similar(project, state, st.session_state[LIKE])
+        rows = _similar(project, state, st.session_state[LIKE], passes)
     elif query.strip():
         rows = matching_rows(state, project.space().value, query)
+        rows = rows[passes[rows]]
+    elif within:
+        rows = np.flatnonzero(passes)
     else:
         st.caption("Find texts that belong together, then label them one by one or all at once.")
         return
@@ -45,7 +52,7 @@ def show_search(project: Live, state: State) -> None:
     show_documents(project, state, positions, f"{query}-{st.session_state.get(LIKE)}-{len(rows)}")
 
 
-def _similar(project: Live, state: State, document_id: int) -> Ints | None:
+def _similar(project: Live, state: State, document_id: int, passes: Bools) -> Ints | None:
     position = state.corpus.example_position(document_id)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f"Like “{plain(state.corpus.texts[position][:100])}”", width="stretch")
@@ -60,4 +67,7 @@ def _similar(project: Live, state: State, document_id: int) -> Ints | None:
         )
         st.button("Clear", type="tertiary", on_click=st.session_state.pop, args=(LIKE, None))
     space = project.space().value or follow(project.space)
-    return similar_rows(space, int(state.corpus.rows[position]), n)[0] if space else None
+    if not space:
+        return None
+    rows, _ = similar_rows(space, int(state.corpus.rows[position]), len(passes))
+    return rows[passes[rows]][:n]

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 import streamlit as st
 
-from semisup_core.arrays import Floats, Ints
+from pages.common.columns import clear_filter
+from semisup_core.arrays import Bools, Floats, Ints
 from semisup_core.map import Embedding, Mark, Scene, matching_rows, neighbour_marks, similar_rows
-from semisup_core.project import Fit, Live
+from semisup_core.project import NO_FILTER, Filter, Fit, Live
 
 FOCUS = "map_focus"
 NEIGHBOURS = 8
@@ -27,6 +28,8 @@ class Focus:
     """The lasso's outline, under the key of the layout that it was drawn on."""
     query: str = ""
     matches: Ints | None = None
+    within: Filter = NO_FILTER
+    filtered: Ints | None = None
     exceptions: set[int] = field(default_factory=set)
     page: int = 0
     version: int = 0
@@ -42,10 +45,9 @@ class Focus:
 
     @property
     def picked(self) -> Ints | None:
-        """The rows that are lassoed and found, those that the legend hides among them."""
-        if self.lassoed is None or self.matches is None:
-            return self.matches if self.lassoed is None else self.lassoed
-        return np.intersect1d(self.lassoed, self.matches)
+        """The rows that are lassoed, found and filtered, those that the legend hides among them."""
+        parts = [rows for rows in (self.lassoed, self.matches, self.filtered) if rows is not None]
+        return reduce(np.intersect1d, parts) if parts else None
 
     def open(self, row: int | None) -> None:
         self.opened, self.neighbours = row, None
@@ -60,7 +62,15 @@ class Focus:
             self.query = query
             self.matches = matching_rows(scene.state, scene.space, query) if query else None
 
+    def narrow(self, within: Filter, passes: Bools) -> None:
+        if within != self.within:
+            self._start_selection()
+        self.within, self.filtered = within, np.flatnonzero(passes) if within else None
+
     def clear(self) -> None:
+        """Close the lasso and the search or, with neither, the filter."""
+        if self.lassoed is None and self.matches is None:
+            clear_filter()
         self._start_selection()
         self.lassoed, self.outlines = None, {}
         self.query, self.matches = "", None

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from pages.common.columns import choose_filter
 from pages.common.question import one_class_at_a_time
 from pages.common.session import project_with_texts
 from pages.common.waiting import follow, follow_changes
@@ -56,6 +57,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="map-control
         label_visibility="collapsed",
         disabled=VIEWS[view] is show_sulu,
     )
+    within = choose_filter(project)
     options = st.popover("Options", icon=":material/tune:", key="map_options", on_change="rerun")
 
 with options:
@@ -65,6 +67,7 @@ with options:
 
 desk = Desk(project, scene, fit, focus)
 focus.search(scene, query.strip())
+focus.narrow(within, within.rows(project.workspace, state.corpus))
 shown = VIEWS[view](desk)
 
 if options.open:  # The page is slow to make, so it comes last, and only when it may be wanted.

@@ -6,6 +6,7 @@ import numpy as np
 import streamlit as st
 
 from pages.common.bulk import offer_bulk_label
+from pages.common.columns import describe_filter
 from pages.common.messages import class_chip, plain, reporting_errors
 from pages.common.session import commands
 from pages.map.focus import Desk, Focus
@@ -26,6 +27,7 @@ def show_selection(desk: Desk, rows: Ints) -> None:
     focus, scene = desk.focus, desk.scene
     how = "found" if focus.lassoed is None else "selected"
     show_heading(f"{counted(len(rows), 'text')} {how}", focus.clear)
+    describe_filter(focus.within)
     if focus.lassoed is not None and focus.matches is not None:
         st.caption("Those inside the lasso that match your search.")
     if n_hidden := len(cast(Ints, focus.picked)) - len(rows):

@@ -3,6 +3,7 @@
 import numpy as np
 
 from semisup_core.arrays import UNKNOWN, Ints
+from semisup_core.labeling.filters import NO_FILTER, Filter
 from semisup_core.labeling.suggest import suggest, suggest_multi
 from semisup_core.models.fit import TooFewLabelsError, teaching_positions
 from semisup_core.models.multi_fit import MultiFit
@@ -11,9 +12,14 @@ from semisup_core.space.space import Space
 from semisup_core.store.state import State
 
 
-def suggested_rows(workspace: Workspace, n: int, state: State, space: Space) -> Ints:
+def suggested_rows(
+    workspace: Workspace, n: int, state: State, space: Space, within: Filter = NO_FILTER
+) -> Ints:
     """Return the `n` open rows whose labels would teach the most, the best first."""
-    candidates, n = state.open_rows, min(n, len(state.open_rows))
+    candidates = state.open_rows[within.rows(workspace, state.corpus)[state.open_rows]]
+    if within and not len(candidates):
+        return candidates
+    n = min(n, len(candidates))
     try:
         fit = workspace.fit("auto", state, space)
     except TooFewLabelsError:

@@ -10,6 +10,7 @@ from semisup_core.methods.table import METHODS
 from semisup_core.models.fit import make_training, teaching_positions
 from semisup_core.space.space import Space
 from semisup_core.store.log import Kind, Source
+from semisup_core.store.notes import notes_by_row
 from semisup_core.store.state import State
 
 
@@ -30,7 +31,7 @@ def newest_first(state: State) -> Ints:
 
 def history_filters(state: State) -> dict[str, Bools]:
     """Return which positions each way of looking back shows, by its title."""
-    labels = state.labels
+    labels, notes = state.labels, notes_by_row(state, state.log.only)
     return {
         "All labels": labels.present,
         "Unsure": labels.unsure,
@@ -38,7 +39,7 @@ def history_filters(state: State) -> dict[str, Bools]:
         "Checks": labels.held_out,
         "Bulk labels": labels.in_bulk | state.partly_labeled,
         "Imported labels": labels.sources == Source.IMPORTED,
-    }
+    } | ({"With a note": np.isin(state.corpus.rows, [*notes])} if notes else {})
 
 
 def doubted_labels(state: State, space: Space) -> list[Doubt]:

@@ -4,11 +4,12 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import partial
 from threading import Lock
 
 import numpy as np
 
-from semisup_core.arrays import Ints
+from semisup_core.arrays import Bools, Ints
 from semisup_core.labeling.candidates import second_looks, suggested_rows
 from semisup_core.labeling.cards import (
     Card,
@@ -18,6 +19,7 @@ from semisup_core.labeling.cards import (
     finding_card,
     teaching_card,
 )
+from semisup_core.labeling.filters import NO_FILTER, Filter
 from semisup_core.labeling.finding.goal import Goal, goal_of
 from semisup_core.labeling.finding.order import rows_to_read
 from semisup_core.labeling.overlap import Overlap
@@ -53,6 +55,11 @@ class Mode(StrEnum):
     TEACH = "teach"
     FIND = "find"
     DISPUTES = "disputes"
+
+    @property
+    def takes_filter(self) -> bool:
+        """Checks, and the rule for when to stop finding, must have every text to draw on."""
+        return self in (Mode.MIXED, Mode.TEACH)
 
 
 @dataclass(frozen=True)
@@ -90,28 +97,36 @@ class Queue:
         self._project = project
         self._leases: dict[tuple[str, str], _Lease] = {}
         self._lock = Lock()
-        self._asked: tuple[Status[Plan], float] = Status(), 0.0
+        self._asked: dict[Filter, tuple[Status[Plan], float]] = {}
 
-    def plan(self) -> Status[Plan]:
+    def plan(self, within: Filter = NO_FILTER) -> Status[Plan]:
         """Return the newest model, and the rows that it would have labeled next."""
-        status, asked_at = self._asked
+        status, asked_at = self._asked.get(within, (Status(), 0.0))
         if self._n_annotators > 1 and time.monotonic() - asked_at < TEAM_PLAN_SECONDS:
             return status
-        self._asked = self._project.derive("queue", self._plan, quick=True), time.monotonic()
-        return self._asked[0]
+        status = self._project.derive(("queue", within), partial(self._plan, within), quick=True)
+        now, asked = time.monotonic(), [*self._asked.items()]
+        self._asked = {key: old for key, old in asked if now - old[1] < TEAM_PLAN_SECONDS}
+        self._asked[within] = status, now
+        return status
 
     @property
     def _n_annotators(self) -> int:
         return len({annotator for annotator, _ in [*self._leases]})
 
     def offer(
-        self, tab: str, mode: Mode, holding: Sequence[str] = (), annotator: str = OWNER_NAME
+        self,
+        tab: str,
+        mode: Mode,
+        holding: Sequence[str] = (),
+        annotator: str = OWNER_NAME,
+        within: Filter = NO_FILTER,
     ) -> Offer:
         """Return a tab's next documents, best first. `holding` has the text keys on its screen."""
         if mode == Mode.FIND:
             goal = goal_of(state := self._project.state())
             return self._finding(state, goal, (annotator, tab), holding) if goal else Offer([])
-        plan = self.plan().value
+        plan = self.plan(within).value
         with self._lock:
             state, overlap = self._project.state(), Overlap.of(self._project.workspace.settings())
             corpus, own = state.corpus, state.of(annotator).labels
@@ -133,7 +148,8 @@ class Queue:
             self._leases = {name: old for name, old in self._leases.items() if old.until > now}
             others = [lease for other, lease in self._leases.items() if other != name]
             sample = overlap.rows(state)
-            checks, documents = _candidates(state, own, plan, sample, mode, len(others) + 1)
+            passes = within.rows(self._project.workspace, corpus)
+            checks, documents = _candidates(state, own, plan, sample, passes, mode, len(others) + 1)
             twice = _overlap(state, own, sample, overlap.n_votes, others, annotator)
             twice = twice[:0] if mode == Mode.CHECKS else twice[~np.isin(twice, checks)][:PLANNED]
             checks = _share(
@@ -178,10 +194,10 @@ class Queue:
             overlap=[blind_card(state, at, Purpose.OVERLAP) for at in twice[:PLANNED].tolist()],
         )
 
-    def _plan(self, state: State, space: Space) -> Plan:
+    def _plan(self, within: Filter, state: State, space: Space) -> Plan:
         workspace = self._project.workspace
         n = min(PLANNED * max(self._n_annotators, 1), MOST_PLANNED)
-        rows = suggested_rows(workspace, n, state, space)
+        rows = suggested_rows(workspace, n, state, space, within)
         try:
             return Plan(state.corpus, rows, workspace.fit("auto", state, space))
         except TooFewLabelsError:
@@ -189,7 +205,7 @@ class Queue:
 
 
 def _candidates(
-    state: State, own: Labels, plan: Plan, overlap: Ints, mode: Mode, n_tabs: int
+    state: State, own: Labels, plan: Plan, overlap: Ints, passes: Bools, mode: Mode, n_tabs: int
 ) -> tuple[Ints, Ints]:
     """Return the positions of checks and of other documents, best first, enough for every tab."""
     corpus, enough = state.corpus, 3 * DEPTH * n_tabs
@@ -205,11 +221,11 @@ def _candidates(
     budget = check_budget(corpus, labels, n_ahead) if mode == Mode.MIXED else 0
     checks = next_checks(corpus, labels, enough, budget)
     checks = checks[~np.isin(corpus.rows[checks], requested)]
-    is_open = corpus.by_row(labels.open).copy()
+    is_open = corpus.by_row(labels.open) & passes
     is_open[corpus.rows[checks]] = is_open[overlap] = False
     rest = np.concatenate([plan.rows, corpus.shuffled_rows])
     again = second_looks(state, plan.fit, PLANNED) if isinstance(plan.fit, MultiFit) else rest[:0]
-    again = again[corpus.by_row(own.present)[again] & ~np.isin(again, overlap)]
+    again = again[corpus.by_row(own.present)[again] & passes[again] & ~np.isin(again, overlap)]
     rows = np.concatenate([requested[:enough], again, rest[is_open[rest]][:enough]])
     rows = rows[np.sort(np.unique(rows, return_index=True)[1])]
     # Teaching leaves the checks that were drawn and not answered for last.

@@ -6,6 +6,7 @@ import regex
 from semisup_core.arrays import Bools, Floats, Ints
 from semisup_core.space.space import Space
 from semisup_core.space.words import fold
+from semisup_core.store.notes import notes_by_row
 from semisup_core.store.state import State
 
 _QUERY_PART = regex.compile(r'["“]([^"”]+)["”]|([^\s"“”]+)')
@@ -17,10 +18,12 @@ def matching_rows(state: State, space: Space | None, query: str) -> Ints:
     """Return the rows that have every word and "quoted phrase" of the query, in corpus order.
 
     A word matches the start of a word in any case and, given a space, its other endings too.
-    What is quoted matches whole words only.
+    What is quoted matches whole words only. A text's notes count as part of it.
     """
     parts = _QUERY_PART.findall(query)
-    texts = state.corpus.folded_examples
+    texts = list(state.corpus.folded_examples)
+    for row, note in notes_by_row(state).items():
+        texts[row] += "\n" + " ".join(fold(note).split())
     matches = np.full(len(texts), bool(parts))
     for phrase, word in parts:
         wanted = " ".join(fold(phrase or word).split())

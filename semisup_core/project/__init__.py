@@ -1,5 +1,8 @@
 """Projects, and the commands that change them. Every screen may use these names."""
 
+from semisup_core.assessment.groups import Groups, groups_by, side_columns
+from semisup_core.files.dates import AmbiguousDatesError
+from semisup_core.labeling.filters import NO_FILTER, Filter
 from semisup_core.labeling.overlap import Overlap
 from semisup_core.labeling.queue import Mode
 from semisup_core.methods.table import METHODS
@@ -21,4 +24,5 @@ from semisup_core.runtime.live import Live
 from semisup_core.runtime.space_job import SpaceJob
 from semisup_core.runtime.workspace import WITHOUT_ENCODER, Workspace
 from semisup_core.store.classes import Class
+from semisup_core.store.notes import notes_by_row
 from semisup_core.store.state import NONE_APPLIES, State

@@ -1,8 +1,8 @@
 """Every change to a project. Each is checked, and written in one transaction or not at all."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -25,6 +25,7 @@ from semisup_core.store.editor import Editor, Label, editing, tidy
 from semisup_core.store.editor import Tick as Tick
 from semisup_core.store.imported import Report
 from semisup_core.store.log import NONE, SET, Event, Kind, Source, step_with
+from semisup_core.store.notes import as_note
 from semisup_core.store.state import State
 from semisup_core.store.store import read_settings
 
@@ -70,6 +71,14 @@ class Commands:
         with self._editing() as editor:
             editor.connection.executemany("REPLACE INTO settings VALUES (?, ?)", values.items())
 
+    def show_on_card(self, columns: Iterable[str]) -> None:
+        self.change_settings(card_columns=json.dumps([*columns]))
+
+    def read_dates(self, column: str, day_first: bool | None) -> None:
+        """Say whether the day comes first in a column's dates, or with None be asked again."""
+        orders = self.workspace.settings().date_orders | {column: day_first}
+        self.change_settings(day_first=json.dumps(orders))
+
     def allow_several_classes(self) -> None:
         """Let a document have several classes from now on. Each label stays, as a set of one."""
         with self._editing() as editor:
@@ -83,6 +92,26 @@ class Commands:
         with self._editing(by_anyone=True) as editor:
             labels = editor.events(Kind.LABEL, editor.positions(document_ids), source=Source.TYPED)
             return editor.write([e for one in labels for e in editor.answering(one, answer)], uid)
+
+    def label_each(self, answers: Mapping[int, Answer]) -> str | None:
+        """Vote on documents that have been read. The owner rules where a vote would not do."""
+        with self._editing(by_anyone=True) as editor:
+            state, events = editor.state, []
+            for document_id, answer in answers.items():
+                if self.member == OWNER and state.awaits_ruling(document_id):
+                    events += _correcting(editor, document_id, answer)
+                else:
+                    (label,) = editor.events(
+                        Kind.LABEL, editor.positions([document_id]), source=Source.TYPED
+                    )
+                    events += editor.answering(label, answer)
+            return editor.write(events)
+
+    def note(self, document_id: int, note: object) -> str | None:
+        """Leave a note on a document and its copies, in place of the annotator's last."""
+        with self._editing(by_anyone=True) as editor:
+            (event,) = editor.events(Kind.NOTE, editor.positions([document_id]))
+            return editor.write([event._replace(words=as_note(note))])
 
     def correct(self, document_id: int, answer: Answer, uid: str | None = None) -> str | None:
         """Give a document the owner's label, as a ruling if anyone else has voted on it."""
@@ -264,10 +293,17 @@ class Commands:
 
     def export(self, what: str, suffix: str, write: Callable[[Path], None]) -> Path:
         """Have `write` make a new file among the project's exports, and return its path."""
+        with self.exporting(what):
+            write(path := new_export(self.workspace, what, suffix))
+        return path
+
+    @contextmanager
+    def exporting(self, what: str) -> Iterator[None]:
+        """Remember when a labeled table left, so that its edits are known if it comes back."""
         self.member.require_owner()
         before = len(self.workspace.state().log)
-        write(path := new_export(self.workspace, what, suffix))
-        if what == LABELED_TABLE:
+        yield
+        if what == LABELED_TABLE and not self.workspace.store.database.read_only:
             with self._editing() as editor:
                 known = json.loads(read_settings(editor.connection).exported_at or "[]")
                 moments = json.dumps(
@@ -276,7 +312,6 @@ class Commands:
                 editor.connection.execute(
                     "REPLACE INTO settings VALUES ('exported_at', ?)", [moments]
                 )
-        return path
 
     def _editing(self, *, by_anyone: bool = False) -> AbstractContextManager[Editor]:
         member, store = self.member, self.workspace.store

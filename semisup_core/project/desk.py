@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 
 from semisup_core.files.citation import Citation
+from semisup_core.labeling.card_feet import card_feet
 from semisup_core.labeling.cards import Card
+from semisup_core.labeling.filters import NO_FILTER, Filter
 from semisup_core.labeling.finding.goal import goal_of, highlighted_words
 from semisup_core.labeling.finding.order import newest_ranking, recall_line
 from semisup_core.labeling.finding.references import references_of
@@ -30,7 +32,9 @@ def class_choices(state: State) -> list[dict[str, Any]]:
     ]
 
 
-def desk_reply(library: Library, name: str, mode: Mode, message: dict[str, Any]) -> dict[str, Any]:
+def desk_reply(
+    library: Library, name: str, mode: Mode, message: dict[str, Any], within: Filter = NO_FILTER
+) -> dict[str, Any]:
     """Return the reply to a tab's `message`. It has documents once the tab has said who it is."""
     project, queue, member = library.open(name), library.queue(name), library.member
     if mode == Mode.DISPUTES:
@@ -47,6 +51,9 @@ def desk_reply(library: Library, name: str, mode: Mode, message: dict[str, Any])
         "check_every": CHECK_EVERY,
         "overlap_share": Overlap.of(project.workspace.settings()).share_of_cards,
         "mode": mode,
+        "within": dict(within.wanted) or None,
+        # The card on screen is put away when this changes.
+        "view": repr((mode.value, within.wanted, project.workspace.settings().on_card)),
         "multi_label": state.multi_label,
         "n_class_ids": state.classes.next_id,
         "current_ids": state.classes.current.tolist(),
@@ -57,13 +64,14 @@ def desk_reply(library: Library, name: str, mode: Mode, message: dict[str, Any])
     if mode == Mode.FIND:
         reply |= _finding(project, state)
     else:
-        reply["score"] = score_line(project, queue.plan(), mode)
+        reply["score"] = score_line(project, queue.plan(within), mode)
     if "tab" in message:
-        offer = queue.offer(str(message["tab"]), mode, message["holding"], member.name)
+        offer = queue.offer(str(message["tab"]), mode, message["holding"], member.name, within)
         has_text = set(message["has_text"])
         citations = references_of(project.workspace, state.corpus).citations
+        foot = card_feet(project.workspace, state, member.name)
         reply |= {
-            part: [_sent(card, has_text, citations.get(card.id)) for card in cards]
+            part: [_sent(card, has_text, citations.get(card.id)) | foot(card) for card in cards]
             for part, cards in vars(offer).items()
         }
     return reply

@@ -8,6 +8,7 @@ import numpy as np
 from semisup_core.errors import SemisupError
 from semisup_core.store.editor import Editor
 from semisup_core.store.log import NONE, Event, Kind, Source, step_with
+from semisup_core.store.notes import as_note
 
 _KINDS = {"label": Kind.LABEL, "skip": Kind.SKIP, "unsure": Kind.UNSURE}
 
@@ -16,7 +17,7 @@ class Action(TypedDict):
     uid: str
     project: str
     project_uid: str
-    kind: Literal["label", "skip", "unsure", "undo"]
+    kind: Literal["label", "skip", "unsure", "undo", "note"]
     document: NotRequired[int]
     text_key: NotRequired[str]
     """Of the text that was shown, as a string: JavaScript's numbers are too narrow for it."""
@@ -31,6 +32,7 @@ class Action(TypedDict):
     """How many class ids there were to choose from."""
     accepted: NotRequired[bool]
     target: NotRequired[str]
+    note: NotRequired[str]
 
 
 def deliver(editor: Editor, actions: Iterable[Action]) -> dict[str, str]:
@@ -39,7 +41,9 @@ def deliver(editor: Editor, actions: Iterable[Action]) -> dict[str, str]:
     for action in actions:
         if step_with(editor.connection, action["uid"]) is None:
             try:
-                events = (_undoing if action["kind"] == "undo" else _answering)(editor, action)
+                events = {"undo": _undoing, "note": _noting}.get(action["kind"], _answering)(
+                    editor, action
+                )
                 editor.write(events, action["uid"])
             except SemisupError as error:
                 editor.write([])  # Drops any class that the action was about to make.
@@ -62,6 +66,11 @@ def _answering(editor: Editor, action: Action) -> list[Event]:
         return events
     positions = editor.state.corpus.positions_of(np.array([action["document"]]))
     return [*editor.drawing(positions[positions != NONE]), *events]
+
+
+def _noting(editor: Editor, action: Action) -> list[Event]:
+    document, key = int(action["document"]), int(action["text_key"])
+    return [Event(Kind.NOTE, document, key, words=as_note(action["note"]))]
 
 
 def _undoing(editor: Editor, action: Action) -> list[Event]:

@@ -1,24 +1,33 @@
 """The public face of a project."""
 
-from collections.abc import Iterable
+import logging
+from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from semisup_core.arrays import Ints
 from semisup_core.assessment.agreement import Agreement, agreement_in
 from semisup_core.assessment.holdout import best_basis
 from semisup_core.assessment.scoring import estimate_on
 from semisup_core.assessment.statistics.estimate import Estimate
 from semisup_core.errors import SemisupError
 from semisup_core.inputs import as_class_name, as_class_names, table_of
+from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.labeling.candidates import suggested_rows
+from semisup_core.labeling.filters import Filter
 from semisup_core.labeling.finding.screening import TARGET, Recall, Screening, class_to_find
+from semisup_core.labeling.search import matching_rows
 from semisup_core.models.model import Model
-from semisup_core.project.commands import Commands
+from semisup_core.project.adding import read_argument
+from semisup_core.project.commands import Answer, Commands
+from semisup_core.project.exporting import export_to
 from semisup_core.project.members import OWNER, Member
 from semisup_core.reporting.exports import model_of
+from semisup_core.reporting.share_table import share_table
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Role
 
@@ -74,17 +83,33 @@ class Project:
 
     def add(
         self,
-        texts: Iterable[str],
+        texts: Iterable[str] | pd.DataFrame | PathLike[str],
         role: str = "unlabeled",
         labels: Iterable[object] | None = None,
-    ) -> list[int]:
+        **reading: Any,
+    ) -> list[Any]:
         """Add texts, all or none, and return their document ids.
 
         `role` is "labeled", "unlabeled", "background" or "test". The first and last take
         `labels`; among labeled texts, one whose label is None is added as unlabeled. A text that an
         earlier call added keeps its id, and takes a new label as a correction. Repeats within one
         call are separate documents.
+
+        A DataFrame or a file's `Path` is read as the app reads a file, and keeps its columns.
+        `reading` overrules the guesses: `text_column`, `label_column`, `id_column` and so on. A row
+        without a text gets None for an id.
         """
+        if isinstance(texts, pd.DataFrame | PathLike):
+            table = read_argument(texts, role, labels, reading, self.multi_label)
+            ids, report = self._commands.add(table, role)
+            for remark in report.notes:
+                logging.getLogger("semisup").warning("%s: %s", table.name, remark)
+            with_text, n_rows = iter(ids), len(ids) + len(table.textless)
+            return [None if at in table.textless else next(with_text) for at in range(n_rows)]
+        if reading:
+            raise SemisupError(
+                f"{next(iter(reading))}= is for a DataFrame or a Path, not for texts."
+            )
         if (Role.named(role) in (Role.LABELED, Role.TEST)) != (labels is not None):
             raise SemisupError(
                 f"Got role={role!r} {'without' if labels is None else 'with'} labels. The roles "
@@ -93,23 +118,55 @@ class Project:
         table = table_of(f"{role} texts from Python", texts, labels, self.multi_label)
         return self._commands.add(table, role)[0] if table.rows else []
 
+    def files(self) -> pd.DataFrame:
+        """What has been added, a row for each file or call, under the id that removes it."""
+        rows = [
+            (one.id, one.name, one.role, one.report.read, one.report.added, one.report.notes)
+            for one in self._workspace.imports()
+        ]
+        columns = ["id", "name", "role", "rows", "added", "notes"]
+        return pd.DataFrame(rows, columns=columns).set_index("id")
+
+    def remove_file(self, file_id: int) -> None:
+        """Withdraw one of `files`, but for the rows that another holds too."""
+        if file_id not in self.files().index:
+            raise SemisupError(f"There is no file {file_id!r}. Use an id from `files`.")
+        self._commands.remove(int(file_id))
+
+    def search(self, query: str = "", where: Mapping[str, object] | None = None) -> list[int]:
+        """The ids of the distinct texts with these words, in them or in a note, that pass `where`.
+
+        `where` has a value, a period such as "2025-03", or a list of them for each column.
+        """
+        state = self._workspace.state()
+        passes = Filter.of(where).rows(self._workspace, state.corpus)
+        rows: Ints = np.arange(len(passes))
+        if query.strip() and len(rows):
+            rows = matching_rows(state, self._workspace.space(state.corpus), query)
+        return state.corpus.ids_of_rows(rows[passes[rows]])
+
     def text(self, document_id: int) -> str:
         """The text of a labeled or unlabeled document."""
         corpus = self._workspace.state().corpus
         return corpus.texts[corpus.example_position(document_id)]
 
-    def suggest(self, n: int = 10, find: object = None) -> list[int]:
+    def suggest(
+        self, n: int = 10, find: object = None, where: Mapping[str, object] | None = None
+    ) -> list[int]:
         """The ids of up to `n` documents that are most worth labeling next.
 
         Given a class to `find`, they are the unread ones that are likeliest to have it. Label them
-        in this order, and `recall` says when to stop.
+        in this order, and `recall` says when to stop. `where` narrows the others, as in `search`.
         """
+        if find is not None and where:
+            raise SemisupError("Finding covers every text, so it takes no `where`. Leave one out.")
         if find is not None:
             return self._likeliest(max(n, 0), self._screening(find))
         state = self._workspace.state()
         if n <= 0 or not len(state.open_rows):
             return []
-        rows = suggested_rows(self._workspace, n, state, self._workspace.space(state.corpus))
+        space = self._workspace.space(state.corpus)
+        rows = suggested_rows(self._workspace, n, state, space, Filter.of(where))
         return state.corpus.ids_of_rows(rows)
 
     def recall(self, label: object, target: float = TARGET) -> Recall:
@@ -145,14 +202,43 @@ class Project:
 
         With `multi_label`, give the whole answer as a list. An empty one says that none applies.
         """
-        name = as_class_names(label) if self.multi_label else as_class_name(label)
-        if name is None and label is not None:
-            raise SemisupError(f"{label!r} is no class name. Give a name, or None to clear.")
+        self._workspace.state().corpus.example_position(document_id)
+        self.label_many({document_id: label})
+
+    def label_many(self, labels: "Mapping[int, object] | pd.Series[Any]") -> None:
+        """Give documents that have been read their labels, by id: all of them, or none."""
+        if not isinstance(labels, Mapping | pd.Series):
+            raise SemisupError("Give the labels by document id, in a dict or a Series.")
+        as_answer = as_class_names if self.multi_label else as_class_name
+        answers: dict[Any, Answer] = {}
+        for document_id, label in labels.items():
+            answers[document_id] = as_answer(label)
+            if answers[document_id] is None and label is not None:
+                raise SemisupError(f"{label!r} is no class name. Give a name, or None to clear.")
+        self._commands.label_each(answers)
+
+    def label_in_bulk(self, document_ids: Iterable[int], label: object) -> int:
+        """Give unread documents one class, as weak evidence, and return how many got it.
+
+        Labels that were given one by one stay. With `multi_label`, the class is added.
+        """
+        if (name := as_class_name(label)) is None:
+            raise SemisupError(f"{label!r} is no class name. Give one.")
         state = self._workspace.state()
-        if self._commands.member == OWNER and state.awaits_ruling(document_id):
-            self._commands.correct(document_id, name)
-        else:
-            self._commands.label([document_id], name)
+        ids = state.corpus.ids[[*map(state.corpus.example_position, document_ids)]].tolist()
+        plan = plan_bulk(state, ids, annotator=self._commands.member.name)
+        self._commands.label_in_bulk(plan, name)
+        return plan.n_documents
+
+    def note(self, document_id: int, note: str | None) -> None:
+        """Leave a note on a document, in place of your last. `table` has the notes."""
+        self._commands.note(document_id, note)
+
+    def checks(self) -> list[int]:
+        """The ids of the answered checks: the labels that measure accuracy, and never teach."""
+        state = self._workspace.state()
+        ids: list[int] = state.corpus.ids[state.labels.held_out & state.labels.independent].tolist()
+        return ids
 
     def describe(self, label: str, keywords: str = "") -> None:
         """Give a class, new or not, some keywords. `auto` then predicts it even with no labels."""
@@ -201,6 +287,49 @@ class Project:
     def train(self, method: str = "auto") -> Model:
         """Fit a method to the labels so far."""
         return model_of(self._workspace, self._workspace.fit(method))
+
+    def shares(
+        self,
+        by: str | None = None,
+        per: str | None = None,
+        *,
+        day_first: bool | None = None,
+        method: str = "auto",
+    ) -> pd.DataFrame:
+        """Each class's `share` with its 95% interval, overall or in each `group` of a column.
+
+        Dates are grouped `per` "day", "week", "month", "quarter" or "year". `differs` says whether
+        a share is "higher" or "lower" than in the other groups by more than noise.
+        """
+        table = share_table(self._workspace, method, by, per, day_first)
+        frame = pd.DataFrame(table.rows).astype({"low": float, "high": float})
+        frame.attrs["caption"] = table.caption
+        return frame
+
+    def export(
+        self,
+        path: str | PathLike[str],
+        *,
+        method: str = "auto",
+        by: str | Sequence[str] = (),
+        day_first: bool | None = None,
+        shape: str | None = None,
+        votes: bool = False,
+    ) -> None:
+        """Write the report (.html), the model (.semisup), a backup (.zip) or the labeled table.
+
+        The report gains shares `by` some columns. With `votes`, the table is that of the votes.
+        """
+        columns = [by] if isinstance(by, str) else by
+        export_to(
+            self._commands,
+            Path(path),
+            votes=votes,
+            method=method,
+            by=columns,
+            day_first=day_first,
+            shape=shape,
+        )
 
     def __repr__(self) -> str:
         return f"<Project {self.path}>"

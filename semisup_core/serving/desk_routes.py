@@ -9,6 +9,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from semisup_core.errors import SemisupError
+from semisup_core.labeling.filters import Filter
 from semisup_core.labeling.queue import Mode
 from semisup_core.project.delivery import receipt_for
 from semisup_core.project.desk import desk_reply
@@ -54,4 +55,10 @@ def _refill(library: Library, message: dict[str, Any]) -> dict[str, Any]:
         or library.open(message["project"]).uid != message["project_uid"]
     ):
         raise NotAllowedError("This page is of another member or project. Reload it.")
-    return desk_reply(library, message["project"], Mode(message["mode"]), message)
+    return desk_reply(
+        library,
+        message["project"],
+        Mode(message["mode"]),
+        message,
+        Filter.of(message.get("within")),
+    )

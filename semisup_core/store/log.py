@@ -61,6 +61,8 @@ class Kind(IntEnum):
     """The ranking for `class_id` gave this document its turn, which the stopping test needs."""
     FIND = 18
     """The Label screen is to find `target` percent of `class_id`, or nothing if that is `NONE`."""
+    NOTE = 19
+    """An annotator's note on a text, in `words`. It replaces their last, and may be empty."""
 
 
 CLASS_EDITS = (Kind.RENAME_CLASS, Kind.DESCRIBE_CLASS, Kind.MERGE_CLASS, Kind.DELETE_CLASS)

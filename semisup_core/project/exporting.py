@@ -1,0 +1,74 @@
+"""Whatever the app can give, as a file at a path of the caller's choice."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from semisup_core.assessment.groups import groups_by
+from semisup_core.errors import SemisupError
+from semisup_core.files.label_shapes import LabelShape
+from semisup_core.files.writing import FORMATS
+from semisup_core.models.fit import TooFewLabelsError
+from semisup_core.models.fitting import AnyFit
+from semisup_core.project.backup import write_backup
+from semisup_core.project.commands import LABELED_TABLE, Commands
+from semisup_core.reporting.exports import MODEL_SUFFIX, model_of, write_labeled_table
+from semisup_core.reporting.report import write_report
+from semisup_core.reporting.votes import write_votes
+from semisup_core.runtime.workspace import Workspace
+
+_BY_SUFFIX = {MODEL_SUFFIX: "model", ".html": "report", ".zip": "backup"}
+
+
+def export_to(
+    commands: Commands,
+    path: Path,
+    *,
+    votes: bool = False,
+    method: str = "auto",
+    by: Sequence[str] = (),
+    day_first: bool | None = None,
+    shape: str | None = None,
+) -> str:
+    """Write what the path's ending names, or the `votes`, and return what it was."""
+    workspace = commands.workspace
+    what = "votes" if votes else _BY_SUFFIX.get(path.suffix.lower(), "labeled table")
+    if what == "labeled table" and not path.name.lower().endswith(tuple(f.suffix for f in FORMATS)):
+        raise SemisupError(
+            f"The name {path.name} doesn't say what to write. End it with .html for the report, "
+            f"{MODEL_SUFFIX} for the model, .zip for a backup, or for the labeled table with one "
+            f"of {', '.join(kind.suffix for kind in FORMATS)}."
+        )
+    if by and what != "report":
+        raise SemisupError("Only the report has shares by group. End the name with .html.")
+    match what:
+        case "votes":
+            write_votes(workspace.state(), path)
+        case "backup":
+            write_backup(workspace, path)
+        case "model":
+            model_of(workspace, workspace.fit(method)).save(path)
+        case "report":
+            fit = workspace.fit(method)
+            groups = [groups_by(workspace, fit.state.corpus, c, None, day_first) for c in by]
+            write_report(workspace, fit, path, groups)
+        case _:
+            with commands.exporting(LABELED_TABLE):
+                guesses = fit_if_any(workspace, method)
+                write_labeled_table(workspace, guesses, path, shape=shape_named(shape))
+    return what
+
+
+def fit_if_any(workspace: Workspace, method: str) -> AnyFit | None:
+    """Return the fit, or None while there are too few labels for one."""
+    if workspace.state().corpus.examples:
+        with suppress(TooFewLabelsError):
+            return workspace.fit(method)
+    return None
+
+
+def shape_named(name: str | None) -> LabelShape | None:
+    if name is not None and name not in LabelShape.__members__:
+        shapes = ", ".join(LabelShape.__members__)
+        raise SemisupError(f"There is no shape {name!r}. Choose one of: {shapes}.")
+    return LabelShape[name] if name else None
