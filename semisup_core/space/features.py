@@ -13,10 +13,13 @@ from semisup_core.space.encoder import Encoder
 from semisup_core.space.log_entropy import Weighted
 from semisup_core.space.neighbours import (
     MAX_ANCHORS,
+    Landmarks,
     Neighbours,
     Position,
     Smoothed,
+    fit_landmarks,
     fit_neighbours,
+    fit_position,
     fit_smoothed,
 )
 from semisup_core.space.patterns import Patterns, fit_patterns
@@ -39,7 +42,7 @@ class Features:
     openings: Patterns
     topics: Topics
     position: Position
-    neighbours: Neighbours
+    neighbours: Neighbours | Landmarks
     smoothed: Smoothed | None
     """None without an encoder, where it costs accuracy."""
     meaning: Meaning | None
@@ -65,20 +68,25 @@ def fit_features(
         texts.known[meaning] = centred(encoded, meaning.centre)
 
     progress("Finding phrases and topics", 0)
-    fitted = texts.take(_sample(n_examples, len(texts), MAX_FITTED))
+    is_small = len(texts) <= MAX_FITTED
+    fitted = texts if is_small else texts.take(_sample(n_examples, len(texts), MAX_FITTED))
     phrases, openings, spellings = (
-        fit_patterns(kind, fitted.strings, words.terms.language)
+        fit_patterns(kind, fitted, words.terms.language)
         for kind in ("phrases", "openings", "spellings")
     )
     progress("Finding phrases and topics", 0.3)
     topics = fit_topics(fitted, {words: 1, spellings: SPELLING_SHARE, phrases: PHRASE_SHARE})
     _take_views(texts, [phrases, openings, topics], "Reading your texts' topics", progress)
+    texts.known.pop(spellings, None)  # It is large, and only the topics read it.
 
     progress("Finding similar texts", 0)
-    anchors = texts.take(_sample(n_examples, len(texts), MAX_ANCHORS))
-    neighbours = fit_neighbours(anchors, {topics: TOPIC_SHARE} | ({meaning: 1} if meaning else {}))
-    position = neighbours.position
-    smoothed = fit_smoothed(anchors, neighbours) if meaning else None
+    # Shuffled, so that no model holds anything in the order of the corpus.
+    sample = np.random.default_rng(0).permutation(_sample(n_examples, len(texts), MAX_ANCHORS))
+    anchors = texts.take(sample)
+    shares: dict[View[Floats], float] = {topics: TOPIC_SHARE} | ({meaning: 1} if meaning else {})
+    position = fit_position(anchors, shares, exact=meaning is not None)
+    neighbours = fit_neighbours(anchors, position) if meaning else fit_landmarks(anchors, position)
+    smoothed = fit_smoothed(anchors, neighbours) if isinstance(neighbours, Neighbours) else None
     views: list[View[Any]] = [view for view in (position, neighbours, smoothed) if view]
     _take_views(texts, views, "Finding similar texts", progress)
     return Features(words, phrases, openings, topics, position, neighbours, smoothed, meaning)
@@ -95,6 +103,7 @@ def _sample(n_examples: int, n_texts: int, at_most: int) -> Ints:
 
 def _take_views(texts: Texts, views: list[View[Any]], step: str, progress: Progress) -> None:
     """Compute views a batch at a time, so that their sources are never held for all texts."""
+    views = [view for view in views if view not in texts.known]
     blocks: dict[View[Any], list[Any]] = {view: [] for view in views}
     for start in range(0, len(texts), BATCH):
         batch = texts.take(np.arange(start, min(start + BATCH, len(texts))))

@@ -1,6 +1,7 @@
 """Views of a text through the texts most like it.
 
-Neighbours are sought among a capped set of anchors, which a model keeps. So a text has the same
+Without an encoder these are landmarks, the centres of small clusters, which are quick to search.
+With one they are anchors, a capped sample of the texts. A model keeps them, so a text has the same
 ones whether it is in the corpus or new, and the cost is linear in the corpus.
 """
 
@@ -22,6 +23,9 @@ Rounding error can swap those two, and then changes nothing."""
 HOPS = 3
 OWN_SHARE = 0.15
 BLOCK = 512
+LANDMARKS, TEXTS_PER_LANDMARK, LANDMARK_ROUNDS = 500, 8, 3
+REACH = 0.5
+"""A landmark counts from this share of the nearest one's similarity. Less blurs small groups."""
 
 
 @record("position")
@@ -30,12 +34,31 @@ class Position:
 
     sources: tuple[View[Floats], ...]
     axes: Floats
+    exact: bool = True
 
     def compute(self, texts: Texts) -> Floats:
-        # In double precision, so that the size of the batch leaves no trace in the result.
-        joined = np.hstack([texts[source] for source in self.sources], dtype=np.float64)
-        positions: Floats = unit_rows(joined @ self.axes).astype(np.float32)
+        # Anchors magnify rounding error, and in double precision the batch's size leaves none.
+        precision = np.float64 if self.exact else np.float32
+        joined = np.hstack([texts[source] for source in self.sources], dtype=precision)
+        positions: Floats = unit_rows(joined @ self.axes).astype(np.float32, copy=False)
         return positions
+
+
+@record("landmarks")
+class Landmarks:
+    """The view of texts as weights on their nearest landmarks (Liu, He and Chang, 2010)."""
+
+    position: Position
+    centres: Floats
+
+    def compute(self, texts: Texts) -> Sparse:
+        similarities = texts[self.position] @ self.centres.T
+        floors = REACH * similarities.max(axis=1).clip(min=0)
+        cells = np.flatnonzero(similarities > floors[:, None])
+        rows, columns = np.divmod(cells.astype(np.int32), len(self.centres))
+        starts = np.searchsorted(rows, np.arange(len(texts) + 1)).astype(np.int32)
+        leads = similarities.ravel()[cells] - floors[rows]
+        return unit_rows(sparse.csr_array((leads, columns, starts), similarities.shape))
 
 
 @record("neighbours")
@@ -84,12 +107,26 @@ def nearest(queries: Floats, anchors: Floats, k: int) -> Ints:
     return np.sort(rows, axis=1)
 
 
-def fit_neighbours(anchors: Texts, shares: dict[View[Floats], float]) -> Neighbours:
+def fit_position(anchors: Texts, shares: dict[View[Floats], float], *, exact: bool) -> Position:
     blocks = [share * anchors[source] for source, share in shares.items()]
     joined = np.hstack(blocks)
     axes = np.linalg.eigh(joined.T @ joined)[1][:, -WIDTH:]
     scales = np.repeat(list(shares.values()), [block.shape[1] for block in blocks])
-    position = Position(tuple(shares), (scales[:, None] * axes).astype(np.float32))
+    return Position(tuple(shares), (scales[:, None] * axes).astype(np.float32), exact)
+
+
+def fit_landmarks(anchors: Texts, position: Position) -> Landmarks:
+    """Return the centres of a few rounds of spherical k-means, begun from the first anchors."""
+    points = anchors[position]
+    centres = points[: int(np.clip(len(points) // TEXTS_PER_LANDMARK, 2, LANDMARKS))]
+    for _ in range(LANDMARK_ROUNDS):
+        members = (points @ centres.T).argmax(axis=1), np.arange(len(points))
+        clusters = sparse.csr_array((np.ones(len(points), np.float32), members))
+        centres = unit_rows(clusters @ points)
+    return Landmarks(position, centres)
+
+
+def fit_neighbours(anchors: Texts, position: Position) -> Neighbours:
     return Neighbours(position, anchors[position], int(np.clip(len(anchors) // 20, 1, NEIGHBOURS)))
 
 

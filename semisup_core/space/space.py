@@ -51,23 +51,22 @@ def build_space(
     progress: Progress = silent,
 ) -> Space:
     """Return a corpus's space. `vectors`, the encoder's by text, is read and filled in."""
-    strings = [*examples, *background]
+    texts = Texts([*examples, *background])
 
     progress("Counting words", 0.0)
-    terms, counts = fit_terms(strings, language)
+    terms, counts = fit_terms(texts, language)
     if counts.indptr[len(examples)] == 0:
         raise NoWordsError(
             "The texts have no words to learn from: they hold only punctuation, symbols or very "
             "common words. Check that the right column was read as the text."
         )
     progress("Counting words", 0.5)
-    tfidf, tfidf_rows = fit_tfidf(strings, len(examples))
+    tfidf, tfidf_rows = fit_tfidf(texts, len(examples))
 
     progress("Finding which words go together", 0.0)
     lsi, rows = fit_projection(terms, counts, factors_for(counts.shape))
-    texts = Texts(
-        strings,
-        {terms: counts, tfidf: tfidf_rows, lsi.weighted: rows, lsi: rows @ lsi.term_vectors},
+    texts.known.update(
+        {terms: counts, tfidf: tfidf_rows, lsi.weighted: rows, lsi: rows @ lsi.term_vectors}
     )
     features = fit_features(texts, len(examples), lsi.weighted, encoder, vectors, progress)
     return Space(texts, len(examples), terms, lsi.weighted, lsi, tfidf, features)

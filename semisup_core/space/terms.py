@@ -10,7 +10,7 @@ from semisup_core.arrays import Floats, Ints, Sparse
 from semisup_core.records import record
 from semisup_core.space.languages import LANGUAGES, language_named, stems_of, stop_words_of
 from semisup_core.space.views import Texts
-from semisup_core.space.words import count_words, fold, regroup, word_spans
+from semisup_core.space.words import fold, regroup, word_spans
 
 __all__ = ["LANGUAGES", "Terms", "Word", "common_columns", "fit_terms", "language_named"]
 
@@ -43,7 +43,7 @@ class Terms:
     """The words that are left out. Stored, so that no library's new list changes a model."""
 
     def compute(self, texts: Texts) -> Sparse:
-        counts, words = count_words(texts.strings)
+        counts, words = texts.pieces.count()
         return regroup(counts, _stems(words, self.language, self._stop_words), self._columns)
 
     def find(self, text: str) -> list[Word]:
@@ -71,7 +71,7 @@ class Terms:
 
 
 def fit_terms(
-    texts: Sequence[str],
+    texts: Sequence[str] | Texts,
     language: str = "english",
     *,
     drop_stop_words: bool | None = None,
@@ -79,7 +79,7 @@ def fit_terms(
 ) -> tuple[Terms, Sparse]:
     """Return the terms of a corpus, and their counts. Options left at None suit the corpus."""
     language = language_named(language)
-    word_counts, words = count_words(texts)
+    word_counts, words = (texts if isinstance(texts, Texts) else Texts(texts)).pieces.count()
     if drop_stop_words is None:
         drop_stop_words = len(texts) > 0 and np.median(word_counts.sum(axis=1)) > SHORT_TEXT
     stop_words = frozenset(map(fold, stop_words_of(language)) if drop_stop_words else ())

@@ -6,7 +6,6 @@ corpus keeps the words that it has only once.
 """
 
 import re
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -17,7 +16,7 @@ from semisup_core.records import record
 from semisup_core.space.rows import unit_rows
 from semisup_core.space.terms import common_columns
 from semisup_core.space.views import Texts
-from semisup_core.space.words import count_words, is_emoji, is_unspaced, regroup, words_of
+from semisup_core.space.words import is_emoji, is_unspaced, regroup, words_of
 
 _TOKEN = re.compile(r"\w\w+")
 _MARK = regex.compile(r"\p{M}")
@@ -29,7 +28,7 @@ class Tfidf:
     idf: Floats
 
     def compute(self, texts: Texts) -> Sparse:
-        return self.weigh(regroup(*count_words(texts.strings, _tokens), self._columns))
+        return self.weigh(regroup(*texts.pieces.count(_tokens), self._columns))
 
     def weigh(self, counts: Sparse) -> Sparse:
         weighted = counts.copy()
@@ -41,9 +40,9 @@ class Tfidf:
         return {word: column for column, word in enumerate(self.words)}
 
 
-def fit_tfidf(texts: Sequence[str], n_examples: int) -> tuple[Tfidf, Sparse]:
+def fit_tfidf(texts: Texts, n_examples: int) -> tuple[Tfidf, Sparse]:
     """Return the view that the first `n_examples` texts define, and every text's row in it."""
-    counts, seen = count_words(texts, _tokens)
+    counts, seen = texts.pieces.count(_tokens)
     words = sorted(seen[column] for column in common_columns(counts[:n_examples]).tolist())
     counts = regroup(counts, seen, {word: column for column, word in enumerate(words)})
     n_texts = np.bincount(counts[:n_examples].indices, minlength=len(words))

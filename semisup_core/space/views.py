@@ -5,10 +5,12 @@ needs: the corpus answers from its cache, and new texts are run through the same
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Any, Protocol, TypeVar
 from weakref import WeakKeyDictionary
 
 from semisup_core.arrays import Ints
+from semisup_core.space.words import Pieces
 
 M_co = TypeVar("M_co", covariant=True)
 M = TypeVar("M")
@@ -38,6 +40,10 @@ class Texts:
             self.known[view] = self._compute(view)
         matrix: M = self.known[view]
         return matrix
+
+    @cached_property
+    def pieces(self) -> Pieces:
+        return Pieces(self.strings)
 
     def take(self, rows: Ints) -> "Texts":
         """Return these rows as a batch of their own, which reuses what this one knows."""

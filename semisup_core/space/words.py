@@ -5,7 +5,8 @@ import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import count, pairwise
+from functools import cached_property
+from itertools import count, pairwise, repeat
 
 import numpy as np
 import regex
@@ -83,22 +84,30 @@ def words_of(text: str) -> list[str]:
     return [fold(text[start:end]) for start, end in word_spans(text)]
 
 
-def count_words(
-    texts: Iterable[str], split: Callable[[str], list[str]] = words_of
-) -> tuple[Sparse, list[str]]:
-    """Return a texts × words matrix of counts, and the word of each column.
+class Pieces:
+    """Texts cut at white space, for all views to share.
 
-    Cutting at white space is far quicker than any pattern, and the pieces repeat, so `split`
-    sees each distinct piece only once.
+    That is far quicker than any pattern, and the pieces repeat, so the rest of the work is done
+    once for each distinct piece.
     """
-    pieces_in_texts, pieces = tally(map(str.split, texts))
-    words_in_pieces, words = tally(map(split, pieces))
-    return pieces_in_texts @ words_in_pieces, words
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self.in_texts, self.distinct = tally(map(str.split, texts))
+
+    @cached_property
+    def words(self) -> tuple[Sparse, list[str]]:
+        """A pieces × words matrix whose rows keep their words in order, and its columns."""
+        return tally(map(words_of, self.distinct))
+
+    def count(self, split: Callable[[str], list[str]] | None = None) -> tuple[Sparse, list[str]]:
+        """Return a texts × words matrix of counts, and the word of each column."""
+        in_pieces, words = tally(map(split, self.distinct)) if split else self.words
+        return self.in_texts @ in_pieces, words
 
 
 def regroup(counts: Sparse, names: Iterable[str], columns: Mapping[str, int]) -> Sparse:
     """Return `counts` with each column added to the one that its name has, or else dropped."""
-    targets = np.array([columns.get(name, -1) for name in names], dtype=np.int32)
+    targets = np.fromiter(map(columns.get, names, repeat(-1)), np.int32)
     kept = targets >= 0
     starts = np.concatenate([[0], np.cumsum(kept)], dtype=np.int32)
     moves = sparse.csr_array(

@@ -99,7 +99,7 @@ def test_fitting_counting_and_finding_agree_on_any_text():
 def test_tfidf_is_scikit_learns_on_the_examples(tickets):
     examples = [*tickets(150)[0], "Café_x a I don't café", "CAFÉ café_x don"]
     texts = [*examples, "background card card novel", "novel"]
-    tfidf, rows = fit_tfidf(texts, len(examples))
+    tfidf, rows = fit_tfidf(Texts(texts), len(examples))
     theirs = TfidfVectorizer(sublinear_tf=True, min_df=2).fit(examples)
     assert list(tfidf.words) == list(theirs.get_feature_names_out())
     for ours in (rows, Texts(texts)[tfidf]):
@@ -107,4 +107,4 @@ def test_tfidf_is_scikit_learns_on_the_examples(tickets):
 
 
 def test_tfidf_reads_scripts_without_spaces():
-    assert fit_tfidf(["手机 x"], 1)[0].words == ("手", "手机", "机")
+    assert fit_tfidf(Texts(["手机 x"]), 1)[0].words == ("手", "手机", "机")
