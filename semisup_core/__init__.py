@@ -7,7 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    __version__: str
     from semisup_core.errors import SemisupError as SemisupError
+    from semisup_core.methods.auto.estimator import AutoClassifier as AutoClassifier
     from semisup_core.methods.em import EMNaiveBayes as EMNaiveBayes
     from semisup_core.methods.neighbors import NoisyOrNeighbors as NoisyOrNeighbors
     from semisup_core.methods.sulu import SULU as SULU
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
 # Each is imported on first use, so that `semisup --help` loads no numerical library.
 _HOMES = {
+    "AutoClassifier": "methods.auto.estimator",
     "EMNaiveBayes": "methods.em",
     "LSI": "space.lsi",
     "LogEntropy": "space.log_entropy",
@@ -33,6 +36,8 @@ __all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("semisup")
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

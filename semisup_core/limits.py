@@ -16,9 +16,13 @@ MAX_UNPACKED_BYTES = 1024 * MEGABYTE
 MAX_TEXT_CHARACTERS = 10_000_000
 """One text or cell."""
 
+MAX_REQUEST_TEXTS, MAX_REQUEST_BYTES = 1_000, 2 * MEGABYTE
+"""One request to `semisup serve`."""
 MAX_COLUMNS = 2_000
 
 MAX_JSON_DEPTH = 50
 
 MAX_BACKUP_BYTES = 4096 * MEGABYTE
 """A project's backup, once unpacked."""
+MIN_DOCUMENTS = 5
+"""The texts that a word must be in for a shareable model to hold it, unless the user says."""

@@ -9,6 +9,7 @@ _PACKAGE = Path(__file__).parent
 # A wheel carries the app inside the package; in a clone it stands beside it.
 APP_FOLDER = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
 PROJECTS_VARIABLE = "SEMISUP_PROJECTS"
+SERVING_PORT = 8000
 JOIN_PATH = "/join/"
 TEAM_VARIABLE = "SEMISUP_TEAM_URL"
 """How `semisup app --team` tells its pages that there is a team, and at what address."""

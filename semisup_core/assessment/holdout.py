@@ -53,10 +53,12 @@ class Holdout:
     def class_ids(self) -> Ints:
         return np.array([*self.names], np.int64)
 
-    def predicted_by(self, fit: AnyFit) -> Predicted:
+    def texts_for(self, fit: AnyFit) -> Texts:
         source = self.source
-        texts = source if isinstance(source, Texts) else fit.training.space.texts.take(source)
-        scores = fit.score(texts)
+        return source if isinstance(source, Texts) else fit.training.space.texts.take(source)
+
+    def predicted_by(self, fit: AnyFit) -> Predicted:
+        scores = fit.score(self.texts_for(fit))
         if isinstance(scores, MultiScores):
             # A class that the fit lacks is never predicted.
             predicted: Bools = scores.answers @ (scores.classes[:, None] == self.class_ids)

@@ -41,6 +41,7 @@ LABEL = _names(
 ID = _names(
     "id uuid guid identifier idx index key ref no nr number nummer numéro номер 编号 番号 번호"
 )
+PROBABILITY = "probability_"
 PREDICTED = ("predicted_label", "confidence")
 ADDED = ("label", "label_source", *PREDICTED)
 """The columns that a labeled table has after the user's own."""
@@ -99,6 +100,11 @@ def added_name(name: str, taken: Iterable[str]) -> str:
         candidate = f"semisup_{name}" + (f"_{number}" if number > 1 else "")
         number += 1
     return candidate
+
+
+def probability_names(classes: Iterable[str], taken: Sequence[str]) -> list[str]:
+    """Return the names of the columns for each class's probability."""
+    return [added_name(f"{PROBABILITY}{name}", taken) for name in classes]
 
 
 def last_added(name: str, columns: Sequence[str]) -> str | None:

@@ -35,6 +35,10 @@ class SemiSupervisedClassifier(ClassifierMixin, BaseEstimator):
     def _validate_training(self, X: Any, y: Any) -> tuple[Any, Ints]:
         """Set `classes_`, and return the rows with each one's index into it, or -1."""
         X, y = validate_data(self, X, y, **_INPUT)
+        classes = self._encode_labels(y)
+        return self._check_signs(X), classes
+
+    def _encode_labels(self, y: Any) -> Ints:
         labeled = _is_labeled(y)
         if not labeled.any():
             raise ValueError("Every row's label is -1. Give a class to at least one row.")
@@ -46,7 +50,7 @@ class SemiSupervisedClassifier(ClassifierMixin, BaseEstimator):
                 raise ValueError("Unknown label type: continuous. Labels must be classes.")
         classes = np.full(len(y), UNLABELED)
         self.classes_, classes[labeled] = np.unique(labels, return_inverse=True)
-        return self._check_signs(X), classes
+        return classes
 
     def _validate_queries(self, X: Any) -> Any:
         check_is_fitted(self)

@@ -1,6 +1,7 @@
 """The noisy-or vote of the nearest labeled texts (Zelikovitz and Hirsh, CIKM 2001)."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from numbers import Integral
 from typing import Any, Self
 
@@ -13,7 +14,7 @@ from semisup_core.arrays import Floats, Ints
 from semisup_core.methods.base import UNLABELED, SemiSupervisedClassifier
 from semisup_core.methods.multi_label import MultiTraining, OneAgainstRest, fit_each
 from semisup_core.methods.sampling import at_most, capped_labels
-from semisup_core.methods.training import Training
+from semisup_core.methods.training import Predictor, Training
 from semisup_core.records import record
 from semisup_core.space.lsi import Projection, refit_projection
 from semisup_core.space.rows import unit_rows
@@ -106,7 +107,7 @@ class NoisyOr:
     """The labeled texts that vote, in the projection."""
     classes: Ints
     positions: Ints
-    """Where each of them stood in `Training.labeled`."""
+    """Where each of them stood in `Training.labeled`. A saved model leaves them out."""
     n_neighbours: int = NEIGHBOURS
 
     def predict_proba(self, texts: Texts) -> Floats:
@@ -119,6 +120,17 @@ class NoisyOr:
         order = np.argsort(-votes.data, kind="stable")
         positions = self.positions[votes.col[order]]
         return list(zip(positions.tolist(), votes.data[order].tolist(), strict=True))
+
+
+def without_order(predictor: Predictor) -> Predictor:
+    """Return the same predictor, with no trace of the order in which its voters came."""
+    if isinstance(predictor, OneAgainstRest):
+        return OneAgainstRest(tuple(map(without_order, predictor.predictors)))
+    if not isinstance(predictor, NoisyOr):
+        return predictor
+    order = np.lexsort(predictor.vectors.T)
+    vectors, classes = predictor.vectors[order], predictor.classes[order]
+    return replace(predictor, vectors=vectors, classes=classes, positions=order[:0])
 
 
 def fit_lsi(training: Training) -> NoisyOr:

@@ -1,6 +1,8 @@
 """A trained classifier that stands apart from its project."""
 
+import warnings
 from collections.abc import Iterable
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
@@ -8,12 +10,30 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semisup_core.arrays import Floats
+from semisup_core.errors import SemisupError
 from semisup_core.inputs import as_texts
+from semisup_core.models.familiarity import UNFAMILIAR
 from semisup_core.models.model_file import ModelParts, read_model, write_model
+from semisup_core.models.risk_control import Cut, checked_precision
 from semisup_core.models.scores import MultiScores, Scores
 from semisup_core.space.views import Texts
 
-BATCH = 5_000
+BATCH = 20_000
+BATCH_CHARACTERS = 2_000_000
+NO_TEXT, NOT_FAMILIAR, NOT_SURE = "no text", "unfamiliar", "not sure"
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """What a model says of each of some texts."""
+
+    names: NDArray[np.object_]
+    """A class, a list of classes, or None."""
+    reasons: NDArray[np.object_]
+    """Why there is no answer, or None."""
+    confidences: Floats
+    probabilities: Floats
+    familiarity: Floats | None
 
 
 class Model:
@@ -27,6 +47,8 @@ class Model:
         The method that was trained.
     multi_label : bool
         Whether a text may have any number of classes, each with a probability of its own.
+    precision : float or None
+        The precision that `predict` keeps to unless it is given another.
     card : str
         What the model learned from, how well it scored and what it contains, as plain text.
     """
@@ -36,23 +58,31 @@ class Model:
         self.classes_ = np.array(parts.classes, dtype=object)
         self.method = parts.method
         self.multi_label = parts.multi_label
+        self.precision = parts.precision
         self.card = parts.card
 
     def predict_proba(self, texts: Iterable[str]) -> Floats:
         """One row of class probabilities for each text."""
-        strings = as_texts(texts)
-        probabilities = np.empty((len(strings), len(self.classes_)))
-        for start in range(0, len(strings), BATCH):
-            batch = Texts(strings[start : start + BATCH])
-            probabilities[start : start + BATCH] = self._parts.predictor.predict_proba(batch)
-        return probabilities
+        return _scored(self._parts, as_texts(texts), with_familiarity=False)[0]
 
-    def predict(self, texts: Iterable[str]) -> NDArray[np.object_]:
+    def predict(self, texts: Iterable[str], precision: float | None = None) -> NDArray[np.object_]:
         """The likeliest class of each text, or None for one that is empty.
 
         A `multi_label` model gives a list for each text: the classes of probability 0.5 or more.
+        With a `precision`, such as 0.95, it answers only where the checks show that so many of its
+        answers are right, and gives None elsewhere. A precision of 0 answers every text.
         """
-        return classify(self, texts)[0]
+        cut = cut_of(self, precision)
+        if cut and cut.confidence is None:
+            warnings.warn(cut.in_words, stacklevel=2)
+        return classify(self, texts, cut).names
+
+    def familiarity(self, texts: Iterable[str]) -> Floats:
+        """How like the labeled classes each text is, from 0 to 1. Under 0.05 is unfamiliar."""
+        familiarity = _scored(self._parts, as_texts(texts), with_familiarity=True)[1]
+        if familiarity is None:
+            raise SemisupError("This model is too old to know familiarity. Export it again.")
+        return familiarity
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as one file, for `load_model` and `semisup predict`."""
@@ -62,16 +92,51 @@ class Model:
         return f"<Model {self.method}, {len(self.classes_)} classes>"
 
 
-def classify(model: Model, texts: Iterable[str]) -> tuple[NDArray[np.object_], Floats]:
-    """Return each text's class or classes, or None if it is empty, and the model's confidence."""
+def cut_of(model: Model, precision: float | None) -> Cut | None:
+    """Return the cut for a precision, by default the model's own, or None to answer everything."""
+    precision = model.precision if precision is None else precision
+    if precision is None or precision == 0:
+        return None
+    evidence = model._parts.evidence
+    cut = evidence.cut(checked_precision(precision))
+    if evidence.too_few(precision):
+        raise SemisupError(f"{cut.in_words} Label them in the project, and export the model again.")
+    return cut
+
+
+def classify(
+    model: Model, texts: Iterable[str], cut: Cut | None = None, *, with_familiarity: bool = False
+) -> Answers:
     strings = as_texts(texts)
-    kind = MultiScores if model.multi_label else Scores
-    scores = kind(model.predict_proba(strings), model.classes_)
+    probabilities, familiarity = _scored(model._parts, strings, with_familiarity or bool(cut))
+    scores = (MultiScores if model.multi_label else Scores)(probabilities, model.classes_)
     names = scores.names() if isinstance(scores, MultiScores) else scores.answers
-    names[[not text.strip() for text in strings]] = None
-    return names, scores.confidences
+    reasons = np.full(len(strings), None)
+    if cut:
+        reasons[~cut.passes(scores.confidences)] = NOT_SURE
+        if familiarity is not None:
+            reasons[familiarity < UNFAMILIAR] = NOT_FAMILIAR
+    reasons[[not text.strip() for text in strings]] = NO_TEXT
+    names[reasons.astype(bool)] = None
+    return Answers(names, reasons, scores.confidences, probabilities, familiarity)
 
 
 def load_model(path: str | PathLike[str]) -> Model:
     """Open a saved model. The file holds only JSON and arrays, so no code in it is run."""
     return Model(read_model(Path(path)))
+
+
+def _scored(
+    parts: ModelParts, strings: list[str], with_familiarity: bool
+) -> tuple[Floats, Floats | None]:
+    measure = parts.familiarity if with_familiarity else None
+    probabilities = np.empty((len(strings), len(parts.classes)))
+    familiarity = np.empty(len(strings))
+    mean_length = sum(map(len, strings)) // max(len(strings), 1)
+    size = int(np.clip(BATCH_CHARACTERS // (mean_length + 1), 500, BATCH))
+    for start in range(0, len(strings), size):
+        rows = slice(start, start + size)
+        probabilities[rows] = parts.predictor.predict_proba(batch := Texts(strings[rows]))
+        if measure:
+            familiarity[rows] = measure.of(batch, probabilities[rows])
+    return probabilities, familiarity if measure else None

@@ -13,6 +13,8 @@ from semisup_core.errors import SemisupError
 from semisup_core.files.archive import DAMAGE, read_manifest, read_root, write_archive
 from semisup_core.methods.table import METHODS
 from semisup_core.methods.training import Predictor
+from semisup_core.models.familiarity import Familiarity
+from semisup_core.models.risk_control import NO_EVIDENCE, Evidence
 from semisup_core.space.views import Texts
 
 FORMAT = "semisup-model"
@@ -28,6 +30,9 @@ class ModelParts(NamedTuple):
     text_columns: tuple[tuple[str, ...], ...] = ()
     """Each set of columns from which the training files' texts were taken, the commonest first."""
     multi_label: bool = False
+    familiarity: Familiarity | None = None
+    evidence: Evidence = NO_EVIDENCE
+    precision: float | None = None
 
 
 def write_model(path: Path, model: ModelParts) -> None:
@@ -39,24 +44,36 @@ def write_model(path: Path, model: ModelParts) -> None:
         "classes": model.classes,
         "card": model.card,
         "text_columns": model.text_columns,
+        "precision": model.precision,
     }
-    write_archive(path, header, model.predictor, compress=True)
+    write_archive(path, header, (model.predictor, model.familiarity, model.evidence), compress=True)
 
 
 def read_model(path: Path) -> ModelParts:
     with _opened(path) as (zipped, manifest):
         METHODS[manifest["method"]].load()  # Importing it makes its kinds of record known.
+        import_module("semisup_core.models.shareable")
         if multi_label := bool(manifest.get("multi_label")):
             import_module("semisup_core.methods.multi_label")
-        predictor = read_root(zipped, manifest)
+        root = read_root(zipped, manifest)
+        # Format 1 holds the predictor alone.
+        predictor, familiarity, evidence = (
+            root if isinstance(root, tuple) else (root, None, NO_EVIDENCE)
+        )
         classes = manifest["classes"]
         # Parts that don't fit together fail here, and not halfway through someone's file.
-        answer = predictor.predict_proba(Texts(["text"]))
+        answer = predictor.predict_proba(probe := Texts(["text"]))
         if answer.shape != (1, len(classes)) or not np.isfinite(answer).all():
             raise ValueError("the classes do not match the classifier")
+        if familiarity:
+            familiarity.of(probe, answer)
+        if (precision := manifest.get("precision")) is not None:
+            evidence.cut(precision)
         columns = tuple(tuple(map(str, some)) for some in manifest.get("text_columns", ()))
         method, card = manifest["method"], manifest["card"]
-        return ModelParts(method, classes, predictor, card, columns, multi_label)
+        return ModelParts(
+            method, classes, predictor, card, columns, multi_label, familiarity, evidence, precision
+        )
 
 
 def read_card(path: Path) -> str:

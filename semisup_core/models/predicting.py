@@ -1,178 +1,188 @@
-"""Running a model over files of any length, a batch at a time, here or on a Dask cluster."""
+"""Running a model over files of any length, a batch at a time."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import replace
-from functools import lru_cache, partial
-from importlib import import_module
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, TypeAlias
+
+import numpy as np
 
 from semisup_core.errors import SemisupError
-from semisup_core.files.headings import PREDICTED, added_name
+from semisup_core.files.headings import PREDICTED, added_name, probability_names
+from semisup_core.files.label_sets import read_sets
 from semisup_core.files.label_shapes import LabelShape
-from semisup_core.files.reading import name_of, no_texts, stream_table
+from semisup_core.files.labels import class_key, plain_number
+from semisup_core.files.reading import Part, name_of, no_texts, stream_table
+from semisup_core.files.set_votes import SetCount
 from semisup_core.files.sources import Source, rereadable
 from semisup_core.files.table import Findings, ReadOptions, Row
+from semisup_core.files.votes import answers_in, gathered
 from semisup_core.files.writing import CONFIDENCE_DIGITS, GUARD, Cell, format_of, write_rows
-from semisup_core.models.model import Model, classify, load_model
+from semisup_core.models.cluster import Classifier, cluster
+from semisup_core.models.model import NO_TEXT, Answers, Model, classify, cut_of
 from semisup_core.models.model_file import read_model
 from semisup_core.wording import counted
 
-Answers: TypeAlias = list[tuple[str | list[str] | None, float | None]]
-Classifier: TypeAlias = Callable[[Iterable[list[str]]], Iterator[Answers]]
-
-BATCH_ROWS = 5_000
+BATCH_ROWS = 10_000
 BATCH_CHARACTERS = 5_000_000
-CLUSTER_WAIT_SECONDS = 20
+LOOKED_AT = 1_000
+"""The rows that show whether a file's labels are the model's classes."""
 
 
-def predict_files(
-    model_file: Path,
-    files: Sequence[Source],
-    out: Path,
-    options: ReadOptions,
-    *,
-    scheduler: str | None = None,
-    advance: Callable[[int], object] = lambda rows: None,
-) -> tuple[int, list[str]]:
-    """Write every row with its prediction. Returns the number of rows, and the reader's notes."""
-    kind = format_of(out)
-    model = Model(saved := read_model(model_file))
-    sources = [rereadable(file) for file in files]
-    options = replace(
-        options, label_column=options.label_column or "", usual_text_columns=saved.text_columns
-    )
-    with stream_table(sources, options, Findings()) as parts:
-        found = [(part.columns, part.layout.text_columns) for part in parts]
-    columns = list(dict.fromkeys(column for some, _ in found for column in some))
-    if not columns:
-        raise no_texts(name_of(sources))
-    adds_text = kind.needs_text and any(texts != ("text",) for _, texts in found)
-    shape = LabelShape.separated.suited_to(kind)
-    findings = Findings()
-    n_rows = n_empty = 0
+class FileRun:
+    """A saved model, and what it is to add to each row."""
 
-    def results(classifier: Classifier, rows: Iterable[Row]) -> Iterator[list[Cell]]:
-        nonlocal n_rows, n_empty
-        for batch, answers in _classified(classifier, rows):
-            for row, (answer, confidence) in zip(batch, answers, strict=True):
-                n_empty += answer is None
-                spelled = shape.cells((), 1, answer) if isinstance(answer, list) else [answer]
-                cells = (row.cells.get(column, "") for column in columns)
-                yield [*cells, *([row.text] if adds_text else []), *spelled, confidence]
-            n_rows += len(batch)
-            advance(len(batch))
+    def __init__(
+        self,
+        model_file: Path,
+        precision: float | None = None,
+        probabilities: bool = False,
+        familiarity: bool = False,
+        scheduler: str | None = None,
+    ) -> None:
+        self._file, self._saved = model_file, read_model(model_file)
+        self.model = Model(self._saved)
+        self._cut = cut_of(self.model, precision)
+        self._probabilities, self._familiarity = probabilities, familiarity
+        self._scheduler = scheduler
+        if familiarity:
+            self.model.familiarity([])  # An old model has none, and says so.
 
-    here: Classifier = partial(map, partial(_answers, model))
-    with (
-        _cluster(scheduler, model_file) if scheduler else nullcontext(here) as classifier,
-        stream_table(sources, options, findings) as parts,
-    ):
-        text, predicted, confidence = ([added_name(name, columns)] for name in ("text", *PREDICTED))
-        if model.multi_label:
-            predicted = shape.columns("predicted_label", (), 1, columns)
-        header = [*columns, *(text if adds_text else []), *predicted, *confidence]
-        rows = (row for part in parts for row in part.rows)
-        n_escaped = write_rows(out, header, results(classifier, rows), kind)
-    if n_escaped:
-        findings.note(
-            f"{GUARD} This changed {counted(n_escaped, 'cell')}. For a program, end the name with "
-            ".raw.csv to keep them as they are."
-        )
-    if n_empty:
-        findings.note(f"Kept {counted(n_empty, 'row')} with no text, and so no prediction.")
-    return n_rows, findings.sentences()
+    @property
+    def language(self) -> str:
+        words = self._saved.familiarity and self._saved.familiarity.words
+        return words.terms.language if words else "other"
+
+    def classify(
+        self,
+        files: Sequence[Source],
+        out: Path,
+        options: ReadOptions,
+        observe: Callable[[list[Row], Answers], object] = lambda rows, answers: None,
+    ) -> tuple[int, list[str]]:
+        """Write every row with its prediction. Return the number of rows, and some notes.
+
+        `observe` is shown each batch, with the file's labels if they are the model's classes.
+        """
+        kind, sources = format_of(out), [rereadable(file) for file in files]
+        options = replace(options, usual_text_columns=self._saved.text_columns)
+        unlabeled = replace(options, label_column=options.label_column or "")
+        with stream_table(sources, unlabeled, findings := Findings()) as parts:
+            found = [(part.columns, part.layout.text_columns) for part in parts]
+        columns = list(dict.fromkeys(column for some, _ in found for column in some))
+        if not columns:
+            raise no_texts(name_of(sources))
+        adds_text = kind.needs_text and any(texts != ("text",) for _, texts in found)
+        shape, findings = LabelShape.separated.suited_to(kind), Findings()
+        n_rows = n_empty = 0
+
+        def results(classifier: Classifier, batches: Iterable[list[Row]]) -> Iterator[list[Cell]]:
+            nonlocal n_rows, n_empty
+            for batch, answers in _classified(classifier, batches):
+                for row, added in zip(batch, self._cells(answers, shape), strict=True):
+                    cells = (row.cells.get(column, "") for column in columns)
+                    yield [*cells, *([row.text] if adds_text else []), *added]
+                n_rows, n_empty = n_rows + len(batch), n_empty + sum(answers.reasons == NO_TEXT)
+                observe(_with_answers_counted(batch, self.model.multi_label), answers)
+
+        here = partial(map, partial(classify, self.model, cut=self._cut, with_familiarity=True))
+        remote = cluster(self._scheduler, self._file, self._cut) if self._scheduler else None
+        scored = self._reading_labels(sources, options, [texts for _, texts in found])
+        with (
+            remote or nullcontext(here) as classifier,
+            stream_table(sources, scored or unlabeled, findings) as parts,
+        ):
+            text = [added_name("text", columns)] * adds_text
+            header = [*columns, *text, *self._headings(columns, shape)]
+            batches = (batch for part in parts for batch in _batches(part))
+            n_escaped = write_rows(out, header, results(classifier, batches), kind)
+        if n_escaped:
+            findings.note(
+                f"{GUARD} This changed {counted(n_escaped, 'cell')}. For a program, end the name "
+                "with .raw.csv to keep them as they are."
+            )
+        if n_empty:
+            findings.note(f"Kept {counted(n_empty, 'row')} with no text, and so no prediction.")
+        if self._cut:
+            findings.note(self._cut.in_words)
+        return n_rows, findings.sentences()
+
+    def _reading_labels(
+        self, sources: Sequence[Source], options: ReadOptions, texts: list[tuple[str, ...]]
+    ) -> ReadOptions | None:
+        """Return the options that also read the labels, if the files have the model's classes."""
+        options = replace(options, multi_label=self.model.multi_label or None)
+        names, found = set(), []
+        with suppress(SemisupError), stream_table(sources, options, Findings()) as parts:
+            for part in parts:
+                found.append(part.layout.text_columns)
+                for batch in _batches(replace(part, rows=islice(part.rows, LOOKED_AT))):
+                    rows = _with_answers_counted(batch, self.model.multi_label)
+                    names |= {_key(name) for row in rows for name in row.names or ()}
+            if found == texts and names & set(map(_key, self._saved.classes)):
+                return options
+        return None
+
+    def _headings(self, taken: list[str], shape: LabelShape) -> list[str]:
+        predicted, confidence = ([added_name(name, taken)] for name in PREDICTED)
+        if self.model.multi_label:
+            predicted = shape.columns("predicted_label", (), 1, taken)
+        more = ["reason"] * bool(self._cut) + ["familiarity"] * self._familiarity
+        classes = probability_names(self._saved.classes if self._probabilities else [], taken)
+        return [*predicted, *confidence, *(added_name(name, taken) for name in more), *classes]
+
+    def _cells(self, answers: Answers, shape: LabelShape) -> Iterator[list[Cell]]:
+        numbers = [answers.confidences[:, None]]
+        if self._familiarity and answers.familiarity is not None:
+            numbers.append(answers.familiarity[:, None])
+        if self._probabilities:
+            numbers.append(answers.probabilities)
+        rounded = np.hstack(numbers).round(CONFIDENCE_DIGITS).tolist()
+        for name, reason, figures in zip(answers.names, answers.reasons, rounded, strict=True):
+            confidence, *rest = [None] * len(figures) if reason == NO_TEXT else figures
+            spelled = shape.cells((), 1, name) if isinstance(name, list) else [name]
+            yield [*spelled, confidence, *[reason] * bool(self._cut), *rest]
 
 
-def _classified(classifier: Classifier, rows: Iterable[Row]) -> Iterator[tuple[list[Row], Answers]]:
+def _key(name: str) -> str:
+    return class_key(plain_number(name))
+
+
+def _with_answers_counted(rows: list[Row], multi_label: bool) -> list[Row]:
+    """Return rows whose `names` are those of their own answers, with none gathered into another."""
+    if not multi_label:
+        return rows
+    count = SetCount(answers_in([("", rows)]), Findings())
+    return [gathered([("", [row])], Findings(), count)[0] for row in rows]
+
+
+def _classified(
+    classifier: Classifier, batches: Iterable[list[Row]]
+) -> Iterator[tuple[list[Row], Answers]]:
     waiting: deque[list[Row]] = deque()
 
     def texts() -> Iterator[list[str]]:
-        for batch in _batches(rows):
+        for batch in batches:
             waiting.append(batch)
             yield [row.text for row in batch]
 
     return ((waiting.popleft(), answers) for answers in classifier(texts()))
 
 
-def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
+def _batches(part: Part) -> Iterator[list[Row]]:
+    def read(batch: list[Row]) -> list[Row]:
+        return read_sets(part.name, batch, part.labels)[1] if part.layout.multi_label else batch
+
     batch: list[Row] = []
     characters = 0
-    for row in rows:
+    for row in part.rows:
         batch.append(row)
         characters += sum(map(len, row.cells.values()))
         if len(batch) == BATCH_ROWS or characters >= BATCH_CHARACTERS:
-            yield batch
+            yield read(batch)
             batch, characters = [], 0
     if batch:
-        yield batch
-
-
-def _answers(model: Model, texts: list[str]) -> Answers:
-    names, confidences = classify(model, texts)
-    rounded = confidences.round(CONFIDENCE_DIGITS).tolist()
-    pairs = zip(names.tolist(), rounded, strict=True)
-    return [(name, None if name is None else confidence) for name, confidence in pairs]
-
-
-@contextmanager
-def _cluster(address: str, model_file: Path) -> Iterator[Classifier]:
-    """Workers get the model and the texts from here, so they need no shared disk."""
-    try:
-        distributed = import_module("distributed")
-    except ImportError as error:
-        raise SemisupError(
-            '--scheduler needs Dask. In the Semisup folder, run: pip install ".[cluster]"'
-        ) from error
-
-    def answers_of(task: Any) -> Answers:
-        with _naming_cluster_failures(address):
-            answers: Answers = task.result()
-        return answers
-
-    def classifier(batches: Iterable[list[str]]) -> Iterator[Answers]:
-        running: deque[Any] = deque()
-        for texts in batches:
-            with _naming_cluster_failures(address):
-                # A task takes its texts along, so another worker can redo it if the first dies.
-                running.append(client.submit(partial(_answers_on_worker, texts), model, pure=False))
-            if len(running) > in_flight:
-                yield answers_of(running.popleft())
-        yield from map(answers_of, running)
-
-    with _naming_cluster_failures(address):
-        client = distributed.Client(address, timeout=CLUSTER_WAIT_SECONDS, set_as_default=False)
-    with client:
-        with _naming_cluster_failures(address):
-            client.wait_for_workers(1, timeout=CLUSTER_WAIT_SECONDS)
-            model = client.scatter(model_file.read_bytes(), broadcast=True, hash=False)
-            in_flight = 2 * sum(client.nthreads().values())
-        yield classifier
-
-
-@contextmanager
-def _naming_cluster_failures(address: str) -> Iterator[None]:
-    try:
-        yield
-    except SemisupError:
-        raise
-    except Exception as error:  # Dask raises here whatever went wrong on any of its machines.
-        raise SemisupError(
-            f"The Dask cluster at {address} could not do the work ({error}). Check the address, "
-            "and that it has workers with this version of Semisup installed."
-        ) from error
-
-
-def _answers_on_worker(texts: list[str], model_file: bytes) -> Answers:
-    return _answers(_model_in(model_file), texts)
-
-
-@lru_cache(maxsize=1)
-def _model_in(model_file: bytes) -> Model:
-    with TemporaryDirectory() as folder:
-        path = Path(folder, "model.semisup")
-        path.write_bytes(model_file)
-        return load_model(path)
+        yield read(batch)

@@ -15,10 +15,7 @@ from semisup_core.files.headings import added_name, is_our_labeled_table
 from semisup_core.files.label_shapes import LabelShape, shape_of
 from semisup_core.files.writing import Cell, Format, format_of, write_rows
 from semisup_core.models.fitting import AnyFit
-from semisup_core.models.model import Model
-from semisup_core.models.model_file import ModelParts
 from semisup_core.reporting.answer_columns import AnswerColumns, ClassColumns, SetColumns
-from semisup_core.reporting.model_card import card_of, text_columns_of
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.imported import Import
 from semisup_core.store.log import NONE
@@ -33,14 +30,6 @@ class Export:
     path: Path
     at: datetime
     size: int
-
-
-def model_of(workspace: Workspace, fit: AnyFit) -> Model:
-    names = [entry.name for entry in fit.classes]
-    card, columns = card_of(workspace, fit), text_columns_of(workspace)
-    return Model(
-        ModelParts(fit.method.name, names, fit.predictor, card, columns, fit.state.multi_label)
-    )
 
 
 def write_labeled_table(

@@ -10,21 +10,31 @@ from typing import Any
 
 from semisup_core.assessment.holdout import available_bases, holdout_on
 from semisup_core.assessment.outcomes import ClassOutcome, Outcome
+from semisup_core.assessment.reliability import deployed
 from semisup_core.assessment.trials import outcome_of
+from semisup_core.locations import SERVING_PORT
+from semisup_core.methods.neighbors import NoisyOr
 from semisup_core.models.fit import teaching_positions
 from semisup_core.models.fitting import AnyFit
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.encoder import Encoder
+from semisup_core.space.neighbours import Neighbours
+from semisup_core.space.tone import Tone
 from semisup_core.store.store import Settings
 from semisup_core.wording import counted
 
 WIDTH = 78
 
 
-def card_of(workspace: Workspace, fit: AnyFit) -> str:
-    """Return a fit's card as plain text, which reads as well in a terminal as on a page."""
-    settings = workspace.settings()
-    parts = list(_records_in(fit.predictor, set()))
+def card_of(
+    workspace: Workspace,
+    fit: AnyFit,
+    precision: float | None = None,
+    min_documents: int | None = None,
+) -> str:
+    """Return a model's card as plain text, which reads as well in a terminal as on a page."""
+    settings, made = workspace.settings(), deployed(fit, min_documents)
+    parts = list(_records_in((made.fit.predictor, made.familiarity), set()))
     encoders = {part.name for part in parts if isinstance(part, Encoder)}
     sections = {
         "Project": f"{settings.name}, on {date.today()}, with Semisup {version('semisup')}.",
@@ -32,8 +42,10 @@ def card_of(workspace: Workspace, fit: AnyFit) -> str:
         "Data": _data(settings, fit),
         "Text": _text(text_columns_of(workspace)),
         "Labels": _labels(fit),
-        "Accuracy": _accuracy(fit),
-        "Contains": _contents(parts),
+        "Accuracy": _accuracy(made.fit),
+        "Sharing": min_documents and cost_of_sharing(fit, min_documents),
+        "Not sure": precision and made.evidence.cut(precision).in_words,
+        "Contains": _contents(parts, min_documents),
         "Needs": "".join(
             f"The encoder {name}, which is not in this file, and Semisup's encoder extra."
             for name in encoders
@@ -41,8 +53,9 @@ def card_of(workspace: Workspace, fit: AnyFit) -> str:
         or "Semisup. No network and no other file.",
     }
     return "\n".join(
-        fill(text, WIDTH, initial_indent=f"{title:<10}", subsequent_indent=" " * 10)
+        fill(str(text), WIDTH, initial_indent=f"{title:<10}", subsequent_indent=" " * 10)
         for title, text in sections.items()
+        if text
     )
 
 
@@ -60,6 +73,28 @@ def python_lines(file_name: str) -> str:
         f'model = load_model("{file_name}")\n'
         'model.predict(["a new text", "another"])\n'
         'model.predict_proba(["a new text"])  # columns: model.classes_'
+    )
+
+
+def curl_line(file_name: str) -> str:
+    return (
+        f"semisup serve {file_name}\n"
+        f"curl http://127.0.0.1:{SERVING_PORT}/predict -H 'Content-Type: application/json' \\\n"
+        """  -d '{"texts": ["a new text"]}'"""
+    )
+
+
+def cost_of_sharing(fit: AnyFit, min_documents: int) -> str:
+    """Return how the shareable model differs from the full one."""
+    small = deployed(fit, min_documents)
+    same = (small.fit.scores.answers == fit.scores.answers).reshape(fit.state.corpus.n_rows, -1)
+    words = f"It gives the full model's answer for {same.all(axis=1).mean():.0%} of your texts."
+    if small.holdout is None:
+        return f"{words} What that costs in accuracy takes random checks or a test file to tell."
+    own, full = (outcome_of(each, small.holdout).estimate for each in (small.fit, fit))
+    return (
+        f"{words} Its {own.measure} is {own.accuracy:.1%} against the full model's "
+        f"{full.accuracy:.1%}, on {own.rests_on}."
     )
 
 
@@ -104,18 +139,28 @@ def _in_words(outcome: Outcome) -> str:
     return f"Micro-F1 {outcome.estimate.in_words}; macro-F1 {macro.value:.1%} ({interval})."
 
 
-def _contents(parts: list[Any]) -> str:
+def _contents(parts: list[Any], min_documents: int | None) -> str:
     pieces = {
         piece
         for part in parts
+        if not isinstance(part, Tone)  # Its words are a published list.
         for field in fields(part)
         if _is_strings(value := getattr(part, field.name)) and field.name != "stop_words"
         for piece in value
     }
+    if min_documents:
+        return (
+            f"The class names, and {len(pieces):,} word stems and phrases of up to three words, "
+            f"each found in at least {min_documents:,} different texts. No vector of any one text, "
+            "no ids and no other columns. A name or a signature that so many texts share is in it."
+        )
+    has_rows = any(isinstance(part, Neighbours | NoisyOr) for part in parts)
+    vectors = "a vector for each of many texts" if has_rows else "vectors of small groups of texts"
     return (
         f"The class names, and {len(pieces):,} words, word parts and short phrases from your "
-        "texts, which may include names and numbers. No list of the texts, no ids and no other "
-        "columns. Its vectors are computed from your texts and can hint at them."
+        f"texts, which may include names and numbers. It also has {vectors}, from which their "
+        "words can be worked out. Guard it like the texts, or export a shareable model. No ids "
+        "and no other columns."
     )
 
 

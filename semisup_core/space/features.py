@@ -23,6 +23,7 @@ from semisup_core.space.neighbours import (
     fit_smoothed,
 )
 from semisup_core.space.patterns import Patterns, fit_patterns
+from semisup_core.space.tone import Tone, fit_tone
 from semisup_core.space.topics import Meaning, Topics, centred, fit_topics
 from semisup_core.space.views import Texts, View
 
@@ -46,6 +47,8 @@ class Features:
     smoothed: Smoothed | None
     """None without an encoder, where it costs accuracy."""
     meaning: Meaning | None
+    tone: Tone | None
+    """None unless the texts are in English."""
 
     @property
     def by_name(self) -> dict[str, View[Any]]:
@@ -76,7 +79,8 @@ def fit_features(
     )
     progress("Finding phrases and topics", 0.3)
     topics = fit_topics(fitted, {words: 1, spellings: SPELLING_SHARE, phrases: PHRASE_SHARE})
-    _take_views(texts, [phrases, openings, topics], "Reading your texts' topics", progress)
+    tone = fit_tone(fitted) if words.terms.language == "english" else None
+    _take_views(texts, [phrases, openings, topics, tone], "Reading your texts' topics", progress)
     texts.known.pop(spellings, None)  # It is large, and only the topics read it.
 
     progress("Finding similar texts", 0)
@@ -87,9 +91,8 @@ def fit_features(
     position = fit_position(anchors, shares, exact=meaning is not None)
     neighbours = fit_neighbours(anchors, position) if meaning else fit_landmarks(anchors, position)
     smoothed = fit_smoothed(anchors, neighbours) if isinstance(neighbours, Neighbours) else None
-    views: list[View[Any]] = [view for view in (position, neighbours, smoothed) if view]
-    _take_views(texts, views, "Finding similar texts", progress)
-    return Features(words, phrases, openings, topics, position, neighbours, smoothed, meaning)
+    _take_views(texts, [position, neighbours, smoothed], "Finding similar texts", progress)
+    return Features(words, phrases, openings, topics, position, neighbours, smoothed, meaning, tone)
 
 
 def _sample(n_examples: int, n_texts: int, at_most: int) -> Ints:
@@ -101,9 +104,11 @@ def _sample(n_examples: int, n_texts: int, at_most: int) -> Ints:
     return np.sort(np.concatenate([examples, background]))
 
 
-def _take_views(texts: Texts, views: list[View[Any]], step: str, progress: Progress) -> None:
+def _take_views(
+    texts: Texts, wanted: list[View[Any] | None], step: str, progress: Progress
+) -> None:
     """Compute views a batch at a time, so that their sources are never held for all texts."""
-    views = [view for view in views if view not in texts.known]
+    views = [view for view in wanted if view and view not in texts.known]
     blocks: dict[View[Any], list[Any]] = {view: [] for view in views}
     for start in range(0, len(texts), BATCH):
         batch = texts.take(np.arange(start, min(start + BATCH, len(texts))))

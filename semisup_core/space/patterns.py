@@ -25,7 +25,7 @@ Counts = tuple[Sparse, list[str]]
 """A texts × patterns matrix, and the pattern of each column."""
 
 
-class _Tokens:
+class Tokens:
     """All the texts' stems and closing punctuation in one run, as numbers."""
 
     def __init__(self, pieces: Pieces, language: str) -> None:
@@ -73,8 +73,8 @@ class _Starts:
             self.pieces = Pieces(starts if reads_emoji else map(without_emoji, starts))
 
     @cached_property
-    def tokens(self) -> _Tokens:
-        return _Tokens(self.pieces, self.language)
+    def tokens(self) -> Tokens:
+        return Tokens(self.pieces, self.language)
 
 
 _STARTS: WeakKeyDictionary[Texts, dict[tuple[str, bool], _Starts]] = WeakKeyDictionary()
@@ -85,6 +85,10 @@ def _starts_of(texts: Texts, language: str, reads_emoji: bool) -> _Starts:
     if (language, reads_emoji) not in known:
         known[language, reads_emoji] = _Starts(texts, language, reads_emoji)
     return known[language, reads_emoji]
+
+
+def tokens_of(texts: Texts, language: str) -> Tokens:
+    return _starts_of(texts, language, True).tokens
 
 
 def _phrases(starts: _Starts) -> Counts:

@@ -46,6 +46,13 @@ class Terms:
         counts, words = texts.pieces.count()
         return regroup(counts, _stems(words, self.language, self._stop_words), self._columns)
 
+    def count_unknown(self, texts: Texts) -> Sparse:
+        """Return the counts of the words that are neither terms nor stop words."""
+        counts, words = texts.pieces.count()
+        stems = _stems(words, self.language, self._stop_words)
+        is_unknown = [stem != _STOPPED and stem not in self._columns for stem in stems]
+        return counts[:, np.flatnonzero(is_unknown)]
+
     def find(self, text: str) -> list[Word]:
         """Return each word's span and column. Spans overlap in scripts without spaces."""
         spans = list(word_spans(text))

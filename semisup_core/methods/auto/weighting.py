@@ -16,6 +16,7 @@ PRIOR = {
     "words": 0.4,
     "phrases": 0.4,
     "openings": 0.3,
+    "tone": 0.05,
 }
 """The weights before any label. Dense views need few labels, and sparse ones draw finer lines."""
 PRIOR_NOISE = 0.3

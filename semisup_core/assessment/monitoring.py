@@ -1,0 +1,97 @@
+"""What a model's run over a file shows: its accuracy, what it left blank, and what is new."""
+
+from collections import Counter
+from random import Random
+
+from semisup_core.assessment.novelty import Novelty
+from semisup_core.assessment.statistics.intervals import wilson
+from semisup_core.files.labels import class_key, plain_number
+from semisup_core.files.table import Row
+from semisup_core.models.familiarity import UNFAMILIAR
+from semisup_core.models.model import NO_TEXT, Answers
+from semisup_core.space.groups import MAX_TEXTS, find_groups
+from semisup_core.wording import counted
+
+LONGEST_KEPT = 1_000
+
+
+class Monitor:
+    """It keeps counts and a sample, so its memory stays level."""
+
+    def __init__(self, multi_label: bool, language: str) -> None:
+        self._multi_label, self._language = multi_label, language
+        self._reasons: Counter[str] = Counter()
+        self._n_scored = self._n_right = 0
+        self._hits: Counter[str] = Counter()
+        self._errors: Counter[str] = Counter()
+        self._n_seen: Counter[bool] = Counter()
+        self._samples: dict[bool, list[str]] = {True: [], False: []}
+        self._random = Random(0)
+
+    def observe(self, rows: list[Row], answers: Answers) -> None:
+        self._reasons.update(filter(None, answers.reasons.tolist()))
+        for row, answer in zip(rows, answers.names.tolist(), strict=True):
+            if answer is not None and row.names is not None:
+                self._score(row, answer if self._multi_label else [answer])
+        if answers.familiarity is not None:
+            for row, is_new in zip(rows, (answers.familiarity < UNFAMILIAR).tolist(), strict=True):
+                if row.text.strip():
+                    self._keep(row.text, is_new)
+
+    def results(self) -> list[str]:
+        """Return the findings as sentences. A run with nothing to tell has none."""
+        blank = {why: n for why, n in self._reasons.most_common() if why != NO_TEXT}
+        reasons = ", ".join(f"{n:,} {why}" for why, n in blank.items())
+        left = [f"Left {counted(sum(blank.values()), 'row')} blank: {reasons}."] * bool(blank)
+        return [*left, *self._accuracy(bool(blank))]
+
+    def _score(self, row: Row, predicted: list[str]) -> None:
+        truth, said, unknown = (
+            {class_key(plain_number(name)) for name in names}
+            for names in (row.names or (), predicted, row.unknown)
+        )
+        said = said & truth if row.partial else said - unknown
+        self._n_scored += 1
+        self._n_right += truth == said
+        self._hits.update(truth & said)
+        self._errors.update(truth ^ said)
+
+    def _keep(self, text: str, is_new: bool) -> None:
+        """Reservoir sampling."""
+        self._n_seen[is_new] += 1
+        sample = self._samples[is_new]
+        if len(sample) < MAX_TEXTS:
+            sample.append(text[:LONGEST_KEPT])
+        elif (at := self._random.randrange(self._n_seen[is_new])) < MAX_TEXTS:
+            sample[at] = text[:LONGEST_KEPT]
+
+    def _accuracy(self, some_blank: bool) -> list[str]:
+        if not self._n_scored:
+            return []
+        hits, errors = self._hits, self._errors
+        share = self._n_right / self._n_scored
+        low, high = wilson(share, self._n_scored)
+        scored = counted(self._n_scored, "labeled row") + " that it answered" * some_blank
+        title = "Wholly right" if self._multi_label else "Accuracy"
+        line = f"{title} {share:.1%} (95% interval {low:.1%} to {high:.1%}) on {scored}."
+        if f1s := [2 * hits[name] / (2 * hits[name] + errors[name]) for name in hits | errors]:
+            micro = 2 * hits.total() / (2 * hits.total() + errors.total())
+            line += f" Micro-F1 {micro:.1%}." * self._multi_label
+            line += f" Macro-F1 {sum(f1s) / len(f1s):.1%}."
+        return [line]
+
+    def news(self) -> list[str]:
+        """Return how much is unfamiliar and its groups, unless nothing is."""
+        if not self._n_seen[True]:
+            return []
+        texts = self._samples[True]
+        groups = find_groups(texts, self._samples[False], self._language)
+        scale = self._n_seen[True] / len(texts)
+        return [
+            Novelty(self._n_seen.total(), self._n_seen[True], groups).in_words,
+            *(
+                f"{'About ' * (scale > 1)}{counted(round(len(group.members) * scale), 'text')} "
+                f"on {', '.join(group.words)}: “{' '.join(texts[group.members[0]].split())[:70]}”"
+                for group in groups
+            ),
+        ]

@@ -1,0 +1,51 @@
+"""How much of a new file is unlike anything labeled, and what those texts are about."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from semisup_core.assessment.reliability import Deployed, last_settled_batch
+from semisup_core.models.familiarity import UNFAMILIAR
+from semisup_core.models.fitting import AnyFit
+from semisup_core.space.groups import MAX_TEXTS, Group, find_groups
+from semisup_core.wording import counted
+
+
+@dataclass(frozen=True)
+class Novelty:
+    n_texts: int
+    n_unfamiliar: int
+    groups: list[Group]
+    """In a project, their members are rows of the corpus."""
+
+    @property
+    def in_words(self) -> str:
+        return (
+            f"Of {counted(self.n_texts, 'text')}, {self.n_unfamiliar:,} "
+            f"({self.n_unfamiliar / self.n_texts:.0%}) are unlike what was labeled. "
+            f"About {UNFAMILIAR:.0%} is usual."
+        )
+
+
+def novelty_in(fit: AnyFit) -> Novelty | None:
+    """Return the news in the newest file, if the project had a pile of texts before it."""
+    corpus, labels = fit.state.corpus, fit.state.by_row
+    batches = corpus.by_row(corpus.batches)
+    newest = int(batches.max())
+    if newest <= last_settled_batch(fit, before=newest):
+        return None
+    rows = corpus.shuffled_rows
+    # A check must stay blind, and a text with a label is no longer news.
+    new = rows[((batches == newest) & ~(labels.present | labels.held_out))[rows]]
+    if not len(new):
+        return None
+    strange = new[Deployed(fit, before=newest).familiarity_of(new) < UNFAMILIAR]
+    usual = rows[batches[rows] < newest][:MAX_TEXTS]
+    texts, others = (
+        [corpus.examples[row] for row in some[:MAX_TEXTS]] for some in (strange, usual)
+    )
+    groups = [
+        Group(group.words, tuple(strange[np.array(group.members)].tolist()))
+        for group in find_groups(texts, others, fit.training.space.terms.language)
+    ]
+    return Novelty(len(new), len(strange), groups)

@@ -1,0 +1,153 @@
+"""Whether a fit's confidence can be relied on, and on which rows."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from semisup_core.arrays import UNKNOWN, YES, Bools, Floats, Ints
+from semisup_core.assessment.holdout import Holdout, best_basis, holdout_on
+from semisup_core.assessment.statistics.intervals import wilson
+from semisup_core.errors import SemisupError
+from semisup_core.methods.sampling import at_most
+from semisup_core.models.familiarity import UNFAMILIAR, Familiarity, fit_familiarity
+from semisup_core.models.fit import BATCH
+from semisup_core.models.fitting import AnyFit
+from semisup_core.models.multi_fit import MultiFit
+from semisup_core.models.risk_control import NO_EVIDENCE, Cut, Evidence
+from semisup_core.models.shareable import Distilled, distil
+from semisup_core.space.views import Texts, View
+from semisup_core.store.corpus import Role
+
+MAX_TYPICAL = 20_000
+CHECKS_PER_BIN, MOST_BINS = 25, 10
+
+
+class Bin(NamedTuple):
+    """Documents of about one confidence, and how often they were right."""
+
+    confidence: float
+    accuracy: float
+    low: float
+    high: float
+    n: int
+
+
+@dataclass(frozen=True, eq=False)
+class Deployed:
+    """A fit with all that a model needs beside it to say "not sure"."""
+
+    fit: AnyFit
+    before: int | None = None
+    """A batch that stays new, however many labels it has."""
+
+    @cached_property
+    def familiarity(self) -> Familiarity:
+        fit, training = self.fit, self.fit.training
+        batches = fit.state.corpus.by_row(fit.state.corpus.batches)[training.unlabeled]
+        settled = training.unlabeled[batches <= last_settled_batch(fit, self.before)]
+        rows = np.r_[training.labeled, at_most(settled, MAX_TYPICAL)].astype(np.int64)
+        given = np.zeros((len(rows), len(fit.classes)))
+        if isinstance(fit, MultiFit):
+            given[: len(training.labeled)] = fit.training.ticks == YES
+        else:
+            given[np.arange(len(training.labeled)), fit.training.classes] = 1
+        features, texts = training.space.features, training.space.texts.take(rows)
+        views: list[View[Any]] = [features.words]
+        min_texts = 1
+        if isinstance(fit.predictor, Distilled):
+            views, min_texts = [fit.predictor.views[0]], fit.predictor.min_documents
+        # Only `auto` reads the encoder, and no other model may come to need it.
+        if features.meaning and fit.method.name == "auto":
+            views.append(features.meaning)
+        is_labeled = np.arange(len(rows)) < len(training.labeled)
+        probabilities = fit.score(texts).probabilities
+        return fit_familiarity(views, texts, probabilities, given, is_labeled, min_texts)
+
+    def familiarity_of(self, rows: Ints) -> Floats:
+        texts, probabilities = self.fit.training.space.texts, self.fit.scores.probabilities
+        batches = np.array_split(rows, max(-(-len(rows) // BATCH), 1))
+        return np.concatenate(
+            [self.familiarity.of(texts.take(some), probabilities[some]) for some in batches]
+        )
+
+    @cached_property
+    def holdout(self) -> Holdout | None:
+        basis = best_basis(self.fit.state, rough=False)
+        return holdout_on(basis, self.fit.state) if basis else None
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        if (holdout := self.holdout) is None:
+            return NO_EVIDENCE
+        texts, confidences, right = self._judged
+        familiarity = self.familiarity.of(texts, self.fit.score(texts).probabilities)
+        # An unfamiliar text is never answered, so it takes no part in any cut.
+        counted = confidences * (familiarity >= UNFAMILIAR)
+        return Evidence.of(counted, right, holdout.basis.counted(len(holdout)))
+
+    def bins(self) -> list[Bin]:
+        """Return the reliability plot's points, each of equally many documents."""
+        if self.holdout is None:
+            return []
+        _, confidences, right = self._judged
+        n_bins = int(np.clip(len(right) // CHECKS_PER_BIN, 1, MOST_BINS))
+        bins = []
+        for rows in np.array_split(np.argsort(confidences, kind="stable"), n_bins):
+            accuracy = float(right[rows].mean())
+            low, high = map(float, wilson(accuracy, len(rows)))
+            bins.append(Bin(float(confidences[rows].mean()), accuracy, low, high, len(rows)))
+        return bins
+
+    def answered(self, cut: Cut) -> Bools:
+        """Return whether the model would answer each row of the corpus."""
+        return cut.passes(self.fit.scores.confidences) & self._is_familiar
+
+    @cached_property
+    def _is_familiar(self) -> Bools:
+        return self.familiarity_of(np.arange(self.fit.state.corpus.n_rows)) >= UNFAMILIAR
+
+    @cached_property
+    def _judged(self) -> tuple[Texts, Floats, Bools]:
+        """The holdout's texts, the confidence in each, and whether its whole answer is right."""
+        holdout = self.holdout or holdout_on(None, self.fit.state)
+        texts, truth = holdout.texts_for(self.fit), holdout.truth
+        right = holdout.predicted_by(self.fit) == truth
+        if truth.ndim > 1:
+            right = (right | (truth == UNKNOWN)).all(axis=1)
+        return texts, self.fit.score(texts).confidences, right
+
+
+def deployed(fit: AnyFit, min_documents: int | None = None) -> Deployed:
+    """Return a fit made ready for work or, given `min_documents`, its shareable likeness."""
+    if min_documents is not None and (not isinstance(min_documents, int) or min_documents < 2):
+        raise SemisupError(f"min_documents is {min_documents!r}. Give a whole number from 2 up.")
+    # Kept on the fit, as its cached properties are, since the screens ask at every poll.
+    known: dict[int | None, Deployed] = vars(fit).setdefault("_deployed", {})
+    if min_documents not in known:
+        known[min_documents] = Deployed(_distilled(fit, min_documents) if min_documents else fit)
+    return known[min_documents]
+
+
+def _distilled(fit: AnyFit, min_documents: int) -> AnyFit:
+    training = fit.training
+    small: Any = distil(
+        fit.predictor,
+        training.space,
+        np.r_[np.unique(training.labeled), training.unlabeled, training.background],
+        multi_label=fit.state.multi_label,
+        min_documents=min_documents,
+    )
+    return replace(fit, predictor=small)
+
+
+def last_settled_batch(fit: AnyFit, before: int | None = None) -> int:
+    """Return the newest batch that shows what is usual: one with labels, or the first pile.
+
+    Next month's file must not vouch for itself.
+    """
+    corpus = fit.state.corpus
+    first_pile = corpus.batches[corpus.roles == Role.UNLABELED][:1]
+    labeled = corpus.by_row(corpus.batches)[fit.training.labeled]
+    return int(np.r_[first_pile, labeled[labeled != before]].max(initial=0))

@@ -1,0 +1,80 @@
+"""Classifying batches of texts on a Dask cluster."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeAlias
+
+from semisup_core.errors import SemisupError
+from semisup_core.models.model import Answers, Model, classify, load_model
+from semisup_core.models.risk_control import Cut
+
+Classifier: TypeAlias = Callable[[Iterable[list[str]]], Iterator[Answers]]
+
+CLUSTER_WAIT_SECONDS = 20
+
+
+@contextmanager
+def cluster(address: str, model_file: Path, cut: Cut | None) -> Iterator[Classifier]:
+    """Workers get the model and the texts from here, so they need no shared disk."""
+    try:
+        distributed = import_module("distributed")
+    except ImportError as error:
+        raise SemisupError(
+            '--scheduler needs Dask. In the Semisup folder, run: pip install ".[cluster]"'
+        ) from error
+
+    def answers_of(task: Any) -> Answers:
+        with _naming_cluster_failures(address):
+            answers: Answers = task.result()
+        return answers
+
+    def classifier(batches: Iterable[list[str]]) -> Iterator[Answers]:
+        running: deque[Any] = deque()
+        for texts in batches:
+            with _naming_cluster_failures(address):
+                # A task takes its texts along, so another worker can redo it if the first dies.
+                running.append(
+                    client.submit(partial(_answers_on_worker, texts, cut), model, pure=False)
+                )
+            if len(running) > in_flight:
+                yield answers_of(running.popleft())
+        yield from map(answers_of, running)
+
+    with _naming_cluster_failures(address):
+        client = distributed.Client(address, timeout=CLUSTER_WAIT_SECONDS, set_as_default=False)
+    with client:
+        with _naming_cluster_failures(address):
+            client.wait_for_workers(1, timeout=CLUSTER_WAIT_SECONDS)
+            model = client.scatter(model_file.read_bytes(), broadcast=True, hash=False)
+            in_flight = 2 * sum(client.nthreads().values())
+        yield classifier
+
+
+@contextmanager
+def _naming_cluster_failures(address: str) -> Iterator[None]:
+    try:
+        yield
+    except SemisupError:
+        raise
+    except Exception as error:  # Dask raises here whatever went wrong on any of its machines.
+        raise SemisupError(
+            f"The Dask cluster at {address} could not do the work ({error}). Check the address, "
+            "and that it has workers with this version of Semisup installed."
+        ) from error
+
+
+def _answers_on_worker(texts: list[str], cut: Cut | None, model_file: bytes) -> Answers:
+    return classify(_model_in(model_file), texts, cut, with_familiarity=True)
+
+
+@lru_cache(maxsize=1)
+def _model_in(model_file: bytes) -> Model:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "model.semisup")
+        path.write_bytes(model_file)
+        return load_model(path)

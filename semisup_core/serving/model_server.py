@@ -1,0 +1,130 @@
+"""A saved model behind HTTP."""
+
+from collections.abc import Awaitable, Callable
+from secrets import compare_digest
+from typing import Annotated, Any
+
+from anyio import CapacityLimiter, to_thread
+from fastapi import FastAPI, Request, Response, Security
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.security import HTTPBearer
+from pydantic import BaseModel, ConfigDict, Field
+from starlette.middleware.trustedhost import TrustedHostMiddleware
+
+from semisup_core import __version__
+from semisup_core.errors import SemisupError
+from semisup_core.limits import MAX_REQUEST_BYTES, MAX_REQUEST_TEXTS
+from semisup_core.models.model import NO_TEXT, Model, classify, cut_of
+
+AT_ONCE = 2
+"""Requests that are worked on together. The rest wait, so memory stays level."""
+OPEN_ROUTES = ("/health", "/openapi.json")
+
+
+class Query(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    texts: Annotated[list[str], Field(max_length=MAX_REQUEST_TEXTS)]
+    precision: Annotated[float | None, Field(ge=0, lt=1)] = None
+    """Answer only where so many answers are right. 0 answers every text."""
+    probabilities: bool = False
+
+
+class Prediction(BaseModel):
+    label: str | list[str] | None
+    confidence: float | None
+    familiarity: float | None = None
+    reason: str | None = None
+    probabilities: dict[str, float] | None = None
+
+
+class Reply(BaseModel):
+    predictions: list[Prediction]
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+def model_app(model: Model, precision: float | None = None, token: str | None = None) -> FastAPI:
+    """Return the application. Without a `token`, it answers only to this machine's own names."""
+    app = FastAPI(
+        title="Semisup model",
+        version=__version__,
+        description=f"At most {MAX_REQUEST_TEXTS:,} texts and {MAX_REQUEST_BYTES:,} bytes at once.",
+        # Their pages would load scripts from other hosts.
+        docs_url=None,
+        redoc_url=None,
+        max_body_size=MAX_REQUEST_BYTES,
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
+        exception_handlers={RequestValidationError: _invalid, SemisupError: _refused},
+    )
+    turn = CapacityLimiter(AT_ONCE)
+    cut_of(model, precision)  # A precision that can't be kept fails now, and not in a request.
+
+    @app.get("/health")
+    async def health() -> dict[str, str]:
+        return {"status": "ok"}
+
+    @app.post(
+        "/predict",
+        response_model_exclude_unset=True,
+        responses={status: {"model": Problem} for status in (401, 413, 422)},
+        dependencies=[Security(HTTPBearer())] if token else [],
+    )
+    async def predict(query: Query) -> Reply:
+        return await to_thread.run_sync(_answer, model, query, precision, limiter=turn)
+
+    if token:
+        app.middleware("http")(_guard(token))
+    else:
+        # Otherwise a web page could reach it through a name of its own that points here.
+        app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost", "[::1]"])
+    return app
+
+
+def _answer(model: Model, query: Query, usual_precision: float | None) -> Reply:
+    cut = cut_of(model, usual_precision if query.precision is None else query.precision)
+    answers = classify(model, query.texts, cut, with_familiarity=True)
+    predictions = []
+    for at, reason in enumerate(answers.reasons.tolist()):
+        has_text = reason != NO_TEXT
+        more: dict[str, Any] = {"reason": reason} if reason else {}
+        if has_text and answers.familiarity is not None:
+            more["familiarity"] = answers.familiarity[at]
+        if has_text and query.probabilities:
+            more["probabilities"] = dict(
+                zip(model.classes_, answers.probabilities[at], strict=True)
+            )
+        confidence = answers.confidences[at] if has_text else None
+        predictions.append(Prediction(label=answers.names[at], confidence=confidence, **more))
+    return Reply(predictions=predictions)
+
+
+def _guard(token: str) -> Callable[..., Awaitable[Response]]:
+    """Return a check that runs before the body is read, which a route's own would not."""
+
+    async def guard(request: Request, go_on: Callable[[Request], Awaitable[Response]]) -> Response:
+        scheme, _, given = request.headers.get("authorization", "").partition(" ")
+        is_right = scheme.lower() == "bearer" and compare_digest(given.encode(), token.encode())
+        if is_right or request.scope["path"] in OPEN_ROUTES:
+            return await go_on(request)
+        detail = "Send the server's token in the header Authorization: Bearer TOKEN."
+        return JSONResponse({"detail": detail}, 401, {"WWW-Authenticate": "Bearer"})
+
+    return guard
+
+
+async def _invalid(request: Request, error: RequestValidationError) -> Response:
+    """FastAPI's own reply would repeat the whole request."""
+    first = error.errors()[0]
+    place = ascii(".".join(map(str, first["loc"][1:]))[:80] or "body").strip("'")
+    problem = "Not JSON" if first["type"] == "json_invalid" else f"{place}: {first['msg']}"
+    remedy = f'Send application/json like {{"texts": ["…"]}}, with up to {MAX_REQUEST_TEXTS:,}.'
+    status = 413 if first["type"] == "too_long" else 422
+    return JSONResponse({"detail": f"{problem}. {remedy}"}, status)
+
+
+async def _refused(request: Request, error: SemisupError) -> Response:
+    return JSONResponse({"detail": str(error)}, 422)
