@@ -8,6 +8,7 @@ import streamlit as st
 from pages.common.session import project_with_texts
 from pages.common.tabs import remembered_tabs
 from pages.compare.classes import show_classes
+from pages.compare.confidence import show_confidence
 from pages.compare.controls import choose_basis, choose_method
 from pages.compare.following import Pieces
 from pages.compare.methods import choose_curves, show_curves, show_table
@@ -48,8 +49,8 @@ if score:
         with column:
             show_finding(question, pieces.add(partial(standings.finding, question, method)))
 
-    methods_tab, classes_tab, shares_tab = remembered_tabs(
-        ["Methods", "Classes and mistakes", "Class shares"], "compare_tab"
+    methods_tab, classes_tab, shares_tab, confidence_tab = remembered_tabs(
+        ["Methods", "Classes and mistakes", "Class shares", "Confidence"], "compare_tab"
     )
     if methods_tab.open:
         table, curves = methods_tab.container(key="compare_methods").columns([3, 2], gap="large")
@@ -71,6 +72,12 @@ if score:
     if shares_tab.open:
         with shares_tab:
             show_shares(pieces.add(partial(standings.shares, method)).value)
+    if confidence_tab.open:
+        with confidence_tab:
+            show_confidence(
+                project,
+                lambda wanted: pieces.add(partial(standings.automation, method, wanted)).value,
+            )
 
 with status_line:
     pieces.follow()

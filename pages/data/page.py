@@ -9,6 +9,7 @@ from pages.common.session import current_project
 from pages.common.waiting import follow_changes
 from pages.data.adding import show_adding
 from pages.data.contents import show_counts, show_imports
+from pages.data.news import show_news
 from pages.data.projects import show_heading, show_others, show_start
 from pages.data.settings import show_settings
 from semisup_core.errors import SemisupError
@@ -31,6 +32,7 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
         state = project.workspace.state()
         show_counts(state)
         show_adding(project, state)
+        show_news(project, state)
         show_imports(project)
         show_settings(project)
         follow_changes(project, state)

@@ -1,23 +1,29 @@
 """The four things that can be exported. Each is made on a click, and then offered for download."""
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from datetime import datetime
 from pathlib import Path
 
 import streamlit as st
 
-from pages.common.messages import reporting_errors
+from pages.common.messages import plain, reporting_errors
+from pages.common.precision import choose_precision
 from pages.common.session import commands, team
 from pages.export.earlier import download_button
+from semisup_core.errors import SemisupError
 from semisup_core.project import AnyFit, Live, TooFewLabelsError, write_backup
 from semisup_core.reporting import (
     CSV_FOR_SPREADSHEETS,
     FORMATS,
     GUARD,
+    MIN_DOCUMENTS,
     MODEL_SUFFIX,
     LabelShape,
     card_of,
+    cost_of_sharing,
+    curl_line,
+    deployed,
     model_of,
     python_lines,
     usual_shape,
@@ -37,7 +43,9 @@ def offer_table(project: Live, method: str, fit: AnyFit | None) -> None:
         "Labeled table",
         f"All {n_rows:,} rows with your own columns, their label, how it was given, {guesses}.",
     )
-    with st.container(horizontal=True):
+    line = st.container(horizontal=True)
+    every = st.checkbox("Add every class's probability", disabled=fit is None)
+    with line:
         title = st.selectbox("Format", TABLE_FORMATS, label_visibility="collapsed", width=190)
         kind, shape = TABLE_FORMATS[title], None
         if project.state().multi_label:
@@ -58,9 +66,16 @@ def offer_table(project: Live, method: str, fit: AnyFit | None) -> None:
             newest = None
             with suppress(TooFewLabelsError):
                 newest = fit and _newest(project, fit)
-            write_labeled_table(project.workspace, newest, path, kind, shape)
+            write_labeled_table(project.workspace, newest, path, kind, shape, probabilities=every)
 
-        _offer(project, "table", "labels", kind.suffix, write, variant=(shape, method, bool(fit)))
+        _offer(
+            project,
+            "table",
+            "labels",
+            kind.suffix,
+            write,
+            variant=(shape, method, bool(fit), every),
+        )
     if kind.guarded:
         st.caption(f'{GUARD} For a program, choose "CSV, raw".')
 
@@ -71,22 +86,49 @@ def offer_model(project: Live, fit: AnyFit | None) -> None:
         st.button("Export model", disabled=True)
         return
 
-    def write(path: Path) -> None:
-        model_of(project.workspace, _newest(project, fit)).save(path)
+    buttons = st.container(horizontal=True)
+    with st.expander("Answer only when sure, or hand it over"):
+        is_careful = st.checkbox("Leave a text blank unless the model is sure")
+        precision = choose_precision("Answers that must be right") if is_careful else None
+        is_shared = st.checkbox("Make it shareable: small, and with no rare word of your texts")
+        min_documents = None
+        if is_shared:
+            min_documents = st.number_input("Texts that a word must be in", 2, None, MIN_DOCUMENTS)
+        for line in _terms(fit, precision, min_documents):
+            st.caption(plain(line))
 
-    with st.container(horizontal=True):
-        made = _offer(project, "model", fit.method.name, MODEL_SUFFIX, write)
+    def write(path: Path) -> None:
+        model_of(project.workspace, _newest(project, fit), precision, min_documents).save(path)
+
+    with buttons:
+        what = fit.method.name + "-shareable" * is_shared
+        made = _offer(project, "model", what, MODEL_SUFFIX, write, (precision, min_documents))
         if st.button("Model card and how to use it", type="tertiary", icon=":material/code:"):
-            _show_card(project, fit, made.name if made else f"model{MODEL_SUFFIX}")
+            with reporting_errors():
+                card = card_of(project.workspace, fit, precision, min_documents)
+                _show_card(card, made.name if made else f"model{MODEL_SUFFIX}")
+
+
+def _terms(fit: AnyFit, precision: float | None, min_documents: int | None) -> list[str]:
+    """Return what the model promises, and what sharing it costs."""
+    try:
+        with st.spinner("Measuring…") if precision or min_documents else nullcontext():
+            promise = [deployed(fit, min_documents).evidence.cut(precision)] if precision else []
+            cost = [cost_of_sharing(fit, min_documents)] if min_documents else []
+    except SemisupError as error:
+        return [str(error)]
+    return [*(cut.in_words for cut in promise), *cost]
 
 
 @st.dialog("Model card", width="medium")
-def _show_card(project: Live, fit: AnyFit, file_name: str) -> None:
-    st.code(card_of(project.workspace, fit), language=None)
+def _show_card(card: str, file_name: str) -> None:
+    st.code(card, language=None)
     st.markdown("**On the command line**")
     st.code(f"semisup predict {file_name} new.csv --out classified.csv", language="bash")
     st.markdown("**In Python**")
     st.code(python_lines(file_name), language="python")
+    st.markdown("**As a server**")
+    st.code(curl_line(file_name), language="bash")
 
 
 def offer_report(project: Live, fit: AnyFit | None) -> None:

@@ -6,8 +6,10 @@ from semisup_core.assessment.cooccurrence import ClassPair
 from semisup_core.assessment.group_shares import GroupShare, GroupShares
 from semisup_core.assessment.groups import NO_DATE, PERIODS, Groups
 from semisup_core.assessment.holdout import available_bases, best_basis
+from semisup_core.assessment.novelty import has_later_file, novelty_in
 from semisup_core.assessment.outcomes import ClassOutcome, SetOutcome
 from semisup_core.assessment.progress import contributions
+from semisup_core.assessment.reliability import Automation, Bin
 from semisup_core.assessment.scoring import best_estimate
 from semisup_core.assessment.shares import Share, Shares
 from semisup_core.assessment.standings import ALWAYS_LIVE, LiveStandings

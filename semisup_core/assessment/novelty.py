@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semisup_core.assessment.reliability import Deployed, last_settled_batch
+from semisup_core.assessment.reliability import Deployed
 from semisup_core.models.familiarity import UNFAMILIAR
 from semisup_core.models.fitting import AnyFit
 from semisup_core.space.groups import MAX_TEXTS, Group, find_groups
+from semisup_core.store.corpus import Role
+from semisup_core.store.state import State
 from semisup_core.wording import counted
 
 
@@ -27,17 +29,22 @@ class Novelty:
         )
 
 
+def has_later_file(state: State) -> bool:
+    """Return whether unlabeled texts were the last to be added to a project that had some."""
+    corpus = state.corpus
+    batches = corpus.by_row(corpus.batches)
+    piles = corpus.batches[corpus.roles == Role.UNLABELED]
+    return len(state.classes) > 1 and len(piles) > 0 and piles[0] < piles[-1] == batches.max()
+
+
 def novelty_in(fit: AnyFit) -> Novelty | None:
     """Return the news in the newest file, if the project had a pile of texts before it."""
     corpus, labels = fit.state.corpus, fit.state.by_row
     batches = corpus.by_row(corpus.batches)
-    newest = int(batches.max())
-    if newest <= last_settled_batch(fit, before=newest):
-        return None
-    rows = corpus.shuffled_rows
+    newest, rows = int(batches.max()), corpus.shuffled_rows
     # A check must stay blind, and a text with a label is no longer news.
     new = rows[((batches == newest) & ~(labels.present | labels.held_out))[rows]]
-    if not len(new):
+    if not len(new) or not has_later_file(fit.state):
         return None
     strange = new[Deployed(fit, before=newest).familiarity_of(new) < UNFAMILIAR]
     usual = rows[batches[rows] < newest][:MAX_TEXTS]

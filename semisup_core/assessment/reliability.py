@@ -34,6 +34,16 @@ class Bin(NamedTuple):
     n: int
 
 
+@dataclass(frozen=True)
+class Automation:
+    cut: Cut
+    share: float
+    """Of the labeled and unlabeled documents, those that would be answered."""
+    unsure_ids: list[int]
+    """The others that are still open, the least sure first."""
+    bins: list[Bin]
+
+
 @dataclass(frozen=True, eq=False)
 class Deployed:
     """A fit with all that a model needs beside it to say "not sure"."""
@@ -46,7 +56,7 @@ class Deployed:
     def familiarity(self) -> Familiarity:
         fit, training = self.fit, self.fit.training
         batches = fit.state.corpus.by_row(fit.state.corpus.batches)[training.unlabeled]
-        settled = training.unlabeled[batches <= last_settled_batch(fit, self.before)]
+        settled = training.unlabeled[batches <= _last_settled_batch(fit, self.before)]
         rows = np.r_[training.labeled, at_most(settled, MAX_TYPICAL)].astype(np.int64)
         given = np.zeros((len(rows), len(fit.classes)))
         if isinstance(fit, MultiFit):
@@ -100,9 +110,15 @@ class Deployed:
             bins.append(Bin(float(confidences[rows].mean()), accuracy, low, high, len(rows)))
         return bins
 
-    def answered(self, cut: Cut) -> Bools:
-        """Return whether the model would answer each row of the corpus."""
-        return cut.passes(self.fit.scores.confidences) & self._is_familiar
+    def automation(self, precision: float) -> Automation:
+        """Return what keeping to a precision would do on the corpus."""
+        state, confidences = self.fit.state, self.fit.scores.confidences
+        corpus, cut = state.corpus, self.evidence.cut(precision)
+        answered = cut.passes(confidences) & self._is_familiar
+        rows = state.open_rows[~answered[state.open_rows]]
+        ids = corpus.ids_of_rows(rows[np.argsort(confidences[rows], kind="stable")])
+        share = float(answered[corpus.rows[corpus.is_example]].mean())
+        return Automation(cut, share, ids, self.bins())
 
     @cached_property
     def _is_familiar(self) -> Bools:
@@ -142,7 +158,7 @@ def _distilled(fit: AnyFit, min_documents: int) -> AnyFit:
     return replace(fit, predictor=small)
 
 
-def last_settled_batch(fit: AnyFit, before: int | None = None) -> int:
+def _last_settled_batch(fit: AnyFit, before: int | None = None) -> int:
     """Return the newest batch that shows what is usual: one with labels, or the first pile.
 
     Next month's file must not vouch for itself.

@@ -10,6 +10,7 @@ from semisup_core.assessment.group_shares import GroupShares, group_shares
 from semisup_core.assessment.groups import Groups, groups_by
 from semisup_core.assessment.holdout import Holdout, best_basis, holdout_of, holdout_on
 from semisup_core.assessment.questions import answer
+from semisup_core.assessment.reliability import Automation, deployed
 from semisup_core.assessment.shares import Shares, class_shares
 from semisup_core.assessment.statistics.estimate import Basis, Estimate
 from semisup_core.assessment.statistics.findings import Finding, Question
@@ -113,6 +114,12 @@ class LiveStandings:
 
         name = "shares", method, groups.column, groups.per
         return self.project.derive(name, compute, settings=tuple(groups.names))
+
+    def automation(self, method: str, precision: float) -> Status[Automation]:
+        def compute(state: State, space: Space) -> Automation:
+            return deployed(self.project.workspace.fit(method, state, space)).automation(precision)
+
+        return self.project.derive(("automation", method, precision), compute)
 
     def _derive(
         self,

@@ -10,7 +10,17 @@ import click
 
 from semisup_core.errors import SemisupError
 
-COMMANDS = ("app", "train", "predict", "compare", "explain", "inspect", "simulate", "agreement")
+COMMANDS = (
+    "app",
+    "train",
+    "predict",
+    "serve",
+    "compare",
+    "explain",
+    "inspect",
+    "simulate",
+    "agreement",
+)
 
 
 class _Commands(click.Group):
@@ -30,6 +40,8 @@ class _Commands(click.Group):
             "--port",
             "--no-browser",
             "--team",
+            "--host",
+            "--url",
         ):
             args = ["app", *args]
         return super().parse_args(ctx, args)

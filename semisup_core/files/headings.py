@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from semisup_core.files.labels import class_key
 
@@ -46,6 +47,7 @@ PREDICTED = ("predicted_label", "confidence")
 ADDED = ("label", "label_source", *PREDICTED)
 """The columns that a labeled table has after the user's own."""
 
+_OPTIONAL = re.compile(rf"(semisup_)?((reason|familiarity)(_\d+)?$|{PROBABILITY})")
 _KNOWN = {*TEXT, *TEXT_LIKE, *LABEL, *ID}
 
 _GUESS = re.compile(
@@ -172,7 +174,8 @@ def last_added_columns(columns: Sequence[str]) -> list[str]:
     source, confidence = last_added("label_source", columns), last_added("confidence", columns)
     labels = [*added_labels(columns), source] if source else []
     predicted = _last_added_group("predicted_label", columns)
-    return [*labels, *predicted, *filter(None, [confidence])]
+    after = columns[list(columns).index(confidence) + 1 :] if confidence else ()
+    return [*labels, *predicted, *filter(None, [confidence]), *takewhile(_OPTIONAL.match, after)]
 
 
 def added_columns(columns: Sequence[str]) -> list[str]:

@@ -11,9 +11,9 @@ import regex
 from semisup_core.files.atomic import cannot_write
 from semisup_core.files.columns import text_of_export
 from semisup_core.files.grid import SAMPLE_ROWS
-from semisup_core.files.headings import added_name, is_our_labeled_table
+from semisup_core.files.headings import added_name, is_our_labeled_table, probability_names
 from semisup_core.files.label_shapes import LabelShape, shape_of
-from semisup_core.files.writing import Cell, Format, format_of, write_rows
+from semisup_core.files.writing import CONFIDENCE_DIGITS, Cell, Format, format_of, write_rows
 from semisup_core.models.fitting import AnyFit
 from semisup_core.reporting.answer_columns import AnswerColumns, ClassColumns, SetColumns
 from semisup_core.runtime.workspace import Workspace
@@ -38,6 +38,8 @@ def write_labeled_table(
     path: Path,
     kind: Format | None = None,
     shape: LabelShape | None = None,
+    *,
+    probabilities: bool = False,
 ) -> None:
     """Every labeled and unlabeled row as it came in, then its label and, given a fit, its guess."""
     state = fit.state if fit else workspace.state()
@@ -47,7 +49,10 @@ def write_labeled_table(
     answers: AnswerColumns = ClassColumns(state, fit)
     if state.multi_label:
         answers = SetColumns(state, fit, (shape or usual_shape(workspace)).suited_to(kind))
-    added = answers.headings(columns)
+    added, scores = answers.headings(columns), None
+    if fit and probabilities:
+        scores = fit.scores.probabilities.astype(float).round(CONFIDENCE_DIGITS)
+        added += probability_names([entry.name for entry in fit.classes], columns)
 
     # The text gets a column of its own unless our reader would find it where it is.
     sample = [cells for _, cells in islice(_examples(workspace, state), SAMPLE_ROWS)]
@@ -64,7 +69,8 @@ def write_labeled_table(
                 yield [*(cells.get(column, "") for column in columns), *[None] * len(added)]
                 continue
             cells[text_column] = state.corpus.texts[position]
-            yield [*(cells.get(column, "") for column in columns), *answers.cells(position)]
+            each = [] if scores is None else scores[state.corpus.rows[position]].tolist()
+            yield [*(cells.get(column, "") for column in columns), *answers.cells(position), *each]
 
     write_rows(path, [*columns, *added], rows(), kind)
 

@@ -7,7 +7,7 @@ from semisup_core.explanation.explaining import Pair
 from semisup_core.explanation.mule_cases import find_cases
 from semisup_core.project.commands import Commands
 from semisup_core.project.samples import SAMPLES
-from semisup_core.reporting.exports import model_of
+from semisup_core.reporting.packaging import model_of
 
 
 def pair_of(workspace):

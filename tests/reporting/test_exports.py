@@ -1,7 +1,6 @@
 import csv
 import json
 import zipfile
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -15,12 +14,11 @@ from semisup_core.methods.table import METHODS
 from semisup_core.project.commands import Commands
 from semisup_core.reporting.exports import (
     earlier_exports,
-    model_of,
     new_export,
     write_labeled_table,
 )
+from semisup_core.reporting.packaging import model_of
 from semisup_core.reporting.report import typical_examples
-from semisup_core.space.encoder import Encoder
 
 MARCH = """\
 Ref,Comment,label,confidence
@@ -144,10 +142,10 @@ def test_the_card_counts_the_words_that_the_model_holds(workspace):
     assert "and 4 words" in " ".join(model_of(workspace, workspace.fit("lsi-bg")).card.split())
 
 
-def test_the_card_names_an_encoder_however_deep_it_lies(taught):
-    fit = taught.fit("naive-bayes")
-    nested = replace(fit, predictor=(fit.predictor, (Encoder("minilm"),)))
-    assert "The encoder minilm" in model_of(taught, nested).card
+def test_the_card_names_an_encoder_however_deep_it_lies(taught, encoder_folder):
+    Commands(taught).change_settings(encoder=str(encoder_folder))
+    assert "The encoder" in model_of(taught, taught.fit("auto")).card
+    assert "No network" in model_of(taught, taught.fit("em"), min_documents=2).card
 
 
 def test_an_export_that_was_added_again_does_not_pile_up_our_columns(workspace, tmp_path):

@@ -1,0 +1,85 @@
+"""Whether confidence means what it says, and how many rows a precision automates."""
+
+from collections.abc import Callable
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from pages.common.messages import plain, reporting_errors
+from pages.common.precision import choose_precision
+from pages.common.session import commands, link_to
+from pages.compare.figures import draw
+from semisup_core.assessment import Automation, Bin
+from semisup_core.palette import COLOURS, NO_CLASS
+from semisup_core.project import Live
+from semisup_core.wording import counted
+
+MOST_QUEUED = 500
+
+
+def show_confidence(project: Live, automation_at: Callable[[float], Automation | None]) -> None:
+    plot, choice = st.columns(2, gap="large")
+    with choice:
+        st.markdown("**Answer only when sure**")
+        precision = choose_precision("How many of the answers must be right?")
+        if (found := automation_at(precision)) is None:
+            st.caption(":material/hourglass_top: Working it out…")
+            return
+        _show_automation(project, found)
+    with plot:
+        st.markdown("**Does confidence mean what it says?**")
+        if not found.bins:
+            st.info("That takes random checks or a test file.", icon=":material/info:")
+            return
+        draw(_reliability_figure(found.bins), "compare_reliability")
+        st.caption(
+            "Each dot is a group of documents, with its 95% interval. On the dotted line, "
+            "confidence is honest. Below it, the model is too sure."
+        )
+
+
+def _show_automation(project: Live, found: Automation) -> None:
+    if found.cut.confidence is None:
+        st.info(plain(found.cut.in_words), icon=":material/info:")
+        link_to("Label", "Label some checks" if found.cut.n_more else "Label more texts")
+        return
+    st.html(
+        f'<div class="compare-headline"><b>{found.share:.0%}</b><div><strong>of the rows '
+        "would be answered</strong><br><small>The rest come out blank, for a person.</small></div></div>"
+    )
+    st.caption(plain(found.cut.in_words))
+    ids = found.unsure_ids[:MOST_QUEUED]
+    if ids and st.session_state.get("queued_unsure") == ids:
+        st.success("They are at the front of the queue.", icon=":material/check:")
+        link_to("Label", "Label them")
+    elif ids:
+        which = "least sure" if len(ids) < len(found.unsure_ids) else "other"
+        if st.button(f"Send the {which} {counted(len(ids), 'text')} to the queue"):
+            with reporting_errors():
+                commands(project).send_to_queue(ids)
+                st.session_state["queued_unsure"] = ids
+                st.rerun()
+    link_to("Export", "Export a model that keeps to it")
+
+
+def _reliability_figure(bins: list[Bin]) -> go.Figure:
+    figure = go.Figure()
+    honest = {"color": NO_CLASS, "dash": "dot"}
+    figure.add_scatter(x=[0, 1], y=[0, 1], mode="lines", line=honest, hoverinfo="skip")
+    figure.add_scatter(
+        x=[each.confidence for each in bins],
+        y=[each.accuracy for each in bins],
+        error_y={
+            "array": [each.high - each.accuracy for each in bins],
+            "arrayminus": [each.accuracy - each.low for each in bins],
+            "thickness": 1,
+        },
+        customdata=[each.n for each in bins],
+        mode="lines+markers",
+        marker={"color": COLOURS[0], "size": 9},
+        hovertemplate="%{customdata:,} documents: %{x:.0%} sure, %{y:.0%} right<extra></extra>",
+    )
+    figure.update_xaxes(title="Confidence", tickformat=".0%", range=[0, 1.02])
+    figure.update_yaxes(title="Right", tickformat=".0%", range=[0, 1.02])
+    figure.update_layout(height=340, showlegend=False)
+    return figure

@@ -1,0 +1,90 @@
+import socket
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx2
+import pytest
+from click.testing import CliRunner
+from starlette.testclient import TestClient
+
+from benchmarks.driving import Server
+from semisup_core import Project, load_model
+from semisup_core.cli import semisup
+from semisup_core.serving.model_server import model_app
+
+
+@pytest.fixture
+def model(tmp_path, tickets):
+    texts, labels = tickets(60)
+    project = Project.create(tmp_path / "p")
+    project.add(texts, "labeled", labels[:9] + [None] * 51)
+    return project.train()
+
+
+def client_of(model, **options):
+    return TestClient(model_app(model, **options), base_url="http://127.0.0.1")
+
+
+def test_sixteen_clients_get_the_answers_of_load_model(model, tickets, tmp_path):
+    model.save(path := tmp_path / "m.semisup")
+    server = Server(tmp_path / "server")
+    server.command = lambda: [sys.executable, "-m", "semisup_core", "serve", path, f"--port={server.port}"]  # fmt: skip
+    batches = [tickets(20, seed)[0] for seed in range(32)]
+    with server, httpx2.Client(trust_env=False, timeout=60) as http, ThreadPoolExecutor(16) as pool:
+        ask = lambda texts: http.post(f"{server.url}/predict", json={"texts": texts}).json()  # noqa: E731
+        replies = list(pool.map(ask, batches))
+    loaded = load_model(path)
+    for texts, reply in zip(batches, replies, strict=True):
+        assert [each["label"] for each in reply["predictions"]] == loaded.predict(texts).tolist()
+        confidences = [each["confidence"] for each in reply["predictions"]]
+        assert confidences == pytest.approx(loaded.predict_proba(texts).max(axis=1), abs=1e-5)
+
+
+def test_odd_texts_are_answered_and_an_empty_one_says_why_not(model):
+    body = b'{"texts": ["invoice \\u0000 refund", " "], "probabilities": true}'
+    client, headers = client_of(model), {"Content-Type": "application/json"}
+    first, second = client.post("/predict", content=body, headers=headers).json()["predictions"]
+    assert first["label"] == "billing" and sum(first["probabilities"].values()) == pytest.approx(1)
+    assert second == {"label": None, "confidence": None, "reason": "no text"}
+    assert client.post("/predict", json={"texts": []}).json() == {"predictions": []}
+    assert client.get("/health").json() == {"status": "ok"}
+    assert "/predict" in client.get("/openapi.json").json()["paths"]
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "cause"),
+    [
+        (b"{", 422, "Not JSON"),
+        (b'{"text": "a"}', 422, "texts"),
+        (b'{"texts": "a"}', 422, "valid list"),
+        (b'{"texts": ["a", 1]}', 422, "texts.1"),
+        (b'{"texts": [], "\\ud800": 1}', 422, "Send"),
+        (b'{"texts": ["a"], "precision": NaN}', 422, "precision"),
+        (b'{"texts": ["a"], "precision": 0.9}', 422, "22 more random checks"),
+        (b'{"texts": [' + b'"a",' * 1000 + b'"a"]}', 413, "1,000"),
+        (b'{"texts": ["' + b"a" * 2**21 + b'"]}', 413, "arge"),
+    ],
+    ids=range(9),
+)
+def test_a_bad_request_is_told_its_cause(model, body, status, cause):
+    headers = {"Content-Type": "application/json"}
+    reply = client_of(model).post("/predict", content=body, headers=headers)
+    assert reply.status_code == status and cause in reply.text
+
+
+def test_a_token_is_needed_once_there_is_one(model):
+    client, query = client_of(model, token="secret"), {"texts": ["invoice"]}
+    statuses = [
+        client.post("/predict", json=query, headers={"Authorization": given}).status_code
+        for given in ("", "Bearer wrong", "Basic secret", "Bearer secret")
+    ]
+    assert statuses == [401, 401, 401, 200] and client.get("/health").status_code == 200
+    assert client_of(model).get("/health", headers={"Host": "example.org"}).status_code == 400
+
+
+def test_it_does_not_start_unguarded_or_on_a_taken_port(model, tmp_path):
+    model.save(path := str(tmp_path / "m.semisup"))
+    assert "Add --token" in CliRunner().invoke(semisup, ["serve", path, "--host=0.0.0.0"]).stderr
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        said = CliRunner().invoke(semisup, ["serve", path, f"--port={taken.getsockname()[1]}"])
+    assert "Choose another --port" in said.stderr
