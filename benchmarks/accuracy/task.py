@@ -18,6 +18,7 @@ from semisup_core.space.space import Space, build_space
 from semisup_core.space.views import Texts
 
 SETS = ("newsgroups", "banking77", "stackoverflow", "ag_news", "trec", "webkb", "movie_reviews")
+SKEWED = ("airline_tweets", "tweet_emotion", "sms_spam")
 SEEDS = (0, 1, 2)
 GIVEN = (1, 5, 20)
 CHOSEN = (5, 20)

@@ -1,11 +1,16 @@
 """The speed table, each row beside its peer in the same run. See docs/benchmarks.md."""
 
 from benchmarks.datasets import data_parser
-from benchmarks.speed import keys, refit, scale, space
+from benchmarks.speed import keys, predict, refit, scale, space
 from benchmarks.speed.table import markdown
 
-PARTS = {"space": space, "refit": refit, "keys": keys, "scale": scale}
-DETAILS = {"refit": refit.many_labels, "keys": keys.memory, "scale": scale.details}
+PARTS = {"space": space, "refit": refit, "predict": predict, "keys": keys, "scale": scale}
+DETAILS = {
+    "predict": predict.serving,
+    "refit": refit.many_labels,
+    "keys": keys.memory,
+    "scale": scale.details,
+}
 
 
 def main() -> None:

@@ -45,7 +45,7 @@ def _show_automation(project: Live, found: Automation) -> None:
         return
     st.html(
         f'<div class="compare-headline"><b>{found.share:.0%}</b><div><strong>of the rows '
-        "would be answered</strong><br><small>The rest come out blank, for a person.</small></div></div>"
+        "would be answered</strong><br><small>The rest are left for a person.</small></div></div>"
     )
     st.caption(plain(found.cut.in_words))
     ids = found.unsure_ids[:MOST_QUEUED]

@@ -12,7 +12,7 @@ from semisup_core.files.reading import read_table
 from semisup_core.files.table import ReadOptions, Upload
 from semisup_core.models import model_file
 from semisup_core.models.model import Model
-from semisup_core.models.predicting import predict_files
+from semisup_core.models.predicting import FileRun
 from semisup_core.models.scores import MultiScores
 from semisup_core.records import record
 
@@ -38,8 +38,8 @@ def saved(tmp_path):
 
 def predicted(model, name):
     lines = "\n".join(json.dumps({"text": text}) for text in TEXTS)
-    predict_files(
-        model, [Upload("new.jsonl", lines.encode())], model.with_name(name), ReadOptions()
+    FileRun(model).classify(
+        [Upload("new.jsonl", lines.encode())], model.with_name(name), ReadOptions()
     )
     return model.with_name(name)
 

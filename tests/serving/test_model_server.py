@@ -28,7 +28,8 @@ def client_of(model, **options):
 def test_sixteen_clients_get_the_answers_of_load_model(model, tickets, tmp_path):
     model.save(path := tmp_path / "m.semisup")
     server = Server(tmp_path / "server")
-    server.command = lambda: [sys.executable, "-m", "semisup_core", "serve", path, f"--port={server.port}"]  # fmt: skip
+    flags = ["serve", path, f"--port={server.port}"]
+    server.command = lambda: [sys.executable, "-m", "semisup_core", *flags]
     batches = [tickets(20, seed)[0] for seed in range(32)]
     with server, httpx2.Client(trust_env=False, timeout=60) as http, ThreadPoolExecutor(16) as pool:
         ask = lambda texts: http.post(f"{server.url}/predict", json={"texts": texts}).json()  # noqa: E731
