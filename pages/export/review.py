@@ -10,7 +10,10 @@ from semisup_core.reporting import references_of, review_of
 
 def offer_review(project: Live, state: State) -> None:
     workspace = project.workspace
-    review, has_references = review_of(workspace, state), references_of(workspace, state.corpus).citations
+    review, has_references = (
+        review_of(workspace, state),
+        references_of(workspace, state.corpus).citations,
+    )
     if not review and not (has_references and len(state.classes)):
         return
     with st.container(border=True):
@@ -19,7 +22,11 @@ def offer_review(project: Live, state: State) -> None:
         first = review.goal.class_id if review else min(sizes, key=sizes.__getitem__)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             class_id = st.selectbox(
-                "The class that is included", sizes, [*sizes].index(first), state.classes.name, width=240
+                "The class that is included",
+                sizes,
+                [*sizes].index(first),
+                state.classes.name,
+                width=240,
             )
             review = review_of(workspace, state, class_id)
             if review is None:

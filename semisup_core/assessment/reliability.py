@@ -72,14 +72,13 @@ class Deployed:
         if features.meaning and fit.method.name == "auto":
             views.append(features.meaning)
         is_labeled = np.arange(len(rows)) < len(training.labeled)
-        probabilities = fit.score(texts).probabilities
-        return fit_familiarity(views, texts, probabilities, given, is_labeled, min_texts)
+        return fit_familiarity(views, texts, fit.predictor, given, is_labeled, min_texts)
 
     def familiarity_of(self, rows: Ints) -> Floats:
-        texts, probabilities = self.fit.training.space.texts, self.fit.scores.probabilities
+        texts, predictor = self.fit.training.space.texts, self.fit.predictor
         batches = np.array_split(rows, max(-(-len(rows) // BATCH), 1))
         return np.concatenate(
-            [self.familiarity.of(texts.take(some), probabilities[some]) for some in batches]
+            [self.familiarity.of(texts.take(some), predictor) for some in batches]
         )
 
     @cached_property
@@ -92,7 +91,7 @@ class Deployed:
         if (holdout := self.holdout) is None:
             return NO_EVIDENCE
         texts, confidences, right = self._judged
-        familiarity = self.familiarity.of(texts, self.fit.score(texts).probabilities)
+        familiarity = self.familiarity.of(texts, self.fit.predictor)
         # An unfamiliar text is never answered, so it takes no part in any cut.
         counted = confidences * (familiarity >= UNFAMILIAR)
         return Evidence.of(counted, right, holdout.basis.counted(len(holdout)))

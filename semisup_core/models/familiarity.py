@@ -13,7 +13,10 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit, logit
 
-from semisup_core.arrays import Floats, Ints, Matrix
+from semisup_core.arrays import Bools, Floats, Ints, Matrix
+from semisup_core.methods.auto.model import Auto
+from semisup_core.methods.auto.scorer import centred
+from semisup_core.methods.training import Predictor
 from semisup_core.records import record
 from semisup_core.space.log_entropy import Weighted
 from semisup_core.space.rows import unit_rows
@@ -37,9 +40,9 @@ class Familiarity:
     weights: Floats
     intercept: float
 
-    def of(self, texts: Texts, probabilities: Floats) -> Floats:
+    def of(self, texts: Texts, predictor: Predictor) -> Floats:
         likeness = [_products(texts[view], rows) for view, rows in self._pairs]
-        signs = _signs(probabilities, likeness, _known_share(self.words, texts))
+        signs = _signs(_log_odds(predictor, texts), likeness, _known_share(self.words, texts))
         familiarity: Floats = expit(signs @ self.weights + self.intercept)
         # The scale is the project's own, and in a tiny one a text of nothing known could pass.
         return familiarity * np.any([each.any(axis=1) for each in likeness], axis=0)
@@ -52,9 +55,9 @@ class Familiarity:
 def fit_familiarity(
     views: Sequence[View[Any]],
     texts: Texts,
-    probabilities: Floats,
+    predictor: Predictor,
     given: Floats,
-    is_labeled: Any,
+    is_labeled: Bools,
     min_texts: int = 1,
 ) -> Familiarity:
     """Return the familiarity that some of a corpus's `texts` define.
@@ -62,7 +65,8 @@ def fit_familiarity(
     `given` has a 1 for each class that a text is labeled with. A class with fewer than `min_texts`
     typical texts gets no prototype.
     """
-    members = np.where(is_labeled[:, None], given, _surer_half(probabilities)).astype(np.float32)
+    scores = _log_odds(predictor, texts)
+    members = np.where(is_labeled[:, None], given, _surer_half(scores)).astype(np.float32)
     members *= members.sum(axis=0) >= min_texts
     sums = [sparse.csr_array(members.T) @ texts[view] for view in views]
     words = next((view for view in views if isinstance(view, Weighted)), None)
@@ -76,7 +80,7 @@ def fit_familiarity(
         for view, total in zip(views, sums, strict=True)
     ]
     known = _known_share(words and _without_rarest(words, texts), sample)
-    signs = _signs(probabilities[rows], likeness, known)
+    signs = _signs(scores[rows], likeness, known)
 
     weights = np.array([LEAD_WEIGHT * has_unlabeled, WORDING_WEIGHT, *[1] * len(views)])
     weights /= np.maximum(signs.std(axis=0), LEAST_SPREAD)
@@ -86,20 +90,26 @@ def fit_familiarity(
     return Familiarity(tuple(views), prototypes, words, scale * weights, float(-scale * middle))
 
 
-def _signs(probabilities: Floats, likeness: list[Floats], known: Floats) -> Floats:
-    logs = np.log(probabilities.astype(np.float64).clip(1e-30))
+def _log_odds(predictor: Predictor, texts: Texts) -> Floats:
+    """Return the scores less their mean. Those of `auto` say more before they are calibrated."""
+    if isinstance(predictor, Auto):
+        return centred(predictor.scores(texts))
+    return centred(np.log(predictor.predict_proba(texts).astype(np.float64).clip(1e-30)))
+
+
+def _signs(logs: Floats, likeness: list[Floats], known: Floats) -> Floats:
     best = np.arange(len(logs)), logs.argmax(axis=1)
     near = [np.sqrt(cosines[best].clip(0) * known) for cosines in likeness]
-    return np.column_stack([logs[best] - logs.mean(axis=1), known, *near])
+    return np.column_stack([logs[best], known, *near])
 
 
-def _surer_half(probabilities: Floats) -> Floats:
+def _surer_half(scores: Floats) -> Floats:
     """Return a 1 for each text that is among the surer half of those predicted to be of a class."""
-    members = np.zeros_like(probabilities)
-    answers: Ints = probabilities.argmax(axis=1)
+    members = np.zeros_like(scores)
+    answers: Ints = scores.argmax(axis=1)
     for column in np.unique(answers).tolist():
-        own = probabilities[:, column] * (answers == column)
-        members[:, column] = own >= np.median(own[answers == column])
+        own = scores[answers == column, column]
+        members[answers == column, column] = own >= np.median(own)
     return members
 
 

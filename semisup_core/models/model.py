@@ -138,5 +138,5 @@ def _scored(
         rows = slice(start, start + size)
         probabilities[rows] = parts.predictor.predict_proba(batch := Texts(strings[rows]))
         if measure:
-            familiarity[rows] = measure.of(batch, probabilities[rows])
+            familiarity[rows] = measure.of(batch, parts.predictor)
     return probabilities, familiarity if measure else None

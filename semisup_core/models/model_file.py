@@ -66,7 +66,7 @@ def read_model(path: Path) -> ModelParts:
         if answer.shape != (1, len(classes)) or not np.isfinite(answer).all():
             raise ValueError("the classes do not match the classifier")
         if familiarity:
-            familiarity.of(probe, answer)
+            familiarity.of(probe, predictor)
         if (precision := manifest.get("precision")) is not None:
             evidence.cut(precision)
         columns = tuple(tuple(map(str, some)) for some in manifest.get("text_columns", ()))

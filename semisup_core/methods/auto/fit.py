@@ -7,6 +7,7 @@ from threadpoolctl import ThreadpoolController
 
 from semisup_core.arrays import Floats, Ints
 from semisup_core.methods.auto.blend import choose_blend
+from semisup_core.methods.auto.calibration import fit_calibration
 from semisup_core.methods.auto.model import Auto, Part
 from semisup_core.methods.auto.ridge import Ridge
 from semisup_core.methods.auto.scorer import rows_of
@@ -64,7 +65,9 @@ def fit_auto(training: Training) -> Auto:
     ]
     ridge_intercept = sharpness * supervised.intercept
     intercept = ridge_intercept + reliance * self_trained.intercept
-    return Auto(tuple(parts), intercept, ridge_intercept, weights.noise, sharpness)
+    blended = sharpness * scores + reliance * self_trained(unlabeled.views)
+    calibration = fit_calibration(train, blended[unlabeled.measured])
+    return Auto(tuple(parts), intercept, ridge_intercept, weights.noise, sharpness, calibration)
 
 
 def _unlabeled_rows(training: Training) -> Ints:

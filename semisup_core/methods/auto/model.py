@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import softmax
 
 from semisup_core.arrays import Floats
+from semisup_core.methods.auto.calibration import Calibration
 from semisup_core.methods.auto.ridge import Weights, similarity
 from semisup_core.methods.auto.training_set import training_set_of
 from semisup_core.methods.training import Training
@@ -33,8 +34,12 @@ class Auto:
     noise: float
     sharpness: float
     """The multiplier that turned the ridge's scores into log odds."""
+    calibration: Calibration | None = None
+    """None in older model files."""
 
     def predict_proba(self, texts: Texts) -> Floats:
+        if self.calibration:
+            return self.calibration.probabilities(self.scores(texts))
         probabilities: Floats = softmax(self.scores(texts), axis=1)
         return probabilities
 
