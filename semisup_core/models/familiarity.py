@@ -45,7 +45,7 @@ class Familiarity:
         signs = _signs(_log_odds(predictor, texts), likeness, _known_share(self.words, texts))
         familiarity: Floats = expit(signs @ self.weights + self.intercept)
         # The scale is the project's own, and in a tiny one a text of nothing known could pass.
-        return familiarity * np.any([each.any(axis=1) for each in likeness], axis=0)
+        return np.where(np.hstack(likeness).any(axis=1), familiarity, 0)
 
     @property
     def _pairs(self) -> list[tuple[View[Any], Matrix]]:

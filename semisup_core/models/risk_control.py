@@ -22,6 +22,8 @@ RISK = 0.1
 STARTS = (1 / 3, 2 / 3, 1 / 6)
 """The shares of the checks at which testing starts. Few checks afford only the first ones."""
 STEPS = 18
+FEWEST_TO_GO_BY = 15
+"""The answers from which the number of checks needed is foretold. Fewer may be mere luck."""
 
 
 @dataclass(frozen=True)
@@ -102,21 +104,27 @@ class Evidence:
             at = np.arange(total) * n // total
             ranks = np.where(self.confidences[at] > 0, np.linspace(1, 0.5, total), 0)
             more = Evidence(ranks, np.diff(np.floor(errors + 0.5)) == 0, "")
-            if more._lowest_passing(precision) is not None:
+            lowest = more._lowest_passing(precision)
+            if lowest is not None and np.mean(ranks > lowest) * n >= FEWEST_TO_GO_BY:
                 return int(total - n)
         return 0
 
     @property
     def _errors(self) -> Floats:
-        """The running count of mistakes, smoothed by one that a few checks may well have missed."""
-        return np.append(0, np.cumsum(~self.right)) + np.linspace(0, 0.5, len(self.right) + 1)
+        """The running count of mistakes, with half of one that a few checks may well have missed."""
+        errors: Floats = np.r_[0, np.cumsum(~self.right)] + np.linspace(0, 0.5, len(self.right) + 1)
+        return errors
 
 
 NO_EVIDENCE = Evidence(np.empty(0), np.empty(0, bool), "")
 
 
 def checked_precision(precision: object) -> float:
-    if isinstance(precision, bool) or not isinstance(precision, Real) or not 0 < precision < 1:
+    if (
+        isinstance(precision, bool)
+        or not isinstance(precision, Real)
+        or not 0 < float(precision) < 1
+    ):
         raise SemisupError(
             f"The precision is {precision!r}. Give a share between 0 and 1, such as 0.95."
         )

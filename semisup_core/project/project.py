@@ -21,12 +21,13 @@ from semisup_core.labeling.candidates import suggested_rows
 from semisup_core.labeling.filters import Filter
 from semisup_core.labeling.finding.screening import TARGET, Recall, Screening, class_to_find
 from semisup_core.labeling.search import matching_rows
+from semisup_core.limits import MIN_DOCUMENTS
 from semisup_core.models.model import Model
 from semisup_core.project.adding import read_argument
 from semisup_core.project.commands import Answer, Commands
 from semisup_core.project.exporting import export_to
 from semisup_core.project.members import OWNER, Member
-from semisup_core.reporting.exports import model_of
+from semisup_core.reporting.packaging import model_of
 from semisup_core.reporting.share_table import share_table
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Role
@@ -284,9 +285,21 @@ class Project:
         fit = self._workspace.fit(method)
         return estimate_on(fit, best_basis(fit.state, rough=False, enough_checks=1))
 
-    def train(self, method: str = "auto") -> Model:
-        """Fit a method to the labels so far."""
-        return model_of(self._workspace, self._workspace.fit(method))
+    def train(
+        self,
+        method: str = "auto",
+        *,
+        precision: float | None = None,
+        shareable: bool = False,
+        min_documents: int = MIN_DOCUMENTS,
+    ) -> Model:
+        """Fit a method to the labels so far.
+
+        With a `precision`, the model answers only where the checks vouch for so many right answers.
+        A `shareable` one holds no text's vector, and only words that `min_documents` texts have.
+        """
+        fit = self._workspace.fit(method)
+        return model_of(self._workspace, fit, precision, min_documents if shareable else None)
 
     def shares(
         self,

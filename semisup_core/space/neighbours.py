@@ -39,7 +39,7 @@ class Position:
     def compute(self, texts: Texts) -> Floats:
         # Anchors magnify rounding error, and in double precision the batch's size leaves none.
         precision = np.float64 if self.exact else np.float32
-        joined = np.hstack([texts[source] for source in self.sources], dtype=precision)
+        joined: Floats = np.hstack([texts[source] for source in self.sources], dtype=precision)
         positions: Floats = unit_rows(joined @ self.axes).astype(np.float32, copy=False)
         return positions
 

@@ -29,7 +29,6 @@ class Tone:
     stems: tuple[str, ...]
     valences: Floats
     """The whole list, from -4 to 4, so it says nothing of the corpus."""
-    centre: Floats
     scale: float
 
     def compute(self, texts: Texts) -> Floats:
@@ -46,8 +45,7 @@ class Tone:
         )
         sums = np.column_stack([kind, unkind, kind - unkind])
         columns = np.tanh(sums / (0.75 * np.sqrt(lengths + 4))[:, None])
-        # Like the other views, it knows nothing of a text without words.
-        rows: Floats = (columns - self.centre) * self.scale * (lengths > 0)[:, None]
+        rows: Floats = self.scale * columns
         return rows.astype(np.float32)
 
     @cached_property
@@ -56,11 +54,11 @@ class Tone:
 
 
 def fit_tone(texts: Texts) -> Tone:
-    """Return the view, centred on these texts and with rows of about unit length."""
-    rows = Tone(*_lexicon(), np.zeros(3), 1.0).compute(texts)
+    """Return the view, scaled so that these texts' rows have a spread of 1."""
+    rows = Tone(*_lexicon(), 1.0).compute(texts)
     # The floor keeps a corpus with hardly a feeling in it from magnifying the few that it has.
     length = max(float(np.sqrt(rows.var(axis=0).sum())), 0.3)
-    return Tone(*_lexicon(), rows.mean(axis=0), 1 / length)
+    return Tone(*_lexicon(), 1 / length)
 
 
 @cache

@@ -17,6 +17,8 @@ from semisup_core.records import record
 
 INTERCEPT, MARGIN, MARGIN_BY_LABELS, MARGIN_BY_UNEVENNESS, PEAK = -0.87, 2.38, 0.28, -3.48, 0.65
 LEAST_SLOPE = 0.3
+MOST_RAISED = 1.5
+"""Log odds for each unit of log margin. Where the labels show nothing, the margins are near 0."""
 HALF_TRUSTED = 600
 """The labels at which the cross-validated scores count for half."""
 UNSEEN, MOST_UNSEEN = 0.85, 0.45
@@ -39,6 +41,7 @@ class Calibration:
         others, margins, peaks = signs(scores)
         own = -np.log(np.exp(others).sum(axis=1) + 1e-300)
         guess = self.intercept + self.slope * margins + self.peak_slope * peaks
+        guess = np.minimum(guess, own + MOST_RAISED * margins)
         chances = self.seen * expit(self.trust * own + (1 - self.trust) * guess)
         wanted, factors = -logit(chances.clip(1e-9, 1 - 1e-9)), np.ones(len(scores))
         nearest = others.max(axis=1)

@@ -20,6 +20,8 @@ BATCH = 5_000
 class AutoClassifier(SemiSupervisedClassifier):
     """Semisup's default method on raw texts, of which those labeled -1 are learned from too.
 
+    As in a project, classes that have words for names are helped by those words.
+
     Parameters
     ----------
     language : str, default="english"
@@ -65,6 +67,7 @@ class AutoClassifier(SemiSupervisedClassifier):
                 n_classes=len(self.classes_),
                 unlabeled=np.setdiff1d(np.arange(len(rows)), labeled),
                 background=np.arange(len(rows), len(space.texts)),
+                hints=tuple(map(str, self.classes_)),
             )
         )
         return self
