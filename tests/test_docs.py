@@ -38,6 +38,12 @@ def users_folder(tmp_path, monkeypatch, veterinary):
     monkeypatch.chdir(folder)
     titles = pd.read_csv("labeled.csv")
     titles.set_axis(["Subject", "Label"], axis=1).assign(Body="Hello").to_csv("tickets.csv")
+    support = pd.read_csv("answers.csv").set_axis(["body", "answer"], axis=1)
+    support.assign(
+        ticket=1000 + support.index,
+        region=support.index.map(lambda number: ("North", "South")[number % 2]),
+        opened=pd.date_range("2025-01-01", periods=len(support), freq="4h"),
+    ).to_csv("support.csv", index=False)
     titles[["text"]].to_csv("march.csv", index=False)
     titles[["text"]].to_excel("april.xlsx", index=False)
     semisup_core.Project(veterinary).train("baseline").save("tickets.semisup")

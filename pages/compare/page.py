@@ -13,7 +13,7 @@ from pages.compare.controls import choose_basis, choose_method
 from pages.compare.following import Pieces
 from pages.compare.methods import choose_curves, show_curves, show_table
 from pages.compare.play import show_play
-from pages.compare.shares import show_shares
+from pages.compare.shares import show_shares_by
 from pages.compare.summary import show_accuracy, show_finding, show_no_basis
 from semisup_core.assessment import FLATTERY, LiveStandings, Question
 from semisup_core.project import METHODS
@@ -33,13 +33,12 @@ pieces = Pieces()
 status_line = st.container(key="compare_status")
 
 if basis is None:
-    shares = pieces.add(partial(standings.shares, method))
-    with status_line:
-        pieces.follow()
-    if shares.value:
+    if pieces.add(partial(standings.shares, method)).value:
         show_no_basis(state)
         st.subheader("Class shares", anchor=False)
-        show_shares(shares.value)
+        show_shares_by(standings, pieces, method)
+    with status_line:
+        pieces.follow()
     st.stop()
 
 score = pieces.add(partial(standings.score, method)).value
@@ -71,7 +70,7 @@ if score:
             show_classes(score)
     if shares_tab.open:
         with shares_tab:
-            show_shares(pieces.add(partial(standings.shares, method)).value)
+            show_shares_by(standings, pieces, method)
     if confidence_tab.open:
         with confidence_tab:
             show_confidence(

@@ -1,18 +1,30 @@
 """How much of the corpus each class makes up."""
 
 from dataclasses import astuple
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from pages.common.session import link_to
 from pages.compare.figures import draw, shares_figure
-from semisup_core.assessment import ClassPair, Shares
+from pages.compare.following import Pieces
+from pages.compare.groups import choose_groups, show_group_shares
+from semisup_core.assessment import ClassPair, LiveStandings, Shares
 
 MOST_IN_CHART = 25
 
 
-def show_shares(shares: Shares | None) -> None:
+def show_shares_by(standings: LiveStandings, pieces: Pieces, method: str) -> None:
+    """Show the shares of all rows or, if the user chooses a column, of each of its groups."""
+    is_split, groups = choose_groups(standings.project)
+    if groups:
+        show_group_shares(pieces.add(partial(standings.group_shares, method, groups)))
+    elif not is_split:
+        _show_shares(pieces.add(partial(standings.shares, method)).value)
+
+
+def _show_shares(shares: Shares | None) -> None:
     if shares is None:
         st.caption(":material/hourglass_top: Counting…")
         return

@@ -20,6 +20,10 @@ COMMANDS = (
     "inspect",
     "simulate",
     "agreement",
+    "create",
+    "add",
+    "shares",
+    "export",
 )
 
 

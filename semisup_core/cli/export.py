@@ -23,6 +23,7 @@ from semisup_core.cli.shares import day_first_option
 @click.option("--by", metavar="COLUMN", multiple=True, help="Add shares by it to the report.")
 @day_first_option
 @click.option("--shape", metavar="NAME", help="How a table holds several classes for a row.")
+@click.option("--probabilities", is_flag=True, help="Add every class's probability to the table.")
 @click.option("--votes", is_flag=True, help="Write each annotator's labels in place of the table.")
 def export(project: Path, out: Path, **choices: Any) -> None:
     """Write a project's labeled table, report, model, votes or backup."""

@@ -1,7 +1,7 @@
 """DataFrames, in and out. One that comes in is read as a file with the same rows would be."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -31,11 +31,12 @@ def read_frame(frame: pd.DataFrame, name: str, options: ReadOptions) -> Table:
     return replace(table, layout=replace(table.layout, format="DataFrame", encoding=None))
 
 
-def frame_of(columns: Sequence[str], rows: Iterable[Sequence[Any]], n_own: int) -> pd.DataFrame:
+def frame_of(columns: Sequence[str], rows: Mapping[int, Sequence[Any]], n_own: int) -> pd.DataFrame:
     """Return a table whose first `n_own` columns are numbers again, wherever that loses nothing."""
-    frame = pd.DataFrame(rows, columns=[*map(str, columns)])
+    cells_by_row = [[None if cell == "" else cell for cell in row] for row in rows.values()]
+    frame = pd.DataFrame(cells_by_row, pd.Index([*rows], name="document"), [*map(str, columns)])
     for column in frame.columns[:n_own]:
-        cells = frame[column].mask(frame[column] == "")
+        cells = frame[column]
         filled = cells.dropna()
         numbers = pd.to_numeric(filled, errors="coerce")
         if len(filled) and numbers.notna().all() and (numbers.map(as_typed) == filled).all():

@@ -132,6 +132,7 @@ def _parquet(path: Path, columns: Sequence[str], rows: Rows) -> None:
             writer.write_table(pa.table(list(zip(*batch, strict=True)), schema=schema))
 
 
+PARQUET = Format("Parquet", ".parquet", _parquet, holds_lists=True)
 FORMATS = (
     _delimited("CSV", ".csv"),
     _delimited("CSV, raw", ".raw.csv", guarded=False),
@@ -139,7 +140,7 @@ FORMATS = (
     _delimited("TSV", ".tsv", "\t"),
     Format("Excel", ".xlsx", write_workbook),
     Format("JSON Lines", ".jsonl", _json_lines, holds_lists=True),
-    Format("Parquet", ".parquet", _parquet, holds_lists=True),
+    PARQUET,
     Format(
         "Label Studio JSON", ".label-studio.json", _label_studio, needs_text=True, holds_lists=True
     ),

@@ -12,7 +12,8 @@ from semisup_core.models.fit import TooFewLabelsError
 from semisup_core.models.fitting import AnyFit
 from semisup_core.project.backup import write_backup
 from semisup_core.project.commands import LABELED_TABLE, Commands
-from semisup_core.reporting.exports import MODEL_SUFFIX, model_of, write_labeled_table
+from semisup_core.reporting.exports import MODEL_SUFFIX, write_labeled_table
+from semisup_core.reporting.packaging import model_of
 from semisup_core.reporting.report import write_report
 from semisup_core.reporting.votes import write_votes
 from semisup_core.runtime.workspace import Workspace
@@ -29,6 +30,7 @@ def export_to(
     by: Sequence[str] = (),
     day_first: bool | None = None,
     shape: str | None = None,
+    probabilities: bool = False,
 ) -> str:
     """Write what the path's ending names, or the `votes`, and return what it was."""
     workspace = commands.workspace
@@ -55,7 +57,9 @@ def export_to(
         case _:
             with commands.exporting(LABELED_TABLE):
                 guesses = fit_if_any(workspace, method)
-                write_labeled_table(workspace, guesses, path, shape=shape_named(shape))
+                write_labeled_table(
+                    workspace, guesses, path, shape=shape_named(shape), probabilities=probabilities
+                )
     return what
 
 

@@ -15,6 +15,8 @@ from semisup_core.assessment.holdout import best_basis
 from semisup_core.assessment.scoring import estimate_on
 from semisup_core.assessment.statistics.estimate import Estimate
 from semisup_core.errors import SemisupError
+from semisup_core.files.frames import frame_of
+from semisup_core.files.writing import PARQUET
 from semisup_core.inputs import as_class_name, as_class_names, table_of
 from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.labeling.candidates import suggested_rows
@@ -24,9 +26,10 @@ from semisup_core.labeling.search import matching_rows
 from semisup_core.limits import MIN_DOCUMENTS
 from semisup_core.models.model import Model
 from semisup_core.project.adding import read_argument
-from semisup_core.project.commands import Answer, Commands
-from semisup_core.project.exporting import export_to
+from semisup_core.project.commands import LABELED_TABLE, Answer, Commands
+from semisup_core.project.exporting import export_to, fit_if_any
 from semisup_core.project.members import OWNER, Member
+from semisup_core.reporting.exports import labeled_table
 from semisup_core.reporting.packaging import model_of
 from semisup_core.reporting.share_table import share_table
 from semisup_core.runtime.workspace import Workspace
@@ -301,6 +304,14 @@ class Project:
         fit = self._workspace.fit(method)
         return model_of(self._workspace, fit, precision, min_documents if shareable else None)
 
+    def table(self, method: str = "auto", *, probabilities: bool = False) -> pd.DataFrame:
+        """Every row by document id: its own columns, then its label and the model's prediction."""
+        with self._commands.exporting(LABELED_TABLE):
+            fit = fit_if_any(self._workspace, method)
+            # Like Parquet, a DataFrame can hold several classes as a list.
+            table = labeled_table(self._workspace, fit, PARQUET, probabilities=probabilities)
+            return frame_of(table.columns, dict(table.rows), table.n_own)
+
     def shares(
         self,
         by: str | None = None,
@@ -327,6 +338,7 @@ class Project:
         by: str | Sequence[str] = (),
         day_first: bool | None = None,
         shape: str | None = None,
+        probabilities: bool = False,
         votes: bool = False,
     ) -> None:
         """Write the report (.html), the model (.semisup), a backup (.zip) or the labeled table.
@@ -342,6 +354,7 @@ class Project:
             by=columns,
             day_first=day_first,
             shape=shape,
+            probabilities=probabilities,
         )
 
     def __repr__(self) -> str:

@@ -19,6 +19,7 @@ from semisup_core.reporting.answer_columns import AnswerColumns, ClassColumns, S
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.imported import Import
 from semisup_core.store.log import NONE
+from semisup_core.store.notes import notes_by_row
 from semisup_core.store.state import State
 
 FOLDER = "exports"
@@ -32,6 +33,15 @@ class Export:
     size: int
 
 
+@dataclass(frozen=True)
+class LabeledTable:
+    columns: list[str]
+    n_own: int
+    """How many of the first columns are the user's."""
+    rows: Iterator[tuple[int, list[Cell]]]
+    """Each document's id and cells."""
+
+
 def write_labeled_table(
     workspace: Workspace,
     fit: AnyFit | None,
@@ -41,11 +51,24 @@ def write_labeled_table(
     *,
     probabilities: bool = False,
 ) -> None:
+    kind = kind or format_of(path)
+    table = labeled_table(workspace, fit, kind, shape, probabilities=probabilities)
+    write_rows(path, table.columns, (cells for _, cells in table.rows), kind)
+
+
+def labeled_table(
+    workspace: Workspace,
+    fit: AnyFit | None,
+    kind: Format,
+    shape: LabelShape | None = None,
+    *,
+    probabilities: bool = False,
+) -> LabeledTable:
     """Every labeled and unlabeled row as it came in, then its label and, given a fit, its guess."""
     state = fit.state if fit else workspace.state()
     imports = [entry for entry in workspace.imports() if entry.holds_examples]
-    kind = kind or format_of(path)
     columns = _own_columns(workspace, imports)
+    n_own, notes, note_column = len(columns), notes_by_row(state), added_name("note", columns)
     answers: AnswerColumns = ClassColumns(state, fit)
     if state.multi_label:
         answers = SetColumns(state, fit, (shape or usual_shape(workspace)).suited_to(kind))
@@ -55,7 +78,7 @@ def write_labeled_table(
         added += probability_names([entry.name for entry in fit.classes], columns)
 
     # The text gets a column of its own unless our reader would find it where it is.
-    sample = [cells for _, cells in islice(_examples(workspace, state), SAMPLE_ROWS)]
+    sample = [cells for *_, cells in islice(_examples(workspace, state), SAMPLE_ROWS)]
     values = {c: [cell for row in sample if (cell := row.get(c, "").strip())] for c in columns}
     text_column = text_of_export(values | {column: [] for column in added})
     if kind.needs_text and text_column != "text":
@@ -63,16 +86,22 @@ def write_labeled_table(
     if text_column is None or any(entry.layout.text_columns != (text_column,) for entry in imports):
         columns.append(text_column := added_name("text", columns))
 
-    def rows() -> Iterator[list[Cell]]:
-        for position, cells in _examples(workspace, state):
+    columns += [note_column] if notes else []
+
+    def rows() -> Iterator[tuple[int, list[Cell]]]:
+        for id_, position, cells in _examples(workspace, state):
             if position == NONE:
-                yield [*(cells.get(column, "") for column in columns), *[None] * len(added)]
+                yield id_, [*(cells.get(column, "") for column in columns), *[None] * len(added)]
                 continue
             cells[text_column] = state.corpus.texts[position]
             each = [] if scores is None else scores[state.corpus.rows[position]].tolist()
-            yield [*(cells.get(column, "") for column in columns), *answers.cells(position), *each]
+            cells[note_column] = notes.get(int(state.corpus.rows[position]), "")
+            yield (
+                id_,
+                [*(cells.get(column, "") for column in columns), *answers.cells(position), *each],
+            )
 
-    write_rows(path, [*columns, *added], rows(), kind)
+    return LabeledTable([*columns, *added], n_own, rows())
 
 
 def usual_shape(workspace: Workspace) -> LabelShape:
@@ -99,11 +128,11 @@ def _own_columns(workspace: Workspace, imports: list[Import]) -> list[str]:
     return [column for column in columns if column not in blank]
 
 
-def _examples(workspace: Workspace, state: State) -> Iterator[tuple[int, dict[str, str]]]:
-    """Yield each labeled or unlabeled row's position, or `NONE` if it has no text, and cells."""
+def _examples(workspace: Workspace, state: State) -> Iterator[tuple[int, int, dict[str, str]]]:
+    """Yield each labeled or unlabeled row's id, position (`NONE` without a text) and cells."""
     position_of = dict(zip(state.corpus.ids.tolist(), count(), strict=False))
     for original in workspace.store.originals():
-        yield position_of.get(original.id, NONE), original.cells
+        yield original.id, position_of.get(original.id, NONE), original.cells
 
 
 def new_export(workspace: Workspace, what: str, suffix: str) -> Path:
