@@ -68,7 +68,7 @@ def offer_table(project: Live, method: str, fit: AnyFit | None) -> None:
                 newest = fit and _newest(project, fit)
             write_labeled_table(project.workspace, newest, path, kind, shape, probabilities=every)
 
-        _offer(
+        offer_file(
             project,
             "table",
             "labels",
@@ -102,7 +102,7 @@ def offer_model(project: Live, fit: AnyFit | None) -> None:
 
     with buttons:
         what = fit.method.name + "-shareable" * is_shared
-        made = _offer(project, "model", what, MODEL_SUFFIX, write, (precision, min_documents))
+        made = offer_file(project, "model", what, MODEL_SUFFIX, write, (precision, min_documents))
         if st.button("Model card and how to use it", type="tertiary", icon=":material/code:"):
             with reporting_errors():
                 card = card_of(project.workspace, fit, precision, min_documents)
@@ -144,7 +144,7 @@ def offer_report(project: Live, fit: AnyFit | None) -> None:
     def write(path: Path) -> None:
         write_report(project.workspace, _newest(project, fit), path)
 
-    _offer(project, "report", "report", ".html", write, variant=fit.method.name)
+    offer_file(project, "report", "report", ".html", write, variant=fit.method.name)
 
 
 def offer_backup(project: Live) -> None:
@@ -153,14 +153,16 @@ def offer_backup(project: Live) -> None:
         "Every text and label with its history, to keep or to move. Restore it under "
         "New project on the Data screen.",
     )
-    _offer(project, "backup", "backup", ".zip", lambda path: write_backup(project.workspace, path))
+    offer_file(
+        project, "backup", "backup", ".zip", lambda path: write_backup(project.workspace, path)
+    )
 
 
 def offer_votes(project: Live) -> None:
     _heading(
         "Votes", "A CSV file with a row for each person's label of each document, and any ruling."
     )
-    _offer(project, "votes", "votes", ".csv", lambda path: write_votes(project.state(), path))
+    offer_file(project, "votes", "votes", ".csv", lambda path: write_votes(project.state(), path))
 
 
 def _heading(title: str, summary: str) -> None:
@@ -175,7 +177,7 @@ def _newest(project: Live, fit: AnyFit) -> AnyFit:
     return project.workspace.fit(fit.method.name, state, space)
 
 
-def _offer(
+def offer_file(
     project: Live,
     thing: str,
     what: str,

@@ -10,6 +10,7 @@ from pages.common.session import project_with_texts
 from pages.common.waiting import follow, follow_changes
 from pages.export.earlier import show_earlier
 from pages.export.offers import offer_backup, offer_model, offer_report, offer_table, offer_votes
+from pages.export.review import offer_review
 from semisup_core.project import METHODS, WITHOUT_ENCODER, AnyFit, Status
 
 project = project_with_texts()
@@ -43,6 +44,7 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
                 offer(fit)
     with bottom[1]:
         offer_backup(project)
+    offer_review(project, state)
     if len(state.log.annotators) > 1:
         with st.container(border=True):
             offer_votes(project)

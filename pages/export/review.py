@@ -7,6 +7,8 @@ from pages.export.offers import offer_file
 from semisup_core.project import Live, State
 from semisup_core.reporting import references_of, review_of
 
+MOST_SHOWN = 50
+
 
 def offer_review(project: Live, state: State) -> None:
     workspace = project.workspace
@@ -42,4 +44,7 @@ def offer_review(project: Live, state: State) -> None:
             st.code(review.methods, language=None, wrap_lines=True)
             if duplicates := review.duplicates:
                 with st.expander(plain(f"Duplicates ({len(duplicates):,})")):
-                    st.dataframe([{"Removed": copy, "Kept": kept} for copy, kept in duplicates])
+                    for copy, kept in duplicates[:MOST_SHOWN]:
+                        st.markdown(f"{plain(copy)}  \n:gray[Kept: {plain(kept)}]")
+                    if duplicates[MOST_SHOWN:]:
+                        st.caption("The report lists them all.")

@@ -24,8 +24,8 @@ class Deck {
   }
 
   keep() {
-    const { tab, sinceCheck } = this;
-    const kept = { tab, sinceCheck, showing: this.card?.id, ticked: this.card?.ticked, steps: this.steps.slice(-REMEMBERED_STEPS) };
+    const { tab, sinceCheck, mode } = this;
+    const kept = { tab, sinceCheck, mode, showing: this.card?.id, ticked: this.card?.ticked, steps: this.steps.slice(-REMEMBERED_STEPS) };
     try {
       sessionStorage.setItem(this.storageKey, JSON.stringify(kept));
     } catch {
@@ -50,6 +50,8 @@ class Deck {
     this.drop(answered);
     this.overlapShare = offer.overlap_share;
     this.filled = true;
+    this.mode = offer.mode;
+    if (this.resume?.mode !== this.mode) this.resume = undefined;
     if (!this.card) {
       const resumed = this.all().find(({ id }) => id === this.resume?.showing);
       this.card = resumed ? { ...resumed, ticked: this.resume.ticked ?? [] } : this.draw();

@@ -3,6 +3,7 @@
 from semisup_core.assessment.reliability import deployed
 from semisup_core.files.label_shapes import LabelShape
 from semisup_core.files.writing import CSV_FOR_SPREADSHEETS, FORMATS, GUARD
+from semisup_core.labeling.finding.references import references_of
 from semisup_core.limits import MIN_DOCUMENTS
 from semisup_core.reporting.exports import (
     MODEL_SUFFIX,
@@ -13,4 +14,5 @@ from semisup_core.reporting.exports import (
 from semisup_core.reporting.model_card import card_of, cost_of_sharing, curl_line, python_lines
 from semisup_core.reporting.packaging import model_of
 from semisup_core.reporting.report import write_report
+from semisup_core.reporting.review import review_of
 from semisup_core.reporting.votes import write_votes

@@ -18,6 +18,7 @@ from semisup_core.models.fitting import AnyFit
 from semisup_core.models.multi_fit import MultiFit
 from semisup_core.palette import class_colour
 from semisup_core.reporting.model_card import card_of
+from semisup_core.reporting.review import review_of
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.log import shown_name
 from semisup_core.store.state import State
@@ -44,6 +45,7 @@ def write_report(workspace: Workspace, fit: AnyFit, path: Path, by: Sequence[Gro
         shares=shares,
         by_group=[group_shares(fit, groups) for groups in by],
         agreement=_agreement(fit.state),
+        review=review_of(workspace, fit.state),
         shown_name=shown_name,
         colour=class_colour,
         examples=typical_examples(fit),

@@ -131,4 +131,4 @@ def review_of(workspace: Workspace, state: State, class_id: int | None = None) -
     goal = last_goal(state)
     if class_id is not None and (goal is None or goal.class_id != class_id):
         goal = Goal(class_id)
-    return goal and Review(workspace, state, goal)
+    return Review(workspace, state, goal) if goal else None

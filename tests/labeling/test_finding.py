@@ -1,5 +1,7 @@
+import time
 from dataclasses import replace
 from math import floor
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,7 +14,9 @@ from semisup_core import Project, SemisupError
 from semisup_core.assessment.statistics.stopping import fewest_missed, p_value, reads_to_go
 from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.labeling.finding import ranking
+from semisup_core.labeling.queue import AHEAD, Mode, Queue
 from semisup_core.project.commands import Commands
+from semisup_core.runtime.live import Live
 
 N, RARE = 240, 12
 
@@ -139,3 +143,23 @@ def test_bad_requests_name_their_cause(project):
         project.suggest(find="fees")
     with pytest.raises(SemisupError, match="95 is no share"):
         project.recall("fee", 95)
+
+
+def test_an_idle_tab_keeps_none_of_the_likeliest(project, monkeypatch):
+    Commands(project._workspace).find("fee", "overdraft")
+    project.suggest(1, find="fee")  # Builds the space.
+    queue = Queue(Live(project._workspace))
+
+    def offered(tab):
+        return [card.id for card in queue.offer(tab, Mode.FIND).documents]
+
+    while not (first := offered("a")[:AHEAD]) or max(first) > RARE:
+        time.sleep(0.05)
+    assert set(first).isdisjoint(offered("b"))
+    start = time.monotonic()
+    for seconds in (60, 120):  # Both tabs still poll, and neither moves on.
+        clock = SimpleNamespace(monotonic=lambda now=start + seconds: now)
+        monkeypatch.setattr("semisup_core.labeling.queue.time", clock)
+        offered("a")
+        last = offered("b")
+    assert last[:AHEAD] == first

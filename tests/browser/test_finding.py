@@ -1,0 +1,42 @@
+import rispy
+from playwright.sync_api import expect
+
+from semisup_core.files.reading import read_table
+from semisup_core.files.table import Upload
+from semisup_core.project.commands import Commands
+from tests.browser.screens import on_card, visit, wait_until_saved
+
+
+def test_references_are_screened_and_go_out_as_ris(page, library, tickets):
+    titles = [f"{text} overdraft" if at < 4 else text for at, text in enumerate(tickets(24)[0])]
+    ris = "".join(
+        f"TY  - JOUR\nTI  - {title}\nAB  - <b>Study</b> {at}\nPY  - 2020\nT2  - Mail\nER  - \n"
+        for at, title in enumerate(titles)
+    )
+    workspace = library.open(library.create("review")).workspace
+    Commands(workspace).add(read_table(Upload("search.ris", ris.encode())), "unlabeled")
+    workspace.space(workspace.state().corpus)
+
+    page.goto("/label?project=review")
+    expect(page.locator("#text .source")).to_have_text("2020 · Mail")
+    page.get_by_role("combobox", name="What to label").click()
+    page.get_by_role("option", name="Find one class").click()
+    page.get_by_role("textbox", name="Words to look for").fill("the overdraft")
+    page.get_by_role("button", name="Start finding").click()
+    expect(page.locator("#text .title mark")).to_have_text("overdraft")
+    expect(page.locator("#text .abstract")).to_contain_text("<b>Study</b>")
+    for _ in titles:
+        shown = on_card(page)
+        page.locator("#choices button").nth(shown > 4).click()
+        expect(page.locator("#card")).not_to_have_attribute("data-document", str(shown))
+    wait_until_saved(page)
+    expect(page.locator("#progress")).to_have_text("4 found in 24 read, of 24")
+    expect(page.locator("#score")).to_have_text("All have been read.")
+
+    visit(page, "Export")
+    expect(page.get_by_text("screened 24, prioritised by active learning")).to_be_visible()
+    page.get_by_role("button", name="Export RIS").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download RIS").click()
+    notes = [entry["notes"] for entry in rispy.load(download.value.path(), encoding="utf-8")]
+    assert notes == [["ASReview_relevant"]] * 4 + [["ASReview_irrelevant"]] * 20
