@@ -15,6 +15,9 @@ from semisup_core.space.terms import Terms, fit_terms
 from semisup_core.space.tfidf import Tfidf, fit_tfidf
 from semisup_core.space.views import Texts
 
+SMALL_CORPUS = 2_000
+"""Texts, below which a word that only one has is kept. It may be all that a label has to teach."""
+
 
 class NoWordsError(SemisupError):
     """No example has a word that is counted."""
@@ -54,7 +57,7 @@ def build_space(
     texts = Texts([*examples, *background])
 
     progress("Counting words", 0.0)
-    terms, counts = fit_terms(texts, language)
+    terms, counts = fit_terms(texts, language, min_texts=1 if len(texts) < SMALL_CORPUS else None)
     if counts.indptr[len(examples)] == 0:
         raise NoWordsError(
             "The texts have no words to learn from: they hold only punctuation, symbols or very "

@@ -11,7 +11,7 @@ from semisup_core.methods.auto.calibration import fit_calibration
 from semisup_core.methods.auto.model import Auto, Part
 from semisup_core.methods.auto.ridge import Ridge
 from semisup_core.methods.auto.scorer import rows_of
-from semisup_core.methods.auto.self_training import Unlabeled, self_train
+from semisup_core.methods.auto.self_training import Unlabeled, label_weight, self_train
 from semisup_core.methods.auto.sizes import class_sizes
 from semisup_core.methods.auto.training_set import TrainingSet, training_set_of
 from semisup_core.methods.auto.weighting import choose_weights
@@ -42,7 +42,8 @@ def fit_auto(training: Training) -> Auto:
     rows = _unlabeled_rows(training)
     texts = training.space.texts.take(rows)
     examples = ~np.isin(rows, training.background)
-    unlabeled = Unlabeled({name: texts[view] for name, view in views.items()}, examples)
+    matrices = {name: texts[view] for name, view in views.items()}
+    unlabeled = Unlabeled(matrices, examples, label_weight(train, len(rows)))
     scores = supervised(unlabeled.views)
     counted, counted_scores = train, scores
     # A lasso makes its class look too large, so sizes do without it if every class can.

@@ -27,14 +27,17 @@ ALIGNMENT = 0.9
 PSEUDOCOUNT = 0.05
 """Naive Bayes's smoothing. More distrusts rare words, which are often the best evidence."""
 LABEL_WEIGHT = 8.0
-"""The pseudo-labels that a label counts for. More resists drift, and learns less from the rest."""
+"""The most pseudo-labels that a label counts for. More resists drift, and learns less."""
+LABELS_SHARE = 0.5
+"""The labels together count for at most this share of the other texts, and at least one each.
+Otherwise many labels would drown out the background, and more of them would cost accuracy."""
 
 
 class Unlabeled:
     """Texts to learn from, made ready once for any number of fits."""
 
-    def __init__(self, views: Views, examples: Bools) -> None:
-        self.views, self.examples = views, examples
+    def __init__(self, views: Views, examples: Bools, label_weight: float) -> None:
+        self.views, self.examples, self.label_weight = views, examples, label_weight
         # Background has its own lengths and class sizes, so only examples are measured.
         self.measured = examples if examples.any() else ~examples
         self.example_share = float(examples.mean())
@@ -47,7 +50,7 @@ class Unlabeled:
 
     def sample(self, n: int) -> "Unlabeled":
         rows = np.random.default_rng(0).permutation(len(self.examples))[:n]
-        return Unlabeled(rows_of(self.views, rows), self.examples[rows])
+        return Unlabeled(rows_of(self.views, rows), self.examples[rows], self.label_weight)
 
     def spread(self, scores: Floats) -> float:
         return spread(scores[self.measured])
@@ -64,11 +67,15 @@ class Unlabeled:
         return odds, self.example_share * np.log(factors) / SHARPNESS
 
 
+def label_weight(train: TrainingSet, n_unlabeled: int) -> float:
+    return float(np.clip(LABELS_SHARE * n_unlabeled / train.sample_weights.sum(), 1, LABEL_WEIGHT))
+
+
 def self_train(
     train: TrainingSet, unlabeled: Unlabeled, scores: Floats, sizes: Floats, rounds: int
 ) -> Scorer:
     """Return the scorer that EM reaches from the unlabeled rows' `scores`, with a spread of 1."""
-    labels = (train.targets > 0) * train.sample_weights[:, None] * LABEL_WEIGHT
+    labels = (train.targets > 0) * train.sample_weights[:, None] * unlabeled.label_weight
     words = _NaiveBayes(_joined(train.views), labels, unlabeled)
     centroids = _Centroids(train.views["position"], labels, unlabeled)
     centroid_share = CENTROID_SHARE["meaning" in train.views]
