@@ -111,7 +111,7 @@ class Evidence:
 
     @property
     def _errors(self) -> Floats:
-        """The running count of mistakes, with half of one that a few checks may well have missed."""
+        """The running count of mistakes, and half of one that few checks may well have missed."""
         errors: Floats = np.r_[0, np.cumsum(~self.right)] + np.linspace(0, 0.5, len(self.right) + 1)
         return errors
 
