@@ -34,7 +34,7 @@ def read_frame(frame: pd.DataFrame, name: str, options: ReadOptions) -> Table:
 def frame_of(columns: Sequence[str], rows: Mapping[int, Sequence[Any]], n_own: int) -> pd.DataFrame:
     """Return a table whose first `n_own` columns are numbers again, wherever that loses nothing."""
     cells_by_row = [[None if cell == "" else cell for cell in row] for row in rows.values()]
-    frame = pd.DataFrame(cells_by_row, pd.Index([*rows], name="document"), [*map(str, columns)])
+    frame = pd.DataFrame(cells_by_row, [*rows], [*map(str, columns)])
     for column in frame.columns[:n_own]:
         cells = frame[column]
         filled = cells.dropna()

@@ -1,0 +1,48 @@
+import pandas as pd
+from playwright.sync_api import expect
+
+from benchmarks.driving import choose
+from semisup_core import Project
+from tests.browser.screens import on_card, open_desk, search, view, visit, wait_until_saved
+
+
+def test_columns_on_the_card_a_filter_a_note_and_shares_over_time(context, library, tickets):
+    texts, labels = tickets(90)
+    regions, dates = ["<b>North", "South"] * 45, ["03/04/2025"] * 45 + ["03/05/2025"] * 45
+    project = Project(library.open(library.create("tickets")).workspace)
+    frame = pd.DataFrame({"text": texts, "region": regions, "opened": dates})
+    project.add(frame, "labeled", labels[:9] + [None] * 81)
+    project.label_many({id_: labels[id_ - 1] for id_ in project.suggest_checks(25)})
+
+    page = open_desk(context)
+    page.get_by_role("button", name="Columns").click()
+    choose(page, "Show on the card", "region")
+    expect(page.locator("#cells")).to_contain_text("region")
+    page.get_by_text("Show on the card").click()
+    choose(page, "Filter by", "region")
+    choose(page, "Keep", "<b>North")
+    page.get_by_text("Checks still come from all texts").click(position={"x": 5, "y": 5})
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    page.wait_for_timeout(1000)  # The desk ignores keys that come just as its card changes.
+    for _ in range(3):
+        expect(page.locator("#cells")).to_have_text("region <b>North")
+        noted = on_card(page)
+        page.keyboard.type(",")
+        page.keyboard.type(f"zebra{noted}x crosses. 1\n1")
+    wait_until_saved(page)
+    assert project.table().loc[noted, ["note", "label"]].tolist() == [
+        f"zebra{noted}x crosses. 1",
+        "billing",
+    ]
+
+    view(page, "Search")
+    expect(page.get_by_text("45 texts found")).to_be_visible()
+    search(page, "crosses")
+    expect(page.get_by_text("3 texts found")).to_be_visible()
+
+    visit(page, "Compare")
+    page.get_by_role("tab", name="Class shares").click()
+    choose(page, "Shares by", "By opened")
+    page.get_by_role("button", name="3 April 2025").click()
+    expect(page.locator(".st-key-compare_groups")).to_contain_text("2025-05-03")
+    assert project.shares(by="opened")["group"][0] == "2025-04-03"
