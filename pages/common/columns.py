@@ -69,10 +69,9 @@ def choose_filter(project: Live, *, for_cards: bool = False, filters: bool = Tru
     if not (columns := side_columns(project.workspace)) or not (for_cards or filters):
         return NO_FILTER
     chosen = current_filter(project) if filters else NO_FILTER
-    menu = st.popover(
-        "Filtered" if chosen else "Columns" if for_cards else "Filter",
+    menu = st.popover(  # Any change to its look would close it, so a caption tells of the filter.
+        "Columns" if for_cards else "Filter",
         icon=":material/filter_alt:",
-        type="primary" if chosen else "secondary",
         key="columns_menu",
         on_change="rerun",
     )

@@ -187,7 +187,7 @@ def _points_by_group(entries: list[GroupShare], groups: list[str], along: str) -
             marker={"symbol": _SYMBOLS[number % len(_SYMBOLS)], "size": 9},
             text=[{"higher": "▲", "lower": "▼", None: ""}[entry.differs] for entry in own],
             textposition="top right",
-            textfont_size=10,
+            textfont_size=15,
             hovertext=[f"{_name(e.group)}, {_name(name)}: {e.share:.1%}" for e in own],
             hoverinfo="text",
             **{

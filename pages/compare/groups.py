@@ -59,7 +59,8 @@ def show_group_shares(status: Status[GroupShares]) -> None:
         st.warning(plain(str(status.error)), icon=":material/warning:")
         return
     if (found := status.value) is None:
-        st.caption(":material/hourglass_top: Counting…")
+        # As tall as what is coming, so that the page keeps its place.
+        st.container(height=600, border=False).caption(":material/hourglass_top: Counting…")
         return
     if found.overall.corrected:
         st.caption(f"{found.caption} {found.overall.caption}")

@@ -7,12 +7,18 @@ from pathlib import Path
 
 import streamlit as st
 
+from pages.common.columns import groups_or_question
 from pages.common.messages import plain, reporting_errors
 from pages.common.precision import choose_precision
 from pages.common.session import commands, team
 from pages.export.earlier import download_button
 from semisup_core.errors import SemisupError
-from semisup_core.project import AnyFit, Live, TooFewLabelsError, write_backup
+from semisup_core.project import (
+    AnyFit,
+    Live,
+    TooFewLabelsError,
+    write_backup,
+)
 from semisup_core.reporting import (
     CSV_FOR_SPREADSHEETS,
     FORMATS,
@@ -141,10 +147,20 @@ def offer_report(project: Live, fit: AnyFit | None) -> None:
         st.button("Export report", disabled=True)
         return
 
-    def write(path: Path) -> None:
-        write_report(project.workspace, _newest(project, fit), path)
+    by = []
+    if columns := side_columns(project.workspace):
+        by = st.multiselect(
+            "Shares by", columns, placeholder="Add shares by a column", label_visibility="collapsed"
+        )
+    if not all(groups_or_question(project, column, "report_dates") for column in by):
+        return
 
-    offer_file(project, "report", "report", ".html", write, variant=fit.method.name)
+    def write(path: Path) -> None:
+        newest = _newest(project, fit)
+        groups = [groups_by(project.workspace, newest.state.corpus, column) for column in by]
+        write_report(project.workspace, newest, path, groups)
+
+    offer_file(project, "report", "report", ".html", write, variant=(fit.method.name, by))
 
 
 def offer_backup(project: Live) -> None:

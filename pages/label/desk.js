@@ -274,7 +274,7 @@ class Desk {
     if (this.mode === "find") return this.component.data.reached ? "Nothing is left to read. Your decisions are on the Export screen." : "Fetching documents…";
     if (!this.deck.filled || this.waiting().length) return "Fetching documents…";
     if (this.mode === "disputes") return "There are no disputes to settle.";
-    if (this.component.data.within) return "Nothing that passes the filter is waiting for a label. Change it under Filtered.";
+    if (this.component.data.within) return "Nothing that passes the filter is waiting for a label.";
     if (!this.component.data.may_create) return "Nothing is waiting for your label. What you skipped is under History.";
     if (this.mode === "checks") return "There are no more checks to answer.";
     return "Nothing is waiting for a label. Skipped and unsure documents are under History, and your results are on the Export screen.";

@@ -21,7 +21,9 @@ def test_columns_on_the_card_a_filter_a_note_and_shares_over_time(context, libra
     page.get_by_text("Show on the card").click()
     choose(page, "Filter by", "region")
     choose(page, "Keep", "<b>North")
-    page.get_by_text("Checks still come from all texts").click(position={"x": 5, "y": 5})
+    expect(page.get_by_text("Checks still come from all texts")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Keep")).to_be_visible()  # For a second value.
+    page.mouse.click(30, 500)
     expect(page.get_by_role("dialog")).to_have_count(0)
     page.wait_for_timeout(1000)  # The desk ignores keys that come just as its card changes.
     for _ in range(3):
@@ -46,3 +48,11 @@ def test_columns_on_the_card_a_filter_a_note_and_shares_over_time(context, libra
     page.get_by_role("button", name="3 April 2025").click()
     expect(page.locator(".st-key-compare_groups")).to_contain_text("2025-05-03")
     assert project.shares(by="opened")["group"][0] == "2025-04-03"
+
+    visit(page, "Export")
+    choose(page, "Shares by", "region")
+    page.get_by_role("heading", name="Report").click()
+    page.get_by_role("button", name="Export report").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download report").click()
+    assert "Class shares by <bdi>region</bdi>" in download.value.path().read_text("utf-8")

@@ -150,7 +150,7 @@ def test_a_filter_narrows_suggestions_and_searches(project, frame):
     where = {"opened": "2025-02", "Shop": [1]}
     assert set(project.search(where=where)) == february & in_shop
     assert set(project.suggest(150, where=where)) == (february & in_shop) - {*project.labels()}
-    with pytest.raises(SemisupError, match='No row has "West".*"South", "North"'):
+    with pytest.raises(SemisupError, match=r'No row has "West".*"South", "North"'):
         project.suggest(where={"region": "West"})
 
 
