@@ -17,6 +17,8 @@ from semisup_core.project import (
     AnyFit,
     Live,
     TooFewLabelsError,
+    groups_by,
+    side_columns,
     write_backup,
 )
 from semisup_core.reporting import (
