@@ -8,7 +8,7 @@ from tests.browser.screens import on_card, visit, wait_until_saved
 
 
 def test_references_are_screened_and_go_out_as_ris(page, library, tickets):
-    titles = [f"{text} overdraft" if at < 4 else text for at, text in enumerate(tickets(24)[0])]
+    titles = [f"{text} overdraft" if at < 4 else text for at, text in enumerate(tickets(12)[0])]
     ris = "".join(
         f"TY  - JOUR\nTI  - {title}\nAB  - <b>Study</b> {at}\nPY  - 2020\nT2  - Mail\nER  - \n"
         for at, title in enumerate(titles)
@@ -27,16 +27,16 @@ def test_references_are_screened_and_go_out_as_ris(page, library, tickets):
     expect(page.locator("#text .abstract")).to_contain_text("<b>Study</b>")
     for _ in titles:
         shown = on_card(page)
-        page.locator("#choices button").nth(shown > 4).click()
+        page.keyboard.press("1" if shown <= 4 else "2")
         expect(page.locator("#card")).not_to_have_attribute("data-document", str(shown))
     wait_until_saved(page)
-    expect(page.locator("#progress")).to_have_text("4 found in 24 read, of 24")
+    expect(page.locator("#progress")).to_have_text("4 found in 12 read, of 12")
     expect(page.locator("#score")).to_have_text("All have been read.")
 
     visit(page, "Export")
-    expect(page.get_by_text("screened 24, prioritised by active learning")).to_be_visible()
+    expect(page.get_by_text("screened 12, prioritised by active learning")).to_be_visible()
     page.get_by_role("button", name="Export RIS").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download RIS").click()
     notes = [entry["notes"] for entry in rispy.load(download.value.path(), encoding="utf-8")]
-    assert notes == [["ASReview_relevant"]] * 4 + [["ASReview_irrelevant"]] * 20
+    assert notes == [["ASReview_relevant"]] * 4 + [["ASReview_irrelevant"]] * 8

@@ -19,8 +19,11 @@ from semisup_core.space.space import Space
 from semisup_core.space.views import Texts, View
 from semisup_core.space.words import tally, words_of
 
-WORDS, PHRASES, PAIRS, MEANING, TOPICS = 1.0, 1.5, 3.0, 0.75, 1.0
-"""Each view's part in the likeness of two texts. Topics serve only until the first find."""
+WORDS, PHRASES, PAIRS, MEANING = 1.0, 1.5, 3.0, 0.15
+"""Each view's part in the likeness of two texts. More meaning blurs what a review's rules tell
+apart, since all its records are on one subject."""
+WIDENING = 1.0
+"""The part of topics, and of meaning, until the first find."""
 PENALTY = 2.0
 RELEVANT_WEIGHT = 10
 """The relevant rows together weigh so many times as much as all the others."""
@@ -47,7 +50,7 @@ class _Block:
 
 def relevance(space: Space, read: Ints, is_relevant: Bools, unread: Ints, keywords: str) -> Floats:
     """Return a score for each `unread` row. With no find and no known keyword, all are zero."""
-    blocks = _blocks(space, keywords, with_topics=not is_relevant.any())
+    blocks = _blocks(space, keywords, widened=not is_relevant.any())
     has_keywords = any(abs(block.keywords).sum() > 0 for block in blocks)
     if not len(unread) or not (has_keywords or is_relevant.any()):
         return np.zeros(len(unread))
@@ -113,13 +116,13 @@ def _standard(scores: Floats) -> Floats:
     return standard
 
 
-def _blocks(space: Space, keywords: str, *, with_topics: bool) -> list[_Block]:
+def _blocks(space: Space, keywords: str, *, widened: bool) -> list[_Block]:
     features = space.features
     views: dict[View[Any], float] = {features.words: WORDS, features.phrases: PHRASES}
     if features.meaning:
-        views[features.meaning] = MEANING
-    if with_topics:
-        views[features.topics] = TOPICS
+        views[features.meaning] = WIDENING if widened else MEANING
+    if widened:
+        views[features.topics] = WIDENING
     described = space.memo.get(("keywords", keywords), lambda: Texts([keywords]))
     pairs = space.memo.get("word pairs", lambda: _word_pairs(space))
     blocks = [_Block(PAIRS, pairs, sparse.csr_array((1, pairs.shape[1]), dtype=np.float32))]
