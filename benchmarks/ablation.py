@@ -83,7 +83,7 @@ def measure(whole: Task, only: list[str] | None) -> Iterator[dict[str, Any]]:
             training = replace(training, n_classes=len(task.names), hints=tuple(task.names))
             present = np.arange(len(task.names))
         unlabeled = task.space.texts.take(training.unlabeled)
-        for part, removal in removals(task.with_encoder).items():
+        for part, removal in removals(bool(task.encoder)).items():
             if only and part != WHOLE and not any(word in part for word in only):
                 continue
             with removal:
@@ -123,7 +123,8 @@ def main() -> None:
     options = parser.parse_args()
     scores = []
     for name in SETS:
-        task = replace(Task.load(options.data, name, options.cache), with_encoder=options.encoder)
+        task = Task.load(options.data, name, options.cache)
+        task = replace(task, encoder="minilm" if options.encoder else None)
         scores += measure(task, options.only)
     print(markdown(pd.DataFrame(scores)))
 

@@ -80,7 +80,7 @@ class MultiTask(Task):
 
 def regression(task: MultiTask) -> Callable[[MultiTraining], Bools]:
     """One balanced logistic regression a class, on TF-IDF rows or the encoder's vectors."""
-    if task.with_encoder:
+    if task.encoder:
         pool, test = task.vectors("pool"), task.vectors("test")
     else:
         vectorizer = TfidfVectorizer(sublinear_tf=True, min_df=2).fit(task.pool["text"])
@@ -118,7 +118,7 @@ def chosen_rows(task: MultiTask, seed: int) -> Ints:
 
 def accuracy(task: MultiTask) -> Iterator[tuple[str, int, float, float]]:
     learners = {
-        "frozen encoder" if task.with_encoder else "TF-IDF": regression(task),
+        "frozen encoder" if task.encoder else "TF-IDF": regression(task),
         "auto": task.auto,
         "auto, no class names": lambda training: task.auto(replace(training, hints=())),
         "auto, wrong names": lambda training: task.auto(misnamed(training)),
@@ -175,7 +175,10 @@ def main() -> None:
         scores = []
         for name in SETS:
             task = MultiTask.load(options.data, name, options.cache)
-            scores += [(name, *row) for row in accuracy(replace(task, with_encoder=with_encoder))]
+            scores += [
+                (name, *row)
+                for row in accuracy(replace(task, encoder="minilm" if with_encoder else None))
+            ]
             print(f"Measured {name}", file=sys.stderr)
         table = pd.DataFrame(scores, columns=["set", "learner", "labels", "micro", "macro"])
         print(f"## {'With' if with_encoder else 'Without'} the encoder\n\n{markdown(table)}\n")

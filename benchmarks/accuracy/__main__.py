@@ -1,6 +1,7 @@
 """Accuracy for each label spent: `auto` beside other libraries. See docs/accuracy-benchmark.md."""
 
 import sys
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -9,15 +10,23 @@ from joblib import Parallel, delayed
 from benchmarks.accuracy import measures
 from benchmarks.accuracy.anchors import anchors
 from benchmarks.accuracy.rivals import frozen_encoder, rivals
-from benchmarks.accuracy.task import SETS, Task
+from benchmarks.accuracy.task import LANGUAGES, SETS, SKEWED, Task
 from benchmarks.datasets import data_parser
 
 PARTS = {
     "rivals": (rivals, SETS),
     "frozen": (frozen_encoder, SETS),
     "em": (measures.em, SETS),
-    "plain": (measures.plain, SETS),
-    "encoder": (measures.encoder, SETS),
+    "plain": (measures.headline, SETS),
+    **{name: (partial(measures.headline, encoder=name), SETS) for name in ("minilm", "best")},
+    "extras": (measures.extras, SETS),
+    "hints-minilm": (partial(measures.hints, encoder="minilm"), SETS),
+    "skewed": (measures.skewed, SKEWED),
+    **{
+        f"tone-{name}": (partial(measures.skewed, encoder=name), SKEWED[:2])
+        for name in ("minilm", "best")
+    },
+    "languages": (measures.languages, (*LANGUAGES,)),
     "tail": (measures.tail, SETS),
     "others": (measures.others, ("physics", "news_titles", "chinese_headlines")),
     "anchors": (anchors, ("dialogue_turns",)),
@@ -46,12 +55,14 @@ def main() -> None:
     parser = data_parser(__doc__)
     parser.add_argument("--cache", type=Path, help="a folder to keep the encoder's vectors in")
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="parts to run")
+    parser.add_argument("--sets", nargs="+", help="only these sets")
     parser.add_argument("--jobs", type=int, default=1, help="sets to measure at once")
     options = parser.parse_args()
     work = (
         delayed(measure)(part, options.data, name, options.cache)
         for part in options.only
         for name in PARTS[part][1]
+        if not options.sets or name in options.sets
     )
     for title, scores in pd.concat(Parallel(options.jobs)(work)).groupby("table", sort=False):
         print(f"## {title}\n\n{markdown(scores)}\n")

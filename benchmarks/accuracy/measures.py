@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 
 from benchmarks.accuracy.task import GIVEN, SEEDS, Score, Task, choosing
@@ -17,15 +18,42 @@ from semisup_core.methods.training import Training
 WRONG_IN_BULK = 0.1
 
 
-def plain(task: Task) -> Iterator[Score]:
-    for measure in (_given, _chosen, _hints, _bulk, _growth):
+def extras(task: Task) -> Iterator[Score]:
+    for measure in (_hints, _bulk, _growth):
         yield from measure(task)
 
 
-def encoder(task: Task) -> Iterator[Score]:
-    task = replace(task, with_encoder=True)
-    for measure in (_given, _chosen, _hints):
+def headline(task: Task, encoder: str | None = None) -> Iterator[Score]:
+    task = replace(task, encoder=encoder)
+    for measure in (_given, _chosen):
         yield from measure(task)
+
+
+def skewed(task: Task, encoder: str | None = None) -> Iterator[Score]:
+    """Macro-F1 with random labels, beside a balanced regression on TF-IDF or on the vectors."""
+    task = replace(task, encoder=encoder)
+    view = task.space.features.meaning.encoder if encoder else task.space.tfidf
+    pool = task.vectors("pool") if encoder else task.space.texts[view]
+    for n_labels in (50, 200):
+        for seed in SEEDS:
+            rows = np.random.default_rng(seed).choice(len(task.pool), n_labels, replace=False)
+            rival = LogisticRegression(C=10, class_weight="balanced", max_iter=1000)
+            answers = {
+                f"balanced regression, {encoder or 'TF-IDF'}": rival.fit(
+                    pool[rows], task.classes[rows]
+                ).predict(task.test_texts[view]),
+                _name(task): task.predict("auto", rows),
+            }
+            for name, predicted in answers.items():
+                f1 = f1_score(task.answers, predicted, average="macro")
+                yield Score("Tone and skew: macro-F1", name, f"random {n_labels}", f1)
+
+
+def languages(task: Task) -> Iterator[Score]:
+    for each in (task, replace(task, encoder="multilingual")):
+        for seed in SEEDS:
+            predicted = each.predict("auto", draw_labels(task.classes, 5, seed))
+            yield Score("Languages", _name(each), "given 5", task.accuracy(predicted))
 
 
 def em(task: Task) -> Iterator[Score]:
@@ -72,7 +100,7 @@ def calibration_error(confidences: Floats, right: Bools) -> float:
 
 
 def _name(task: Task) -> str:
-    return "auto, with the encoder" if task.with_encoder else "auto, no download"
+    return f"auto, {task.encoder}" if task.encoder else "auto, no download"
 
 
 def _accuracy(task: Task, training: Training) -> float:
@@ -104,6 +132,10 @@ def _chosen(task: Task) -> Iterator[Score]:
             yield Score("Accuracy", _name(task), budget, task.accuracy(task.predict("auto", rows)))
             found = len(set(task.classes[rows])) / len(task.names)
             yield Score("Classes found", _name(task), budget, found)
+
+
+def hints(task: Task, encoder: str | None = None) -> Iterator[Score]:
+    yield from _hints(replace(task, encoder=encoder))
 
 
 def _hints(task: Task) -> Iterator[Score]:

@@ -43,7 +43,7 @@ class Task:
     test: pd.DataFrame
     background: list[str]
     cache: Path | None = None
-    with_encoder: bool = False
+    encoder: str | None = None
 
     @classmethod
     def load(cls, data: Path, name: str, cache: Path | None = None) -> "Task":
@@ -72,10 +72,8 @@ class Task:
             texts,
             self.background,
             language="chinese" if self.name.startswith("chinese") else "english",
-            encoder=ENCODER if self.with_encoder else None,
-            vectors=dict(zip(texts, self.vectors("pool"), strict=True))
-            if self.with_encoder
-            else None,
+            encoder=self.encoder,
+            vectors=dict(zip(texts, self.vectors("pool"), strict=True)) if self.encoder else None,
         )
 
     @cached_property
@@ -115,13 +113,13 @@ class Task:
 
     def vectors(self, part: str) -> Floats:
         """The encoder's vectors of the "pool" or the "test" texts."""
-        rows = getattr(self, part)
+        rows, encoder = getattr(self, part), self.encoder or ENCODER
         if self.cache is None:
-            return Encoder(ENCODER).encode(rows["text"].tolist())
-        path = self.cache / f"{self.name}-{part}.npy"
+            return Encoder.named(encoder).encode(rows["text"].tolist())
+        path = self.cache / encoder / f"{self.name}-{part}.npy"
         if not path.is_file():
-            self.cache.mkdir(parents=True, exist_ok=True)
-            np.save(path, Encoder(ENCODER).encode(rows["text"].tolist()))
+            path.parent.mkdir(parents=True, exist_ok=True)
+            np.save(path, Encoder.named(encoder).encode(rows["text"].tolist()))
         return np.load(path)[rows.index]  # A thinned set keeps the whole one's row numbers.
 
 

@@ -11,7 +11,7 @@ from pages.data.adding import show_adding
 from pages.data.contents import show_counts, show_imports
 from pages.data.news import show_news
 from pages.data.projects import show_heading, show_others, show_start
-from pages.data.settings import show_settings
+from pages.data.settings import show_language_advice, show_settings
 from semisup_core.errors import SemisupError
 
 st.html(Path(__file__).with_name("data.css"))
@@ -31,6 +31,7 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
         show_heading(project)
         state = project.workspace.state()
         show_counts(state)
+        show_language_advice(project)
         show_adding(project, state)
         show_news(project, state)
         show_imports(project)

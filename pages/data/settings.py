@@ -4,10 +4,8 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands, library
-from semisup_core.importing import LANGUAGES, encoder_installed
+from semisup_core.importing import LANGUAGES, encoders, language_advice
 from semisup_core.project import Live
-
-USUAL_ENCODER = "minilm"
 
 
 def choose_language(current: str, key: str) -> str:
@@ -17,25 +15,56 @@ def choose_language(current: str, key: str) -> str:
 
 
 def choose_encoder(current: str | None, language: str, key: str) -> str | None:
+    usual = "minilm" if language == "english" else "multilingual"
     wanted = st.checkbox(
         "Use a ready-made language model (the encoder)",
         value=current is not None,
-        disabled=current is None and not encoder_installed(),
+        disabled=current is None and not encoders.is_installed(encoders.ONNX),
         key=key,
     )
-    st.caption(
-        "With few labels it adds 3 to 7 points of accuracy on average, on public English data. "
-        "It is a 90 MB download, once, and your texts stay on this computer."
-    )
-    if not encoder_installed():
-        st.caption('To get it, run `pip install ".[encoder]"` in the Semisup folder.')
-    encoder = (current or USUAL_ENCODER) if wanted else None
-    if encoder == USUAL_ENCODER and language != "english":
-        st.warning(
-            "This encoder was trained on English, and may not help with other languages.",
-            icon=":material/warning:",
+    encoder = current or usual
+    if wanted and current:
+        names = list(dict.fromkeys([*encoders.NAMED, current]))
+        encoder = st.selectbox(
+            "Encoder",
+            names,
+            names.index(current),
+            _described,
+            key=f"{key}-name",
+            label_visibility="collapsed",
         )
-    return encoder
+    if named := encoders.NAMED.get(encoder):
+        st.caption(
+            "With few labels it adds several points of accuracy. It is a "
+            f"{named.megabytes} MB download, once, and your texts stay on this computer."
+        )
+        if not encoders.is_installed(named.extra):
+            st.caption(f'To get it, run `pip install ".[{named.extra}]"` in the Semisup folder.')
+    return encoder if wanted else None
+
+
+def _described(name: str) -> str:
+    named = encoders.NAMED.get(name)
+    return f"{name}: {named.summary} ({named.megabytes} MB)" if named else name
+
+
+def show_language_advice(project: Live) -> None:
+    if advice := language_advice(project.workspace):
+        st.info(plain(f"{advice} See Settings, below."), icon=":material/translate:")
+
+
+def _choose_other_encoder(project: Live, current: str | None, key: str) -> None:
+    title = "A sentence-transformers or ONNX model: its Hugging Face name, or its folder"
+    name = encoders.lasting_name(st.text_input(title, key=f"other-{key}").strip())
+    if not name or name == current:
+        return
+    if st.session_state.get("encoder_size", (None,))[0] != name:
+        size = encoders.megabytes_to_download(name, encoders.extra_for(name))
+        st.session_state["encoder_size"] = name, size
+    size = st.session_state["encoder_size"][1]
+    cost = " (a download of unknown size)" if size is None else f" (a {size:,} MB download)"
+    if st.button("Use it" + cost * (size != 0), f"use-{name}"):
+        _change(project, encoder=name)
 
 
 def show_settings(project: Live) -> None:
@@ -59,13 +88,8 @@ def show_settings(project: Live) -> None:
         ):
             _confirm_switch(project)
         with st.expander("Another encoder"):
-            other = st.text_input(
-                "A Hugging Face name, or a folder with tokenizer.json and onnx/model.onnx",
-                value=settings.encoder or "",
-                key=f"other-{key}",
-            ).strip()
-            if other != (settings.encoder or ""):
-                _change(project, encoder=other or None)
+            _choose_other_encoder(project, settings.encoder, key)
+
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f"Kept in {plain(str(project.workspace.folder))}", width="stretch")
         if st.button("Delete project", icon=":material/delete:", type="tertiary"):

@@ -7,7 +7,7 @@ from semisup_core.assessment.novelty import Novelty
 from semisup_core.assessment.statistics.intervals import wilson
 from semisup_core.files.labels import class_key, plain_number
 from semisup_core.files.table import Row
-from semisup_core.models.familiarity import UNFAMILIAR
+from semisup_core.models.familiarity import DOUBTFUL, UNFAMILIAR
 from semisup_core.models.model import NO_TEXT, Answers
 from semisup_core.space.groups import MAX_TEXTS, find_groups
 from semisup_core.wording import counted
@@ -21,7 +21,7 @@ class Monitor:
     def __init__(self, multi_label: bool, language: str) -> None:
         self._multi_label, self._language = multi_label, language
         self._reasons: Counter[str] = Counter()
-        self._n_scored = self._n_right = 0
+        self._n_scored = self._n_right = self._n_unfamiliar = 0
         self._hits: Counter[str] = Counter()
         self._errors: Counter[str] = Counter()
         self._n_seen: Counter[bool] = Counter()
@@ -34,9 +34,10 @@ class Monitor:
             if answer is not None and row.names is not None:
                 self._score(row, answer if self._multi_label else [answer])
         if answers.familiarity is not None:
-            for row, is_new in zip(rows, (answers.familiarity < UNFAMILIAR).tolist(), strict=True):
+            for row, familiarity in zip(rows, answers.familiarity.tolist(), strict=True):
                 if row.text.strip():
-                    self._keep(row.text, is_new)
+                    self._n_unfamiliar += familiarity < UNFAMILIAR
+                    self._keep(row.text, familiarity < DOUBTFUL)
 
     def results(self) -> list[str]:
         """Return the findings as sentences. A run with nothing to tell has none."""
@@ -82,13 +83,13 @@ class Monitor:
 
     def news(self) -> list[str]:
         """Return how much is unfamiliar and its groups, unless nothing is."""
-        if not self._n_seen[True]:
+        if not self._n_unfamiliar:
             return []
         texts = self._samples[True]
         groups = find_groups(texts, self._samples[False], self._language)
         scale = self._n_seen[True] / len(texts)
         return [
-            Novelty(self._n_seen.total(), self._n_seen[True], groups).in_words,
+            Novelty(self._n_seen.total(), self._n_unfamiliar, groups).in_words,
             *(
                 f"{'About ' * (scale > 1)}{counted(round(len(group.members) * scale), 'text')} "
                 f"on {', '.join(group.words)}: “{' '.join(texts[group.members[0]].split())[:70]}”"

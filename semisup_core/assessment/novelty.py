@@ -1,12 +1,12 @@
 """How much of a new file is unlike anything labeled, and what those texts are about."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from semisup_core.assessment.reliability import Deployed
-from semisup_core.models.familiarity import UNFAMILIAR
-from semisup_core.models.fitting import AnyFit
+from semisup_core.models.familiarity import DOUBTFUL, UNFAMILIAR
+from semisup_core.models.fitting import AnyFit, fit_training
 from semisup_core.space.groups import MAX_TEXTS, Group, find_groups
 from semisup_core.store.corpus import Role
 from semisup_core.store.state import State
@@ -22,11 +22,12 @@ class Novelty:
 
     @property
     def in_words(self) -> str:
-        return (
+        share = (
             f"Of {counted(self.n_texts, 'text')}, {self.n_unfamiliar:,} "
             f"({self.n_unfamiliar / self.n_texts:.0%}) are unlike what was labeled. "
-            f"About {UNFAMILIAR:.0%} is usual."
+            "Up to about 10% is usual."
         )
+        return share + " Among the least familiar, these topics stand out." * bool(self.groups)
 
 
 def has_later_file(state: State) -> bool:
@@ -46,7 +47,11 @@ def novelty_in(fit: AnyFit) -> Novelty | None:
     new = rows[((batches == newest) & ~(labels.present | labels.held_out))[rows]]
     if not len(new) or not has_later_file(fit.state):
         return None
-    strange = new[Deployed(fit, before=newest).familiarity_of(new) < UNFAMILIAR]
+    # A fit that had learned from the new texts would have found a class for each of them.
+    older = fit.training.unlabeled[batches[fit.training.unlabeled] < newest]
+    blind = fit_training(fit.method, fit.state, replace(fit.training, unlabeled=older), fit.classes)
+    familiarity = Deployed(blind, before=newest).familiarity_of(new)
+    strange = new[familiarity < DOUBTFUL]
     usual = rows[batches[rows] < newest][:MAX_TEXTS]
     texts, others = (
         [corpus.examples[row] for row in some[:MAX_TEXTS]] for some in (strange, usual)
@@ -55,4 +60,4 @@ def novelty_in(fit: AnyFit) -> Novelty | None:
         Group(group.words, tuple(strange[np.array(group.members)].tolist()))
         for group in find_groups(texts, others, fit.training.space.terms.language)
     ]
-    return Novelty(len(new), len(strange), groups)
+    return Novelty(len(new), int(np.sum(familiarity < UNFAMILIAR)), groups)

@@ -145,12 +145,19 @@ def deployed(fit: AnyFit, min_documents: int | None = None) -> Deployed:
     return known[min_documents]
 
 
+def untaught_rows(fit: AnyFit) -> Ints:
+    """Return the rows that a shareable model is not taught, so that it can be judged on them."""
+    unlabeled = fit.training.unlabeled
+    return at_most(unlabeled, min(len(unlabeled) // 10, 500))
+
+
 def _distilled(fit: AnyFit, min_documents: int) -> AnyFit:
     training = fit.training
+    taught = np.setdiff1d(training.unlabeled, untaught_rows(fit))
     small: Any = distil(
         fit.predictor,
         training.space,
-        np.r_[np.unique(training.labeled), training.unlabeled, training.background],
+        np.r_[np.unique(training.labeled), taught, training.background],
         multi_label=fit.state.multi_label,
         min_documents=min_documents,
     )

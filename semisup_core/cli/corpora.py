@@ -27,7 +27,9 @@ method_option = click.option(
 )
 SPACE_OPTIONS = (
     click.option("--background", type=FILE, multiple=True, help="Related text of any form."),
-    click.option("--encoder", metavar="NAME", help="minilm, or another ONNX encoder."),
+    click.option(
+        "--encoder", metavar="NAME", help="minilm, best, multilingual, or a model's name or folder."
+    ),
     click.option("--language", metavar="NAME", help="The texts' language.  [default: english]"),
 )
 _OPTIONS = (
@@ -77,6 +79,7 @@ class Corpora:
                     table = self._read(path, role, workspace.state().multi_label)
                     _, report = Commands(workspace).add(table, role, switch=True)
                     _note_all(path.name, report.notes)
+            _advise(workspace)
             yield workspace
 
     def read_labeled(self, path: Path, multi_label: bool = False) -> Table:
@@ -116,6 +119,17 @@ def _check(corpora: Corpora) -> None:
         raise SemisupError(
             "A project has its own encoder and language. Change them on the Data screen."
         )
+
+
+def _advise(workspace: "Workspace") -> None:
+    from semisup_core.importing.language import language_advice
+    from semisup_core.space.encoders.catalogue import extra_for, megabytes_to_download
+
+    if advice := language_advice(workspace):
+        note(f"{advice} The flags are --language and --encoder.")
+    encoder = workspace.settings().encoder
+    if encoder and (size := megabytes_to_download(encoder, extra_for(encoder))):
+        note(f"The encoder {encoder} is a download of {size:,} MB, once.")
 
 
 def _note_all(name: str, remarks: Iterable[str]) -> None:

@@ -12,7 +12,8 @@ import numpy as np
 from semisup_core.arrays import Bools, Floats
 from semisup_core.explanation.shapley import is_exact, shapley_values
 from semisup_core.methods.training import Predictor
-from semisup_core.space.encoder import MAX_TOKENS, Encoder
+from semisup_core.space.encoder import Encoder
+from semisup_core.space.encoders.runners import MAX_TOKENS
 from semisup_core.space.terms import Terms
 from semisup_core.space.views import Texts
 from semisup_core.space.words import fold

@@ -2,9 +2,10 @@
 
 from semisup_core.files.reading import outline, read_table
 from semisup_core.files.table import SEPARATORS, TEXT_UNITS, Layout, ReadOptions, Row, Table, Upload
+from semisup_core.importing.language import language_advice
 from semisup_core.importing.planning import needs_several_classes, preview_import
 from semisup_core.importing.removal import loss_from_removing
-from semisup_core.space.encoder import encoder_installed
+from semisup_core.space.encoders import catalogue as encoders
 from semisup_core.space.languages import LANGUAGES
 from semisup_core.store.corpus import Role
 from semisup_core.store.imported import Import, Report

@@ -23,6 +23,8 @@ from semisup_core.space.rows import unit_rows
 from semisup_core.space.views import Texts, View
 
 UNFAMILIAR = 0.05
+DOUBTFUL = 0.25
+"""New topics are sought under this. Few of a topic's texts are lower than the oddest usual ones."""
 LEAD_WEIGHT, WORDING_WEIGHT = 1.5, 0.6
 """Beside 1 for the likeness in each view. Each sign is first scaled to a spread of 1."""
 LEAST_SPREAD = 0.05
@@ -79,7 +81,11 @@ def fit_familiarity(
         _left_out_cosines(sample[view], total, members[rows])
         for view, total in zip(views, sums, strict=True)
     ]
-    known = _known_share(words and _without_rarest(words, texts), sample)
+    common = words and _without_rarest(words, texts, 2)
+    known = _known_share(common, sample)
+    if words and common:  # A new text's row has no room taken up by words that only it has.
+        lengths = np.sqrt((sample[words] ** 2) @ (common.weights >= 0))
+        likeness[views.index(words)] /= lengths.clip(0.1)[:, None]
     signs = _signs(scores[rows], likeness, known)
 
     weights = np.array([LEAD_WEIGHT * has_unlabeled, WORDING_WEIGHT, *[1] * len(views)])
@@ -87,6 +93,7 @@ def fit_familiarity(
     low, middle = np.quantile(signs @ weights, [UNFAMILIAR, 0.5])
     scale = -logit(UNFAMILIAR) / max(middle - low, 1.0)
     prototypes = tuple(map(unit_rows, sums))
+    words = words and _without_rarest(words, texts, 0)
     return Familiarity(tuple(views), prototypes, words, scale * weights, float(-scale * middle))
 
 
@@ -141,8 +148,11 @@ def _known_share(words: Weighted | None, texts: Texts) -> Floats:
     return shares
 
 
-def _without_rarest(words: Weighted, texts: Texts) -> Weighted:
-    """Return the view with -1 for the terms that a text of the corpus itself made known."""
+def _without_rarest(words: Weighted, texts: Texts, at_most: int) -> Weighted:
+    """Return the view with -1 for the terms that the fewest texts have, up to `at_most` of them.
+
+    Those that none has came with a newer file. A text that has one of the others made it known.
+    """
     n_texts = np.bincount(texts[words.terms].indices, minlength=len(words.weights))
     rarest = n_texts[n_texts > 0].min(initial=len(texts))
-    return replace(words, weights=np.where(n_texts <= min(rarest, 2), -1, words.weights))
+    return replace(words, weights=np.where(n_texts <= min(rarest, at_most), -1, words.weights))

@@ -101,6 +101,7 @@ class Evidence:
         for total in np.unique(np.ceil(n * 1.15 ** np.arange(1, 22)).astype(int)).tolist():
             # So many checks, with their mistakes spread as these are.
             errors = np.interp(np.linspace(0, n, total + 1), np.arange(n + 1), self._errors)
+            errors *= total / n
             at = np.arange(total) * n // total
             ranks = np.where(self.confidences[at] > 0, np.linspace(1, 0.5, total), 0)
             more = Evidence(ranks, np.diff(np.floor(errors + 0.5)) == 0, "")

@@ -23,7 +23,7 @@ from semisup_core.space.terms import Terms
 from semisup_core.space.views import Texts, View
 
 MAX_TEXTS = 30_000
-PENALTY = 0.01
+PENALTY = 0.2
 """Of the squared weights. Less follows the full model closer on the corpus, and not beyond it."""
 STEPS = 60
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from semisup_core.assessment.holdout import available_bases, holdout_on
 from semisup_core.assessment.outcomes import ClassOutcome, Outcome
-from semisup_core.assessment.reliability import deployed
+from semisup_core.assessment.reliability import deployed, untaught_rows
 from semisup_core.assessment.trials import outcome_of
 from semisup_core.locations import SERVING_PORT
 from semisup_core.methods.neighbors import NoisyOr
@@ -35,7 +35,7 @@ def card_of(
     """Return a model's card as plain text, which reads as well in a terminal as on a page."""
     settings, made = workspace.settings(), deployed(fit, min_documents)
     parts = list(_records_in((made.fit.predictor, made.familiarity), set()))
-    encoders = {part.name for part in parts if isinstance(part, Encoder)}
+    encoders = {(part.name, part.extra) for part in parts if isinstance(part, Encoder)}
     sections = {
         "Project": f"{settings.name}, on {date.today()}, with Semisup {version('semisup')}.",
         "Method": f"{fit.method.title} ({fit.method.name}). {fit.method.summary}",
@@ -47,8 +47,8 @@ def card_of(
         "Not sure": precision and made.evidence.cut(precision).in_words,
         "Contains": _contents(parts, min_documents),
         "Needs": "".join(
-            f"The encoder {name}, which is not in this file, and Semisup's encoder extra."
-            for name in encoders
+            f"The encoder {name}, which is not in this file, and Semisup's {extra} extra."
+            for name, extra in encoders
         )
         or "Semisup. No network and no other file.",
     }
@@ -87,13 +87,16 @@ def curl_line(file_name: str) -> str:
 def cost_of_sharing(fit: AnyFit, min_documents: int) -> str:
     """Return how the shareable model differs from the full one."""
     small = deployed(fit, min_documents)
-    same = (small.fit.scores.answers == fit.scores.answers).reshape(fit.state.corpus.n_rows, -1)
-    words = f"It gives the full model's answer for {same.all(axis=1).mean():.0%} of your texts."
+    words = ""
+    if len(rows := untaught_rows(fit)):
+        same = (small.fit.scores.answers[rows] == fit.scores.answers[rows]).reshape(len(rows), -1)
+        share = f"{same.all(axis=1).mean():.0%} of {counted(len(rows), 'text')}"
+        words = f"It gives the full model's answer for {share} that it was not taught. "
     if small.holdout is None:
-        return f"{words} What that costs in accuracy takes random checks or a test file to tell."
+        return f"{words}What sharing costs in accuracy takes random checks or a test file to tell."
     own, full = (outcome_of(each, small.holdout).estimate for each in (small.fit, fit))
     return (
-        f"{words} Its {own.measure} is {own.accuracy:.1%} against the full model's "
+        f"{words}Its {own.measure} is {own.accuracy:.1%} against the full model's "
         f"{full.accuracy:.1%}, on {own.rests_on}."
     )
 

@@ -11,6 +11,7 @@ from semisup_core.arrays import Floats
 from semisup_core.errors import SemisupError
 from semisup_core.runtime.cache import Cache
 from semisup_core.runtime.jobs import Job, Results
+from semisup_core.space.encoders.catalogue import extra_for
 from semisup_core.space.space import Space, build_space
 from semisup_core.space.views import Texts
 from semisup_core.store.corpus import Corpus, text_key
@@ -53,7 +54,7 @@ class SpaceJob(Job[Space]):
 def _vectors(cache: Cache, encoder: str | None, texts: list[str]) -> Iterator[dict[str, Floats]]:
     """The encoder's vectors by text, so that a new file or a cancelled build repeats no work."""
     vectors: dict[str, Floats] = {}
-    path = cache.path(None, "vectors", encoder)
+    path = cache.path(None, "vectors", encoder and (encoder, extra_for(encoder)))
     if encoder and (stored := cache.read(path)):
         by_key = dict(zip(stored[0].tolist(), stored[1], strict=True))
         vectors = {text: by_key[key] for text in texts if (key := text_key(text)) in by_key}

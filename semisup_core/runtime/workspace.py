@@ -19,6 +19,7 @@ from semisup_core.progress import Progress, silent
 from semisup_core.runtime.cache import Cache
 from semisup_core.runtime.jobs import Results
 from semisup_core.runtime.space_job import SpaceJob
+from semisup_core.space.encoders.catalogue import lasting_name
 from semisup_core.space.space import Space
 from semisup_core.space.terms import language_named
 from semisup_core.store.corpus import Corpus
@@ -54,7 +55,11 @@ class Workspace:
         progress: Progress = silent,
     ) -> "Workspace":
         settings = Settings(
-            uuid4().hex, name or folder.resolve().name, language_named(language), encoder, sample
+            uuid4().hex,
+            name or folder.resolve().name,
+            language_named(language),
+            encoder and lasting_name(str(encoder)),
+            sample,
         )
         if (folder / FILE_NAME).exists():
             raise SemisupError(

@@ -66,8 +66,8 @@ def fit_features(
     """Return the fitted views, and leave `texts` knowing each one's matrix."""
     meaning = None
     if encoder:
-        encoded = Encoder(encoder).encode(texts.strings, vectors, progress)
-        meaning = Meaning(Encoder(encoder), encoded[:n_examples].mean(axis=0))
+        encoded = (view := Encoder.named(encoder)).encode(texts.strings, vectors, progress)
+        meaning = Meaning(view, encoded[:n_examples].mean(axis=0))
         texts.known[meaning] = centred(encoded, meaning.centre)
 
     progress("Finding phrases and topics", 0)

@@ -15,6 +15,8 @@ from semisup_core.space.words import is_informative
 
 MAX_TEXTS = 2_000
 MOST_GROUPS, FEWEST_MEMBERS, WORDS, FACTORS = 6, 4, 4, 30
+LEAST_LIFT = 10
+"""How many times commoner than usual a group's first word must be. Less lets in chance groups."""
 DISTANCE = 0.75
 """The mean cosine distance up to which groups are joined. More makes fewer and looser groups."""
 
@@ -37,7 +39,8 @@ def find_groups(texts: Sequence[str], usual: Sequence[str], language: str) -> li
     has = (counts > 0).astype(np.float32)
     here, elsewhere = has[: len(texts)].sum(axis=0), has[len(texts) :].sum(axis=0)
     usual_shares = (elsewhere + 1) / (len(usual) + len(texts))
-    weights = np.log(np.maximum(here / len(texts) / usual_shares, 1)) * readable * (here > 1)
+    lifts = here / len(texts) / usual_shares
+    weights = np.log(np.maximum(lifts, 1)) * readable * (here > 1)
     rows = unit_rows((has[: len(texts)] * weights).tocsr())
     worded = np.flatnonzero(rows.sum(axis=1))
     if len(worded) < FEWEST_MEMBERS:
@@ -55,6 +58,6 @@ def find_groups(texts: Sequence[str], usual: Sequence[str], language: str) -> li
         shares = n_using / len(members)
         scores = xlogy(shares, shares / usual_shares) * readable * (n_using > 1)
         best = [at for at in np.argsort(-scores, kind="stable")[:WORDS] if scores[at] > 0]
-        if best and n_using[best[0]] >= FEWEST_MEMBERS:
+        if best and n_using[best[0]] >= FEWEST_MEMBERS and lifts[best[0]] >= LEAST_LIFT:
             groups.append(Group(tuple(terms.spellings[at] for at in best), (*members.tolist(),)))
     return groups

@@ -1,6 +1,7 @@
 """The languages that a project can be in, with their stemmers and stop words."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 import Stemmer
 
@@ -27,6 +28,7 @@ LANGUAGES = tuple(_CODES)
 
 # Words are split at apostrophes, which leaves these of "it's", "don't" and "we'll".
 _ENGLISH_CLITICS = frozenset({"s", "t", "d", "m", "ll", "re", "ve"})
+_SURELY_ENGLISH = frozenset({"the", "and", "with", "what", "how", "you", "my", "that", "for", "it"})
 
 
 def language_named(name: str) -> str:
@@ -57,3 +59,22 @@ def stems_of(words: Iterable[str], language: str) -> list[str]:
         return words
     stems = Stemmer.Stemmer(algorithm, 0).stemWords(words)  # No cache: callers don't repeat words.
     return [stem or word for word, stem in zip(words, stems, strict=True)]
+
+
+def language_of(texts: Sequence[str]) -> str | None:
+    """Return the language of most of these texts, or None if there is too little to tell."""
+    sample = texts[:: max(len(texts) // 500, 1)]
+    words = [word for text in sample for word in text[:200].lower().split()]
+    if 20 * sum(word in _SURELY_ENGLISH for word in words) > len(words):
+        return "english"  # This spares most projects a second, and 100 MB, for the detector.
+
+    import py3langid
+
+    # A title or two is too short to judge, so they are taken twenty at a time.
+    chunks = [
+        " ".join(text[:200] for text in sample[at : at + 20]) for at in range(0, len(sample), 20)
+    ]
+    found = Counter(py3langid.classify(chunk)[0] for chunk in chunks if len(chunk) >= 200)
+    if not found or 2 * (most := found.most_common(1)[0])[1] <= found.total():
+        return None
+    return {code: name for name, code in _CODES.items()}.get(most[0], "other")

@@ -1,5 +1,6 @@
 """Latent semantic indexing: texts as a few factors, in which words used together lie close."""
 
+import re
 from numbers import Integral
 from typing import Any, Self
 
@@ -16,6 +17,7 @@ from semisup_core.space.terms import Terms, fit_terms
 from semisup_core.space.views import Texts
 
 FACTORS = 100
+_NO_WORD = re.compile(r"\d|^[a-z]$")
 
 
 def factors_for(shape: tuple[int, int], at_most: int = FACTORS) -> int:
@@ -46,7 +48,10 @@ def fit_projection(terms: Terms, counts: Sparse, n_factors: int) -> tuple[Projec
     """Return the LSI space of a corpus's counts, and the weighted rows that it was made of."""
     weighted = Weighted(terms, entropy_weights(counts))
     rows = weigh(counts, weighted.weights)
-    singular_values, term_vectors = truncated_svd(rows, n_factors)
+    # In long texts, tables of numbers and encoded files would take up factors of their own.
+    is_word = [not terms.stop_words or not _NO_WORD.search(stem) for stem in terms.stems]
+    worded = rows if all(is_word) else weigh(counts, weighted.weights * is_word)
+    singular_values, term_vectors = truncated_svd(worded, n_factors)
     return Projection(weighted, term_vectors, singular_values), rows
 
 

@@ -6,8 +6,11 @@ import numpy as np
 import pytest
 
 from semisup_core import Project, SemisupError, load_model
+from semisup_core.importing.language import language_advice
 from semisup_core.space import encoder as module
 from semisup_core.space.encoder import Encoder
+from semisup_core.space.encoders import catalogue
+from semisup_core.space.encoders.runners import MAX_TOKENS
 
 
 def animals(path, encoder):
@@ -18,7 +21,7 @@ def animals(path, encoder):
 
 
 def test_a_vector_is_the_mean_of_its_tokens_at_unit_length(encoder_folder):
-    texts = ["horse cat", "mule", "cat " * module.MAX_TOKENS + "horse " * 50, "horse cat"]
+    texts = ["horse cat", "mule", "cat " * MAX_TOKENS + "horse " * 50, "horse cat"]
     expected = [[0.6, 0.8, 0], [1, 0, 0], [0, 1, 0], [0.6, 0.8, 0]]
     np.testing.assert_allclose(Encoder(str(encoder_folder)).encode(texts), expected, atol=1e-6)
 
@@ -51,7 +54,7 @@ def test_a_model_knows_words_that_only_its_encoder_has_seen(encoder_folder, tmp_
 
 
 def test_a_failed_download_is_a_warning_and_the_model_does_without(tmp_path, monkeypatch):
-    def no_network(*_):
+    def no_network(*_, **__):
         raise OSError("no network")
 
     monkeypatch.setattr("huggingface_hub.hf_hub_download", no_network)
@@ -77,3 +80,53 @@ def test_the_default_encoder_knows_meanings_that_the_corpus_lacks(tmp_path):
     model = animals(tmp_path / "project", "minilm").train()
     found = model.predict(["a stallion gallops", "my kitten purrs", "saddle", "meow"])
     assert found.tolist() == ["A", "B", "A", "B"]
+
+
+def test_a_folder_is_found_again_from_anywhere(encoder_folder, tmp_path, monkeypatch):
+    monkeypatch.chdir(encoder_folder.parent)
+    animals(tmp_path / "project", "encoder").train().save(tmp_path / "animals.semisup")
+    monkeypatch.chdir(tmp_path / "project")
+    module._load.cache_clear()
+    assert list(load_model(tmp_path / "animals.semisup").predict(["mule"])) == ["A"]
+
+
+def test_a_missing_extra_is_named_with_its_install_command(tmp_path, monkeypatch):
+    monkeypatch.setattr(catalogue, "find_spec", lambda name: name != "sentence_transformers")
+    module._load.cache_clear()
+    with pytest.warns(UserWarning, match=r'pip install "\.\[transformers\]"'):
+        animals(tmp_path / "project", "best").train()
+
+
+@pytest.mark.parametrize("prompts", [{}, {"classification": "cat "}])
+def test_a_sentence_transformers_folder_keeps_its_pooling_and_prompt(tmp_path, prompts):
+    library = pytest.importorskip("sentence_transformers")
+    from sentence_transformers.sentence_transformer.modules import Pooling, Transformer
+    from transformers import BertConfig, BertModel, BertTokenizer
+
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "cat", "horse"]
+    BertTokenizer({word: at for at, word in enumerate(words)}).save_pretrained(tmp_path)
+    BertModel(BertConfig(vocab_size=7, hidden_size=12, num_hidden_layers=1)).save_pretrained(
+        tmp_path
+    )
+    parts = [Transformer(str(tmp_path)), Pooling(12, pooling_mode="cls")]
+    theirs = library.SentenceTransformer(modules=parts, prompts=prompts)
+    theirs.save(folder := str(tmp_path / "saved"))
+    texts = ["horse horse cat", "horse"]
+    prompted = [prompts.get("classification", "") + text for text in texts]
+    expected = theirs.encode(prompted, normalize_embeddings=True)
+    np.testing.assert_allclose(Encoder.named(folder).encode(texts), expected, atol=1e-5)
+
+
+def test_texts_that_are_not_english_get_advice(tmp_path, veterinary):
+    assert language_advice(veterinary) is None
+    texts = [
+        f"el paquete número {n} no ha llegado y quiero que me devuelvan el dinero"
+        for n in range(30)
+    ]
+    advice = []
+    for at, settings in enumerate(
+        [{}, {"language": "es"}, {"language": "es", "encoder": "minilm"}]
+    ):
+        (project := Project.create(tmp_path / str(at), **settings)).add(texts)
+        advice.append(language_advice(project._workspace))
+    assert "Spanish" in advice[0] and advice[1] is None and "choose multilingual" in advice[2]

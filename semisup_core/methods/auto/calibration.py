@@ -15,7 +15,7 @@ from semisup_core.methods.auto.scorer import centred
 from semisup_core.methods.auto.training_set import TrainingSet
 from semisup_core.records import record
 
-INTERCEPT, MARGIN, MARGIN_BY_LABELS, MARGIN_BY_UNEVENNESS, PEAK = -0.87, 2.38, 0.28, -3.48, 0.65
+INTERCEPT, MARGIN, MARGIN_BY_LABELS, MARGIN_BY_UNEVENNESS, PEAK = -0.83, 2.01, 0.29, -2.78, 0.42
 LEAST_SLOPE = 0.3
 MOST_RAISED = 1.5
 """Log odds for each unit of log margin. Where the labels show nothing, the margins are near 0."""

@@ -1,0 +1,1 @@
+"""Finding pretrained sentence encoders, and running them. Their libraries are optional extras."""
