@@ -271,7 +271,7 @@ class Desk {
 
   nothingLeft() {
     if (this.outbox.offline) return "This tab has run out of documents. More come when Semisup is back.";
-    if (this.mode === "find") return this.component.data.reached ? "Nothing is left to read. Your decisions are on the Export screen." : "Fetching documents…";
+    if (this.mode === "find") return this.component.data.reached ? "Nothing is left to read. Your decisions are on the Export screen." : this.component.data.score;
     if (!this.deck.filled || this.waiting().length) return "Fetching documents…";
     if (this.mode === "disputes") return "There are no disputes to settle.";
     if (this.component.data.within) return "Nothing that passes the filter is waiting for a label.";
