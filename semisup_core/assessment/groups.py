@@ -139,7 +139,8 @@ def _by_number(cells: Sequence[str]) -> tuple[list[str], list[str]] | None:
         ranges = np.searchsorted(edges, [numbers[cell] for cell in ordered])
         for number in np.unique(ranges):
             inside = [ordered[at] for at in np.flatnonzero(ranges == number)]
-            called |= dict.fromkeys(inside, " to ".join(dict.fromkeys([inside[0], inside[-1]])))
+            ends = (c if len(c) <= 10 else f"{numbers[c]:.10g}" for c in (inside[0], inside[-1]))
+            called |= dict.fromkeys(inside, " to ".join(dict.fromkeys(ends)))
     if "" in cells:
         called[""] = EMPTY
     return [called[cell] for cell in cells], list(dict.fromkeys(called.values()))

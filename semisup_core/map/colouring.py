@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from semisup_core.arrays import Bools, Ints
+from semisup_core.assessment.groups import cells_in
 from semisup_core.models.fit import Fit
 from semisup_core.palette import COLOURS, NO_CLASS, class_colour
 from semisup_core.runtime.workspace import Workspace
@@ -99,9 +100,11 @@ def by_column(workspace: Workspace, corpus: Corpus, column: str) -> Colouring:
     """By a text's first copy's cell. Many numbers are ranged; rare values share a group."""
 
     def colour() -> Colouring:
-        cells = {each.id: each.cells.get(column, "") for each in workspace.store.originals()}
-        ids = corpus.by_row(corpus.ids).tolist()
-        return _by_values(column, [cells.get(each, "").strip() for each in ids])
+        cells, first_copies = (
+            cells_in(workspace, corpus, column),
+            corpus.by_row(np.arange(len(corpus))),
+        )
+        return _by_values(column, [cells[position] for position in first_copies.tolist()])
 
     return corpus.memo.get(("colouring", column), colour)
 

@@ -32,7 +32,7 @@ def test_columns_on_the_card_a_filter_a_note_and_shares_over_time(context, libra
         page.keyboard.type(",")
         page.keyboard.type(f"zebra{noted}x crosses. 1\n1")
     wait_until_saved(page)
-    assert project.table().loc[noted, ["note", "label"]].tolist() == [
+    assert project.table().loc[noted, ["note", "semisup_label"]].tolist() == [
         f"zebra{noted}x crosses. 1",
         "billing",
     ]
@@ -51,7 +51,7 @@ def test_columns_on_the_card_a_filter_a_note_and_shares_over_time(context, libra
 
     visit(page, "Export")
     choose(page, "Shares by", "region")
-    page.get_by_role("heading", name="Report").click()
+    page.mouse.click(30, 500)
     page.get_by_role("button", name="Export report").click()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download report").click()
