@@ -2,7 +2,7 @@
 
 MEGABYTE = 1024 * 1024
 
-MAX_DOCUMENTS = 500_000
+MAX_DOCUMENTS = 1_000_000
 """Rows in a project, and so in an import. `semisup predict` takes any number."""
 
 MAX_CLASSES = 1_000

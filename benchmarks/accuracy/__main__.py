@@ -8,7 +8,6 @@ import pandas as pd
 from joblib import Parallel, delayed
 
 from benchmarks.accuracy import measures
-from benchmarks.accuracy.anchors import anchors
 from benchmarks.accuracy.rivals import frozen_encoder, rivals
 from benchmarks.accuracy.task import LANGUAGES, SETS, SKEWED, Task
 from benchmarks.datasets import data_parser
@@ -29,7 +28,6 @@ PARTS = {
     "languages": (measures.languages, (*LANGUAGES,)),
     "tail": (measures.tail, SETS),
     "others": (measures.others, ("physics", "news_titles", "chinese_headlines")),
-    "anchors": (anchors, ("dialogue_turns",)),
 }
 
 

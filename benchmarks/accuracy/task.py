@@ -23,7 +23,13 @@ SEEDS = (0, 1, 2)
 GIVEN = (1, 5, 20)
 CHOSEN = (5, 20)
 ENCODER = "minilm"
-LARGE_POOL, LARGE_TEST = 50_000, 4_000
+LANGUAGES = {
+    "spanish_intents": "es",
+    "chinese_headlines": "zh",
+    **{f"sib200-{script}": script[:2] for script in ("hin_Deva", "kor_Hang", "fra_Latn")},
+    **{"sib200-tur_Latn": "tr", "sib200-jpn_Jpan": "ja", "sib200-rus_Cyrl": "ru"},
+    "sib200-arb_Arab": "ar",
+}
 TAIL = 20
 """In a thinned set, the commonest class keeps this many times the share of the rarest."""
 
@@ -47,10 +53,10 @@ class Task:
 
     @classmethod
     def load(cls, data: Path, name: str, cache: Path | None = None) -> "Task":
-        if name == "dialogue_turns":  # One file, with no split of its own.
-            turns = load(data, name, "all").drop_duplicates("text")
-            return cls(name, turns[:LARGE_POOL], turns[-LARGE_TEST:], [])
-        pool, test = load(data, name, "pool"), load(data, name, "test")
+        folder, _, script = name.partition("-")
+        pool, test = load(data, folder, "pool"), load(data, folder, "test")
+        if script:
+            pool, test = (t[t["language"] == script].reset_index(drop=True) for t in (pool, test))
         return cls(name, pool, test, background_of(data, name), cache)
 
     @cached_property
@@ -71,7 +77,7 @@ class Task:
         return build_space(
             texts,
             self.background,
-            language="chinese" if self.name.startswith("chinese") else "english",
+            language=LANGUAGES.get(self.name, "english"),
             encoder=self.encoder,
             vectors=dict(zip(texts, self.vectors("pool"), strict=True)) if self.encoder else None,
         )

@@ -1,11 +1,19 @@
 """The speed table, each row beside its peer in the same run. See docs/benchmarks.md."""
 
 from benchmarks.datasets import data_parser
-from benchmarks.speed import keys, predict, refit, scale, space
+from benchmarks.speed import first_model, keys, predict, refit, scale, space
 from benchmarks.speed.table import markdown
 
-PARTS = {"space": space, "refit": refit, "predict": predict, "keys": keys, "scale": scale}
+PARTS = {
+    "space": space,
+    "first-model": first_model,
+    "refit": refit,
+    "predict": predict,
+    "keys": keys,
+    "scale": scale,
+}
 DETAILS = {
+    "first-model": first_model.next_month,
     "predict": predict.serving,
     "refit": refit.many_labels,
     "keys": keys.memory,

@@ -1,6 +1,7 @@
 """Slow work that needs no new labels: done once, and kept in the project's cache."""
 
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar, cast
@@ -16,6 +17,10 @@ T = TypeVar("T")
 @dataclass(frozen=True)
 class Job(ABC, Generic[T]):
     """A result that depends only on the corpus and on the job's fields, which are JSON scalars."""
+
+    @property
+    def is_stopgap(self) -> bool:
+        return False
 
     @abstractmethod
     def run(self, results: "Results", corpus: Corpus) -> T:
@@ -46,7 +51,8 @@ class Results:
                 result = job.run(self, corpus)
                 self.cache.write(path, job.pack(result))
                 self._remember(job, corpus, result)
-        self.cache.keep_only(self.store.state().corpus.key)
+        if not job.is_stopgap:  # The real one may yet build on what an older corpus left.
+            self.cache.keep_only(self.store.state().corpus.key)
         return result
 
     def cached(self, job: Job[T], corpus: Corpus) -> T | None:
@@ -54,6 +60,11 @@ class Results:
         if result is None and (packed := self.cache.read(self.path(job, corpus))) is not None:
             result = self._remember(job, corpus, job.unpack(packed, corpus))
         return cast(T | None, result)
+
+    def forget(self, job: Job[Any], corpus: Corpus) -> None:
+        self._known = {key: old for key, old in self._known.items() if key[1] != job}
+        with suppress(OSError):
+            self.path(job, corpus).unlink()
 
     def path(self, job: Job[Any], corpus: Corpus) -> Path:
         return self.cache.path(corpus.key, type(job).__name__, job)

@@ -11,11 +11,15 @@ from semisup_core.models.fit import Fit
 from semisup_core.models.fitting import AnyFit
 from semisup_core.runtime.background import Lane, Status, Task
 from semisup_core.runtime.jobs import Job
+from semisup_core.runtime.space_job import SpaceJob
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
 from semisup_core.store.state import State
 
 T = TypeVar("T")
+
+WORTH_A_STOPGAP = 15_000
+"""Rows, from which the space takes long enough for a rough one to be worth a second worker."""
 
 
 class Live:
@@ -52,7 +56,7 @@ class Live:
 
     def started(self) -> dict[Job[Any], Status[Any]]:
         with self._lock:
-            return {job: task.status for job, task in self._tasks.items()}
+            return {job: task.status for job, task in self._tasks.items() if not job.is_stopgap}
 
     def cancel(self, job: Job[Any]) -> None:
         """Stop a job. It stays stopped until `retry`."""
@@ -73,7 +77,7 @@ class Live:
                 self.retry(job)
 
     def space(self, *, with_background: bool = True) -> Status[Space]:
-        """The best space so far: one without the encoder serves until the encoder is done."""
+        """The best space so far: a rough one, then one without the encoder, then the whole."""
         workspace = self.workspace
         if not workspace.state().corpus.examples:
             error = SemisupError("The project has no texts yet. Add some on the Data screen.")
@@ -81,10 +85,24 @@ class Live:
         plain_job = workspace.space_job(with_encoder=False, with_background=with_background)
         full_job = workspace.space_job(with_background=with_background)
         plain = self.job(plain_job)
+        if with_background and (rough := self._rough(plain_job, plain)):
+            return replace(plain, value=rough)
         if plain.value is None or full_job == plain_job:
             return plain
         full = self.job(full_job)
         return full if full.value else replace(full, value=plain.value, error=None)
+
+    def _rough(self, job: SpaceJob, status: Status[Space]) -> Space | None:
+        """Return a stopgap for a large space that is being built, once that is ready."""
+        rough_job, corpus = replace(job, rough=True), self.workspace.state().corpus
+        is_built = not status.behind or self.workspace.results.path(job, corpus).exists()
+        if corpus.n_rows < WORTH_A_STOPGAP or (is_built and rough_job not in self._tasks):
+            return None
+        if status.behind:
+            return self.job(rough_job).value
+        self.retry(rough_job)
+        self.workspace.results.forget(rough_job, corpus)
+        return None
 
     def encoder_failure(self) -> SemisupError | None:
         """Return why the project's encoder is not in its space, if it has failed."""

@@ -12,9 +12,12 @@ from semisup_core.errors import SemisupError
 from semisup_core.runtime.cache import Cache
 from semisup_core.runtime.jobs import Job, Results
 from semisup_core.space.encoders.catalogue import extra_for
+from semisup_core.space.folding import WORTH_REUSING, folded_in
 from semisup_core.space.space import Space, build_space
 from semisup_core.space.views import Texts
 from semisup_core.store.corpus import Corpus, text_key
+
+MOST_FILES = 20
 
 
 @dataclass(frozen=True)
@@ -22,12 +25,22 @@ class SpaceJob(Job[Space]):
     language: str
     encoder: str | None = None
     with_background: bool = True
+    rough: bool = False
+
+    @property
+    def is_stopgap(self) -> bool:
+        return self.rough
 
     def run(self, results: Results, corpus: Corpus) -> Space:
         if not corpus.examples:
             raise SemisupError("The project has no texts yet. Add labeled or unlabeled texts.")
         background = self._background(corpus)
         with _vectors(results.cache, self.encoder, [*corpus.examples, *background]) as vectors:
+            earlier = None if self.rough else self._earlier(results, corpus)
+            new = corpus.examples[earlier.n_examples :] if earlier else []
+            if earlier and (space := folded_in(earlier, new, vectors, results.progress)):
+                return space
+            del earlier  # It may be gigabytes.
             return build_space(
                 corpus.examples,
                 background,
@@ -35,6 +48,7 @@ class SpaceJob(Job[Space]):
                 encoder=self.encoder,
                 vectors=vectors,
                 progress=results.progress,
+                rough=self.rough,
             )
 
     def pack(self, result: Space) -> Any:
@@ -43,8 +57,19 @@ class SpaceJob(Job[Space]):
 
     def unpack(self, packed: Any, corpus: Corpus) -> Space:
         parts, known = packed
-        texts = Texts([*corpus.examples, *self._background(corpus)], dict(known))
-        return Space(texts=texts, **dict(parts))
+        examples = corpus.examples[: dict(parts)["n_examples"]]
+        return Space(
+            texts=Texts([*examples, *self._background(corpus)], dict(known)), **dict(parts)
+        )
+
+    def _earlier(self, results: Results, corpus: Corpus) -> Space | None:
+        """Return the cached space of the corpus as it was before its newest files."""
+        batches = corpus.by_row(corpus.batches)
+        for n_rows in (np.flatnonzero(np.diff(batches))[::-1][:MOST_FILES] + 1).tolist():
+            path = results.cache.path(corpus.key_of_first(n_rows), type(self).__name__, self)
+            if n_rows >= WORTH_REUSING and (packed := results.cache.read(path)):
+                return self.unpack(packed, corpus)
+        return None
 
     def _background(self, corpus: Corpus) -> list[str]:
         return corpus.passages if self.with_background else []

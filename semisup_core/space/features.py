@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from semisup_core.arrays import Floats, Ints
-from semisup_core.progress import Progress
+from semisup_core.progress import Progress, silent
 from semisup_core.records import record
 from semisup_core.space.encoder import Encoder
 from semisup_core.space.log_entropy import Weighted
@@ -29,7 +29,10 @@ from semisup_core.space.views import Texts, View
 
 MAX_FITTED = 30_000
 """Texts that patterns and topics are fitted on. More would hardly change them."""
-BATCH = 5_000
+BATCH = 10_000
+MAX_FACTORED = 12_000
+"""Of those texts, the ones that the topics' SVD reads. Its time is most of a first model's."""
+ROUGH_TEXTS, ROUGH_FACTORS = 5_000, 48
 SPELLING_SHARE = 0.8
 PHRASE_SHARE = 0.5
 TOPIC_SHARE = 0.8
@@ -43,7 +46,7 @@ class Features:
     openings: Patterns
     topics: Topics
     position: Position
-    neighbours: Neighbours | Landmarks
+    neighbours: Neighbours | Landmarks | None
     smoothed: Smoothed | None
     """None without an encoder, where it costs accuracy."""
     meaning: Meaning | None
@@ -78,9 +81,10 @@ def fit_features(
         for kind in ("phrases", "openings", "spellings")
     )
     progress("Finding phrases and topics", 0.3)
-    topics = fit_topics(fitted, {words: 1, spellings: SPELLING_SHARE, phrases: PHRASE_SHARE})
+    factored = fitted.take(at_random(len(fitted), MAX_FACTORED))
+    topics = fit_topics(factored, {words: 1, spellings: SPELLING_SHARE, phrases: PHRASE_SHARE})
     tone = fit_tone(fitted) if words.terms.language == "english" else None
-    _take_views(texts, [phrases, openings, topics, tone], "Reading your texts' topics", progress)
+    take_views(texts, [phrases, openings, topics, tone], "Reading your texts' topics", progress)
     texts.known.pop(spellings, None)  # It is large, and only the topics read it.
 
     progress("Finding similar texts", 0)
@@ -91,8 +95,27 @@ def fit_features(
     position = fit_position(anchors, shares, exact=meaning is not None)
     neighbours = fit_neighbours(anchors, position) if meaning else fit_landmarks(anchors, position)
     smoothed = fit_smoothed(anchors, neighbours) if isinstance(neighbours, Neighbours) else None
-    _take_views(texts, [position, neighbours, smoothed], "Finding similar texts", progress)
+    take_views(texts, [position, neighbours, smoothed], "Finding similar texts", progress)
     return Features(words, phrases, openings, topics, position, neighbours, smoothed, meaning, tone)
+
+
+def fit_rough_features(texts: Texts, n_examples: int, words: Weighted) -> Features:
+    """Return views of the words alone, which take a fraction of the time."""
+    sample = texts.take(
+        np.random.default_rng(0).permutation(_sample(n_examples, len(texts), ROUGH_TEXTS))
+    )
+    phrases, openings = (
+        Patterns(kind, words.terms.language, (), np.empty(0, np.float32))
+        for kind in ("phrases", "openings")
+    )
+    topics = fit_topics(sample, {words: 1}, ROUGH_FACTORS)
+    position = fit_position(sample, {topics: 1}, exact=False)
+    take_views(texts, [phrases, openings, topics, position], "", silent)
+    return Features(words, phrases, openings, topics, position, None, None, None, None)
+
+
+def at_random(n: int, at_most: int) -> Ints:
+    return _sample(n, n, at_most)
 
 
 def _sample(n_examples: int, n_texts: int, at_most: int) -> Ints:
@@ -104,17 +127,24 @@ def _sample(n_examples: int, n_texts: int, at_most: int) -> Ints:
     return np.sort(np.concatenate([examples, background]))
 
 
-def _take_views(
-    texts: Texts, wanted: list[View[Any] | None], step: str, progress: Progress
-) -> None:
+def take_views(texts: Texts, wanted: list[View[Any] | None], step: str, progress: Progress) -> None:
     """Compute views a batch at a time, so that their sources are never held for all texts."""
     views = [view for view in wanted if view and view not in texts.known]
+    if len(texts) <= MAX_FITTED:  # They are held already, from fitting.
+        progress(step, 0)
+        texts.known.update({view: texts[view] for view in views})
+        return
     blocks: dict[View[Any], list[Any]] = {view: [] for view in views}
+    dense: dict[View[Any], Floats] = {}
     for start in range(0, len(texts), BATCH):
         batch = texts.take(np.arange(start, min(start + BATCH, len(texts))))
         for view in views:
-            blocks[view].append(batch[view])
+            if sparse.issparse(block := batch[view]):
+                blocks[view].append(block)
+                continue
+            if view not in dense:  # Filled in place, since joining blocks would need it twice.
+                dense[view] = np.empty((len(texts), block.shape[1]), block.dtype)
+            dense[view][start : start + BATCH] = block
         progress(step, (start + len(batch)) / len(texts))
     for view in views:
-        parts = blocks.pop(view)
-        texts.known[view] = (sparse.vstack if sparse.issparse(parts[0]) else np.vstack)(parts)
+        texts.known[view] = dense[view] if view in dense else sparse.vstack(blocks.pop(view))

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import Tags, check_scalar
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from semisup_core.arrays import Floats, Sparse
+from semisup_core.arrays import Floats, Ints, Sparse
 from semisup_core.records import record
 from semisup_core.space.log_entropy import Weighted, entropy_weights, weigh
 from semisup_core.space.svd import truncated_svd
@@ -44,14 +44,21 @@ class Projection:
         return Projection(self.weighted, term_vectors, self.singular_values[:n_factors])
 
 
-def fit_projection(terms: Terms, counts: Sparse, n_factors: int) -> tuple[Projection, Sparse]:
-    """Return the LSI space of a corpus's counts, and the weighted rows that it was made of."""
+def fit_projection(
+    terms: Terms, counts: Sparse, n_factors: int, sample: Ints | None = None
+) -> tuple[Projection, Sparse]:
+    """Return the LSI space of a corpus's counts, and the weighted rows that it was made of.
+
+    Given a `sample` of the rows, the SVD reads only those.
+    """
     weighted = Weighted(terms, entropy_weights(counts))
     rows = weigh(counts, weighted.weights)
     # In long texts, tables of numbers and encoded files would take up factors of their own.
     is_word = [not terms.stop_words or not _NO_WORD.search(stem) for stem in terms.stems]
     worded = rows if all(is_word) else weigh(counts, weighted.weights * is_word)
-    singular_values, term_vectors = truncated_svd(worded, n_factors)
+    singular_values, term_vectors = truncated_svd(
+        worded if sample is None else worded[sample], n_factors
+    )
     return Projection(weighted, term_vectors, singular_values), rows
 
 

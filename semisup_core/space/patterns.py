@@ -142,6 +142,8 @@ class Patterns:
     """False in older model files, whose phrases pass over emoji."""
 
     def compute(self, texts: Texts) -> Sparse:
+        if not self.patterns:
+            return sparse.csr_array((len(texts), 0), dtype=np.float32)
         return self.weigh(COUNTERS[self.kind](_starts_of(texts, self.language, self.reads_emoji)))
 
     def weigh(self, counts: Counts) -> Sparse:

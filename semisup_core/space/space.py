@@ -8,13 +8,21 @@ from semisup_core.arrays import Floats
 from semisup_core.errors import SemisupError
 from semisup_core.memo import Memo
 from semisup_core.progress import Progress, silent
-from semisup_core.space.features import Features, fit_features
+from semisup_core.space.features import (
+    ROUGH_FACTORS,
+    ROUGH_TEXTS,
+    Features,
+    at_random,
+    fit_features,
+    fit_rough_features,
+)
 from semisup_core.space.log_entropy import Weighted
-from semisup_core.space.lsi import Projection, factors_for, fit_projection
+from semisup_core.space.lsi import FACTORS, Projection, factors_for, fit_projection
 from semisup_core.space.terms import Terms, fit_terms
 from semisup_core.space.tfidf import Tfidf, fit_tfidf
 from semisup_core.space.views import Texts
 
+MAX_LSI_TEXTS = 100_000
 SMALL_CORPUS = 2_000
 """Texts, below which a word that only one has is kept. It may be all that a label has to teach."""
 
@@ -38,6 +46,8 @@ class Space:
     """The baseline's view, fitted on the examples alone."""
     features: Features
     """What `auto` learns from."""
+    n_fitted: int
+    """The examples that there were when the views were fitted. Later ones were only folded in."""
 
     @cached_property
     def memo(self) -> Memo:
@@ -52,8 +62,12 @@ def build_space(
     encoder: str | None = None,
     vectors: MutableMapping[str, Floats] | None = None,
     progress: Progress = silent,
+    rough: bool = False,
 ) -> Space:
-    """Return a corpus's space. `vectors`, the encoder's by text, is read and filled in."""
+    """Return a corpus's space. `vectors`, the encoder's by text, is read and filled in.
+
+    A `rough` one is quick to build, and serves until the real one is ready.
+    """
     texts = Texts([*examples, *background])
 
     progress("Counting words", 0.0)
@@ -67,9 +81,14 @@ def build_space(
     tfidf, tfidf_rows = fit_tfidf(texts, len(examples))
 
     progress("Finding which words go together", 0.0)
-    lsi, rows = fit_projection(terms, counts, factors_for(counts.shape))
+    most_texts, most_factors = (ROUGH_TEXTS, ROUGH_FACTORS) if rough else (MAX_LSI_TEXTS, FACTORS)
+    sample = at_random(len(texts), most_texts) if len(texts) > most_texts else None
+    lsi, rows = fit_projection(terms, counts, factors_for(counts.shape, most_factors), sample)
     texts.known.update(
         {terms: counts, tfidf: tfidf_rows, lsi.weighted: rows, lsi: rows @ lsi.term_vectors}
     )
-    features = fit_features(texts, len(examples), lsi.weighted, encoder, vectors, progress)
-    return Space(texts, len(examples), terms, lsi.weighted, lsi, tfidf, features)
+    if rough:
+        features = fit_rough_features(texts, len(examples), lsi.weighted)
+    else:
+        features = fit_features(texts, len(examples), lsi.weighted, encoder, vectors, progress)
+    return Space(texts, len(examples), terms, lsi.weighted, lsi, tfidf, features, len(examples))

@@ -4,6 +4,7 @@ It is quicker than scikit-learn's because it iterates on the matrix's shorter si
 orthonormalises through the small Gram matrix, so the long side is never factorised.
 """
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -16,6 +17,7 @@ from semisup_core.arrays import Floats
 EXACT_UP_TO = 600
 """The shorter side, up to which the exact answer costs no more than an estimate."""
 OVERSAMPLES = 10
+BLOCK_COLUMNS = 48
 
 
 def truncated_svd(
@@ -33,7 +35,7 @@ def truncated_svd(
             vectors = tall @ (vectors / values)
     else:
         basis = _leading_subspace(tall, n_factors + OVERSAMPLES, n_iter, random_state)
-        image = tall @ basis
+        image = _by_blocks(tall.dot, basis)
         values, rotation = _gram_svd(image, n_factors)
         vectors = image @ (rotation / values) if is_wide else basis @ rotation
 
@@ -51,17 +53,20 @@ def _leading_subspace(tall: Any, width: int, n_iter: int, random_state: Any) -> 
     basis: Floats = rng.standard_normal((tall.shape[1], width), dtype=tall.dtype)
     for _ in range(n_iter):
         # Double precision, because the Gram matrix holds the singular values' fourth powers.
-        spanning = _gram_times(tall, basis).astype(np.float64)
+        spanning = _by_blocks(lambda block: tall.T @ (tall @ block), basis).astype(np.float64)
         lengths, rotation = _gram_svd(spanning, width)
         basis = (spanning @ (rotation / lengths)).astype(tall.dtype)
     return basis
 
 
-def _gram_times(tall: Any, basis: Floats) -> Floats:
-    """Return tall.T @ tall @ basis, in two threads, since a sparse product uses only one core."""
+def _by_blocks(product: Callable[[Floats], Floats], basis: Floats) -> Floats:
+    """Return `product(basis)` a few columns at a time, in two threads.
+
+    A sparse product uses only one core, and a narrow block stays in that core's cache.
+    """
+    blocks = np.array_split(basis, 2 * -(-basis.shape[1] // (2 * BLOCK_COLUMNS)), axis=1)
     with ThreadPoolExecutor(2) as threads:
-        halves = np.array_split(basis, 2, axis=1)
-        return np.hstack([*threads.map(lambda half: tall.T @ (tall @ half), halves)])
+        return np.hstack([*threads.map(product, blocks)])
 
 
 def _gram_svd(tall: Any, n_factors: int) -> tuple[Floats, Floats]:

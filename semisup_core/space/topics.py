@@ -51,13 +51,13 @@ class Topics:
         return self.vectors.astype(np.float32)
 
 
-def fit_topics(texts: Texts, shares: dict[View[Sparse], float]) -> Topics:
+def fit_topics(texts: Texts, shares: dict[View[Sparse], float], widest: int = WIDTHS[-1]) -> Topics:
     sources = tuple(shares), tuple(shares.values())
     rows = _joined(texts, *sources)
     n_texts = np.bincount(rows.indices, minlength=rows.shape[1])
     columns = np.sort(np.argsort(-n_texts, kind="stable")[:MAX_COLUMNS])
     rows = rows[:, columns]
-    n_factors = factors_for(rows.shape, at_most=WIDTHS[-1])
+    n_factors = factors_for(rows.shape, at_most=widest)
     vectors = truncated_svd(rows, n_factors, n_iter=2)[1].astype(np.float16)
     centre = rows.mean(axis=0).astype(np.float32) @ vectors.astype(np.float32)
     widths = tuple(sorted({min(width, n_factors) for width in WIDTHS}))

@@ -135,8 +135,12 @@ class Corpus:
     @cached_property
     def key(self) -> str:
         """A name for the texts that a space is made of. Test documents are no part of it."""
+        return self.key_of_first(self.n_rows)
+
+    def key_of_first(self, n_rows: int) -> str:
+        """Return the `key` that the corpus would have without its later rows."""
         background = self.text_keys[self.roles == Role.BACKGROUND]
-        parts = ([self.n_rows], self.by_row(self.text_keys), background)
+        parts = ([n_rows], self.by_row(self.text_keys)[:n_rows], background)
         return blake2b(np.concatenate(parts).tobytes(), digest_size=8).hexdigest()
 
     def by_row(self, values: NDArray[T]) -> NDArray[T]:

@@ -54,7 +54,7 @@ def fit_auto(training: Training) -> Auto:
 
     with ThreadPoolExecutor(1) as thread:  # Both are mostly products, which free the interpreter.
         blend = thread.submit(cross_validated_blend, train, ridge, unlabeled, sizes)
-        self_trained = self_train(train, unlabeled, scores, sizes, ROUNDS)
+        self_trained, own_scores = self_train(train, unlabeled, scores, sizes, ROUNDS)
     sharpness, reliance = blend.result()
     sharpness /= unlabeled.spread(scores)
     parts = [
@@ -66,7 +66,7 @@ def fit_auto(training: Training) -> Auto:
     ]
     ridge_intercept = sharpness * supervised.intercept
     intercept = ridge_intercept + reliance * self_trained.intercept
-    blended = sharpness * scores + reliance * self_trained(unlabeled.views)
+    blended = sharpness * scores + reliance * own_scores
     calibration = fit_calibration(train, blended[unlabeled.measured])
     return Auto(tuple(parts), intercept, ridge_intercept, weights.noise, sharpness, calibration)
 
@@ -94,7 +94,7 @@ def cross_validated_blend(
     for fold in folds:
         supervised = ridge.scorer_without(fold)
         scores = supervised(few.views)
-        self_trained = self_train(train.without(fold), few, scores, sizes, CV_ROUNDS)
+        self_trained, _ = self_train(train.without(fold), few, scores, sizes, CV_ROUNDS)
         held_out = rows_of(train.views, fold)
         predicted.append([supervised(held_out) / few.spread(scores), self_trained(held_out)])
     rows = np.concatenate(folds)

@@ -73,8 +73,11 @@ def label_weight(train: TrainingSet, n_unlabeled: int) -> float:
 
 def self_train(
     train: TrainingSet, unlabeled: Unlabeled, scores: Floats, sizes: Floats, rounds: int
-) -> Scorer:
-    """Return the scorer that EM reaches from the unlabeled rows' `scores`, with a spread of 1."""
+) -> tuple[Scorer, Floats]:
+    """Return the scorer that EM reaches from the unlabeled rows' `scores`, and its own for them.
+
+    Those have a spread of 1.
+    """
     labels = (train.targets > 0) * train.sample_weights[:, None] * unlabeled.label_weight
     words = _NaiveBayes(_joined(train.views), labels, unlabeled)
     centroids = _Centroids(train.views["position"], labels, unlabeled)
@@ -91,7 +94,8 @@ def self_train(
     blocks = zip(COUNTED.items(), np.split(words.weights(), ends[:-1]), strict=True)
     weights = {name: word_scale * share * block for (name, share), block in blocks}
     weights["position"] = centroid_scale * centroids.weights
-    return Scorer(weights, unlabeled.aligned(scores, sizes)[1])
+    shift = unlabeled.aligned(scores, sizes)[1]
+    return Scorer(weights, shift), scores / unlabeled.spread(scores) + shift
 
 
 class _NaiveBayes:
