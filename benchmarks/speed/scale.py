@@ -49,7 +49,7 @@ def _turns(data: Path, size: int) -> pd.DataFrame:
 
 def details(data: Path) -> str:
     lines = [
-        "| Rows | First document to label | Rough model | Full model | Reopening to a model | Peak memory |",
+        "| Rows | First document | Rough model | Full model | Reopening | Peak memory |",
         "|---" * 6 + "|",
     ]
     for size in (SMALL, MEDIUM, LARGE):

@@ -44,7 +44,7 @@ class Familiarity:
 
     def of(self, texts: Texts, predictor: Predictor) -> Floats:
         likeness = [_products(texts[view], rows) for view, rows in self._pairs]
-        signs = _signs(_log_odds(predictor, texts), likeness, _known_share(self.words, texts))
+        signs = _signs(_log_odds(predictor, texts), likeness, self.views, self.words, texts)
         familiarity: Floats = expit(signs @ self.weights + self.intercept)
         # The scale is the project's own, and in a tiny one a text of nothing known could pass.
         return np.where(np.hstack(likeness).any(axis=1), familiarity, 0)
@@ -82,11 +82,7 @@ def fit_familiarity(
         for view, total in zip(views, sums, strict=True)
     ]
     common = words and _without_rarest(words, texts, 2)
-    known = _known_share(common, sample)
-    if words and common:  # A new text's row has no room taken up by words that only it has.
-        lengths = np.sqrt((sample[words] ** 2) @ (common.weights >= 0))
-        likeness[views.index(words)] /= lengths.clip(0.1)[:, None]
-    signs = _signs(scores[rows], likeness, known)
+    signs = _signs(scores[rows], likeness, views, common, sample)
 
     weights = np.array([LEAD_WEIGHT * has_unlabeled, WORDING_WEIGHT, *[1] * len(views)])
     weights /= np.maximum(signs.std(axis=0), LEAST_SPREAD)
@@ -104,9 +100,20 @@ def _log_odds(predictor: Predictor, texts: Texts) -> Floats:
     return centred(np.log(predictor.predict_proba(texts).astype(np.float64).clip(1e-30)))
 
 
-def _signs(logs: Floats, likeness: list[Floats], known: Floats) -> Floats:
+def _signs(
+    logs: Floats,
+    likeness: list[Floats],
+    views: Sequence[View[Any]],
+    words: Weighted | None,
+    texts: Texts,
+) -> Floats:
     best = np.arange(len(logs)), logs.argmax(axis=1)
-    near = [np.sqrt(cosines[best].clip(0) * known) for cosines in likeness]
+    known, near = _known_share(words, texts), []
+    for view, cosines in zip(views, likeness, strict=True):
+        lengths = 1.0
+        if words and isinstance(view, Weighted):  # An unknown word must not count against it twice.
+            lengths = np.sqrt(texts[view] ** 2 @ (words.weights >= 0)).clip(0.1)
+        near.append(np.sqrt(cosines[best].clip(0) * known / lengths))
     return np.column_stack([logs[best], known, *near])
 
 

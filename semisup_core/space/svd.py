@@ -64,7 +64,7 @@ def _by_blocks(product: Callable[[Floats], Floats], basis: Floats) -> Floats:
 
     A sparse product uses only one core, and a narrow block stays in that core's cache.
     """
-    blocks = np.array_split(basis, 2 * -(-basis.shape[1] // (2 * BLOCK_COLUMNS)), axis=1)
+    blocks = np.array_split(basis, 2 * (1 + basis.shape[1] // (2 * BLOCK_COLUMNS)), axis=1)
     with ThreadPoolExecutor(2) as threads:
         return np.hstack([*threads.map(product, blocks)])
 

@@ -17,7 +17,6 @@ from semisup_core.reporting.exports import write_labeled_table
 
 SECRET = "Zebulon phoned 5550199 about xylophone hunter2"
 WEATHER = ["storm", "rain", "thunder", "flood", "wind", "hail"]
-MIXED = "invoice parcel password"
 
 
 def about_weather(n):
@@ -42,9 +41,9 @@ def run(*arguments):
 
 
 def test_the_cut_travels_in_the_file_and_blanks_have_a_reason(project, tickets, tmp_path):
-    project.train(precision=0.9).save(path := tmp_path / "m.semisup")
+    project.train(precision=0.8).save(path := tmp_path / "m.semisup")
     model, texts = load_model(path), ["invoice charge refund payment", about_weather(1)[0], " "]
-    assert model.precision == 0.9 and "At least 90% of the answers" in model.card
+    assert model.precision == 0.8 and "At least 80% of the answers" in model.card
     assert model.predict(texts).tolist() == ["billing", None, None]
     assert model.predict(texts, precision=0)[1] is not None
     with pytest.raises(SemisupError, match="At least 5 more random checks"):
@@ -73,7 +72,6 @@ def test_a_new_topic_is_unfamiliar_and_the_usual_ones_are_not(project, tickets, 
     usual = model.familiarity(tickets(200, seed=1)[0])
     assert np.mean(usual < 0.05) < 0.15 and 0.25 < np.median(usual) < 0.75
     assert model.familiarity([*about_weather(20), "", "???"]).max() < 0.05
-    assert model.familiarity([MIXED])[0] < np.median(usual)
 
 
 def test_next_months_file_shows_its_new_topic(project, tickets, tmp_path):

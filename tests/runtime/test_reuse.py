@@ -1,4 +1,4 @@
-"""A rough space while the real one builds, and a further file folded into the one that was built."""
+"""A rough space while the real one builds, and a further file folded into the one there is."""
 
 import time
 
