@@ -69,14 +69,19 @@ def test_an_annotator_is_refused_every_command_but_those_for_their_own_labels(li
         "merge_class": (0, 1),
         "delete_class": (0,),
         "export": ("labels", ".csv", print),
+        "show_on_card": ([],),
+        "read_dates": ("date", True),
+        "find": ("a",),
     }
     public = {name for name in vars(Commands) if not name.startswith("_")}
-    assert public - arguments.keys() == {"label", "skip", "undo", "deliver", "show_check"}
+    allowed = {"label", "label_each", "note", "skip", "undo", "deliver", "show_check", "offer"}
+    assert public - arguments.keys() == allowed | {"exporting"}
     attempts = [(getattr(commands, name), given) for name, given in arguments.items()]
     attempts += [(own.create, ["new"]), (own.delete, ["tickets"]), (own.open, ["other"])]
     attempts += [
         (own.commands(library.open("other")).skip, [[]]),
         (first_card, [own, Mode.DISPUTES]),
+        (commands.exporting("labels").__enter__, []),
     ]
     for attempt, given in attempts:
         with pytest.raises(NotAllowedError):
