@@ -19,7 +19,7 @@ def test_a_text_past_the_limit_is_refused(project, monkeypatch):
 
 
 def test_texts_past_the_row_limit_are_refused_without_reading_them_all(project):
-    with pytest.raises(SemisupError, match="at most 500,000"):
+    with pytest.raises(SemisupError, match="at most 1,000,000"):
         project.add(repeat("Late"))
 
 

@@ -1,8 +1,7 @@
 """The confidence above which a model keeps to a precision, with a guarantee.
 
 This is Learn then Test (Angelopoulos and others, 2021) with exact binomial tests. Cuts are tried
-from strict to lenient, in Wiens's fallback order: each starting point has a share of the risk, and
-a cut that passes hands its share on to the next.
+in a fixed sequence from strict to lenient, until one fails, so each may take the whole risk.
 """
 
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from math import ceil, log
 from numbers import Real
 
 import numpy as np
-from scipy.special import bdtr
+from scipy.special import bdtr, ndtri
 
 from semisup_core.arrays import Bools, Floats
 from semisup_core.errors import SemisupError
@@ -19,9 +18,8 @@ from semisup_core.wording import counted
 
 RISK = 0.1
 """The chance, over the draw of the checks, of a cut that doesn't keep its precision."""
-STARTS = (1 / 3, 2 / 3, 1 / 6)
-"""The shares of the checks at which testing starts. Few checks afford only the first ones."""
-STEPS = 18
+STEPS = 20
+"""More find a finer cut, and give chance more occasions to end the sequence."""
 FEWEST_TO_GO_BY = 15
 """The answers from which the number of checks needed is foretold. Fewer may be mere luck."""
 
@@ -75,46 +73,37 @@ class Evidence:
 
     def too_few(self, precision: float) -> bool:
         """Return whether there could be no cut even if every answer were right."""
-        return len(self.right) < _fewest(precision, RISK)
+        return len(self.right) < _fewest(precision)
 
     def _lowest_passing(self, precision: float) -> float | None:
         n = len(self.right)
-        starts = _starts(n, precision)
-        steps = np.linspace(0, n, STEPS + 1).round().astype(int).tolist()
+        start = _start(n, precision)
+        later = np.linspace(0, n, STEPS + 1).round().astype(int).tolist()
         # Each cut is the confidence of the first check left out, so those above it are a fair
         # sample of the texts that it answers.
         edges, errors = np.append(self.confidences, 0), np.append(0, np.cumsum(~self.right))
-        lowest, risk = None, 0.0
-        for count in sorted({*starts, *steps}):
-            risk += starts.count(count) * RISK / len(starts)
-            answered = int(np.count_nonzero(self.confidences > edges[count]))
-            if answered and risk and bdtr(errors[answered], answered, 1 - precision) <= risk:
+        lowest = None
+        for count in [start, *(count for count in later if count > start)]:
+            if answered := int(np.count_nonzero(self.confidences > edges[count])):
+                if bdtr(errors[answered], answered, 1 - precision) > RISK:
+                    break
                 lowest = float(edges[count])
-            elif answered:
-                risk = 0.0
         return lowest
 
     def _more_needed(self, precision: float) -> int:
         n = len(self.right)
         if self.too_few(precision):
-            return _fewest(precision, RISK) - n
-        for total in np.unique(np.ceil(n * 1.15 ** np.arange(1, 22)).astype(int)).tolist():
-            # So many checks, with their mistakes spread as these are.
-            errors = np.interp(np.linspace(0, n, total + 1), np.arange(n + 1), self._errors)
-            errors *= total / n
-            at = np.arange(total) * n // total
-            ranks = np.where(self.confidences[at] > 0, np.linspace(1, 0.5, total), 0)
-            more = Evidence(ranks, np.diff(np.floor(errors + 0.5)) == 0, "")
-            lowest = more._lowest_passing(precision)
-            if lowest is not None and np.mean(ranks > lowest) * n >= FEWEST_TO_GO_BY:
-                return int(total - n)
+            return _fewest(precision) - n
+        # The first test decides whether there is a cut. It passes with enough checks if its rate
+        # of mistakes is under the allowed one, and with many more it moves up to surer answers.
+        start, allowed = _start(n, precision), 1 - precision
+        for count in (start, n, max(n // 10, FEWEST_TO_GO_BY)):
+            answered = self.right[:count][self.confidences[:count] > 0]
+            rate = (np.count_nonzero(~answered) + 0.5) / (len(answered) + 0.5)
+            if rate < allowed:
+                needed = allowed * precision * (ndtri(RISK) / (allowed - rate)) ** 2
+                return max(ceil(n * needed / min(count, start)) - n, ceil(n / 4))
         return 0
-
-    @property
-    def _errors(self) -> Floats:
-        """The running count of mistakes, and half of one that few checks may well have missed."""
-        errors: Floats = np.r_[0, np.cumsum(~self.right)] + np.linspace(0, 0.5, len(self.right) + 1)
-        return errors
 
 
 NO_EVIDENCE = Evidence(np.empty(0), np.empty(0, bool), "")
@@ -136,14 +125,12 @@ def percent(share: float) -> str:
     return f"{100 * share:.6g}%"
 
 
-def _fewest(precision: float, risk: float) -> int:
+def _fewest(precision: float) -> int:
     """Return how many answers in a row must be right to show a precision."""
-    return max(ceil(log(risk) / log(precision)), 1)
+    return max(ceil(log(RISK) / log(precision)), 1)
 
 
-def _starts(n: int, precision: float) -> list[int]:
-    for n_starts in range(len(STARTS), 1, -1):
-        starts = [round(n * share) for share in STARTS[:n_starts]]
-        if min(starts) >= _fewest(precision, RISK / n_starts):
-            return starts
-    return [min(n, max(round(n * STARTS[0]), _fewest(precision, RISK)))]
+def _start(n: int, precision: float) -> int:
+    """Return the answers of the first test. One mistake fails a few, and many reach too far."""
+    fewest = _fewest(precision)
+    return min(max(min(n // 3, 5 * fewest), n // 10, fewest), n)

@@ -20,14 +20,15 @@ def test_the_fewest_checks_are_those_whose_run_of_luck_is_rarer_than_the_risk(pr
 
 def test_the_cut_falls_where_the_mistakes_begin():
     cut = evidence([1] * 120 + [0] * 60).cut(0.9)
-    assert cut.passes(np.linspace(1, 0.5, 180)).sum() == 120
-    assert "answers 120 and gets 120 right" in cut.in_words
+    assert cut.passes(np.linspace(1, 0.5, 180)).sum() == 126
+    # 6 mistakes in 126 has a chance of 3% at a rate of 10%, and the next step's 15 in 135 of 72%.
+    assert "answers 126 and gets 120 right" in cut.in_words
 
 
 def test_more_checks_are_asked_for_only_if_they_could_help():
-    pattern = [1] * 9 + [0] + [1] * 10
+    pattern = [1] * 19 + [0]
     n_more = evidence(pattern * 2).cut(0.9).n_more
-    assert n_more > 0 and evidence(pattern * (4 + n_more // 10)).cut(0.9).confidence is not None
+    assert n_more > 0 and evidence(pattern * (4 + n_more // 5)).cut(0.9).confidence is not None
     hopeless = evidence([1, 0] * 50).cut(0.9)
     assert (hopeless.confidence, hopeless.n_more) == (None, 0)
     assert not hopeless.passes(np.ones(3)).any()
