@@ -17,7 +17,7 @@ from semisup_core.records import record
 
 INTERCEPT, MARGIN, MARGIN_BY_LABELS, MARGIN_BY_UNEVENNESS, PEAK = -0.83, 2.01, 0.29, -2.78, 0.42
 LEAST_SLOPE = 0.3
-MOST_RAISED = 1.5
+MOST_RAISED = 2.0
 """Log odds for each unit of log margin. Where the labels show nothing, the margins are near 0."""
 HALF_TRUSTED = 600
 """The labels at which the cross-validated scores count for half."""

@@ -1,6 +1,7 @@
 """Fitting `auto`."""
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -24,6 +25,8 @@ ROUNDS = 7
 PRIOR_BLEND = (0.25, 0.9)
 """Log odds for each unit of spread in the ridge's scores and in the self-trained ones, before
 cross-validation. The first serves classes that cut across topics, and the second topics."""
+AMPLE_LABELS = 15_000
+"""The labels from which one fold is no more than a fiftieth of them."""
 CV_FOLDS = 3
 """More folds hide fewer labels at a time, and each costs a self-training."""
 CV_LABELS, CV_UNLABELED, CV_ROUNDS = 300, 1_500, 3
@@ -36,7 +39,7 @@ def fit_auto(training: Training) -> Auto:
     views = training.space.features.by_name
     train = training_set_of(training)
     weights = choose_weights(train)
-    ridge = Ridge(train, weights)
+    ridge = Ridge(_sparing_the_fold(train), weights)
     supervised = ridge.scorer()
 
     rows = _unlabeled_rows(training)
@@ -103,9 +106,21 @@ def cross_validated_blend(
     )
 
 
+def _sparing_the_fold(train: TrainingSet) -> TrainingSet:
+    """With ample labels, let the ridge all but ignore the fold, which saves solving it twice."""
+    if train.n_labeled < AMPLE_LABELS:
+        return train
+    sample_weights = train.sample_weights.copy()
+    sample_weights[np.concatenate([train.classes[:0], *_folds(train)])] *= 1e-4
+    return replace(train, sample_weights=sample_weights)
+
+
 def _folds(train: TrainingSet) -> list[Ints]:
     """Return stratified folds of the labels. With many labels, one fold is enough."""
-    rows = np.random.default_rng(0).permutation(np.flatnonzero(train.validation_weights))
+    rows = np.flatnonzero(train.validation_weights)
+    if train.n_labeled >= AMPLE_LABELS:
+        rows = rows[:-CV_LABELS]  # The newest labels must show their effect at once.
+    rows = np.random.default_rng(0).permutation(rows)
     rows = rows[np.argsort(train.classes[rows], kind="stable")]
     step = max(CV_FOLDS, len(rows) // CV_LABELS)
     n_folds = CV_FOLDS if len(rows) < CV_FOLDS * CV_LABELS else 1
