@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from hashlib import blake2b
+from typing import cast
 
 import numpy as np
 
@@ -87,6 +88,8 @@ def layout_at_hand(workspace: Workspace, job: LayoutJob, corpus: Corpus) -> Embe
 
 def newest_layout(project: Live, job: LayoutJob) -> Status[Embedding]:
     """The best layout so far. Once there is a provisional one, the worker starts on UMAP's."""
+    if project.space().value and (space := project.job(SpaceJob(job.language))).value is None:
+        return cast(Status[Embedding], space)  # A rough space is not worth laying out.
     at_hand = project.derive(
         ("layout", job),
         lambda state, _: layout_at_hand(project.workspace, job, state.corpus),

@@ -138,6 +138,8 @@ function regionAnnotations(places, view, theme) {
       y: spot.y / scale,
       text: [`<b>${first}</b>`, ...rest].join("<br>"),
       font: { size: 13, color: theme.ink, shadow: halo },
+      // A halo is enough among a few points. Over a carpet of them, words need a plate.
+      ...(places.x.length > FEW_POINTS && { bgcolor: theme.paper, borderpad: 1, opacity: 0.88 }),
       showarrow: false,
     };
   });

@@ -46,7 +46,8 @@ class Fit:
 
 
 def corpus_probabilities(predictor: Predictor, space: Space) -> Floats:
-    batches = np.array_split(np.arange(space.n_examples), -(-space.n_examples // BATCH))
+    n = space.n_examples
+    batches = [slice(start, min(start + BATCH, n)) for start in range(0, n, BATCH)]  # No copies.
     return np.concatenate([predictor.predict_proba(space.texts.take(rows)) for rows in batches])
 
 

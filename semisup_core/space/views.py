@@ -45,7 +45,7 @@ class Texts:
     def pieces(self) -> Pieces:
         return Pieces(self.strings)
 
-    def take(self, rows: Ints) -> "Texts":
+    def take(self, rows: Ints | slice) -> "Texts":
         """Return these rows as a batch of their own, which reuses what this one knows."""
         return _Rows(self, rows)
 
@@ -54,8 +54,11 @@ class Texts:
 
 
 class _Rows(Texts):
-    def __init__(self, whole: Texts, rows: Ints) -> None:
-        super().__init__([whole.strings[row] for row in rows.tolist()])
+    def __init__(self, whole: Texts, rows: Ints | slice) -> None:
+        strings = whole.strings
+        super().__init__(
+            strings[rows] if isinstance(rows, slice) else [strings[at] for at in rows.tolist()]
+        )
         self._whole = whole
         self._rows = rows
 

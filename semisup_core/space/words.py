@@ -40,6 +40,8 @@ _ASCII_WORD = re.compile(r"[a-z0-9]+")
 
 def fold(word: str) -> str:
     """Return the one spelling that stands for all of a word's cases and Unicode forms."""
+    if word.isascii():
+        return word.lower()
     if is_emoji(word):
         return word.translate(_DROP_STYLES)
     plain = unicodedata.normalize("NFKC", word.translate(_DROP_INVISIBLE))
