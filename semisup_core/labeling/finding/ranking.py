@@ -16,14 +16,17 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from semisup_core.arrays import Bools, Floats, Ints, Matrix, Sparse
 from semisup_core.space.languages import stems_of
 from semisup_core.space.space import Space
-from semisup_core.space.views import Texts, View
+from semisup_core.space.views import Texts
 from semisup_core.space.words import tally, words_of
 
-WORDS, PHRASES, PAIRS, MEANING = 1.0, 1.5, 3.0, 0.15
-"""Each view's part in the likeness of two texts. More meaning blurs what a review's rules tell
-apart, since all its records are on one subject."""
-WIDENING = 1.0
-"""The part of topics, and of meaning, until the first find."""
+LONG_PARTS = {"words": 1.0, "phrases": 1.5, "pairs": 3.0, "topics": 0.0, "meaning": 0.15}
+"""Each view's part in the likeness of two texts. Topics and meaning blur what a review's rules
+tell apart, since all its abstracts are on one subject."""
+SHORT_PARTS = {"words": 2.0, "phrases": 1.5, "pairs": 1.0, "topics": 1.0, "meaning": 1.0}
+"""Short texts share few words and fewer pairs, so topics must link them."""
+SHORT_TEXT = 50
+"""Words in the median text."""
+UNTIL_A_FIND = {"topics": 1.0, "meaning": 1.0}
 PENALTY = 2.0
 RELEVANT_WEIGHT = 10
 """The relevant rows together weigh so many times as much as all the others."""
@@ -118,18 +121,23 @@ def _standard(scores: Floats) -> Floats:
 
 def _blocks(space: Space, keywords: str, *, widened: bool) -> list[_Block]:
     features = space.features
-    views: dict[View[Any], float] = {features.words: WORDS, features.phrases: PHRASES}
-    if features.meaning:
-        views[features.meaning] = WIDENING if widened else MEANING
-    if widened:
-        views[features.topics] = WIDENING
+    parts = space.memo.get("parts in finding", lambda: _parts(space))
+    parts = parts | UNTIL_A_FIND if widened else parts
+    views = {view: parts[name] for name, view in features.by_name.items() if parts.get(name)}
     described = space.memo.get(("keywords", keywords), lambda: Texts([keywords]))
     pairs = space.memo.get("word pairs", lambda: _word_pairs(space))
-    blocks = [_Block(PAIRS, pairs, sparse.csr_array((1, pairs.shape[1]), dtype=np.float32))]
+    blocks = [
+        _Block(parts["pairs"], pairs, sparse.csr_array((1, pairs.shape[1]), dtype=np.float32))
+    ]
     for view, weight in views.items():
         rows = space.texts[view]
         blocks.append(_Block(weight, rows, described[view] if keywords.strip() else 0 * rows[:1]))
     return blocks
+
+
+def _parts(space: Space) -> dict[str, float]:
+    lengths = [len(words_of(text)) for text in space.texts.strings[: min(space.n_examples, 2_000)]]
+    return SHORT_PARTS if np.median(lengths) <= SHORT_TEXT else LONG_PARTS
 
 
 def _word_pairs(space: Space) -> Sparse:
