@@ -15,7 +15,7 @@ from semisup_core.assessment import (
     Verdict,
     signed,
 )
-from semisup_core.project import METHODS, Status
+from semisup_core.project import METHODS, Method, Status
 
 _HEADINGS = (
     "<th>Method</th><th colspan='2'>{measure}</th>"
@@ -25,9 +25,13 @@ _HEADINGS = (
 _MARKS = {Verdict.BETTER: "▲ ", Verdict.WORSE: "▼ "}
 
 
-def show_table(scores: dict[str, Status[Score]], chosen: str, measure: str) -> None:
+def show_table(
+    methods: dict[str, Method], scores: dict[str, Status[Score]], chosen: str, measure: str
+) -> None:
     newest = scores[ALWAYS_LIVE[0]].value
-    rows = "".join(_row(name, status, name == chosen, newest) for name, status in scores.items())
+    rows = "".join(
+        _row(methods[name], status, name == chosen, newest) for name, status in scores.items()
+    )
     headings = _HEADINGS.format(measure=measure)
     st.html(f'<table class="compare-table"><tr>{headings}</tr>{rows}</table>')
     st.caption(
@@ -36,8 +40,8 @@ def show_table(scores: dict[str, Status[Score]], chosen: str, measure: str) -> N
     )
 
 
-def _row(name: str, status: Status[Score], chosen: bool, newest: Score | None) -> str:
-    method, score = METHODS[name], status.value
+def _row(method: Method, status: Status[Score], chosen: bool, newest: Score | None) -> str:
+    score = status.value
     remark = method.summary
     if score is None:
         cells = f'<td colspan="5"><small>{escape(str(status.error or "Training…"))}</small></td>'

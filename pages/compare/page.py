@@ -15,8 +15,7 @@ from pages.compare.methods import choose_curves, show_curves, show_table
 from pages.compare.play import show_play
 from pages.compare.shares import show_shares_by
 from pages.compare.summary import show_accuracy, show_finding, show_no_basis
-from semisup_core.assessment import FLATTERY, LiveStandings, Question
-from semisup_core.project import METHODS
+from semisup_core.assessment import FLATTERY, LiveStandings, Question, contenders
 
 project = project_with_texts()
 state = project.workspace.state()
@@ -54,8 +53,9 @@ if score:
     if methods_tab.open:
         table, curves = methods_tab.container(key="compare_methods").columns([3, 2], gap="large")
         with table:
-            scores = {name: pieces.add(partial(standings.score, name)) for name in METHODS}
-            show_table(scores, method, score.estimate.title)
+            methods = contenders(state)
+            scores = {name: pieces.add(partial(standings.score, name)) for name in methods}
+            show_table(methods, scores, method, score.estimate.title)
             st.caption(FLATTERY)
         with curves:
             chart = st.container()

@@ -9,6 +9,7 @@ from pages.common.session import current_project
 from pages.common.waiting import follow_changes
 from pages.data.adding import show_adding
 from pages.data.contents import show_counts, show_imports
+from pages.data.guesses import show_guesses
 from pages.data.news import show_news
 from pages.data.projects import show_heading, show_others, show_start
 from pages.data.settings import show_language_advice, show_settings
@@ -33,6 +34,7 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
         show_counts(state)
         show_language_advice(project)
         show_adding(project, state)
+        show_guesses(project, state)
         show_news(project, state)
         show_imports(project)
         show_settings(project)

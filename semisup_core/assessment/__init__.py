@@ -1,7 +1,7 @@
 """How good the methods are, and the class shares. Compare reads through these names."""
 
 from semisup_core.assessment.agreement import Agreement, NoOverlapError, agreement_in
-from semisup_core.assessment.comparison import RIVALS, Score
+from semisup_core.assessment.comparison import RIVALS, Score, contenders
 from semisup_core.assessment.cooccurrence import ClassPair
 from semisup_core.assessment.group_shares import GroupShare, GroupShares
 from semisup_core.assessment.groups import NO_DATE, PERIODS, Groups

@@ -14,11 +14,12 @@ from semisup_core.assessment.statistics.curves import dealt_evenly, doubling_cou
 from semisup_core.assessment.statistics.differences import Difference
 from semisup_core.assessment.statistics.estimate import Basis, Estimate
 from semisup_core.assessment.trials import outcome_of, predicted_after
-from semisup_core.methods.table import Method, method_named
+from semisup_core.methods.table import GUESSES, METHODS, Method, method_named
 from semisup_core.models.fit import TooFewLabelsError, teaching_positions
 from semisup_core.models.fitting import fit_method
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
+from semisup_core.store.corpus import text_key
 from semisup_core.store.log import Source
 from semisup_core.store.state import State
 
@@ -43,6 +44,13 @@ class Score:
 
     def documents(self, chosen: Bools) -> list[str]:
         return [self.holdout.strings[index] for index in np.flatnonzero(chosen).tolist()]
+
+
+def contenders(state: State) -> dict[str, Method]:
+    """Return what is scored: the methods, and any guesses."""
+    return METHODS | (
+        {GUESSES.name: GUESSES} if len(state.guesses) and not state.multi_label else {}
+    )
 
 
 class Comparison:
@@ -82,6 +90,9 @@ class Comparison:
 
     def outcome(self, method: str, n_labels: int | None = None) -> Outcome:
         """Return how a method does with all the labels, or with the first few."""
+        if method == GUESSES.name:
+            keys = np.array([*map(text_key, self.holdout.strings)], np.int64)
+            return self.holdout.judge(self.state.guesses.class_ids(keys, self.state.classes))
         chosen, holdout = method_named(method), self.holdout
         if n_labels is not None and n_labels < len(self.spent):
             spent = self.spent[:n_labels]
@@ -103,7 +114,9 @@ class Comparison:
                 if rival != method:
                     against[rival] = outcome.lead_over(self.outcome(rival))
         notes = caveats(self.holdout, self.state)
-        return Score(method_named(method), len(self.spent), self.holdout, outcome, against, notes)
+        return Score(
+            METHODS.get(method, GUESSES), len(self.spent), self.holdout, outcome, against, notes
+        )
 
     def curve(self, method: str) -> dict[int, Estimate]:
         """Return the estimate by the number of labels spent, each on today's documents."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar, cast
 
 from semisup_core.assessment.caveats import caveats
-from semisup_core.assessment.comparison import RIVALS, Comparison, Score
+from semisup_core.assessment.comparison import RIVALS, Comparison, Score, contenders
 from semisup_core.assessment.group_shares import GroupShares, group_shares
 from semisup_core.assessment.groups import Groups, groups_by
 from semisup_core.assessment.holdout import Holdout, best_basis, holdout_of, holdout_on
@@ -51,7 +51,7 @@ def compare_all(workspace: Workspace, test: Table | None = None) -> Standings:
     space = workspace.space(state.corpus)
     comparison = Comparison(state, space, holdout)
     scores, notes = [], caveats(holdout, state)
-    for done, method in enumerate(METHODS.values()):
+    for done, method in enumerate(contenders(state).values()):
         workspace.progress(f"Trying {method.title}", done / len(METHODS))
         try:
             scores.append(comparison.score(method.name))

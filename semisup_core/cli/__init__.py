@@ -20,6 +20,7 @@ COMMANDS = (
     "inspect",
     "simulate",
     "agreement",
+    "guess",
     "create",
     "add",
     "shares",

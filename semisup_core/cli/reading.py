@@ -33,6 +33,7 @@ _FLAGS = [
     ),
     click.option("--id-column", metavar="NAME", help='The column of ids, or "" for none.'),
     click.option("--annotator-column", metavar="NAME", help='Who gave each label, or "" for none.'),
+    click.option("--guess-column", metavar="NAME", help="Another model's answers, as guesses."),
     click.option("--encoding", metavar="NAME", help="Such as utf-8, windows-1252 or gb18030."),
     click.option(
         "--separator", metavar="MARK", help=f"One character, or {', '.join(SEPARATORS.values())}."
@@ -75,6 +76,7 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
             label_columns=labels if multi_label and labels[1:] else (),
             multi_label=multi_label or None,
             label_separator=marks.get(between, between),
+            guess_column=flags.pop("guess_column"),
             missing_labels=flags.pop("missing_labels"),
             separator=marks.get(separator, separator),
             minus_one_unlabeled=minus_one and minus_one == "unlabeled",

@@ -27,10 +27,13 @@ def choose_columns(
     told = () if options.label_column == "" else several or filter(None, [options.label_column])
     labels = [*dict.fromkeys(find_column(name, wanted, columns) for wanted in told)]
     id_ = find_column(name, options.id_column, columns) if options.id_column else None
+    guesses = find_column(name, options.guess_column, columns) if options.guess_column else None
+    if guesses in labels:
+        raise SemisupError(f"{listed([str(guesses)])} can't hold both the labels and the guesses.")
     added = [*layout.tool_columns, *headings.added_columns(columns)]
 
     def free() -> Values:
-        taken = {*texts, *labels, id_, *added}
+        taken = {*texts, *labels, id_, guesses, *added}
         return {column: values[column] for column in columns if column not in taken}
 
     texts = texts or layout.text_columns or _usual_texts(columns, options)
@@ -69,6 +72,7 @@ def choose_columns(
         label_columns=tuple(labels),
         multi_label=options.asks_multi_label or is_ours,
         id_column=id_,
+        guess_column=guesses,
         tool_columns=tool_columns,
     )
     _note_guesses(layout, records.layout, free(), options, findings)

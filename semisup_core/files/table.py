@@ -49,6 +49,7 @@ class ReadOptions:
     label_separator: str | None = None
     label_columns: tuple[str, ...] = ()
     annotator_column: str | None = None
+    guess_column: str | None = None
 
     @property
     def asks_multi_label(self) -> bool:
@@ -119,6 +120,7 @@ class Layout:
     label_columns: tuple[str, ...] = ()
     label_shape: str | None = None
     annotator_column: str | None = None
+    guess_column: str | None = None
 
     def describe(self) -> str:
         """'CSV, separated by semicolon, Windows-1252'."""
@@ -200,6 +202,7 @@ class Records:
     questions: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     annotator: Callable[[Entry], str] | None = None
     annotator_column: str | None = None
+    guess_column: str | None = None
     task_column: str | None = None
     order_column: str | None = None
 

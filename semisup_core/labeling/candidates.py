@@ -27,7 +27,8 @@ def suggested_rows(
         return suggest(space, candidates, np.setdiff1d(taught, candidates), None, n)
     if isinstance(fit, MultiFit):
         return suggest_multi(space, candidates, fit.training, fit.scores.probabilities, n)
-    return suggest(space, candidates, np.unique(fit.training.labeled), fit.scores.probabilities, n)
+    labeled, guesses = np.unique(fit.training.labeled), fit.training.guesses
+    return suggest(space, candidates, labeled, fit.scores.probabilities, n, guesses=guesses)
 
 
 def second_looks(state: State, fit: MultiFit, n: int) -> Ints:

@@ -9,7 +9,9 @@ from collections.abc import Callable
 import numpy as np
 
 from semisup_core.arrays import YES, Floats, Ints
+from semisup_core.methods.auto.guesses import agreement_beyond_chance
 from semisup_core.methods.multi_label import MultiTraining
+from semisup_core.methods.training import NO_GUESS
 from semisup_core.space.space import Space
 
 SAMPLE = 2_500
@@ -28,17 +30,24 @@ def suggest(
     probabilities: Floats | None,
     n: int,
     seed: int = 0,
+    guesses: Ints | None = None,
 ) -> Ints:
     """Return up to `n` of `candidates`, the most useful first.
 
     `labeled` also holds rows that were handed out and await their label. `probabilities` has a
-    row for each example, and is None before there is a model.
+    row for each example, and is None before there is a model. A text also counts as unsure
+    where good `guesses` look wrong.
     """
     if probabilities is None:
         return _choose(space, candidates, labeled, lambda rows: np.ones(len(rows)), n, seed)
-    return _choose(
-        space, candidates, labeled, lambda rows: _uncertainty(probabilities[rows]), n, seed
-    )
+
+    def uncertainty(rows: Ints) -> Floats:
+        own = _uncertainty(probabilities[rows])
+        return (
+            own if guesses is None else np.maximum(own, _doubt(probabilities[rows], guesses[rows]))
+        )
+
+    return _choose(space, candidates, labeled, uncertainty, n, seed)
 
 
 def suggest_multi(
@@ -93,6 +102,16 @@ def _uncertainty(probabilities: Floats) -> Floats:
     second, first = np.partition(probabilities, -2, axis=1)[:, -2:].T
     uncertainty: Floats = 1 - (first - second)
     return uncertainty
+
+
+def _doubt(probabilities: Floats, guesses: Ints) -> Floats:
+    """Return 1 where the model differs from a guess, scaled by how much the two agree elsewhere."""
+    answers, is_guessed = probabilities.argmax(axis=1), guesses != NO_GUESS
+    if not is_guessed.any():
+        return np.zeros(len(guesses))
+    kappa, _ = agreement_beyond_chance(answers[is_guessed], guesses[is_guessed])
+    doubts: Floats = (is_guessed & (answers != guesses)) * np.clip(2 * kappa, 0, 1)
+    return doubts
 
 
 def _greedy_cover(

@@ -59,7 +59,7 @@ METHODS = {
             "auto",
             "Auto",
             "Learns from all your text, and leans on whatever your labels show to be helping.",
-            "auto.fit_auto",
+            "auto.fit_auto_with_guesses",
             takes_hints=True,
             shares_a_fit=True,
             multi_fitter="auto.fit_multi_auto",
@@ -114,6 +114,12 @@ METHODS = {
         ),
     )
 }
+
+
+GUESSES = Method(
+    "guesses", "Guesses", "Another model's answers. A missing one counts as wrong.", ""
+)
+"""Compare scores them beside the methods, though nothing is fitted."""
 
 
 def method_named(name: str) -> Method:

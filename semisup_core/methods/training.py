@@ -7,6 +7,8 @@ from semisup_core.arrays import Bools, Floats, Ints
 from semisup_core.space.space import Space
 from semisup_core.space.views import Texts
 
+NO_GUESS = -1
+
 
 @dataclass(frozen=True, eq=False)
 class Training:
@@ -28,6 +30,8 @@ class Training:
     background: Ints
     hints: tuple[str, ...] = ()
     """Each class's name and keywords, or nothing. Only methods that take hints are given any."""
+    guesses: Ints | None = None
+    """Another model's class for each example, or `NO_GUESS`. Only `auto` reads them."""
 
 
 class Predictor(Protocol):

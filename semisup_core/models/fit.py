@@ -11,7 +11,7 @@ from semisup_core.arrays import Floats, Ints
 from semisup_core.errors import TooFewLabelsError as TooFewLabelsError
 from semisup_core.methods.multi_label import MultiTraining
 from semisup_core.methods.table import Method
-from semisup_core.methods.training import Predictor, Training
+from semisup_core.methods.training import NO_GUESS, Predictor, Training
 from semisup_core.models.scores import Scores
 from semisup_core.space.space import Space
 from semisup_core.space.views import Texts
@@ -98,8 +98,18 @@ def make_training(
         unlabeled=unlabeled,
         background=background,
         hints=tuple(entry.hint for entry in classes) if method.takes_hints else (),
+        guesses=_guesses(state, classes) if method.takes_hints else None,
     )
     return training, classes
+
+
+def _guesses(state: State, classes: list[Class]) -> Ints | None:
+    if not len(state.guesses):
+        return None
+    columns = np.full(state.classes.next_id + 1, NO_GUESS)
+    columns[[entry.id for entry in classes]] = np.arange(len(classes))
+    guesses: Ints = columns[state.corpus.by_row(state.guessed)]
+    return guesses
 
 
 def training_key(training: Training | MultiTraining) -> Hashable:

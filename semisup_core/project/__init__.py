@@ -2,10 +2,12 @@
 
 from semisup_core.assessment.groups import Groups, groups_by, side_columns
 from semisup_core.files.dates import AmbiguousDatesError
+from semisup_core.labeling.asking import Endpoint, Request
 from semisup_core.labeling.filters import NO_FILTER, Filter
 from semisup_core.labeling.overlap import Overlap
 from semisup_core.labeling.queue import Mode
-from semisup_core.methods.table import METHODS
+from semisup_core.map.colouring import uploaded_columns as guess_columns
+from semisup_core.methods.table import METHODS, Method
 from semisup_core.models.fit import Fit, TooFewLabelsError
 from semisup_core.models.fitting import AnyFit
 from semisup_core.project.annotator import SimulatedAnnotator
@@ -13,6 +15,7 @@ from semisup_core.project.backup import restore_backup, write_backup
 from semisup_core.project.commands import Commands, Tick
 from semisup_core.project.delivery import receipt_for
 from semisup_core.project.desk import class_choices, desk_reply
+from semisup_core.project.guessing import RUNNING, Guessing
 from semisup_core.project.library import Library, library_at
 from semisup_core.project.members import OWNER, Member
 from semisup_core.project.play import n_simulated, sample_annotator, take_turn

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from semisup_core.arrays import NO, YES, Ints
+from semisup_core.assessment.groups import cells_in
 from semisup_core.errors import SemisupError
 from semisup_core.files.table import Table
 from semisup_core.importing.planning import needs_several_classes
@@ -19,10 +20,11 @@ from semisup_core.project.outbox import Action, deliver
 from semisup_core.reporting.exports import new_export
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.checks import next_checks
-from semisup_core.store.corpus import Role
+from semisup_core.store.corpus import Role, text_key
 from semisup_core.store.editor import Answer as Answer
 from semisup_core.store.editor import Editor, Label, editing, tidy
 from semisup_core.store.editor import Tick as Tick
+from semisup_core.store.guesses import write_guesses
 from semisup_core.store.imported import Report
 from semisup_core.store.log import NONE, SET, Event, Kind, Source, step_with
 from semisup_core.store.notes import as_note
@@ -58,7 +60,27 @@ class Commands:
                         "Allow several classes in its settings on the Data screen."
                     )
                 _allow_several_classes(editor)
-            return import_table(editor, table, Role.named(role))
+            added = import_table(editor, table, Role.named(role))
+            if column := table.layout.guess_column:
+                _store_guesses(
+                    editor, ((text_key(r.text), r.cells.get(column)) for r in table.rows)
+                )
+            return added
+
+    def guess(self, names: Mapping[int, str]) -> None:
+        """Store another model's answers by text key. An empty one says that it gave no class."""
+        with self._editing() as editor:
+            write_guesses(editor.connection, names.items())
+
+    def guess_from_column(self, column: str) -> None:
+        corpus = self.workspace.state().corpus
+        cells = cells_in(self.workspace, corpus, column)
+        with self._editing() as editor:
+            _store_guesses(editor, zip(corpus.text_keys.tolist(), cells, strict=True))
+
+    def forget_guesses(self) -> None:
+        with self._editing() as editor:
+            editor.connection.execute("DELETE FROM guesses")
 
     def remove(self, import_id: int) -> None:
         with self._editing() as editor:
@@ -328,6 +350,15 @@ def _correcting(editor: Editor, document_id: int, answer: Answer) -> list[Event]
     source = Source.RULING if rules[positions].any() else Source.TYPED
     (label,) = editor.events(Kind.LABEL, positions, source=source)
     return editor.answering(label, answer)
+
+
+def _store_guesses(editor: Editor, cells: Iterable[tuple[int, str | None]]) -> None:
+    if editor.state.multi_label:
+        raise SemisupError("Guesses need a project with one class for each text.")
+    names = {key: name for key, cell in cells if (name := (cell or "").strip())}
+    if len(set(names.values())) > MAX_CLASSES:
+        raise SemisupError(f"The guesses name over {MAX_CLASSES:,} classes. Check their column.")
+    write_guesses(editor.connection, names.items())
 
 
 def _allow_several_classes(editor: Editor) -> None:

@@ -18,6 +18,7 @@ from semisup_core.errors import SemisupError
 from semisup_core.files.frames import frame_of
 from semisup_core.files.writing import PARQUET
 from semisup_core.inputs import as_class_name, as_class_names, table_of
+from semisup_core.labeling.asking import Endpoint, Request
 from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.labeling.candidates import suggested_rows
 from semisup_core.labeling.filters import Filter
@@ -25,9 +26,10 @@ from semisup_core.labeling.finding.screening import TARGET, Recall, Screening, c
 from semisup_core.labeling.search import matching_rows
 from semisup_core.limits import MIN_DOCUMENTS
 from semisup_core.models.model import Model
-from semisup_core.project.adding import read_argument
+from semisup_core.project.adding import read_argument, with_guesses
 from semisup_core.project.commands import LABELED_TABLE, Answer, Commands
 from semisup_core.project.exporting import export_to, fit_if_any
+from semisup_core.project.guessing import fill_guesses
 from semisup_core.project.members import OWNER, Member
 from semisup_core.reporting.exports import labeled_table
 from semisup_core.reporting.packaging import model_of
@@ -90,6 +92,7 @@ class Project:
         texts: Iterable[str] | pd.DataFrame | PathLike[str],
         role: str = "unlabeled",
         labels: Iterable[object] | None = None,
+        guesses: Iterable[object] | None = None,
         **reading: Any,
     ) -> list[Any]:
         """Add texts, all or none, and return their document ids.
@@ -102,9 +105,12 @@ class Project:
         A DataFrame or a file's `Path` is read as the app reads a file, and keeps its columns.
         `reading` overrules the guesses: `text_column`, `label_column`, `id_column` and so on. A row
         without a text gets None for an id.
+
+        `guesses` are another model's answers, with None where it has none. They are no labels.
         """
         if isinstance(texts, pd.DataFrame | PathLike):
             table = read_argument(texts, role, labels, reading, self.multi_label)
+            table = with_guesses(table, guesses)
             ids, report = self._commands.add(table, role)
             for remark in report.notes:
                 logging.getLogger("semisup").warning("%s: %s", table.name, remark)
@@ -120,7 +126,14 @@ class Project:
                 "'labeled' and 'test' need labels=[...], and the others take none."
             )
         table = table_of(f"{role} texts from Python", texts, labels, self.multi_label)
+        table = with_guesses(table, guesses)
         return self._commands.add(table, role)[0] if table.rows else []
+
+    def guess(self, url: str, model: str, n: int, key: str | None = None) -> int:
+        """Send up to `n` texts to an OpenAI-compatible endpoint. Return how many got a guess."""
+        request = Request.of(self._workspace.state(), max(n, 0))
+        answers = fill_guesses(self._commands, request, Endpoint(url, model, key))
+        return sum(bool(name) for names in answers for name in names)
 
     def files(self) -> pd.DataFrame:
         """What has been added, a row for each file or call, under the id that removes it."""

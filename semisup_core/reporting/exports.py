@@ -87,6 +87,11 @@ def labeled_table(
         columns.append(text_column := added_name("text", columns))
 
     columns += [note_column] if notes else []
+    guess_column, guesses = added_name("guess", columns), []
+    if len(state.guesses):
+        guesses = state.guesses.spelled(state.corpus.text_keys)
+        if not _repeats_a_column(workspace, state, columns[:n_own], guesses):
+            columns.append(guess_column)
 
     def rows() -> Iterator[tuple[int, list[Cell]]]:
         for id_, position, cells in _examples(workspace, state):
@@ -95,6 +100,7 @@ def labeled_table(
                 continue
             cells[text_column] = state.corpus.texts[position]
             each = [] if scores is None else scores[state.corpus.rows[position]].tolist()
+            cells[guess_column] = guesses[position] if guesses else ""
             cells[note_column] = notes.get(int(state.corpus.rows[position]), "")
             yield (
                 id_,
@@ -102,6 +108,15 @@ def labeled_table(
             )
 
     return LabeledTable([*columns, *added], n_own, rows())
+
+
+def _repeats_a_column(workspace: Workspace, state: State, own: list[str], cells: list[str]) -> bool:
+    """Return whether one of the user's columns has just these cells."""
+    same = set(own)
+    for _, position, found in _examples(workspace, state):
+        if position != NONE:
+            same = {name for name in same if found.get(name, "").strip() == cells[position]}
+    return bool(same)
 
 
 def usual_shape(workspace: Workspace) -> LabelShape:

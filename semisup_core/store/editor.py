@@ -46,7 +46,7 @@ class Editor:
     def state(self) -> State:
         """The labels and classes with this transaction's steps, over the corpus that it found."""
         if (log := self._state.log.caught_up(self.connection)) is not self._state.log:
-            self._state = State(self._state.corpus, log)
+            self._state = State(self._state.corpus, log, guesses=self._state.guesses)
         return self._state
 
     def write(self, events: Iterable[Event], uid: str | None = None) -> str | None:

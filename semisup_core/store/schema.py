@@ -65,6 +65,10 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
         "DELETE FROM sqlite_sequence WHERE name = 'documents'",
         "UPDATE sqlite_sequence SET name = 'documents' WHERE name = 'old_documents'",
         "DROP TABLE old_documents",
+        """CREATE TABLE guesses (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            text_key INTEGER NOT NULL UNIQUE,
+            name TEXT NOT NULL)""",
     ),
 )
 FORMAT_VERSION = len(MIGRATIONS)

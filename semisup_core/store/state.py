@@ -10,6 +10,7 @@ from semisup_core.store.answers import Answers, derive_answers
 from semisup_core.store.checks import CheckSample, check_sample
 from semisup_core.store.classes import Class, Classes, derive_classes
 from semisup_core.store.corpus import Corpus
+from semisup_core.store.guesses import NO_GUESSES, Guesses
 from semisup_core.store.labels import Labels, derive_labels
 from semisup_core.store.log import NONE, OWNER_NAME, Kind, Log, Source
 from semisup_core.store.ticks import ticks_of
@@ -24,6 +25,7 @@ class State:
 
     corpus: Corpus
     log: Log
+    guesses: Guesses = field(default=NO_GUESSES, kw_only=True)
 
     @cached_property
     def multi_label(self) -> bool:
@@ -51,6 +53,11 @@ class State:
     def by_row(self) -> Labels:
         """The labels with an entry for each row, which is that of its text's first copy."""
         return self.labels.by_row(self.corpus)
+
+    @cached_property
+    def guessed(self) -> Ints:
+        """The class that another model guesses for each document, or `NONE`."""
+        return self.guesses.class_ids(self.corpus.text_keys, self.classes)
 
     @cached_property
     def checks(self) -> CheckSample:
@@ -191,7 +198,7 @@ class State:
 
     def until(self, n_events: int) -> "State":
         """Return the project as it was after so many events."""
-        return State(self.corpus, self.log.until(n_events))
+        return State(self.corpus, self.log.until(n_events), guesses=self.guesses)
 
     def about(self, class_id: int) -> "OneClass":
         """Return a several-class project as the question whether one class applies."""

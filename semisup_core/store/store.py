@@ -10,6 +10,7 @@ from threading import Lock
 from semisup_core.errors import SemisupError
 from semisup_core.store.corpus import Corpus, Role
 from semisup_core.store.database import Database
+from semisup_core.store.guesses import NO_GUESSES
 from semisup_core.store.imported import Import, from_stored, read_imports
 from semisup_core.store.log import Log, step_with
 from semisup_core.store.state import State
@@ -73,8 +74,9 @@ class Store:
             unchanged = old is not None and old.corpus.imports == imports
             corpus = old.corpus if old and unchanged else Corpus.read(connection, imports)
             log = (old.log if old else Log()).caught_up(connection)
-            if old is None or corpus is not old.corpus or log is not old.log:
-                self._state = old = State(corpus, log)
+            guesses = (old.guesses if old else NO_GUESSES).caught_up(connection)
+            if old is None or (corpus, log, guesses) != (old.corpus, old.log, old.guesses):
+                self._state = old = State(corpus, log, guesses=guesses)
             return old
 
     def settings(self) -> Settings:

@@ -73,7 +73,9 @@ class Confusion:
         true, predicted = np.nonzero(self.counts)
         cells, wrong = np.arange(len(true)), true != predicted
         # A wrong answer is a miss for one class and a false alarm for another.
-        documents, classes = np.r_[cells, cells[wrong]], np.r_[true, predicted[wrong]]
+        alarms = wrong & (self.class_ids[predicted] >= 0)  # A missing guess is of no class.
+        documents = np.r_[cells, cells[alarms]]
+        classes = np.unique(np.r_[true, predicted[alarms]], return_inverse=True)[1]
         return Interval(
             *macro_f1(documents, classes, ~wrong[documents], self.counts[true, predicted])
         )

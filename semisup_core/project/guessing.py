@@ -1,0 +1,44 @@
+"""Filling in a project's guesses from an endpoint: at once, or on a thread for the app."""
+
+from collections.abc import Iterator
+from threading import Event, Thread
+
+from semisup_core.errors import SemisupError
+from semisup_core.labeling.asking import Endpoint, Request
+from semisup_core.project.commands import Commands
+
+
+def fill_guesses(commands: Commands, request: Request, endpoint: Endpoint) -> Iterator[list[str]]:
+    """Store the answers as they come, so that a stop loses none, and yield each few."""
+    commands.member.require_owner()
+    for guesses in request.answers(endpoint):
+        commands.guess(guesses)
+        yield list(guesses.values())
+
+
+class Guessing:
+    def __init__(self, commands: Commands, request: Request, endpoint: Endpoint) -> None:
+        self.n_texts, self.n_done, self.error = len(request.waiting), 0, ""
+        self._stopped = Event()
+        self._thread = Thread(target=self._run, args=(commands, request, endpoint), daemon=True)
+        self._thread.start()
+
+    @property
+    def is_running(self) -> bool:
+        return self._thread.is_alive()
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def _run(self, commands: Commands, request: Request, endpoint: Endpoint) -> None:
+        try:
+            for names in fill_guesses(commands, request, endpoint):
+                self.n_done += len(names)
+                if self._stopped.is_set():
+                    break
+        except SemisupError as error:
+            self.error = str(error)
+
+
+RUNNING: dict[str, Guessing] = {}
+"""By project uid, so that a reloaded tab can still stop what it started."""

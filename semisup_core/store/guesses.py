@@ -1,0 +1,67 @@
+"""Another model's answers. They are kept apart from the log, so none can pass for a label."""
+
+import sqlite3
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from semisup_core.arrays import Bools, Ints
+from semisup_core.files.labels import plain_number
+from semisup_core.store.classes import Classes
+from semisup_core.store.log import NONE
+
+
+@dataclass(frozen=True, eq=False)
+class Guesses:
+    """A guess names its text, and its class by name, so it may come before that class does."""
+
+    version: tuple[int, int] = (0, 0)
+    text_keys: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    """In rising order."""
+    codes: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    names: tuple[str, ...] = ()
+    """The name behind each code. It is empty where the model was asked and gave no class."""
+
+    def __len__(self) -> int:
+        return len(self.text_keys)
+
+    def caught_up(self, connection: sqlite3.Connection) -> "Guesses":
+        """Return the guesses as they are now, or these if none has changed."""
+        (version,) = connection.execute(
+            "SELECT coalesce((SELECT min(id) FROM guesses), 0), "
+            "coalesce((SELECT max(id) FROM guesses), 0)"
+        )
+        if version == self.version:
+            return self
+        found = connection.execute(
+            "SELECT text_key, name FROM guesses ORDER BY text_key"
+        ).fetchall()
+        names: dict[str, int] = {}
+        codes = np.array([names.setdefault(name, len(names)) for _, name in found], np.int64)
+        return Guesses(version, np.array([key for key, _ in found], np.int64), codes, (*names,))
+
+    def asked(self, text_keys: Ints) -> Bools:
+        asked: Bools = self._codes_of(text_keys) != NONE
+        return asked
+
+    def class_ids(self, text_keys: Ints, classes: Classes) -> Ints:
+        """Return the class that is guessed for each text, or `NONE`."""
+        ids = [classes.id_in_file(plain_number(name)) if name else NONE for name in self.names]
+        return np.array([*ids, NONE])[self._codes_of(text_keys)]
+
+    def spelled(self, text_keys: Ints) -> list[str]:
+        return [(*self.names, "")[code] for code in self._codes_of(text_keys).tolist()]
+
+    def _codes_of(self, text_keys: Ints) -> Ints:
+        at = np.searchsorted(self.text_keys, text_keys)
+        is_there = np.append(self.text_keys, 0)[at] == text_keys
+        return np.where(is_there, np.append(self.codes, NONE)[at], NONE)
+
+
+NO_GUESSES = Guesses()
+
+
+def write_guesses(connection: sqlite3.Connection, guesses: Iterable[tuple[int, str]]) -> None:
+    """Store names by text key, in place of any earlier ones."""
+    connection.executemany("REPLACE INTO guesses (text_key, name) VALUES (?, ?)", guesses)

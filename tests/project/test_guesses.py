@@ -1,0 +1,152 @@
+import json
+import threading
+from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import numpy as np
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+from sklearn.metrics import cohen_kappa_score, f1_score
+
+from semisup_core import Project, SemisupError
+from semisup_core.assessment.comparison import Comparison
+from semisup_core.assessment.holdout import holdout_on
+from semisup_core.assessment.statistics.estimate import Basis
+from semisup_core.cli import semisup
+from semisup_core.labeling.suggest import suggest
+from semisup_core.methods.auto import fit_auto, fit_auto_with_guesses
+from semisup_core.methods.auto.guesses import agreement_beyond_chance, confusion
+from tests.conftest import TOPICS
+
+
+def test_the_confusion_matrix_finds_a_blind_spot_through_an_unsure_model():
+    rng = np.random.default_rng(0)
+    own = rng.dirichlet([0.4] * 3, 6000)
+    truth = (rng.random((6000, 1)) > own.cumsum(axis=1)).sum(axis=1)
+    guesses = np.where(truth == 2, 0, truth)
+    found = confusion(own, guesses, truth[:9], guesses[:9])
+    np.testing.assert_allclose(found, [[1, 0, 0], [0, 1, 0], [1, 0, 0]], atol=0.2)
+    assert agreement_beyond_chance(truth, guesses)[0] == pytest.approx(
+        cohen_kappa_score(truth, guesses)
+    )
+
+
+def test_good_guesses_teach_what_few_labels_cannot_and_random_ones_change_nothing(training_of):
+    rng = np.random.default_rng(0)
+    truth = np.arange(600) % 2
+    words = [
+        f"{'ab'[c]}{rng.integers(20)}x n{rng.integers(50)}x n{rng.integers(50)}x" for c in truth
+    ]
+    training = training_of(words, truth[:12].tolist())
+
+    def answers(fit, guesses):
+        return fit(replace(training, guesses=guesses)).predict_proba(training.space.texts).argmax(1)
+
+    alone, good = answers(fit_auto, None), np.where(rng.random(600) < 0.85, truth, 1 - truth)
+    assert (
+        np.mean(alone == truth) < 0.8 < 0.9 < np.mean(answers(fit_auto_with_guesses, good) == truth)
+    )
+    assert (answers(fit_auto_with_guesses, rng.integers(2, size=600)) == alone).all()
+
+
+def test_the_queue_asks_where_good_guesses_look_wrong(training):
+    probabilities = fit_auto(training).predict_proba(training.space.texts)
+    guesses, wrong = probabilities.argmax(axis=1), [20, 40, 60]
+    guesses[wrong] = (guesses[wrong] + 1) % 3
+    sure = np.eye(3)[probabilities.argmax(axis=1)]
+    asked = suggest(training.space, training.unlabeled, training.labeled, sure, 3, guesses=guesses)
+    assert sorted(asked) == wrong
+
+
+@pytest.fixture
+def project(tmp_path, tickets):
+    texts, labels = tickets(45)
+    project = Project.create(tmp_path / "p")
+    project.add(texts, "labeled", labels[:6] + [None] * 39)
+    for document_id in project.suggest_checks(12):
+        project.label(document_id, labels[document_id - 1])
+    return project
+
+
+def test_guesses_are_no_labels_and_are_scored_on_the_checks(project, tickets):
+    (texts, labels), before = tickets(45), project.labels()
+    guesses = [[None, "weather", "LOGIN"][at % 5] if at % 5 < 3 else labels[at] for at in range(45)]
+    assert project.add(texts, guesses=guesses) == list(range(1, 46))
+    workspace = project._workspace
+    state = workspace.state()
+    assert project.labels() == before and len(state.classes) == 3
+    assert project.table().filter(like="guess").fillna("").values.ravel().tolist() == [
+        g or "" for g in guesses
+    ]
+
+    comparison = Comparison(state, workspace.space(state.corpus), holdout_on(Basis.CHECKS, state))
+    checks = state.checks.answered
+    truth, said = np.array(labels)[checks], np.array([str(g).lower() for g in guesses])[checks]
+    score = comparison.score("guesses")
+    assert score.estimate.accuracy == np.mean(truth == said)
+    expected = f1_score(truth, said, labels=list(TOPICS), average="macro")
+    assert score.outcome.macro_f1.value == pytest.approx(expected)
+    with pytest.raises(SemisupError, match="one guess for each text"):
+        project.add(["a", "b"], guesses=["login"])
+
+
+def test_a_named_column_of_guesses_is_not_taken_for_the_labels(tmp_path, tickets):
+    texts, labels = tickets(9)
+    project = Project.create(tmp_path / "p")
+    table = pd.DataFrame({"text": texts, "label": labels, "class": labels[:3] + [""] * 6})
+    project.add(table, "labeled", guess_column="label")
+    assert len(project.labels()) == 3 and (project._workspace.state().guessed >= 0).all()
+
+
+@pytest.fixture
+def endpoint():
+    """Answers by the text's first word. `script` has statuses to send first."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            messages = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"]
+            status = server.script.pop(0) if server.script else 200
+            word = messages[-1]["content"].split()[0]
+            name = next(name for name, words in TOPICS.items() if word in words.split())
+            said = "I think so" if name == "login" else f' "{name.title()}".'
+            if status == 200:
+                server.seen.append((self.headers["Authorization"], messages))
+            body = json.dumps({"choices": [{"message": {"content": said}}]}).encode()
+            self.send_response(status)
+            self.send_header("Content-Type", "application/json")
+            self.send_header("Retry-After", "0.01")
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.seen, server.script = [], []
+        server.url = f"http://127.0.0.1:{server.server_port}/v1"
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def test_asking_needs_consent_resumes_and_keeps_checks_and_the_key_private(project, endpoint):
+    def run(*flags, **options):
+        words = ["guess", str(project.path), f"--url={endpoint.url}", "--model=m", *flags]
+        env = {"SEMISUP_API_KEY": "hunter2", "OPENAI_API_KEY": "other"}
+        return CliRunner().invoke(semisup, words, env=env, **options)
+
+    assert "39 texts will be sent to 127.0.0.1" in run(input="n\n").stderr and not endpoint.seen
+    endpoint.script = [429, 429, *[200] * 9, 401]
+    failed = run("--yes")
+    assert failed.exit_code == 1 and "refused the key" in failed.stderr
+    assert len(project._workspace.state().guesses) == len(endpoint.seen) == 11
+    assert run(input="y\n").exit_code == 0 and "already" in run().stdout
+
+    keys, conversations = zip(*endpoint.seen, strict=True)
+    assert set(keys) == {"Bearer hunter2"}
+    assert len({messages[-1]["content"] for messages in conversations}) == len(conversations) == 39
+    examples = {each["content"] for messages in conversations for each in messages[1:-1:2]}
+    assert examples == {project.text(document_id) for document_id in range(1, 7)}
+    assert not any(b"hunter2" in f.read_bytes() for f in project.path.rglob("*") if f.is_file())
+    assert project.table()["guess"].fillna("")[6:9].tolist() == ["billing", "delivery", ""]
