@@ -26,7 +26,7 @@ CHANCE_ERRORS = 4
 
 
 def fit_auto_with_guesses(training: Training) -> Auto:
-    model = fit_auto(training)
+    model: Auto = fit_auto(training)
     if training.guesses is None:
         return model
     rows = training.unlabeled[training.guesses[training.unlabeled] != NO_GUESS]
@@ -47,7 +47,8 @@ def fit_auto_with_guesses(training: Training) -> Auto:
         bulk=np.r_[training.bulk, np.ones(len(rows), bool)],
         unlabeled=np.setdiff1d(training.unlabeled, rows),
     )
-    return fit_auto(taught)
+    model = fit_auto(taught)
+    return model
 
 
 def confusion(own: Floats, guesses: Ints, truth: Ints, on_labeled: Ints) -> Floats:
@@ -56,7 +57,8 @@ def confusion(own: Floats, guesses: Ints, truth: Ints, on_labeled: Ints) -> Floa
     known, given = np.zeros((n_classes, n_classes)), np.eye(n_classes)[guesses]
     np.add.at(known, (truth, on_labeled), 1)
     accuracy = (np.trace(known) + 1.4) / (known.sum() + 2)
-    matrix = prior = np.where(np.eye(n_classes), accuracy, (1 - accuracy) / (n_classes - 1))
+    prior = np.where(np.eye(n_classes), accuracy, (1 - accuracy) / (n_classes - 1))
+    matrix: Floats = prior
     for _ in range(ROUNDS):
         posteriors = own * matrix.T[guesses]
         counts = (posteriors / posteriors.sum(axis=1, keepdims=True)).T @ given
@@ -69,8 +71,8 @@ def confusion(own: Floats, guesses: Ints, truth: Ints, on_labeled: Ints) -> Floa
 def agreement_beyond_chance(answers: Ints, guesses: Ints) -> tuple[float, float]:
     """Return Cohen's kappa, and its standard error if the two were unrelated."""
     size = max(answers.max(), guesses.max()) + 1
-    chance = np.bincount(answers, minlength=size) @ np.bincount(guesses, minlength=size)
-    chance = min(chance / len(answers) ** 2, 1 - 1e-9)
+    pairs = np.bincount(answers, minlength=size) @ np.bincount(guesses, minlength=size)
+    chance = min(float(pairs) / len(answers) ** 2, 1 - 1e-9)
     kappa = (np.mean(answers == guesses) - chance) / (1 - chance)
     return float(kappa), float(np.sqrt(chance / (1 - chance) / len(answers)))
 
