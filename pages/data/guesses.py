@@ -11,10 +11,10 @@ def show_guesses(project: Live, state: State) -> None:
     if state.multi_label or not state.corpus.examples:
         return
     run = RUNNING.get(project.uid)
+    panel = st.expander("Guesses from another model", key="guesses", on_change="rerun")
     if run and run.is_running:
         _follow(run)
         return
-    panel = st.expander("Guesses from another model", key="guesses", on_change="rerun")
     if not panel.open:
         return
     with panel, reporting_errors():

@@ -13,7 +13,6 @@ from semisup_core.files.frames import read_frame
 from semisup_core.files.headings import added_name
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import ReadOptions, Table
-from semisup_core.inputs import as_class_name
 from semisup_core.store.corpus import Role
 from semisup_core.wording import listed
 
@@ -50,20 +49,6 @@ def read_argument(
     if isinstance(source, pd.DataFrame):
         return read_frame(source, f"{role} table from Python", options)
     return read_table(Path(source), options)
-
-
-def with_guesses(table: Table, guesses: Iterable[object] | None) -> Table:
-    """Return the table with a column of guesses, of which there is one for each row given."""
-    if guesses is None:
-        return table
-    names = [as_class_name(guess) or "" for guess in guesses]
-    if isinstance(guesses, str) or len(names) != len(table.rows) + len(table.textless):
-        raise SemisupError("Pass one guess for each text, with None where there is none.")
-    column = added_name("guess", table.columns)
-    kept = (name for at, name in enumerate(names) if at not in table.textless)
-    rows = [replace(row, cells={**row.cells, column: next(kept)}) for row in table.rows]
-    layout = replace(table.layout, guess_column=column)
-    return replace(table, rows=rows, columns=(*table.columns, column), layout=layout)
 
 
 def _takes_labels(role: str) -> bool:

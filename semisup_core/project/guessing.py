@@ -1,11 +1,29 @@
-"""Filling in a project's guesses from an endpoint: at once, or on a thread for the app."""
+"""Filling in a project's guesses: from a list, or from an endpoint, at once or on a thread."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from threading import Event, Thread
 
 from semisup_core.errors import SemisupError
+from semisup_core.files.headings import added_name
+from semisup_core.files.table import Table
+from semisup_core.inputs import as_class_name
 from semisup_core.labeling.asking import Endpoint, Request
 from semisup_core.project.commands import Commands
+
+
+def with_guesses(table: Table, guesses: Iterable[object] | None) -> Table:
+    """Return the table with a column of guesses, of which there is one for each row given."""
+    if guesses is None:
+        return table
+    names = [as_class_name(guess) or "" for guess in guesses]
+    if isinstance(guesses, str) or len(names) != len(table.rows) + len(table.textless):
+        raise SemisupError("Pass one guess for each text, with None where there is none.")
+    column = added_name("guess", table.columns)
+    kept = (name for at, name in enumerate(names) if at not in table.textless)
+    rows = [replace(row, cells={**row.cells, column: next(kept)}) for row in table.rows]
+    layout = replace(table.layout, guess_column=column)
+    return replace(table, rows=rows, columns=(*table.columns, column), layout=layout)
 
 
 def fill_guesses(commands: Commands, request: Request, endpoint: Endpoint) -> Iterator[list[str]]:

@@ -26,10 +26,10 @@ from semisup_core.labeling.finding.screening import TARGET, Recall, Screening, c
 from semisup_core.labeling.search import matching_rows
 from semisup_core.limits import MIN_DOCUMENTS
 from semisup_core.models.model import Model
-from semisup_core.project.adding import read_argument, with_guesses
+from semisup_core.project.adding import read_argument
 from semisup_core.project.commands import LABELED_TABLE, Answer, Commands
 from semisup_core.project.exporting import export_to, fit_if_any
-from semisup_core.project.guessing import fill_guesses
+from semisup_core.project.guessing import fill_guesses, with_guesses
 from semisup_core.project.members import OWNER, Member
 from semisup_core.reporting.exports import labeled_table
 from semisup_core.reporting.packaging import model_of
