@@ -178,6 +178,14 @@ def last_added_columns(columns: Sequence[str]) -> list[str]:
     return [*labels, *predicted, *filter(None, [confidence]), *takewhile(_OPTIONAL.match, after)]
 
 
+def added_numbers(columns: Sequence[str]) -> list[str]:
+    """Return our last column of confidence, and those of familiarity and probability after it."""
+    if not (confidence := last_added("confidence", columns)):
+        return []
+    after = [*takewhile(_OPTIONAL.match, columns[list(columns).index(confidence) + 1 :])]
+    return [confidence, *(column for column in after if column != last_added("reason", after))]
+
+
 def added_columns(columns: Sequence[str]) -> list[str]:
     """Return the columns that Semisup added to the user's, if it wrote this table."""
     added = last_added_columns(columns)

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 from semisup_core.errors import SemisupError
 from semisup_core.files.atomic import replacing
 from semisup_core.files.cells import as_typed, escape_formula
-from semisup_core.files.headings import last_added
+from semisup_core.files.headings import added_numbers
 from semisup_core.files.tools.label_studio import tasks_of
 from semisup_core.files.workbook_writing import write_workbook
 
@@ -51,8 +51,8 @@ class Format:
 def write_rows(path: Path, columns: Sequence[str], rows: Rows, kind: Format | None = None) -> int:
     """Write rows in the format that the path's ending names, unless one is given.
 
-    The user's cells are strings. The last column that `added_name` gave for "confidence" holds
-    numbers. Returns the number of cells that were escaped as formulas.
+    The user's cells are strings. The `added_numbers` hold numbers. Returns the number of cells
+    that were escaped as formulas.
     """
     kind = kind or format_of(path)
     if not kind.holds_lists and any(isinstance(column, ListHeading) for column in columns):
@@ -120,10 +120,10 @@ def _parquet(path: Path, columns: Sequence[str], rows: Rows) -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    confidence = last_added("confidence", columns)
+    numbers = added_numbers(columns)
     types: dict[type, Any] = {ListHeading: pa.list_(pa.string()), IndicatorHeading: pa.int8()}
     schema = pa.schema(
-        (str(name), pa.float64() if name == confidence else types.get(type(name), pa.string()))
+        (str(name), pa.float64() if name in numbers else types.get(type(name), pa.string()))
         for name in columns
     )
     rows = iter(rows)
