@@ -24,6 +24,8 @@ EXAMPLES_PER_CLASS, MOST_EXAMPLES = 2, 12
 EXAMPLE_CHARACTERS, TEXT_CHARACTERS = 500, 2_000
 AT_ONCE, RETRIES, WAIT_SECONDS = 4, 6, 120
 _THINKING = re.compile(r"<think>.*?</think>", re.S)
+_ACCOUNT_HEADERS = ("OpenAI-Organization", "OpenAI-Project")
+_ADDRESS = re.compile(r"https?://([\w.-]+|\[[\da-fA-F:.]+\])(:\d{1,5})?(/\S*)?")
 _WRAPPING = " \t\r\n\"'`*.“”"
 
 
@@ -34,7 +36,7 @@ class Endpoint:
     key: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
-        if not re.fullmatch(r"https?://[^\s/@]+(/\S*)?", self.url):
+        if not _ADDRESS.fullmatch(self.url):
             raise SemisupError("Give the endpoint's address, like http://localhost:11434/v1.")
         if not self.model.strip():
             raise SemisupError("Name the model that the endpoint is to use.")
@@ -42,6 +44,10 @@ class Endpoint:
     @property
     def host(self) -> str:
         return urlsplit(self.url).netloc
+
+    @property
+    def is_local(self) -> bool:
+        return bool(re.fullmatch(r"(?i)(localhost|127(\.\d+){3}|\[::1\])(:\d+)?", self.host))
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,13 +94,19 @@ class Request:
             said = _THINKING.sub("", reply.choices[0].message.content or "").strip()
             return names.get(class_key(said)) or names.get(class_key(said.strip(_WRAPPING)), "")
 
+        unsent: Any = openai.Omit()
         client = openai.OpenAI(
             base_url=endpoint.url,
             # Never OPENAI_API_KEY, which must not reach whatever endpoint happens to be named.
             api_key=endpoint.key or os.environ.get(KEY_VARIABLE) or "none",
             max_retries=RETRIES,  # It waits for as long as a rate limit's reply asks.
             timeout=WAIT_SECONDS,
-            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+            # These come from OPENAI_ variables too.
+            default_headers=dict.fromkeys(_ACCOUNT_HEADERS, unsent),
+            http_client=openai.DefaultHttpxClient(
+                follow_redirects=False,
+                trust_env=not endpoint.is_local,  # A proxy would take the texts off this machine.
+            ),
         )
         with client, ThreadPoolExecutor(AT_ONCE) as threads:
             for start in range(0, len(self.waiting), AT_ONCE):

@@ -1,6 +1,6 @@
 """Filling in a project's guesses: from a list, or from an endpoint, at once or on a thread."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from threading import Event, Thread
 
@@ -16,13 +16,16 @@ def with_guesses(table: Table, guesses: Iterable[object] | None) -> Table:
     """Return the table with a column of guesses, of which there is one for each row given."""
     if guesses is None:
         return table
-    names = [as_class_name(guess) or "" for guess in guesses]
-    if isinstance(guesses, str) or len(names) != len(table.rows) + len(table.textless):
+    is_list = isinstance(guesses, Iterable) and not isinstance(guesses, str | Mapping)
+    names = [as_class_name(guess) or "" for guess in (guesses if is_list else ())]
+    if not is_list or len(names) != len(table.rows) + len(table.textless):
         raise SemisupError("Pass one guess for each text, with None where there is none.")
-    column = added_name("guess", table.columns)
+    # It is none of the user's columns, so new guesses don't make the same texts new documents.
+    column = added_name("guess", [*table.columns, "guess"])
     kept = (name for at, name in enumerate(names) if at not in table.textless)
     rows = [replace(row, cells={**row.cells, column: next(kept)}) for row in table.rows]
-    layout = replace(table.layout, guess_column=column)
+    tool_columns = (*table.layout.tool_columns, column)
+    layout = replace(table.layout, guess_column=column, tool_columns=tool_columns)
     return replace(table, rows=rows, columns=(*table.columns, column), layout=layout)
 
 

@@ -99,6 +99,15 @@ def test_a_named_column_of_guesses_is_not_taken_for_the_labels(tmp_path, tickets
     assert len(project.labels()) == 3 and (project._workspace.state().guessed >= 0).all()
 
 
+def test_new_guesses_replace_the_old_and_add_no_document(tmp_path):
+    project, texts = Project.create(tmp_path / "p"), ["a late parcel", "a high fee"]
+    assert project.add(texts, guesses=["x", "y"]) == project.add(texts, guesses=["y", None])
+    assert project.table().filter(like="guess").to_dict("list") == {"guess": ["y", "y"]}
+    for wrong in (3, "xy", {0: "x", 1: "y"}):
+        with pytest.raises(SemisupError, match="one guess for each text"):
+            project.add(texts, guesses=wrong)
+
+
 @pytest.fixture
 def endpoint():
     """Answers by the text's first word. `script` has statuses to send first."""
@@ -107,6 +116,7 @@ def endpoint():
         def do_POST(self):
             messages = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"]
             status = server.script.pop(0) if server.script else 200
+            server.last = self.path, str(self.headers)
             word = messages[-1]["content"].split()[0]
             name = next(name for name, words in TOPICS.items() if word in words.split())
             said = "I think so" if name == "login" else f' "{name.title()}".'
@@ -128,6 +138,20 @@ def endpoint():
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         yield server
         server.shutdown()
+
+
+def test_a_local_endpoint_is_asked_without_a_proxy_or_the_openai_account(
+    project, endpoint, monkeypatch
+):
+    monkeypatch.setenv("http_proxy", endpoint.url.removesuffix("/v1"))
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.setenv("OPENAI_ORG_ID", "org-private")
+    project.guess(endpoint.url, "m", 1)
+    path, headers = endpoint.last  # A proxy is sent the whole address.
+    assert path == "/v1/chat/completions" and "org-private" not in headers
+    for mistyped in ("http://localhost:11434v1", "http://[::1/v1"):
+        with pytest.raises(SemisupError, match="Give the endpoint's address"):
+            project.guess(mistyped, "m", 1)
 
 
 def test_asking_needs_consent_resumes_and_keeps_checks_and_the_key_private(project, endpoint):
