@@ -12,6 +12,7 @@ from semisup_core.assessment.groups import cells_in
 from semisup_core.errors import SemisupError
 from semisup_core.files.table import Table
 from semisup_core.importing.planning import needs_several_classes
+from semisup_core.importing.returning import edited_notes, with_own_columns_known
 from semisup_core.importing.storing import import_table, remove_import
 from semisup_core.labeling.bulk import BulkPlan, plan_bulk, queueable
 from semisup_core.limits import MAX_CLASSES
@@ -60,7 +61,12 @@ class Commands:
                         "Allow several classes in its settings on the Data screen."
                     )
                 _allow_several_classes(editor)
+            notes = None
+            if Role.named(role) in Role.LABELED.kin:
+                table, notes = with_own_columns_known(editor.connection, editor.state, table)
             added = import_table(editor, table, Role.named(role))
+            if notes:
+                editor.write(edited_notes(editor.state, table, added[0], notes))
             if column := table.layout.guess_column:
                 _store_guesses(
                     editor, ((text_key(r.text), r.cells.get(column)) for r in table.rows)
