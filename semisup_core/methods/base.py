@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, column_or_1d
 from sklearn.utils.multiclass import type_of_target
@@ -68,5 +69,6 @@ class SemiSupervisedClassifier(ClassifierMixin, BaseEstimator):
 
 
 def _is_labeled(y: Any) -> Bools:
-    # NumPy turns the -1 of ["cat", -1] into a string.
-    return np.array([label not in (UNLABELED, str(UNLABELED)) for label in y.tolist()], dtype=bool)
+    # NumPy turns the -1 of ["cat", -1] into a string, and would make a class of an empty cell.
+    marks = (UNLABELED, str(UNLABELED))
+    return np.array([not pd.isna(label) and label not in marks for label in y.tolist()], dtype=bool)

@@ -26,6 +26,15 @@ def test_it_gives_a_projects_answers(tickets, tmp_path):
     assert fitted.predict([]).shape == (0,)
 
 
+@pytest.mark.parametrize("dtype", [object, "str", "string", "category"])
+def test_an_empty_cell_is_no_class(tickets, dtype):
+    texts, labels = tickets(30)
+    column = pd.Series(labels[:9] + [None] * 21, dtype=dtype)
+    fitted = AutoClassifier().fit(texts, column)
+    assert fitted.classes_.tolist() == sorted(set(labels))
+    assert fitted.score(texts, column) == 1
+
+
 def test_it_cross_validates_in_a_pipeline(tickets):
     texts, labels = tickets(60)
     table, codes = pd.DataFrame({"id": range(60), "text": texts}), pd.factorize(np.array(labels))[0]
