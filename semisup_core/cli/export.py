@@ -16,8 +16,8 @@ from semisup_core.cli.shares import day_first_option
     "--out",
     required=True,
     type=click.Path(dir_okay=False, path_type=Path),
-    help="The report (.html), the model (.semisup), a backup (.zip), or the labeled table in any "
-    "format that `predict` writes.",
+    help="The report (.html), the model (.semisup), a backup (.zip), a review's decisions "
+    "(.ris), or the labeled table in any format that `predict` writes.",
 )
 @method_option
 @click.option("--by", metavar="COLUMN", multiple=True, help="Add shares by it to the report.")

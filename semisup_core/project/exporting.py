@@ -15,10 +15,11 @@ from semisup_core.project.commands import LABELED_TABLE, Commands
 from semisup_core.reporting.exports import MODEL_SUFFIX, write_labeled_table
 from semisup_core.reporting.packaging import model_of
 from semisup_core.reporting.report import write_report
+from semisup_core.reporting.review import review_of
 from semisup_core.reporting.votes import write_votes
 from semisup_core.runtime.workspace import Workspace
 
-_BY_SUFFIX = {MODEL_SUFFIX: "model", ".html": "report", ".zip": "backup"}
+_BY_SUFFIX = {MODEL_SUFFIX: "model", ".html": "report", ".zip": "backup", ".ris": "decisions"}
 
 
 def export_to(
@@ -38,8 +39,8 @@ def export_to(
     if what == "labeled table" and not path.name.lower().endswith(tuple(f.suffix for f in FORMATS)):
         raise SemisupError(
             f"The name {path.name} doesn't say what to write. End it with .html for the report, "
-            f"{MODEL_SUFFIX} for the model, .zip for a backup, or for the labeled table with one "
-            f"of {', '.join(kind.suffix for kind in FORMATS)}."
+            f"{MODEL_SUFFIX} for the model, .zip for a backup, .ris for a review's decisions, or "
+            f"for the labeled table with one of {', '.join(kind.suffix for kind in FORMATS)}."
         )
     if by and what != "report":
         raise SemisupError("Only the report has shares by group. End the name with .html.")
@@ -48,6 +49,13 @@ def export_to(
             write_votes(workspace.state(), path)
         case "backup":
             write_backup(workspace, path)
+        case "decisions":
+            if (review := review_of(workspace, workspace.state())) is None:
+                raise SemisupError(
+                    "RIS holds the decisions on a class that is being found, and none has been. "
+                    "Find one first, or choose the class on the Export screen."
+                )
+            review.write_ris(path)
         case "model":
             model_of(workspace, workspace.fit(method)).save(path)
         case "report":

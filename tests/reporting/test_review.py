@@ -1,7 +1,7 @@
 import pytest
 import rispy
 
-from semisup_core import Project
+from semisup_core import Project, SemisupError
 from semisup_core.files.citation import Citation
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import Upload
@@ -109,6 +109,14 @@ def test_each_reference_goes_out_once_with_its_decision(review, tmp_path):
         "notes": ["ASReview_relevant"],
     }
     assert [row.label for row in read_table(path).rows] == ["irrelevant", None, "relevant"]
+
+
+def test_a_script_gets_the_same_decisions(review, tmp_path):
+    review.write_ris(first := tmp_path / "first.ris")
+    Project.open(tmp_path / "p").export(second := tmp_path / "second.ris")
+    assert second.read_bytes() == first.read_bytes()
+    with pytest.raises(SemisupError, match="Find one first"):
+        Project.create(tmp_path / "empty").export(second)
 
 
 def test_an_earlier_decision_is_replaced(review, tmp_path):
