@@ -72,10 +72,10 @@ def test_the_json_agrees_with_the_model_and_adds_up(method, folder):
 
 
 def test_unknown_words_get_no_reasons_and_say_so(folder):
-    facts = facts_of("zzz", "--project", folder)
+    facts = facts_of("qqq", "--project", folder)
     assert (facts["neighbours"], facts["bridges"], facts["examples"]) == ([], [], [])
-    printed = run("zzz\x1b[2J", "--project", folder).stdout
-    assert "too rare elsewhere: zzz" in printed
+    printed = run("qqq\x1b[2J", "--project", folder).stdout
+    assert "too rare elsewhere: qqq" in printed
     assert "the unlabeled texts play its part" in printed
 
 

@@ -4,7 +4,8 @@ from sklearn.metrics.pairwise import cosine_similarity
 from semisup_core.explanation.vocabulary import Vocabulary
 
 
-def test_words_are_marked_by_who_has_seen_them(training_of, tickets):
+def test_words_are_marked_by_who_has_seen_them(training_of, tickets, monkeypatch):
+    monkeypatch.setattr("semisup_core.space.space.SMALL_CORPUS", 0)
     # In a corpus of this size, "Sicilian" is too rare to be a term. A labeled text still has it.
     examples = ["Sicilian donkeys", "cattle", *tickets(120)[0]]
     vocabulary = Vocabulary(training_of(examples, [0, 1], ["mule or donkey", "a mule", "hinny"]))

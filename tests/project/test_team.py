@@ -72,6 +72,9 @@ def test_an_annotator_is_refused_every_command_but_those_for_their_own_labels(li
         "show_on_card": ([],),
         "read_dates": ("date", True),
         "find": ("a",),
+        "guess": ({1: "a"},),
+        "guess_from_column": ("text",),
+        "forget_guesses": (),
     }
     public = {name for name in vars(Commands) if not name.startswith("_")}
     allowed = {"label", "label_each", "note", "skip", "undo", "deliver", "show_check", "offer"}
