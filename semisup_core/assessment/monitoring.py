@@ -13,7 +13,6 @@ from semisup_core.space.groups import MAX_TEXTS, find_groups
 from semisup_core.wording import counted
 
 LONGEST_KEPT = 1_000
-FEWEST_FOR_A_SHARE = 20
 
 
 class Monitor:
@@ -84,7 +83,7 @@ class Monitor:
 
     def news(self) -> list[str]:
         """Return how much is unfamiliar and its groups, unless nothing is."""
-        if not self._n_unfamiliar or self._n_seen.total() < FEWEST_FOR_A_SHARE:
+        if not self._n_unfamiliar:
             return []
         texts = self._samples[True]
         groups = find_groups(texts, self._samples[False], self._language)

@@ -33,7 +33,8 @@ def distinctive_words(space: Space, rows: Ints, n: int) -> list[str]:
     """
     overall, readable = _usage(space)
     here = np.bincount(space.texts[space.terms][rows].indices, minlength=len(overall))
-    columns = np.flatnonzero(readable & (overall > 1) & (here >= (2 if len(rows) != 1 else 1)))
+    # A word must be shared: by two of the rows or, if there is only one, with any other example.
+    columns = np.flatnonzero(readable & ((here if len(rows) != 1 else here * overall) >= 2))
     shares = here[columns] / len(rows)
     # One example more than there are, so that the whole corpus still has its commonest words.
     scores = xlogy(shares, shares * (space.n_examples + 1) / np.maximum(overall[columns], 1))
