@@ -33,8 +33,7 @@ def distinctive_words(space: Space, rows: Ints, n: int) -> list[str]:
     """
     overall, readable = _usage(space)
     here = np.bincount(space.texts[space.terms][rows].indices, minlength=len(overall))
-    # A word must be shared: by two of the rows or, if there is only one, with any other example.
-    columns = np.flatnonzero(readable & ((here if len(rows) != 1 else here * overall) >= 2))
+    columns = np.flatnonzero(readable & (here >= (2 if len(rows) != 1 else 1)))
     shares = here[columns] / len(rows)
     # One example more than there are, so that the whole corpus still has its commonest words.
     scores = xlogy(shares, shares * (space.n_examples + 1) / np.maximum(overall[columns], 1))
@@ -53,7 +52,7 @@ def find_regions(space: Space, places: Floats, rows: Ints, seed: int = 0) -> tup
         sizes = np.bincount(parts)
         for part in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]:
             members = rows[parts == part]
-            if words := distinctive_words(space, members, WORDS):
+            if len(members) > 1 and (words := distinctive_words(space, members, WORDS)):
                 x, y = np.median(places[members], axis=0).tolist()
                 regions.append(Region(x, y, tuple(words), level))
     return tuple(regions)
