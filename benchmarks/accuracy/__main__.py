@@ -10,6 +10,7 @@ from joblib import Parallel, delayed
 from benchmarks.accuracy import measures
 from benchmarks.accuracy.rivals import frozen_encoder, rivals
 from benchmarks.accuracy.task import LANGUAGES, SETS, SKEWED, Task
+from benchmarks.accuracy.tuning import setfit
 from benchmarks.datasets import data_parser
 
 PARTS = {
@@ -25,7 +26,8 @@ PARTS = {
         f"tone-{name}": (partial(measures.skewed, encoder=name), SKEWED[:2])
         for name in ("minilm", "best")
     },
-    "languages": (measures.languages, (*LANGUAGES,)),
+    "setfit": (setfit, ("stackoverflow", "ag_news", "trec", "movie_reviews")),
+    "languages": (measures.languages, tuple(LANGUAGES)),
     "tail": (measures.tail, SETS),
     "others": (measures.others, ("physics", "news_titles", "chinese_headlines")),
 }
