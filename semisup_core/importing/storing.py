@@ -56,6 +56,7 @@ def remove_import(editor: Editor, import_id: int) -> None:
         return
     connection.execute(f"DELETE FROM documents WHERE id IN ({ONLY_IN_IMPORT})", (import_id,))
     connection.execute("DELETE FROM rows WHERE import_id = ?", (import_id,))
+    connection.execute("DELETE FROM guesses WHERE text_key NOT IN (SELECT text_key FROM rows)")
     step = editor.append(editor.undoing(steps))
     # A document that came labeled and has lost its label can be a check from now on.
     state = editor.state

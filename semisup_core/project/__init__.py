@@ -1,12 +1,12 @@
 """Projects, and the commands that change them. Every screen may use these names."""
 
 from semisup_core.assessment.groups import Groups, groups_by, side_columns
+from semisup_core.assessment.groups import side_columns as guess_columns
 from semisup_core.files.dates import AmbiguousDatesError
 from semisup_core.labeling.asking import Endpoint, Request
 from semisup_core.labeling.filters import NO_FILTER, Filter
 from semisup_core.labeling.overlap import Overlap
 from semisup_core.labeling.queue import Mode
-from semisup_core.map.colouring import uploaded_columns as guess_columns
 from semisup_core.methods.table import METHODS, Method
 from semisup_core.models.fit import Fit, TooFewLabelsError
 from semisup_core.models.fitting import AnyFit
