@@ -74,7 +74,7 @@ class Store:
             unchanged = old is not None and old.corpus.imports == imports
             corpus = old.corpus if old and unchanged else Corpus.read(connection, imports)
             log = (old.log if old else Log()).caught_up(connection)
-            guesses = (old.guesses if old else NO_GUESSES).caught_up(connection)
+            guesses = (old.guesses if old and unchanged else NO_GUESSES).caught_up(connection)
             if old is None or (corpus, log, guesses) != (old.corpus, old.log, old.guesses):
                 self._state = old = State(corpus, log, guesses=guesses)
             return old
