@@ -6,9 +6,12 @@ from functools import partial
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
+from semisup_core.arrays import Sparse
 from semisup_core.methods.linear import Linear
 from semisup_core.methods.multi_label import MultiTraining, OneAgainstRest, fit_each
 from semisup_core.methods.training import Training
+from semisup_core.space.columns import Joined
+from semisup_core.space.views import View
 
 
 def fit_multi_baseline(training: MultiTraining) -> OneAgainstRest:
@@ -17,13 +20,14 @@ def fit_multi_baseline(training: MultiTraining) -> OneAgainstRest:
 
 
 def fit_baseline(training: Training, class_weight: str | None = None) -> Linear:
-    tfidf = training.space.tfidf
-    rows = training.space.texts[tfidf][training.labeled]
+    space = training.space
+    view: View[Sparse] = Joined((space.tfidf, space.columns)) if space.columns else space.tfidf
+    rows = space.texts.take(training.labeled)[view]
     coefficients = np.zeros((rows.shape[1], training.n_classes), np.float32)
     # Other words' coefficients would come out as 0, and with few labels they are most words.
     used = np.unique(rows.indices)
     if len(used) == 0:
-        return Linear(tfidf, coefficients, np.log(np.bincount(training.classes)))
+        return Linear(view, coefficients, np.log(np.bincount(training.classes)))
 
     with warnings.catch_warnings():
         # With one label a class, scikit-learn suspects a regression target.
@@ -34,4 +38,4 @@ def fit_baseline(training: Training, class_weight: str | None = None) -> Linear:
     scored = slice(-len(model.intercept_), None)
     intercepts = np.zeros(training.n_classes)
     coefficients[used, scored], intercepts[scored] = model.coef_.T, model.intercept_
-    return Linear(tfidf, coefficients, intercepts)
+    return Linear(view, coefficients, intercepts)

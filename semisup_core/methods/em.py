@@ -12,6 +12,7 @@ from sklearn.utils import Tags, check_scalar
 from semisup_core.arrays import Floats, Ints, Sparse
 from semisup_core.methods.base import UNLABELED, SemiSupervisedClassifier
 from semisup_core.methods.linear import Linear, linear_probabilities
+from semisup_core.methods.mixture import fit_mixture
 from semisup_core.methods.multi_label import MultiTraining, OneAgainstRest, fit_each
 from semisup_core.methods.sampling import at_most
 from semisup_core.methods.training import Training
@@ -243,6 +244,8 @@ def _fit_on_one_view(fit: Callable[[Training], Linear], training: MultiTraining)
 
 
 def _fit(training: Training, others: Ints) -> Linear:
+    if columns := training.space.columns:
+        return fit_mixture(training, columns, others)
     terms = training.space.terms
     if not terms.stems:
         return Linear(terms, np.zeros((0, training.n_classes)), np.zeros(training.n_classes))

@@ -63,7 +63,8 @@ def make_multi_training(
 ) -> tuple[MultiTraining, list[Class]]:
     entries = sorted(state.classes.by_id.values(), key=lambda entry: entry.name)
     ticks = state.answers.of(positions, np.array([entry.id for entry in entries], np.int64))
-    is_hinted = [method.takes_hints and entry.keywords is not None for entry in entries]
+    takes_hints = method.takes_hints and space.has_words
+    is_hinted = [takes_hints and entry.keywords is not None for entry in entries]
     columns = np.flatnonzero((ticks == YES).any(axis=0) | np.array(is_hinted, bool))
     if not len(columns) or (len(columns) == 1 and NO not in ticks[:, columns]):
         raise TooFewLabelsError(
@@ -77,6 +78,6 @@ def make_multi_training(
         ticks[:, columns],
         ~state.labels.protected[positions],
         *other_rows(state, space, labeled),
-        hints=tuple(entry.hint for entry in classes) if method.takes_hints else (),
+        hints=tuple(entry.hint for entry in classes) if takes_hints else (),
     )
     return training, classes

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from semisup_core.arrays import Floats
+from semisup_core.documents import text_of
 from semisup_core.errors import SemisupError
 from semisup_core.runtime.cache import Cache
 from semisup_core.runtime.jobs import Job, Results
@@ -82,7 +83,8 @@ def _vectors(cache: Cache, encoder: str | None, texts: list[str]) -> Iterator[di
     path = cache.path(None, "vectors", encoder and (encoder, extra_for(encoder)))
     if encoder and (stored := cache.read(path)):
         by_key = dict(zip(stored[0].tolist(), stored[1], strict=True))
-        vectors = {text: by_key[key] for text in texts if (key := text_key(text)) in by_key}
+        prose = map(text_of, texts)
+        vectors = {text: by_key[key] for text in prose if (key := text_key(text)) in by_key}
     n_known = len(vectors)
     try:
         yield vectors

@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from semisup_core.arrays import Floats
+from semisup_core.documents import text_of
 from semisup_core.errors import SemisupError
 from semisup_core.progress import Progress, silent
 from semisup_core.records import record
@@ -50,6 +51,7 @@ class Encoder:
     ) -> Floats:
         """Return a vector for each string. Those in `vectors` are reused, and the rest added."""
         vectors = {} if vectors is None else vectors
+        strings = [*map(text_of, strings)]
         missing = [string for string in dict.fromkeys(strings) if string not in vectors]
         if missing:
             size = progress is not silent and megabytes_to_download(self.name, self.extra)

@@ -9,6 +9,8 @@ from scipy import sparse
 from semisup_core.arrays import Floats, Ints
 from semisup_core.progress import Progress, silent
 from semisup_core.records import record
+from semisup_core.space.column_features import ColumnFeatures, fit_column_features
+from semisup_core.space.columns import Columns
 from semisup_core.space.encoder import Encoder
 from semisup_core.space.log_entropy import Weighted
 from semisup_core.space.neighbours import (
@@ -37,6 +39,8 @@ SPELLING_SHARE = 0.8
 PHRASE_SHARE = 0.5
 TOPIC_SHARE = 0.8
 """The length of a text's topics beside its encoder vector, when neighbours are sought."""
+COLUMN_SHARE = 0.4
+"""And that of its feature columns."""
 
 
 @record("features")
@@ -52,10 +56,12 @@ class Features:
     meaning: Meaning | None
     tone: Tone | None
     """None unless the texts are in English."""
+    columns: ColumnFeatures | None = None
 
     @property
     def by_name(self) -> dict[str, View[Any]]:
-        return {name: view for name, view in vars(self).items() if view is not None}
+        views = {name: view for name, view in vars(self).items() if view is not None}
+        return views | views.pop("columns").by_name if self.columns else views
 
 
 def fit_features(
@@ -65,6 +71,7 @@ def fit_features(
     encoder: str | None,
     vectors: MutableMapping[str, Floats] | None,
     progress: Progress,
+    columns: Columns | None = None,
 ) -> Features:
     """Return the fitted views, and leave `texts` knowing each one's matrix."""
     meaning = None
@@ -92,26 +99,53 @@ def fit_features(
     sample = np.random.default_rng(0).permutation(_sample(n_examples, len(texts), MAX_ANCHORS))
     anchors = texts.take(sample)
     shares: dict[View[Floats], float] = {topics: TOPIC_SHARE} | ({meaning: 1} if meaning else {})
+    beside = columns and _column_features(texts, n_examples, columns, progress)
+    shares |= beside.shares(COLUMN_SHARE) if beside else {}
     position = fit_position(anchors, shares, exact=meaning is not None)
     neighbours = fit_neighbours(anchors, position) if meaning else fit_landmarks(anchors, position)
     smoothed = fit_smoothed(anchors, neighbours) if isinstance(neighbours, Neighbours) else None
     take_views(texts, [position, neighbours, smoothed], "Finding similar texts", progress)
-    return Features(words, phrases, openings, topics, position, neighbours, smoothed, meaning, tone)
+    return Features(words, phrases, openings, topics, position, neighbours, smoothed, meaning, tone, beside)
 
 
-def fit_rough_features(texts: Texts, n_examples: int, words: Weighted) -> Features:
+def fit_rough_features(texts: Texts, n_examples: int, words: Weighted, columns: Columns | None = None) -> Features:
     """Return views of the words alone, which take a fraction of the time."""
     sample = texts.take(
         np.random.default_rng(0).permutation(_sample(n_examples, len(texts), ROUGH_TEXTS))
     )
-    phrases, openings = (
-        Patterns(kind, words.terms.language, (), np.empty(0, np.float32))
-        for kind in ("phrases", "openings")
-    )
+    phrases, openings = _no_patterns(words)
     topics = fit_topics(sample, {words: 1}, ROUGH_FACTORS)
     position = fit_position(sample, {topics: 1}, exact=False)
     take_views(texts, [phrases, openings, topics, position], "", silent)
-    return Features(words, phrases, openings, topics, position, None, None, None, None)
+    beside = columns and _column_features(texts, n_examples, columns, silent)
+    return Features(words, phrases, openings, topics, position, None, None, None, None, beside)
+
+
+def fit_wordless_features(
+    texts: Texts, words: Weighted, columns: Columns, progress: Progress
+) -> Features:
+    """Return the views of rows that have only feature columns. Those of words are empty."""
+    phrases, openings = _no_patterns(words)
+    own = _column_features(texts, len(texts), columns, progress)
+    position = fit_position(texts.take(at_random(len(texts), MAX_ANCHORS)), own.shares(1), exact=True)
+    take_views(texts, [phrases, openings, position], "Finding similar rows", progress)
+    return Features(words, phrases, openings, own.profile, position, None, None, None, None, own)
+
+
+def _no_patterns(words: Weighted) -> list[Patterns]:
+    return [
+        Patterns(kind, words.terms.language, (), np.empty(0, np.float32))
+        for kind in ("phrases", "openings")
+    ]
+
+
+def _column_features(
+    texts: Texts, n_examples: int, columns: Columns, progress: Progress
+) -> ColumnFeatures:
+    features = fit_column_features(texts.take(at_random(n_examples, MAX_ANCHORS)), columns)
+    views: list[View[Any] | None] = [features.profile, features.kernel, features.diffusion]
+    take_views(texts, views, "Finding similar rows", progress)
+    return features
 
 
 def at_random(n: int, at_most: int) -> Ints:

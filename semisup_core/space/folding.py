@@ -28,6 +28,8 @@ def folded_in(
     n_old, n_examples = space.n_examples, space.n_examples + len(new)
     if space.n_fitted < WORTH_REUSING or n_examples > (1 + MOST_FOLDED) * space.n_fitted:
         return None
+    if space.columns:  # New categories and scales would go unseen.
+        return None
     added = Texts(new)
     uses = np.bincount(space.terms.count_unknown(added).indices, minlength=1)
     if uses.max() >= max(NEW_WORD_TEXTS, NEW_WORD_SHARE * len(new)):

@@ -44,6 +44,8 @@ def map_vectors(texts: Texts, projection: Projection) -> Floats:
     by_factor = (np.arange(projection.term_vectors.shape[1]) + BROAD_FACTORS) ** -0.5
     term_vectors = (by_term[:, None] * projection.term_vectors * by_factor).astype(np.float32)
     vectors: Floats = texts[projection.weighted] @ term_vectors
+    if projection.columns:
+        vectors += texts[projection.columns] @ projection.column_vectors * by_factor
     return vectors
 
 

@@ -5,18 +5,23 @@ from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import Tags, check_scalar
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from semisup_core.arrays import Floats, Ints, Sparse
 from semisup_core.records import record
+from semisup_core.space.columns import Columns
 from semisup_core.space.log_entropy import Weighted, entropy_weights, weigh
 from semisup_core.space.svd import truncated_svd
 from semisup_core.space.terms import Terms, fit_terms
 from semisup_core.space.views import Texts
 
 FACTORS = 100
+COLUMN_FACTORS = 200
+COLUMNS_BESIDE_WORDS = 0.4
+"""The length of a row's columns beside its words, which are far more and so need more room."""
 _NO_WORD = re.compile(r"\d|^[a-z]$")
 
 
@@ -33,10 +38,13 @@ class Projection:
     term_vectors: Floats
     """Terms × factors."""
     singular_values: Floats
+    columns: Columns | None = None
+    column_vectors: Floats | None = None
+    """What `term_vectors` is to the terms, where rows have feature columns."""
 
     def compute(self, texts: Texts) -> Floats:
         vectors: Floats = texts[self.weighted] @ self.term_vectors
-        return vectors
+        return vectors + texts[self.columns] @ self.column_vectors if self.columns else vectors
 
     def leading(self, n_factors: int) -> "Projection":
         """Return the narrower space that the same SVD gives."""
@@ -62,9 +70,22 @@ def fit_projection(
     return Projection(weighted, term_vectors, singular_values), rows
 
 
+def fit_joint_projection(weighted: Weighted, columns: Columns, texts: Texts) -> Projection:
+    """Return the LSI space of these rows' words and feature columns together."""
+    n_terms = len(weighted.weights)
+    share = COLUMNS_BESIDE_WORDS if n_terms else 1.0
+    rows = sparse.hstack([texts[weighted], share * texts[columns]], format="csr")
+    n_factors = factors_for(rows.shape) if n_terms else max(2, min(*rows.shape, COLUMN_FACTORS))
+    values, vectors = truncated_svd(rows, n_factors)
+    return Projection(weighted, vectors[:n_terms], values, columns, share * vectors[n_terms:])
+
+
 def refit_projection(like: Projection, texts: Texts, min_factors: int) -> tuple[Projection, Floats]:
     """Return an LSI space made of these texts alone, and their vectors in it."""
     terms, counts = fit_terms(texts.strings, like.weighted.terms.language)
+    if like.columns:
+        joint = fit_joint_projection(Weighted(terms, entropy_weights(counts)), like.columns, texts)
+        return joint, texts[joint]
     n_factors = max(factors_for(counts.shape), min(min_factors, FACTORS))
     projection, rows = fit_projection(terms, counts, n_factors)
     return projection, rows @ projection.term_vectors

@@ -66,10 +66,10 @@ class _Starts:
 
     def __init__(self, texts: Texts, language: str, reads_emoji: bool) -> None:
         self.language = language
-        if reads_emoji and max(map(len, texts.strings), default=0) <= MAX_CHARACTERS:
+        if reads_emoji and max(map(len, texts.prose), default=0) <= MAX_CHARACTERS:
             self.pieces = texts.pieces
         else:
-            starts = (text[:MAX_CHARACTERS] for text in texts.strings)
+            starts = (text[:MAX_CHARACTERS] for text in texts.prose)
             self.pieces = Pieces(starts if reads_emoji else map(without_emoji, starts))
 
     @cached_property

@@ -5,10 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from semisup_core.arrays import Floats
+from semisup_core.documents import has_cells
 from semisup_core.errors import SemisupError
 from semisup_core.memo import Memo
 from semisup_core.progress import Progress, silent
+from semisup_core.space.columns import Columns, fit_columns
 from semisup_core.space.features import (
+    MAX_FITTED,
+    fit_wordless_features,
+    take_views,
     ROUGH_FACTORS,
     ROUGH_TEXTS,
     Features,
@@ -16,8 +21,8 @@ from semisup_core.space.features import (
     fit_features,
     fit_rough_features,
 )
-from semisup_core.space.log_entropy import Weighted
-from semisup_core.space.lsi import FACTORS, Projection, factors_for, fit_projection
+from semisup_core.space.log_entropy import Weighted, entropy_weights
+from semisup_core.space.lsi import FACTORS, Projection, factors_for, fit_joint_projection, fit_projection
 from semisup_core.space.terms import Terms, fit_terms
 from semisup_core.space.tfidf import Tfidf, fit_tfidf
 from semisup_core.space.views import Texts
@@ -53,6 +58,14 @@ class Space:
     def memo(self) -> Memo:
         return Memo()
 
+    @property
+    def columns(self) -> Columns | None:
+        return self.lsi.columns
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self.terms.stems)
+
 
 def build_space(
     examples: Sequence[str],
@@ -72,7 +85,13 @@ def build_space(
 
     progress("Counting words", 0.0)
     terms, counts = fit_terms(texts, language, min_texts=1 if len(texts) < SMALL_CORPUS else None)
-    if counts.indptr[len(examples)] == 0:
+    columns = None
+    if any(map(has_cells, examples[:1])):
+        progress("Reading the columns", 0.0)
+        fitted = texts.take(at_random(len(examples), MAX_FITTED))
+        columns = fit_columns(fitted)
+        take_views(texts, [columns.numbers, columns.levels, columns.kmers, columns], "", silent)
+    elif counts.indptr[len(examples)] == 0:
         raise NoWordsError(
             "The texts have no words to learn from: they hold only punctuation, symbols or very "
             "common words. Check that the right column was read as the text."
@@ -83,12 +102,19 @@ def build_space(
     progress("Finding which words go together", 0.0)
     most_texts, most_factors = (ROUGH_TEXTS, ROUGH_FACTORS) if rough else (MAX_LSI_TEXTS, FACTORS)
     sample = at_random(len(texts), most_texts) if len(texts) > most_texts else None
-    lsi, rows = fit_projection(terms, counts, factors_for(counts.shape, most_factors), sample)
-    texts.known.update(
-        {terms: counts, tfidf: tfidf_rows, lsi.weighted: rows, lsi: rows @ lsi.term_vectors}
-    )
-    if rough:
-        features = fit_rough_features(texts, len(examples), lsi.weighted)
+    texts.known.update({terms: counts, tfidf: tfidf_rows})
+    if columns:
+        weighted = Weighted(terms, entropy_weights(counts))
+        take_views(texts, [weighted], "", silent)
+        lsi = fit_joint_projection(weighted, columns, texts if sample is None else texts.take(sample))
+        take_views(texts, [lsi], "", silent)
     else:
-        features = fit_features(texts, len(examples), lsi.weighted, encoder, vectors, progress)
+        lsi, rows = fit_projection(terms, counts, factors_for(counts.shape, most_factors), sample)
+        texts.known.update({lsi.weighted: rows, lsi: rows @ lsi.term_vectors})
+    if columns and not terms.stems:
+        features = fit_wordless_features(texts, lsi.weighted, columns, progress)
+    elif rough:
+        features = fit_rough_features(texts, len(examples), lsi.weighted, columns)
+    else:
+        features = fit_features(texts, len(examples), lsi.weighted, encoder, vectors, progress, columns)
     return Space(texts, len(examples), terms, lsi.weighted, lsi, tfidf, features, len(examples))

@@ -4,12 +4,13 @@ This is what keeps prediction on one path. A classifier asks `texts[view]` for t
 needs: the corpus answers from its cache, and new texts are run through the same view.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Protocol, TypeVar
 from weakref import WeakKeyDictionary
 
 from semisup_core.arrays import Ints
+from semisup_core.documents import Document, split, text_of
 from semisup_core.space.words import Pieces
 
 M_co = TypeVar("M_co", covariant=True)
@@ -42,8 +43,16 @@ class Texts:
         return matrix
 
     @cached_property
+    def prose(self) -> list[str]:
+        """Each document's text, without its cells."""
+        return [*map(text_of, self.strings)]
+
+    @cached_property
     def pieces(self) -> Pieces:
-        return Pieces(self.strings)
+        return Pieces(self.prose)
+
+    def documents(self) -> Iterator[Document]:
+        return map(split, self.strings)
 
     def take(self, rows: Ints | slice) -> "Texts":
         """Return these rows as a batch of their own, which reuses what this one knows."""

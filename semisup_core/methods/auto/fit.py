@@ -27,6 +27,8 @@ PRIOR_BLEND = (0.25, 0.9)
 cross-validation. The first serves classes that cut across topics, and the second topics."""
 AMPLE_LABELS = 15_000
 """The labels from which one fold is no more than a fiftieth of them."""
+NUMERIC_BLEND = (1.5, 0.2)
+"""The same for rows of numbers, whose kernels have learned from the unlabeled rows already."""
 CV_FOLDS = 3
 """More folds hide fewer labels at a time, and each costs a self-training."""
 CV_LABELS, CV_UNLABELED, CV_ROUNDS = 300, 1_500, 3
@@ -90,8 +92,10 @@ def cross_validated_blend(
     self-trained counts would flatter them, since the pseudo-labels around it began from it.
     """
     folds = _folds(train)
+    is_numeric = "numbers" in train.views and not train.views["words"].shape[1]
+    prior = NUMERIC_BLEND if is_numeric else PRIOR_BLEND
     if not folds:
-        return list(PRIOR_BLEND)
+        return list(prior)
     few = unlabeled.sample(CV_UNLABELED)
     predicted = []
     for fold in folds:
@@ -102,7 +106,7 @@ def cross_validated_blend(
         predicted.append([supervised(held_out) / few.spread(scores), self_trained(held_out)])
     rows = np.concatenate(folds)
     return choose_blend(
-        np.hstack(predicted), train.classes[rows], train.sample_weights[rows], PRIOR_BLEND
+        np.hstack(predicted), train.classes[rows], train.sample_weights[rows], prior
     )
 
 

@@ -9,6 +9,7 @@ from semisup_core.methods.auto.model import Part
 from semisup_core.methods.auto.multi_model import MultiAuto
 from semisup_core.methods.auto.multi_training_set import cells_of
 from semisup_core.methods.auto.ridge import Weights, ridge_by_cell
+from semisup_core.methods.auto.weighting import prior_shares
 from semisup_core.methods.multi_label import MultiTraining
 from semisup_core.methods.sampling import at_most
 
@@ -32,10 +33,10 @@ MAX_SCORED = 10_000
 
 @ThreadpoolController().wrap(limits=1, user_api="blas")  # type: ignore[untyped-decorator]
 def fit_multi_auto(training: MultiTraining) -> MultiAuto:
-    features = {
-        name: view for name, view in training.space.features.by_name.items() if name in SHARES
-    }
-    weights = Weights({name: SHARES[name] for name in features}, NOISE, CONSTANT)
+    views = training.space.features.by_name
+    shares = prior_shares(SHARES, views, has_words=training.space.has_words)
+    features = {name: view for name, view in views.items() if name in shares}
+    weights = Weights({name: shares[name] for name in features}, NOISE, CONSTANT)
     rows = at_most(np.union1d(training.unlabeled, training.labeled), MAX_SCORED)
     texts = training.space.texts.take(rows)
     examples = {name: texts[view] for name, view in features.items()}
@@ -47,7 +48,7 @@ def fit_multi_auto(training: MultiTraining) -> MultiAuto:
     if bulk:
         cuts = np.maximum(cuts, bulk.least_cuts(scores))
     parts = tuple(
-        Part(name, features[name], SHARPNESS * columns, SHARES[name])
+        Part(name, features[name], SHARPNESS * columns, shares[name])
         for name, columns in scorer.weights.items()
     )
     intercept = SHARPNESS * scorer.intercept

@@ -13,7 +13,7 @@ from semisup_core.arrays import Bools, Floats, Sparse
 from semisup_core.methods.auto.scorer import Scorer, Views, centred, rows_of, spread
 from semisup_core.methods.auto.training_set import TrainingSet
 
-COUNTED = {"words": 1.0, "phrases": 0.5}
+COUNTED = {"words": 1.0, "phrases": 0.5, "levels": 1.0, "k-mers": 1.0}
 """What an occurrence counts for in naive Bayes. Phrases add word order, and repeat the words."""
 CENTROID_SHARE = {False: 0.25, True: 0.6}
 """The centroids' weight beside naive Bayes, without an encoder and with one. More favours broad
@@ -90,8 +90,9 @@ def self_train(
         scores = scales[0] * by_words + scales[1] * by_centroid
 
     word_scale, centroid_scale = (scale / unlabeled.spread(scores) for scale in scales)
-    ends = np.cumsum([train.views[name].shape[1] for name in COUNTED])
-    blocks = zip(COUNTED.items(), np.split(words.weights(), ends[:-1]), strict=True)
+    counted = _counted(train.views)
+    ends = np.cumsum([train.views[name].shape[1] for name in counted])
+    blocks = zip(counted.items(), np.split(words.weights(), ends[:-1]), strict=True)
     weights = {name: word_scale * share * block for (name, share), block in blocks}
     weights["position"] = centroid_scale * centroids.weights
     shift = unlabeled.aligned(scores, sizes)[1]
@@ -110,7 +111,7 @@ class _NaiveBayes:
         counts = words.T @ pseudo_labels
         counts += self.known
         self.log_counts = np.log(counts, out=counts)
-        self.log_totals = np.log(self.known_totals + lengths @ pseudo_labels)
+        self.log_totals = np.log(np.maximum(self.known_totals + lengths @ pseudo_labels, 1e-9))
         return centred(words @ self.log_counts - np.outer(lengths, self.log_totals))
 
     def weights(self) -> Floats:
@@ -132,5 +133,12 @@ class _Centroids:
         return scores
 
 
+def _counted(views: Views) -> dict[str, float]:
+    """Beside words, categories are left out: self-training would take their groups for classes."""
+    names = ("words", "phrases") if views["words"].shape[1] else views
+    return {name: share for name, share in COUNTED.items() if name in names}
+
+
 def _joined(views: Views) -> Sparse:
-    return sparse.hstack([share * views[name] for name, share in COUNTED.items()], format="csr")
+    blocks = [share * views[name] for name, share in _counted(views).items()]
+    return sparse.hstack(blocks, format="csr")

@@ -1,5 +1,7 @@
 """How much each view counts: the weights with the least leave-one-out log loss."""
 
+from collections.abc import Collection
+
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
@@ -19,6 +21,9 @@ PRIOR = {
     "tone": 0.05,
 }
 """The weights before any label. Dense views need few labels, and sparse ones draw finer lines."""
+COLUMN_PRIOR = {"numbers": 0.3, "kernel": 0.8, "diffusion": 0.5, "levels": 1.0, "k-mers": 1.0, "aligned k-mers": 0.1,}
+BESIDE_WORDS = 0.15
+"""Of those weights, what is left where there is a text too. Most columns then say little."""
 PRIOR_NOISE = 0.3
 """The ridge penalty before any label. More forgives wrong labels, and blurs right ones."""
 PRIOR_SHARPNESS = 7.0
@@ -31,9 +36,19 @@ STEPS = 8
 """Of the optimiser. More come nearer to the best weights, at a matrix inverse each."""
 
 
+def prior_shares(
+    for_words: dict[str, float], names: Collection[str], *, has_words: bool
+) -> dict[str, float]:
+    """Return the weight of each of the named views that has one."""
+    beside = {name: BESIDE_WORDS * share for name, share in COLUMN_PRIOR.items()}
+    shares = for_words | beside if has_words else COLUMN_PRIOR
+    return {name: share for name, share in shares.items() if name in names}
+
+
 def choose_weights(train: TrainingSet) -> Weights:
-    names = [name for name in PRIOR if name in train.views]
-    prior = np.log([*(PRIOR[name] for name in names), PRIOR_NOISE, PRIOR_SHARPNESS])
+    shares_before = prior_shares(PRIOR, train.views, has_words=train.views["words"].shape[1] > 0)
+    names = [*shares_before]
+    prior = np.log([*shares_before.values(), PRIOR_NOISE, PRIOR_SHARPNESS])
     sample = train.take(_sample(train))
     kernels = np.array([inner_products(sample.views[name], sample.views[name]) for name in names])
 
