@@ -11,6 +11,8 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
+from semisup_core.wording import listed
+
 MARK = "\ufdd0"
 """A noncharacter, which Unicode sets aside for a program's own use. No user's text keeps one."""
 SHORTEST_SERIES = 8
@@ -22,6 +24,29 @@ Cell: TypeAlias = float | str | list[float] | None
 """A number, a category, a vector, or a gap."""
 
 _NUMBERED = re.compile(r"(?s)(.*?)[-+]?\d+(\.\d+)?(\D*)")
+
+
+class Inputs(NamedTuple):
+    """What the rows of a project or a model hold."""
+
+    columns: tuple[str, ...] = ()
+    sequence: str | None = None
+    has_text: bool = True
+    widths: tuple[int, ...] = ()
+    """In a model, the numbers in each column's cells, or 0 for categories."""
+    gaps: tuple[str, ...] = ()
+    """In a model, what the project had in place of some numbers, such as "n.d."."""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (*self.columns, self.sequence) if self.sequence else self.columns
+
+    @property
+    def in_words(self) -> str:
+        if not self.names:
+            return "only a text"
+        columns = f"the column{'s' * (len(self.names) > 1)} {listed(self.names)}"
+        return "a text and " * self.has_text + columns
 
 
 class Document(NamedTuple):
@@ -106,6 +131,12 @@ def shown(document: str) -> str:
     lines = map(_sparkline, row.series().values())
     parts = [row.text, *lines, *row.sequences.values(), *singles[:SHOWN_CELLS], *more]
     return " · ".join(filter(None, parts))
+
+
+def features_of(document: str) -> dict[str, object]:
+    """Return the key that a document's features have in JSON, if it has any."""
+    row = split(document)
+    return {"features": row.cells | row.sequences} if has_cells(document) else {}
 
 
 def searched(document: str) -> str:

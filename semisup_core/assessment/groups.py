@@ -12,7 +12,7 @@ from semisup_core.errors import SemisupError
 from semisup_core.files.columns import find_column
 from semisup_core.files.dates import read_dates
 from semisup_core.files.labels import class_key
-from semisup_core.importing.matching import own_columns
+from semisup_core.importing.matching import groupable_columns
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Corpus
 from semisup_core.wording import listed
@@ -45,7 +45,9 @@ class Groups:
 def side_columns(workspace: Workspace) -> list[str]:
     """Return the user's columns other than the text, the label and the id."""
     imports = [entry for entry in workspace.imports() if entry.holds_examples]
-    own = (c for entry in imports for c in sorted(own_columns(entry), key=entry.columns.index))
+    own = (
+        c for entry in imports for c in sorted(groupable_columns(entry), key=entry.columns.index)
+    )
     return list(dict.fromkeys(own))
 
 

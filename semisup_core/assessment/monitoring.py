@@ -5,6 +5,7 @@ from random import Random
 
 from semisup_core.assessment.novelty import Novelty
 from semisup_core.assessment.statistics.intervals import wilson
+from semisup_core.documents import text_of
 from semisup_core.files.labels import class_key, plain_number
 from semisup_core.files.table import Row
 from semisup_core.models.familiarity import DOUBTFUL, UNFAMILIAR
@@ -37,7 +38,7 @@ class Monitor:
             for row, familiarity in zip(rows, answers.familiarity.tolist(), strict=True):
                 if row.text.strip():
                     self._n_unfamiliar += familiarity < UNFAMILIAR
-                    self._keep(row.text, familiarity < DOUBTFUL)
+                    self._keep(text_of(row.text), familiarity < DOUBTFUL)
 
     def results(self) -> list[str]:
         """Return the findings as sentences. A run with nothing to tell has none."""

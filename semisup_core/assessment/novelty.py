@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from semisup_core.assessment.reliability import Deployed
+from semisup_core.documents import text_of
 from semisup_core.models.familiarity import DOUBTFUL, UNFAMILIAR
 from semisup_core.models.fitting import AnyFit, fit_training
 from semisup_core.space.groups import MAX_TEXTS, Group, find_groups
@@ -54,7 +55,7 @@ def novelty_in(fit: AnyFit) -> Novelty | None:
     strange = new[familiarity < DOUBTFUL]
     usual = rows[batches[rows] < newest][:MAX_TEXTS]
     texts, others = (
-        [corpus.examples[row] for row in some[:MAX_TEXTS]] for some in (strange, usual)
+        [text_of(corpus.examples[row]) for row in some[:MAX_TEXTS]] for some in (strange, usual)
     )
     groups = [
         Group(group.words, tuple(strange[np.array(group.members)].tolist()))

@@ -65,6 +65,9 @@ class Deployed:
             given[np.arange(len(training.labeled)), fit.training.classes] = 1
         features, texts = training.space.features, training.space.texts.take(rows)
         views: list[View[Any]] = [features.words]
+        if features.columns:
+            has_words = training.space.has_words
+            views = [*views, features.columns.profile] if has_words else [features.position]
         min_texts = 1
         if isinstance(fit.predictor, Distilled):
             views, min_texts = [fit.predictor.views[0]], fit.predictor.min_documents

@@ -1,6 +1,7 @@
 """`semisup add`"""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -51,11 +52,16 @@ def add_files(
     switch: bool = False,
 ) -> None:
     """Add files by role. All are read first, so that none is added if one can't be read."""
+    from semisup_core.importing.inputs import reading_for
     from semisup_core.project.adding import read_for
     from semisup_core.project.commands import Commands
 
     multi_label = workspace.state().multi_label
-    tables = [(r, read_for(r, path, options, multi_label)) for r in ROLES for path in files[r]]
+    options, tables = reading_for(workspace.imports(), options), []
+    for role, path in [(r, file) for r in ROLES for file in files[r]]:
+        tables.append((role, table := read_for(role, path, options, multi_label)))
+        if role != "background":
+            options = replace(options, inputs=table.layout.inputs)
     for role, table in tables:
         _, report = Commands(workspace).add(table, role, switch=switch or options.asks_multi_label)
         for remark in report.notes:

@@ -30,9 +30,11 @@ WIDTH = 100
 def compare(corpora: Corpora, test: Path | None, as_json: bool) -> None:
     """Measure every method's accuracy, and say what helped."""
     from semisup_core.assessment.standings import compare_all
+    from semisup_core.importing.inputs import project_inputs
 
     with corpora.opened() as workspace:
-        table = corpora.read_labeled(test, workspace.state().multi_label) if test else None
+        inputs = project_inputs(workspace.imports())
+        table = corpora.read_labeled(test, workspace.state().multi_label, inputs) if test else None
         standings = compare_all(workspace, table)
     click.echo(json.dumps(_as_json(standings)) if as_json else "\n".join(_as_lines(standings)))
 

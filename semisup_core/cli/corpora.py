@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import wraps
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,6 +13,7 @@ import click
 from semisup_core.cli import note
 from semisup_core.cli.progress import progress_bar
 from semisup_core.cli.reading import reading_options, with_flags
+from semisup_core.documents import Inputs
 from semisup_core.errors import SemisupError
 from semisup_core.files.table import ReadOptions, Table
 from semisup_core.methods.table import METHODS
@@ -37,7 +38,7 @@ _OPTIONS = (
     click.option("--unlabeled", type=FILE, multiple=True, help="Texts of the same kind."),
     *SPACE_OPTIONS,
     click.option("--project", type=FILE, help="A project's folder, in place of files."),
-    click.option("--sample", metavar="NAME", help="veterinary, hotel or newsgroups."),
+    click.option("--sample", metavar="NAME", help="Such as veterinary, hotel or heartbeats."),
 )
 
 
@@ -55,6 +56,7 @@ class Corpora:
     @contextmanager
     def opened(self) -> Iterator["Workspace"]:
         """The project, or a temporary one made of the files or the sample."""
+        from semisup_core.importing.inputs import project_inputs
         from semisup_core.project.commands import Commands
         from semisup_core.project.samples import fill_with_sample
         from semisup_core.runtime.workspace import Workspace
@@ -76,24 +78,31 @@ class Corpora:
             for role in ("labeled", "unlabeled", "background"):
                 for path in getattr(self, role):
                     progress(f"Reading {path.name}", 0)
-                    table = self._read(path, role, workspace.state().multi_label)
+                    table = self._read(
+                        path,
+                        role,
+                        workspace.state().multi_label,
+                        project_inputs(workspace.imports()),
+                    )
                     _, report = Commands(workspace).add(table, role, switch=True)
                     _note_all(path.name, report.notes)
             _advise(workspace)
             yield workspace
 
-    def read_labeled(self, path: Path, multi_label: bool = False) -> Table:
+    def read_labeled(
+        self, path: Path, multi_label: bool = False, inputs: Inputs | None = None
+    ) -> Table:
         """A labeled file that stays outside the project."""
         from semisup_core.importing.testing import fully_answered
 
-        table = fully_answered(self._read(path, "labeled", multi_label))
+        table = fully_answered(self._read(path, "labeled", multi_label, inputs))
         _note_all(table.name, table.notes)
         return table
 
-    def _read(self, path: Path, role: str, multi_label: bool) -> Table:
+    def _read(self, path: Path, role: str, multi_label: bool, inputs: Inputs | None) -> Table:
         from semisup_core.project.adding import read_for
 
-        return read_for(role, path, self.options, multi_label)
+        return read_for(role, path, replace(self.options, inputs=inputs), multi_label)
 
 
 def corpora_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from semisup_core.cli.reading import reading_options
+from semisup_core.documents import features_of, shown, text_of
 from semisup_core.files.cells import NONE_APPLIES
 from semisup_core.files.table import ReadOptions, Table
 from semisup_core.wording import counted, listed
@@ -32,7 +33,8 @@ def inspect(files: tuple[Path, ...], as_json: bool, options: ReadOptions) -> Non
         return
     if as_json:
         rows = [
-            {"id": row.id, "text": row.text, "label": row.label, "labels": row.names}
+            {"id": row.id, "text": text_of(row.text), "label": row.label, "labels": row.names}
+            | features_of(row.text)
             for row in table.rows
         ]
         click.echo(json.dumps({"rows": rows, "notes": table.notes}))
@@ -57,7 +59,8 @@ def _summary(table: Table) -> list[str]:
     facts = {
         "Read as": layout.describe(),
         "Columns": listed(table.columns, most=20),
-        "Text": listed(layout.text_columns),
+        "Text": listed(layout.text_columns) or "none",
+        **({"Features": listed(layout.inputs.names)} if layout.inputs.names else {}),
         "Label": listed(layout.label_columns) or "none",
         "Id": listed([layout.id_column]) if layout.id_column else "none",
         "Rows": f"{len(table.rows):,}, of which {len(answers):,} labeled",
@@ -70,7 +73,7 @@ def _summary(table: Table) -> list[str]:
     lines = [table.name, *(f"  {fact:<9}{value}" for fact, value in facts.items()), ""]
     width = 36 if layout.multi_label else 20
     for row in table.rows[:SHOWN_ROWS]:
-        text = " ".join(row.text[:400].split())
+        text = " ".join(shown(row.text)[:400].split())
         label = "-" if row.names is None else " | ".join(row.names) or NONE_APPLIES
         lines.append(f"  {label[:width]:<{width}}  {text[:70]}{'…' * (len(text) > 70)}")
     if len(table.rows) > SHOWN_ROWS:

@@ -19,6 +19,13 @@ _FLAGS = [
         help="The column that holds the text, by heading or number. Repeat it to join several.",
     ),
     click.option(
+        "--feature-columns",
+        metavar="PATTERN",
+        multiple=True,
+        help="Numbers, categories or vectors to learn from: a name, or such as 'x*'. Repeatable.",
+    ),
+    click.option("--sequence-column", metavar="NAME", help="A column of DNA or protein."),
+    click.option(
         "--label-column",
         "label_columns",
         metavar="NAME",
@@ -72,6 +79,8 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
         as_given = ("id_column", "annotator_column", "encoding", "sheet", "header", "text_per")
         options = ReadOptions(
             text_columns=flags.pop("text_columns") or None,
+            feature_columns=flags.pop("feature_columns") or None,
+            sequence_column=flags.pop("sequence_column"),
             label_column=labels[-1] if labels else None,
             label_columns=labels if multi_label and labels[1:] else (),
             multi_label=multi_label or None,

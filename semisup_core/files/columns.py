@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from semisup_core.documents import Inputs
 from semisup_core.errors import SemisupError
 from semisup_core.files import headings
 from semisup_core.files.cells import NUMERIC
+from semisup_core.files.feature_columns import guess_features, matching, may_be_text, places_of
 from semisup_core.files.label_column import Values, guess_label, guess_label_group
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Findings, Layout, ReadOptions, Records
@@ -22,7 +24,9 @@ def choose_columns(
 ) -> Layout:
     """Fill in the layout's columns: as the user says, else as the format does, else by a guess."""
     columns, layout = list(values), records.layout
-    texts = tuple(find_column(name, wanted, columns) for wanted in options.text_columns or ())
+    texts = tuple(
+        find_column(name, wanted, columns) for wanted in filter(None, options.text_columns or ())
+    )
     several = options.label_columns if options.asks_multi_label else ()
     told = () if options.label_column == "" else several or filter(None, [options.label_column])
     labels = [*dict.fromkeys(find_column(name, wanted, columns) for wanted in told)]
@@ -32,15 +36,20 @@ def choose_columns(
         raise SemisupError(f"{listed([str(guesses)])} can't hold both the labels and the guesses.")
     added = [*layout.tool_columns, *headings.added_columns(columns)]
 
+    inputs = _choose_inputs(name, values, layout, options, {*texts, *labels, id_, guesses, *added})
+    features = places_of(name, inputs, columns).values()
+
     def free() -> Values:
-        taken = {*texts, *labels, id_, guesses, *added}
+        taken = {*texts, *labels, id_, guesses, *added, *features}
         return {column: values[column] for column in columns if column not in taken}
 
     texts = texts or layout.text_columns or _usual_texts(columns, options)
-    if not texts:
+    if not inputs.has_text:
+        texts = ()
+    elif not texts:
         exported = text_of_export(values) if headings.is_our_labeled_table(columns) else None
         texts = (exported,) if exported else _title_and_abstract(free())
-        texts = texts or (_guess_text(name, free()),)
+        texts = texts or (_guess_text(name, (inputs.names and may_be_text(free())) or free()),)
         if options.usual_text_columns and {texts, ("text",)}.isdisjoint(options.usual_text_columns):
             findings.note(
                 f"The model learned from {listed(options.usual_text_columns[0])}, which {name} "
@@ -50,7 +59,7 @@ def choose_columns(
         id_ = (
             layout.id_column
             if layout.text_columns
-            else _guess_id(free(), values[texts[0]], records)
+            else _guess_id(free(), values[(*texts, *features)[0]], records)
         )
     if options.label_column is None and not labels:
         asked = {c: values[c] for c in records.questions if c not in (*texts, id_)}
@@ -74,9 +83,39 @@ def choose_columns(
         id_column=id_,
         guess_column=guesses,
         tool_columns=tool_columns,
+        feature_columns=inputs.columns,
+        sequence_column=inputs.sequence,
     )
     _note_guesses(layout, records.layout, free(), options, findings)
     return layout
+
+
+def _choose_inputs(
+    name: str, values: Values, layout: Layout, options: ReadOptions, taken: set[str | None]
+) -> Inputs:
+    """What the rows hold. A table that has a text gets features only if they are asked for."""
+    columns, told, usual = list(values), options.text_columns, options.inputs
+    sequence = options.sequence_column and find_column(name, options.sequence_column, columns)
+    if sequence and sequence in taken:
+        raise SemisupError(
+            f"{listed([sequence])} has another part, so it can't be the sequence too."
+        )
+    features = matching(name, options.feature_columns or (), columns, {*taken, sequence})
+    asked = {*features, *filter(None, [sequence])}
+    if usual:
+        if not asked <= {*places_of(name, usual, columns).values()}:
+            raise SemisupError(
+                f"The earlier rows had {usual.in_words}, and later ones must have the same. "
+                "To learn from other columns, start another project."
+            )
+        return usual
+    free = {c: cells for c, cells in values.items() if c not in taken and c not in asked}
+    if asked:
+        has_text = any(told) if told else bool(layout.text_columns or may_be_text(free))
+        return Inputs(features, sequence or None, has_text)
+    if options.feature_columns is None and not any(told or layout.text_columns):
+        features, sequence = guess_features(free)
+    return Inputs(features, sequence or None, has_text=not (features or sequence))
 
 
 def _guess_labels(

@@ -8,9 +8,12 @@ from itertools import chain, islice
 from pathlib import Path
 
 from semisup_core import limits
+from semisup_core.documents import as_text
 from semisup_core.errors import SemisupError
 from semisup_core.files.cells import as_serial, as_typed
 from semisup_core.files.columns import choose_columns
+from semisup_core.files.feature_cells import document_of, has_decimal_commas
+from semisup_core.files.feature_columns import note_giveaways, note_kinds, places_of
 from semisup_core.files.formats import open_files
 from semisup_core.files.grid import SAMPLE_ROWS
 from semisup_core.files.headings import is_our_labeled_table
@@ -88,6 +91,10 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
         findings.left_out["rows with no text"] = len(textless)
     rows = with_merged_spellings(name, rows, findings)
     _note_repeated_ids(rows, findings)
+    if len(layouts) > 1 and len({one.inputs for one in layouts}) > 1:
+        raise SemisupError(f"The tables of {name} differ in their features. Add them one by one.")
+    if layouts[0].feature_columns:
+        note_giveaways(rows, findings)
     if rows[-1].text.lower().strip(" :") in ("total", "totals", "grand total", "sum"):
         findings.note(f"Kept the last row, {listed([rows[-1].text])}. Delete it if it is a sum.")
     tool_columns = tuple(dict.fromkeys(c for layout in layouts for c in layout.tool_columns))
@@ -147,7 +154,15 @@ def stream_table(
 
 def outline(sources: Sequence[Source], options: ReadOptions) -> tuple[tuple[str, ...], Layout]:
     """The first table's columns and format, to choose from when the guess at them has failed."""
-    neutral = replace(options, text_columns=("1",), label_column="", id_column="")
+    neutral = replace(
+        options,
+        text_columns=("1",),
+        label_column="",
+        id_column="",
+        feature_columns=(),
+        sequence_column=None,
+        inputs=None,
+    )
     with stream_table(sources, neutral, Findings()) as parts:
         for part in parts:
             return part.columns, replace(part.layout, text_columns=())
@@ -157,7 +172,8 @@ def outline(sources: Sequence[Source], options: ReadOptions) -> tuple[tuple[str,
 def no_texts(name: str, layout: Layout | None = None) -> SemisupError:
     if layout and layout.text_per is None:
         return SemisupError(
-            f"In {name}, the column {listed(layout.text_columns)} is empty. Choose the column "
+            f"In {name}, the column {listed(layout.text_columns or layout.inputs.names)} is empty. "
+            "Choose the column "
             "that holds the text (--text-column)."
         )
     return SemisupError(f"{name} is empty: it holds no texts. Check that it is the right file.")
@@ -191,6 +207,13 @@ def _part(name: str, records: Records, options: ReadOptions, findings: Findings)
     exact = is_our_labeled_table(records.columns) and not records.annotator
     labels = LabelReader(layout, known, exact, options, findings)
 
+    inputs = options.inputs or layout.inputs
+    places = places_of(name, inputs, records.columns)
+    features = {one: values.get(column, []) for one, column in places.items()}
+    commas = has_decimal_commas(chain(*features.values()), layout.separator)
+    if places and not inputs.widths:
+        note_kinds(inputs, features, findings)
+
     def rows() -> Iterator[Row]:
         with naming_failures(name):
             for entry in records.entries:
@@ -199,6 +222,8 @@ def _part(name: str, records: Records, options: ReadOptions, findings: Findings)
                 text = "\n".join(filter(None, pieces if records.verbatim else map(_tidy, pieces)))
                 if len(text) > limits.MAX_TEXT_CHARACTERS:
                     raise too_long(f"A text in {name}")
+                own = {one: cells[column] for one, column in places.items()}
+                text = document_of(text, own, inputs, commas) if own else as_text(text)
                 id_ = (cells[layout.id_column].strip() or None) if layout.id_column else None
                 given = [entry.get(column) for column in label_columns]
                 task = cells[records.task_column] if records.task_column else None

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, TypeAlias
 
+from semisup_core.documents import Inputs
 from semisup_core.wording import counted
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
@@ -32,6 +33,9 @@ class ReadOptions:
 
     With `multi_label`, a row may have several classes; left as None, only our own exports do.
     A `label_separator` or several `label_columns` imply it. An empty separator splits nothing.
+
+    `feature_columns` are names or patterns. Beside them, `text_columns` of ("",) says that there is
+    no text. `inputs` are those of the project or model that the file is for.
     """
 
     text_columns: tuple[str, ...] | None = None
@@ -51,6 +55,10 @@ class ReadOptions:
     annotator_column: str | None = None
     guess_column: str | None = None
 
+    feature_columns: tuple[str, ...] | None = None
+    sequence_column: str | None = None
+    inputs: Inputs | None = None
+
     @property
     def asks_multi_label(self) -> bool:
         implied = self.label_separator is not None or bool(self.label_columns)
@@ -62,7 +70,7 @@ GUESS = ReadOptions()
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """One document. `cells` holds all of the file's columns, as typed.
+    """One document, whose `text` has its features too. `cells` has every column, as typed.
 
     `votes` has an (annotator, label) pair for each class that a person gave, if the file says who.
     The label is empty where they said that none applies.
@@ -121,6 +129,14 @@ class Layout:
     label_shape: str | None = None
     annotator_column: str | None = None
     guess_column: str | None = None
+
+    feature_columns: tuple[str, ...] = ()
+    sequence_column: str | None = None
+
+    @property
+    def inputs(self) -> Inputs:
+        features = self.feature_columns, self.sequence_column
+        return Inputs(*features, has_text=bool(self.text_columns) or not any(features))
 
     def describe(self) -> str:
         """'CSV, separated by semicolon, Windows-1252'."""

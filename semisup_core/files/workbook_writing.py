@@ -31,6 +31,8 @@ def write_workbook(path: Path, columns: Sequence[str], rows: Iterable[Sequence[A
         if is_typed and (typed := _typed(value)):
             cell = WriteOnlyCell(sheet, typed[0])
             cell.number_format = typed[1]
+            if isinstance(typed[0], float) and float(f"{typed[0]:.16g}") != typed[0]:
+                cell.value, cell.data_type = value, "n"  # openpyxl would write only 16 digits.
             return cell
         if len(value := escape_for_workbook(value)) > EXCEL_CELL_CHARACTERS:
             raise _past_excel(f"row {number:,}", f"{EXCEL_CELL_CHARACTERS:,} characters in a cell")

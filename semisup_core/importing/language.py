@@ -1,5 +1,6 @@
 """Whether a project's language and encoder suit its texts."""
 
+from semisup_core.documents import text_of
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.languages import language_of
 
@@ -12,7 +13,9 @@ def language_advice(workspace: Workspace) -> str | None:
     if settings.language != "english":
         found = settings.language
     else:
-        found = corpus.memo.get("language", lambda: language_of(corpus.examples) or "english")
+        found = corpus.memo.get(
+            "language", lambda: language_of([*map(text_of, corpus.examples)]) or "english"
+        )
     if found == "english":
         return None
     name = "another language" if found == "other" else found.title()

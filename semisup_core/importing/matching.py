@@ -12,6 +12,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
+from semisup_core.documents import has_cells, runs_of, text_of
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Row, Table
 from semisup_core.store.corpus import text_key
@@ -56,7 +57,15 @@ def own_columns(source: Import | Table) -> set[str]:
     """Return the columns that tell a row from another with the same text."""
     layout = source.layout
     others = {layout.label_column, layout.id_column, *layout.text_columns, *layout.tool_columns}
+    others |= {*layout.inputs.names}
     return set(source.columns) - others - {*layout.label_columns, layout.annotator_column}
+
+
+def groupable_columns(source: Import) -> set[str]:
+    """Return the `own_columns`, and the features that are no mere points of a series."""
+    features = source.layout.feature_columns
+    singles = set(features).difference(*runs_of(features))
+    return own_columns(source) | singles.intersection(source.columns)
 
 
 def _stored(connection: sqlite3.Connection, old: Import, entries: list[Entry]) -> list[Entry]:
@@ -87,6 +96,8 @@ def _ids_agree(stored: list[Entry], entries: list[Entry]) -> bool:
 
 
 def _is_edit(old: str, new: str) -> bool:
+    if has_cells(old) and (old := text_of(old)) == (new := text_of(new)):
+        return bool(old)
     before, after = (text[:2000].casefold().split() for text in (old, new))
     is_longer = new.startswith(old) or old.startswith(new)
     return is_longer or SequenceMatcher(None, before, after).ratio() >= LIKE_ENOUGH

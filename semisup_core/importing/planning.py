@@ -9,6 +9,7 @@ import numpy as np
 from semisup_core.errors import SemisupError
 from semisup_core.files.table import Table
 from semisup_core.importing.effects import Arrival, Effect, Effects, when_exported
+from semisup_core.importing.inputs import check_inputs
 from semisup_core.importing.matching import match_rows
 from semisup_core.importing.report import report_on
 from semisup_core.importing.testing import check_test_labels, fully_answered, taught_names
@@ -46,6 +47,7 @@ def needs_several_classes(state: State, table: Table, role: str) -> bool:
 def plan_import(connection: sqlite3.Connection, state: State, table: Table, role: Role) -> Plan:
     if not table.rows:
         raise SemisupError(f"{table.name} has no texts to add. Check its text column.")
+    check_inputs(read_imports(connection), table, role)
     if role == Role.TEST:
         check_test_labels(table := fully_answered(table), taught_names(state))
     textless = table.textless if role in Role.LABELED.kin else {}

@@ -10,6 +10,7 @@ import pandas as pd
 
 from semisup_core.arrays import Bools, Ints
 from semisup_core.assessment.groups import cells_in
+from semisup_core.documents import runs_of
 from semisup_core.models.fit import Fit
 from semisup_core.palette import COLOURS, NO_CLASS, class_colour
 from semisup_core.runtime.workspace import Workspace
@@ -90,7 +91,9 @@ def uploaded_columns(workspace: Workspace) -> list[str]:
         column
         for imported in workspace.imports()
         if imported.holds_examples
+        for series in [set().union(*runs_of(imported.layout.feature_columns))]
         for column in imported.columns
+        if column not in series
         if column not in (*imported.layout.text_columns, imported.layout.id_column)
     ]
     return list(dict.fromkeys(columns))

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from semisup_core.arrays import Floats, Ints
+from semisup_core.documents import shown
 from semisup_core.map.colouring import Colouring, Group
 from semisup_core.map.layouts import Embedding
 from semisup_core.palette import NO_CLASS
@@ -154,6 +155,7 @@ def links(starts: Floats, ends: Floats) -> Floats:
 
 def clipped(text: str, limit: int) -> str:
     """On one line, and cut short if it is longer than `limit`."""
+    text = shown(text)
     line = " ".join(text[: 4 * limit].split())
     return line if len(line) <= limit and len(text) <= 4 * limit else f"{line[: limit - 1]}…"
 

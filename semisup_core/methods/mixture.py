@@ -4,6 +4,8 @@ A class's numbers are Gaussian about its own mean, with a covariance that all cl
 words, categories and letters are counted. The log odds are then linear in both.
 """
 
+from typing import Any
+
 import numpy as np
 from scipy import linalg, sparse
 from scipy.special import softmax
@@ -12,6 +14,7 @@ from semisup_core.arrays import Floats, Ints
 from semisup_core.methods.linear import Linear
 from semisup_core.methods.training import Training
 from semisup_core.space.columns import Columns, Joined
+from semisup_core.space.views import View
 
 ROUNDS = 10
 SHRINKAGE = 0.3
@@ -26,7 +29,7 @@ def fit_mixture(training: Training, columns: Columns, others: Ints) -> Linear:
     texts = space.texts.take(np.concatenate([training.labeled, others.astype(np.intp)]))
     numbers = texts[columns.numbers].astype(np.float64)
     # K-mers overlap, so beside the positions they would count each letter again.
-    units = {space.terms: 1.0, columns.levels: 1 / columns.levels.scale}
+    units: dict[View[Any], float] = {space.terms: 1.0, columns.levels: 1 / columns.levels.scale}
     units |= {} if columns.levels.aligned else {columns.kmers: len(columns.kmers.kmers) ** 0.5}
     counts = [unit * sparse.csr_array(texts[view]) for view, unit in units.items()]
     weight = min(1, UNLABELED_WEIGHT * n_labeled / max(len(others), 1)) if numbers.size else 1

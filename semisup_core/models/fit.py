@@ -69,12 +69,13 @@ def make_training(
     method: Method, state: State, space: Space, positions: Ints
 ) -> tuple[Training, list[Class]]:
     labels = state.labels
+    takes_hints = method.takes_hints and space.has_words
     taught = set(labels.classes[positions].tolist())
     classes = sorted(
         (
             entry
             for entry in state.classes.by_id.values()
-            if entry.id in taught or (method.takes_hints and entry.keywords is not None)
+            if entry.id in taught or (takes_hints and entry.keywords is not None)
         ),
         key=lambda entry: entry.name,
     )
@@ -97,8 +98,8 @@ def make_training(
         n_classes=len(classes),
         unlabeled=unlabeled,
         background=background,
-        hints=tuple(entry.hint for entry in classes) if method.takes_hints else (),
-        guesses=_guesses(state, classes) if method.takes_hints else None,
+        hints=tuple(entry.hint for entry in classes) if takes_hints else (),
+        guesses=_guesses(state, classes) if takes_hints else None,
     )
     return training, classes
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from semisup_core.inputs import as_texts
 from semisup_core.models.familiarity import UNFAMILIAR
 from semisup_core.models.model_file import ModelParts, read_model, write_model
 from semisup_core.models.risk_control import Cut, checked_precision
+from semisup_core.models.rows import documents_in
 from semisup_core.models.scores import MultiScores, Scores
 from semisup_core.space.views import Texts
 
@@ -39,6 +41,8 @@ class Answers:
 class Model:
     """What `Project.train` and `load_model` return.
 
+    Its methods take texts, or rows with the columns that it learned from: a DataFrame or dicts.
+
     Attributes
     ----------
     classes_ : ndarray of str
@@ -61,11 +65,11 @@ class Model:
         self.precision = parts.precision
         self.card = parts.card
 
-    def predict_proba(self, texts: Iterable[str]) -> Floats:
+    def predict_proba(self, texts: Iterable[Any]) -> Floats:
         """One row of class probabilities for each text."""
-        return _scored(self._parts, as_texts(texts), with_familiarity=False)[0]
+        return _scored(self._parts, documents_for(self, texts), with_familiarity=False)[0]
 
-    def predict(self, texts: Iterable[str], precision: float | None = None) -> NDArray[np.object_]:
+    def predict(self, texts: Iterable[Any], precision: float | None = None) -> NDArray[np.object_]:
         """The likeliest class of each text, or None for one that is empty.
 
         A `multi_label` model gives a list for each text: the classes of probability 0.5 or more.
@@ -75,11 +79,11 @@ class Model:
         cut = cut_of(self, precision)
         if cut and cut.confidence is None:
             warnings.warn(cut.in_words, stacklevel=2)
-        return classify(self, texts, cut).names
+        return classify(self, documents_for(self, texts), cut).names
 
-    def familiarity(self, texts: Iterable[str]) -> Floats:
+    def familiarity(self, texts: Iterable[Any]) -> Floats:
         """How like the labeled classes each text is, from 0 to 1. Under 0.05 is unfamiliar."""
-        familiarity = _scored(self._parts, as_texts(texts), with_familiarity=True)[1]
+        familiarity = _scored(self._parts, documents_for(self, texts), with_familiarity=True)[1]
         if familiarity is None:
             raise SemisupError("This model is too old to know familiarity. Export it again.")
         return familiarity
@@ -90,6 +94,10 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<Model {self.method}, {len(self.classes_)} classes>"
+
+
+def documents_for(model: Model, given: Iterable[Any]) -> list[str]:
+    return documents_in(given, model._parts.inputs, model._parts.text_columns)
 
 
 def cut_of(model: Model, precision: float | None) -> Cut | None:

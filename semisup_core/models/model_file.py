@@ -9,6 +9,7 @@ from zipfile import ZipFile
 
 import numpy as np
 
+from semisup_core.documents import Inputs
 from semisup_core.errors import SemisupError
 from semisup_core.files.archive import DAMAGE, read_manifest, read_root, write_archive
 from semisup_core.methods.table import METHODS
@@ -33,6 +34,7 @@ class ModelParts(NamedTuple):
     familiarity: Familiarity | None = None
     evidence: Evidence = NO_EVIDENCE
     precision: float | None = None
+    inputs: Inputs = Inputs()
 
 
 def write_model(path: Path, model: ModelParts) -> None:
@@ -45,6 +47,7 @@ def write_model(path: Path, model: ModelParts) -> None:
         "card": model.card,
         "text_columns": model.text_columns,
         "precision": model.precision,
+        "inputs": model.inputs._asdict(),
     }
     write_archive(path, header, (model.predictor, model.familiarity, model.evidence), compress=True)
 
@@ -71,8 +74,19 @@ def read_model(path: Path) -> ModelParts:
             evidence.cut(precision)
         columns = tuple(tuple(map(str, some)) for some in manifest.get("text_columns", ()))
         method, card = manifest["method"], manifest["card"]
+        stored = manifest.get("inputs", {}).items()
+        inputs = Inputs(**{key: tuple(v) if isinstance(v, list) else v for key, v in stored})  # type: ignore[arg-type]
         return ModelParts(
-            method, classes, predictor, card, columns, multi_label, familiarity, evidence, precision
+            method,
+            classes,
+            predictor,
+            card,
+            columns,
+            multi_label,
+            familiarity,
+            evidence,
+            precision,
+            inputs,
         )
 
 

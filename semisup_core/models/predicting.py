@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from semisup_core.documents import shown
 from semisup_core.errors import SemisupError
 from semisup_core.files.headings import PREDICTED, added_name, probability_names
 from semisup_core.files.label_sets import read_sets
@@ -68,7 +69,9 @@ class FileRun:
         `observe` is shown each batch, with the file's labels if they are the model's classes.
         """
         kind, sources = format_of(out), [rereadable(file) for file in files]
-        options = replace(options, usual_text_columns=self._saved.text_columns)
+        options = replace(
+            options, usual_text_columns=self._saved.text_columns, inputs=self._saved.inputs
+        )
         unlabeled = replace(options, label_column=options.label_column or "")
         with stream_table(sources, unlabeled, findings := Findings()) as parts:
             found = [(part.columns, part.layout.text_columns) for part in parts]
@@ -84,7 +87,7 @@ class FileRun:
             for batch, answers in _classified(classifier, batches):
                 for row, added in zip(batch, self._cells(answers, shape), strict=True):
                     cells = (row.cells.get(column, "") for column in columns)
-                    yield [*cells, *([row.text] if adds_text else []), *added]
+                    yield [*cells, *([shown(row.text)] if adds_text else []), *added]
                 n_rows, n_empty = n_rows + len(batch), n_empty + sum(answers.reasons == NO_TEXT)
                 observe(_with_answers_counted(batch, self.model.multi_label), answers)
 

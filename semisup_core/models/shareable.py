@@ -49,6 +49,11 @@ def distil(
     teacher: Predictor, space: Space, rows: Ints, *, multi_label: bool, min_documents: int
 ) -> Distilled:
     """Return the model with the least cross-entropy to the teacher's probabilities for `rows`."""
+    if space.columns:
+        raise SemisupError(
+            "A shareable model knows only words, and this project learns from other columns. "
+            "Export the full model."
+        )
     probe = Texts([""])
     teacher.predict_proba(probe)
     views = _common_views(space, min_documents, space.features.meaning in probe.known)

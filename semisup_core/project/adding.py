@@ -1,6 +1,6 @@
 """Reading a file or a DataFrame for the role that it is to have, from Python or a command."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from os import PathLike
 from pathlib import Path
@@ -13,14 +13,16 @@ from semisup_core.files.frames import read_frame
 from semisup_core.files.headings import added_name
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import ReadOptions, Table
+from semisup_core.importing.inputs import reading_for
 from semisup_core.store.corpus import Role
+from semisup_core.store.imported import Import
 from semisup_core.wording import listed
 
 
 def read_for(role: str, source: Path, options: ReadOptions, multi_label: bool) -> Table:
     """Return a file as the reading flags have it. Those that name columns skip the background."""
     if role == "background":
-        options = ReadOptions(encoding=options.encoding)
+        options = ReadOptions(encoding=options.encoding, feature_columns=())
     return read_table(source, _suited(options, role, multi_label))
 
 
@@ -30,6 +32,7 @@ def read_argument(
     labels: Iterable[object] | None,
     reading: dict[str, Any],
     multi_label: bool,
+    imports: Sequence[Import] = (),
 ) -> Table:
     """Return what `Project.add` was given. `reading` has the reading flags, as keywords."""
     if labels is not None:
@@ -42,7 +45,7 @@ def read_argument(
         column = added_name("label", map(str, source.columns))
         cells = pd.Series(labels, source.index, object)
         source, reading = source.assign(**{column: cells}), reading | {"label_column": column}
-    options = _options(reading)
+    options = reading_for(() if role == "background" else imports, _options(reading))
     if (options.label_column or options.label_columns) and not _takes_labels(role):
         raise SemisupError(f"The role {role!r} takes no labels. Pass role='labeled' or 'test'.")
     options = _suited(options, role, multi_label)

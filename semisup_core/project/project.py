@@ -14,6 +14,7 @@ from semisup_core.assessment.agreement import Agreement, agreement_in
 from semisup_core.assessment.holdout import best_basis
 from semisup_core.assessment.scoring import estimate_on
 from semisup_core.assessment.statistics.estimate import Estimate
+from semisup_core.documents import shown
 from semisup_core.errors import SemisupError
 from semisup_core.files.frames import frame_of
 from semisup_core.files.writing import PARQUET
@@ -109,7 +110,9 @@ class Project:
         `guesses` are another model's answers, with None where it has none. They are no labels.
         """
         if isinstance(texts, pd.DataFrame | PathLike):
-            table = read_argument(texts, role, labels, reading, self.multi_label)
+            table = read_argument(
+                texts, role, labels, reading, self.multi_label, self._workspace.imports()
+            )
             table = with_guesses(table, guesses)
             ids, report = self._commands.add(table, role)
             for remark in report.notes:
@@ -163,9 +166,9 @@ class Project:
         return state.corpus.ids_of_rows(rows[passes[rows]])
 
     def text(self, document_id: int) -> str:
-        """The text of a labeled or unlabeled document."""
+        """The text of a labeled or unlabeled document, and a summary of any features."""
         corpus = self._workspace.state().corpus
-        return corpus.texts[corpus.example_position(document_id)]
+        return shown(corpus.texts[corpus.example_position(document_id)])
 
     def suggest(
         self, n: int = 10, find: object = None, where: Mapping[str, object] | None = None

@@ -8,12 +8,14 @@ from pathlib import Path
 
 import regex
 
+from semisup_core.documents import Inputs, shown, text_of
 from semisup_core.files.atomic import cannot_write
 from semisup_core.files.columns import text_of_export
 from semisup_core.files.grid import SAMPLE_ROWS
 from semisup_core.files.headings import added_name, is_our_labeled_table, probability_names
 from semisup_core.files.label_shapes import LabelShape, shape_of
 from semisup_core.files.writing import CONFIDENCE_DIGITS, Cell, Format, format_of, write_rows
+from semisup_core.importing.inputs import project_inputs
 from semisup_core.models.fitting import AnyFit
 from semisup_core.reporting.answer_columns import AnswerColumns, ClassColumns, SetColumns
 from semisup_core.runtime.workspace import Workspace
@@ -23,6 +25,8 @@ from semisup_core.store.notes import notes_by_row
 from semisup_core.store.state import State
 
 FOLDER = "exports"
+UNWRITTEN = "\0"
+"""The name of no column."""
 MODEL_SUFFIX = ".semisup"
 
 
@@ -77,15 +81,10 @@ def labeled_table(
         scores = fit.scores.probabilities.astype(float).round(CONFIDENCE_DIGITS)
         added += probability_names([entry.name for entry in fit.classes], columns)
 
-    # The text gets a column of its own unless our reader would find it where it is.
-    sample = [cells for *_, cells in islice(_examples(workspace, state), SAMPLE_ROWS)]
-    values = {c: [cell for row in sample if (cell := row.get(c, "").strip())] for c in columns}
-    text_column = text_of_export(values | {column: [] for column in added})
-    if kind.needs_text and text_column != "text":
-        text_column = None
-    if text_column is None or any(entry.layout.text_columns != (text_column,) for entry in imports):
-        columns.append(text_column := added_name("text", columns))
-
+    inputs = project_inputs(imports) or Inputs()
+    has_text = inputs.has_text or kind.needs_text
+    text_column = _text_column(workspace, state, columns, added, kind) if has_text else UNWRITTEN
+    columns += [text_column] if has_text and text_column not in columns else []
     columns += [note_column] if notes else []
     guess_column, guesses = added_name("guess", columns), []
     if len(state.guesses):
@@ -93,12 +92,14 @@ def labeled_table(
         if not _repeats_a_column(workspace, state, columns[:n_own], guesses):
             columns.append(guess_column)
 
+    written = text_of if inputs.has_text else shown
+
     def rows() -> Iterator[tuple[int, list[Cell]]]:
         for id_, position, cells in _examples(workspace, state):
             if position == NONE:
                 yield id_, [*(cells.get(column, "") for column in columns), *[None] * len(added)]
                 continue
-            cells[text_column] = state.corpus.texts[position]
+            cells[text_column] = written(state.corpus.texts[position])
             each = [] if scores is None else scores[state.corpus.rows[position]].tolist()
             cells[guess_column] = guesses[position] if guesses else ""
             cells[note_column] = notes.get(int(state.corpus.rows[position]), "")
@@ -117,6 +118,19 @@ def _repeats_a_column(workspace: Workspace, state: State, own: list[str], cells:
         if position != NONE:
             same = {name for name in same if found.get(name, "").strip() == cells[position]}
     return bool(same)
+
+
+def _text_column(
+    workspace: Workspace, state: State, columns: list[str], added: list[str], kind: Format
+) -> str:
+    """Return the text's column, which is a new one unless our reader would find it where it is."""
+    sample = [cells for *_, cells in islice(_examples(workspace, state), SAMPLE_ROWS)]
+    values = {c: [cell for row in sample if (cell := row.get(c, "").strip())] for c in columns}
+    found = text_of_export(values | {column: [] for column in added})
+    layouts = [entry.layout for entry in workspace.imports() if entry.holds_examples]
+    if found is None or any(layout.text_columns != (found,) for layout in layouts):
+        return added_name("text", columns)
+    return added_name("text", columns) if kind.needs_text and found != "text" else found
 
 
 def usual_shape(workspace: Workspace) -> LabelShape:

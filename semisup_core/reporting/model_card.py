@@ -12,6 +12,8 @@ from semisup_core.assessment.holdout import available_bases, holdout_on
 from semisup_core.assessment.outcomes import ClassOutcome, Outcome
 from semisup_core.assessment.reliability import deployed, untaught_rows
 from semisup_core.assessment.trials import outcome_of
+from semisup_core.documents import Inputs
+from semisup_core.importing.inputs import project_inputs
 from semisup_core.locations import SERVING_PORT
 from semisup_core.methods.neighbors import NoisyOr
 from semisup_core.models.fit import teaching_positions
@@ -19,6 +21,7 @@ from semisup_core.models.fitting import AnyFit
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.encoder import Encoder
 from semisup_core.space.neighbours import Neighbours
+from semisup_core.space.numbers import Numbers
 from semisup_core.space.tone import Tone
 from semisup_core.store.store import Settings
 from semisup_core.wording import counted
@@ -36,11 +39,13 @@ def card_of(
     settings, made = workspace.settings(), deployed(fit, min_documents)
     parts = list(_records_in((made.fit.predictor, made.familiarity), set()))
     encoders = {(part.name, part.extra) for part in parts if isinstance(part, Encoder)}
+    inputs = project_inputs(workspace.imports()) or Inputs()
     sections = {
         "Project": f"{settings.name}, on {date.today()}, with Semisup {version('semisup')}.",
         "Method": f"{fit.method.title} ({fit.method.name}). {fit.method.summary}",
         "Data": _data(settings, fit),
-        "Text": _text(text_columns_of(workspace)),
+        "Text": inputs.has_text and _text(text_columns_of(workspace)),
+        "Columns": inputs.names and f"Each row needs {inputs.in_words}.",
         "Labels": _labels(fit),
         "Accuracy": _accuracy(made.fit),
         "Sharing": min_documents and cost_of_sharing(fit, min_documents),
@@ -67,20 +72,22 @@ def text_columns_of(workspace: Workspace) -> tuple[tuple[str, ...], ...]:
     return tuple(columns for columns, size in found.most_common() if columns and size)
 
 
-def python_lines(file_name: str) -> str:
+def python_lines(file_name: str, takes_rows: bool = False) -> str:
+    many, one = ["table"] * 2 if takes_rows else ['["a new text", "another"]', '["a new text"]']
     return (
         "from semisup_core import load_model\n\n"
         f'model = load_model("{file_name}")\n'
-        'model.predict(["a new text", "another"])\n'
-        'model.predict_proba(["a new text"])  # columns: model.classes_'
+        f"model.predict({many})\n"
+        f"model.predict_proba({one})  # columns: model.classes_"
     )
 
 
-def curl_line(file_name: str) -> str:
+def curl_line(file_name: str, takes_rows: bool = False) -> str:
+    body = '{"rows": [{"column": 1.5}]}' if takes_rows else '{"texts": ["a new text"]}'
     return (
         f"semisup serve {file_name}\n"
         f"curl http://127.0.0.1:{SERVING_PORT}/predict -H 'Content-Type: application/json' \\\n"
-        """  -d '{"texts": ["a new text"]}'"""
+        f"  -d '{body}'"
     )
 
 
@@ -156,6 +163,11 @@ def _contents(parts: list[Any], min_documents: int | None) -> str:
             f"The class names, and {len(pieces):,} word stems and phrases of up to three words, "
             f"each found in at least {min_documents:,} different texts. No vector of any one text, "
             "no ids and no other columns. A name or a signature that so many texts share is in it."
+        )
+    if any(isinstance(part, Numbers) for part in parts):
+        return (
+            "The class names, your columns' names and categories, the words of any texts, and "
+            "the values of some rows or of small groups of rows. Guard it like the table."
         )
     has_rows = any(isinstance(part, Neighbours | NoisyOr) for part in parts)
     vectors = "a vector for each of many texts" if has_rows else "vectors of small groups of texts"

@@ -1,11 +1,14 @@
 """From a project's fit to a model that stands apart from it."""
 
 from semisup_core.assessment.reliability import deployed
+from semisup_core.documents import Inputs
 from semisup_core.errors import SemisupError
+from semisup_core.importing.inputs import project_inputs
 from semisup_core.methods.neighbors import without_order
 from semisup_core.models.fitting import AnyFit
 from semisup_core.models.model import Model
 from semisup_core.models.model_file import ModelParts
+from semisup_core.models.rows import learned_inputs
 from semisup_core.reporting.model_card import card_of, text_columns_of
 from semisup_core.runtime.workspace import Workspace
 
@@ -20,6 +23,7 @@ def model_of(
     made = deployed(fit, min_documents)
     if precision is not None and (cut := made.evidence.cut(precision)).confidence is None:
         raise SemisupError(cut.in_words)
+    inputs = project_inputs(workspace.imports()) or Inputs()
     parts = ModelParts(
         fit.method.name,
         [entry.name for entry in fit.classes],
@@ -30,5 +34,6 @@ def model_of(
         made.familiarity,
         made.evidence,
         precision,
+        learned_inputs(inputs, fit.training.space, fit.state.corpus.texts),
     )
     return Model(parts)

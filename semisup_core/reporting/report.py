@@ -12,6 +12,7 @@ from semisup_core.assessment.group_shares import group_shares
 from semisup_core.assessment.groups import Groups
 from semisup_core.assessment.scoring import best_estimate
 from semisup_core.assessment.shares import class_shares
+from semisup_core.documents import shown
 from semisup_core.files.atomic import replacing
 from semisup_core.map.standalone import map_fragment
 from semisup_core.models.fitting import AnyFit
@@ -79,7 +80,7 @@ def typical_examples(fit: AnyFit) -> dict[int, list[tuple[str, bool]]]:
         step = max(1, len(rows) // (2 * EXAMPLES))
         chosen = dict.fromkeys([*rows[has_label[rows]][:1], *rows[::step][:EXAMPLES]])
         examples[class_id] = [
-            (_shortened(corpus.examples[row]), bool(has_label[row])) for row in chosen
+            (_shortened(shown(corpus.examples[row])), bool(has_label[row])) for row in chosen
         ][:EXAMPLES]
     return examples
 

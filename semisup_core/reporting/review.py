@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from semisup_core import documents
 from semisup_core.files.ris_writing import write_ris
 from semisup_core.labeling.finding.chart import progress_chart
 from semisup_core.labeling.finding.goal import Goal, last_goal
@@ -96,7 +97,7 @@ class Review:
             corpus, kept = self.state.corpus, set(self._kept_ids)
             for original in self.workspace.store.originals():
                 if original.id in kept:
-                    text = corpus.texts[corpus.example_position(original.id)]
+                    text = documents.shown(corpus.texts[corpus.example_position(original.id)])
                     title = {} if original.id in self.references.citations else {"title": text}
                     yield original.cells | title, self._decision(original.id)
                 elif corpus.positions_of(np.array([original.id]))[0] == NONE:

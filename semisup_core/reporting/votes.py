@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from semisup_core.assessment.agreement import counted_votes
+from semisup_core.documents import shown
 from semisup_core.files.label_shapes import LabelShape
 from semisup_core.files.writing import Cell, write_rows
 from semisup_core.store.state import State
@@ -33,7 +34,7 @@ def write_votes(state: State, path: Path) -> None:
             for annotator, class_ids in state.votes_on(position).items():
                 yield [
                     str(corpus.ids[position]),
-                    corpus.texts[position],
+                    shown(corpus.texts[position]),
                     annotator,
                     cell(class_ids if (position, annotator) in counted else None),
                     cell(None if (position, annotator) in counted else class_ids),

@@ -15,7 +15,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from semisup_core import __version__
 from semisup_core.errors import SemisupError
 from semisup_core.limits import MAX_REQUEST_BYTES, MAX_REQUEST_TEXTS
-from semisup_core.models.model import NO_TEXT, Model, classify, cut_of
+from semisup_core.models.model import NO_TEXT, Model, classify, cut_of, documents_for
 
 AT_ONCE = 2
 """Requests that are worked on together. The rest wait, so memory stays level."""
@@ -25,7 +25,9 @@ OPEN_ROUTES = ("/health", "/openapi.json")
 class Query(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
-    texts: Annotated[list[str], Field(max_length=MAX_REQUEST_TEXTS)]
+    texts: Annotated[list[str], Field(max_length=MAX_REQUEST_TEXTS)] | None = None
+    rows: Annotated[list[dict[str, Any]], Field(max_length=MAX_REQUEST_TEXTS)] | None = None
+    """In place of `texts`: each row's cells, by column."""
     precision: Annotated[float | None, Field(ge=0, lt=1)] = None
     """Answer only where so many answers are right. 0 answers every text."""
     probabilities: bool = False
@@ -86,7 +88,11 @@ def model_app(model: Model, precision: float | None = None, token: str | None = 
 
 def _answer(model: Model, query: Query, usual_precision: float | None) -> Reply:
     cut = cut_of(model, usual_precision if query.precision is None else query.precision)
-    answers = classify(model, query.texts, cut, with_familiarity=True)
+    if (query.texts is None) == (query.rows is None):
+        raise SemisupError('Send either {"texts": ["…"]} or {"rows": [{"column": …}]}.')
+    answers = classify(
+        model, documents_for(model, query.texts or query.rows or []), cut, with_familiarity=True
+    )
     predictions = []
     for at, reason in enumerate(answers.reasons.tolist()):
         has_text = reason != NO_TEXT

@@ -28,7 +28,7 @@ class Columns:
     def compute(self, texts: Texts) -> Sparse:
         numbers = sparse.csr_array(texts[self.numbers])
         blocks = [numbers, texts[self.levels], self.kmer_share * texts[self.kmers]]
-        filled = sum(np.diff(block.indptr) for block in blocks) > 0
+        filled = np.sum([np.diff(block.indptr) for block in blocks], axis=0) > 0
         ones = sparse.csr_array((filled * bool(self.numbers.names))[:, None], dtype=np.float32)
         return sparse.hstack([*blocks, ones], format="csr")
 

@@ -99,16 +99,20 @@ def fit_features(
     sample = np.random.default_rng(0).permutation(_sample(n_examples, len(texts), MAX_ANCHORS))
     anchors = texts.take(sample)
     shares: dict[View[Floats], float] = {topics: TOPIC_SHARE} | ({meaning: 1} if meaning else {})
-    beside = columns and _column_features(texts, n_examples, columns, progress)
+    beside = _column_features(texts, n_examples, columns, progress) if columns else None
     shares |= beside.shares(COLUMN_SHARE) if beside else {}
     position = fit_position(anchors, shares, exact=meaning is not None)
     neighbours = fit_neighbours(anchors, position) if meaning else fit_landmarks(anchors, position)
     smoothed = fit_smoothed(anchors, neighbours) if isinstance(neighbours, Neighbours) else None
     take_views(texts, [position, neighbours, smoothed], "Finding similar texts", progress)
-    return Features(words, phrases, openings, topics, position, neighbours, smoothed, meaning, tone, beside)
+    return Features(
+        words, phrases, openings, topics, position, neighbours, smoothed, meaning, tone, beside
+    )
 
 
-def fit_rough_features(texts: Texts, n_examples: int, words: Weighted, columns: Columns | None = None) -> Features:
+def fit_rough_features(
+    texts: Texts, n_examples: int, words: Weighted, columns: Columns | None = None
+) -> Features:
     """Return views of the words alone, which take a fraction of the time."""
     sample = texts.take(
         np.random.default_rng(0).permutation(_sample(n_examples, len(texts), ROUGH_TEXTS))
@@ -117,7 +121,7 @@ def fit_rough_features(texts: Texts, n_examples: int, words: Weighted, columns: 
     topics = fit_topics(sample, {words: 1}, ROUGH_FACTORS)
     position = fit_position(sample, {topics: 1}, exact=False)
     take_views(texts, [phrases, openings, topics, position], "", silent)
-    beside = columns and _column_features(texts, n_examples, columns, silent)
+    beside = _column_features(texts, n_examples, columns, silent) if columns else None
     return Features(words, phrases, openings, topics, position, None, None, None, None, beside)
 
 
@@ -127,7 +131,9 @@ def fit_wordless_features(
     """Return the views of rows that have only feature columns. Those of words are empty."""
     phrases, openings = _no_patterns(words)
     own = _column_features(texts, len(texts), columns, progress)
-    position = fit_position(texts.take(at_random(len(texts), MAX_ANCHORS)), own.shares(1), exact=True)
+    position = fit_position(
+        texts.take(at_random(len(texts), MAX_ANCHORS)), own.shares(1), exact=True
+    )
     take_views(texts, [phrases, openings, position], "Finding similar rows", progress)
     return Features(words, phrases, openings, own.profile, position, None, None, None, None, own)
 

@@ -33,7 +33,7 @@ class Distances:
     def compute(self, texts: Texts) -> Floats:
         rows, centres = texts[self.numbers].astype(np.float64), self.centres.astype(np.float64)
         squares = (rows**2).sum(axis=1)[:, None] - 2 * rows @ centres.T + (centres**2).sum(axis=1)
-        return np.where(rows.any(axis=1)[:, None], squares.clip(0), np.inf)
+        return np.where(rows.any(axis=1, keepdims=True), squares.clip(0), np.inf)
 
 
 @record("kernel")

@@ -32,7 +32,7 @@ class Numbers:
 
     def compute(self, texts: Texts) -> Floats:
         scores = np.nan_to_num((self.squashed(self.values(texts)) - self.means) * self.factors)
-        length = max(np.count_nonzero(self.factors), 1) ** 0.5
+        length = max(int(np.count_nonzero(self.factors)), 1) ** 0.5
         rows: Floats = (scores.clip(-FURTHEST, FURTHEST) / length).astype(np.float32)
         return rows
 
@@ -53,7 +53,9 @@ class Numbers:
 
     def squashed(self, values: Floats) -> Floats:
         with np.errstate(over="ignore"):
-            squashed: Floats = np.arcsinh(((values - self.medians) / self.reaches).clip(-1e30, 1e30))
+            squashed: Floats = np.arcsinh(
+                ((values - self.medians) / self.reaches).clip(-1e30, 1e30)
+            )
         return squashed
 
 
@@ -69,7 +71,9 @@ def fit_numbers(texts: Texts) -> Numbers:
     for (name, _), n in kinds.items():
         filled[name] += n
     widths = {
-        name: width for (name, width), n in kinds.items() if width and n >= LEAST_NUMERIC * filled[name]
+        name: width
+        for (name, width), n in kinds.items()
+        if width and n >= LEAST_NUMERIC * filled[name]
     }
     ones = np.ones(sum(widths.values()))
     view = Numbers(tuple(widths), tuple(widths.values()), 0 * ones, ones, 0 * ones, ones)

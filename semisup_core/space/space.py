@@ -12,17 +12,23 @@ from semisup_core.progress import Progress, silent
 from semisup_core.space.columns import Columns, fit_columns
 from semisup_core.space.features import (
     MAX_FITTED,
-    fit_wordless_features,
-    take_views,
     ROUGH_FACTORS,
     ROUGH_TEXTS,
     Features,
     at_random,
     fit_features,
     fit_rough_features,
+    fit_wordless_features,
+    take_views,
 )
 from semisup_core.space.log_entropy import Weighted, entropy_weights
-from semisup_core.space.lsi import FACTORS, Projection, factors_for, fit_joint_projection, fit_projection
+from semisup_core.space.lsi import (
+    FACTORS,
+    Projection,
+    factors_for,
+    fit_joint_projection,
+    fit_projection,
+)
 from semisup_core.space.terms import Terms, fit_terms
 from semisup_core.space.tfidf import Tfidf, fit_tfidf
 from semisup_core.space.views import Texts
@@ -106,7 +112,9 @@ def build_space(
     if columns:
         weighted = Weighted(terms, entropy_weights(counts))
         take_views(texts, [weighted], "", silent)
-        lsi = fit_joint_projection(weighted, columns, texts if sample is None else texts.take(sample))
+        lsi = fit_joint_projection(
+            weighted, columns, texts if sample is None else texts.take(sample)
+        )
         take_views(texts, [lsi], "", silent)
     else:
         lsi, rows = fit_projection(terms, counts, factors_for(counts.shape, most_factors), sample)
@@ -116,5 +124,7 @@ def build_space(
     elif rough:
         features = fit_rough_features(texts, len(examples), lsi.weighted, columns)
     else:
-        features = fit_features(texts, len(examples), lsi.weighted, encoder, vectors, progress, columns)
+        features = fit_features(
+            texts, len(examples), lsi.weighted, encoder, vectors, progress, columns
+        )
     return Space(texts, len(examples), terms, lsi.weighted, lsi, tfidf, features, len(examples))

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from semisup_core.arrays import Bools, Floats, Ints
+from semisup_core.documents import searched
 from semisup_core.errors import SemisupError
 from semisup_core.files.passages import split_passages
 from semisup_core.memo import Memo
@@ -103,7 +104,7 @@ class Corpus:
     @cached_property
     def folded_examples(self) -> list[str]:
         """Each row's text as a search compares it: without case, and with single spaces."""
-        return [" ".join(fold(text).split()) for text in self.examples]
+        return [" ".join(fold(searched(text)).split()) for text in self.examples]
 
     @cached_property
     def rows(self) -> Ints:

@@ -14,6 +14,7 @@ from scipy.sparse.linalg import LinearOperator, cg
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from semisup_core.arrays import Bools, Floats, Ints, Matrix, Sparse
+from semisup_core.methods.auto.weighting import COLUMN_PRIOR
 from semisup_core.space.languages import stems_of
 from semisup_core.space.space import Space
 from semisup_core.space.views import Texts
@@ -123,6 +124,7 @@ def _blocks(space: Space, keywords: str, *, widened: bool) -> list[_Block]:
     features = space.features
     parts = space.memo.get("parts in finding", lambda: _parts(space))
     parts = parts | UNTIL_A_FIND if widened else parts
+    parts = parts if space.has_words else parts | {"topics": 0.0}
     views = {view: parts[name] for name, view in features.by_name.items() if parts.get(name)}
     described = space.memo.get(("keywords", keywords), lambda: Texts([keywords]))
     pairs = space.memo.get("word pairs", lambda: _word_pairs(space))
@@ -136,13 +138,14 @@ def _blocks(space: Space, keywords: str, *, widened: bool) -> list[_Block]:
 
 
 def _parts(space: Space) -> dict[str, float]:
-    lengths = [len(words_of(text)) for text in space.texts.strings[: min(space.n_examples, 2_000)]]
-    return SHORT_PARTS if np.median(lengths) <= SHORT_TEXT else LONG_PARTS
+    lengths = [len(words_of(text)) for text in space.texts.prose[: min(space.n_examples, 2_000)]]
+    parts = SHORT_PARTS if np.median(lengths) <= SHORT_TEXT else LONG_PARTS
+    return parts | COLUMN_PRIOR
 
 
 def _word_pairs(space: Space) -> Sparse:
     """Return TF-IDF rows of neighbouring stems. The space's phrases cover only a text's start."""
-    words, spellings = tally(words_of(text[:MOST_CHARACTERS]) for text in space.texts.strings)
+    words, spellings = tally(words_of(text[:MOST_CHARACTERS]) for text in space.texts.prose)
     stems, names = tally([stems_of(spellings, space.terms.language)])
     tokens = stems.indices[words.indices]
     rows = np.repeat(np.arange(words.shape[0], dtype=np.int32), np.diff(words.indptr))

@@ -21,7 +21,14 @@ PRIOR = {
     "tone": 0.05,
 }
 """The weights before any label. Dense views need few labels, and sparse ones draw finer lines."""
-COLUMN_PRIOR = {"numbers": 0.3, "kernel": 0.8, "diffusion": 0.5, "levels": 1.0, "k-mers": 1.0, "aligned k-mers": 0.1,}
+COLUMN_PRIOR = {
+    "numbers": 0.3,
+    "kernel": 0.8,
+    "diffusion": 0.5,
+    "levels": 1.0,
+    "k-mers": 1.0,
+    "aligned k-mers": 0.1,
+}
 BESIDE_WORDS = 0.15
 """Of those weights, what is left where there is a text too. Most columns then say little."""
 PRIOR_NOISE = 0.3

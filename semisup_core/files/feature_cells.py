@@ -1,0 +1,73 @@
+"""Feature cells as people write them: decimal commas, units of money, gaps and vectors."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+
+from semisup_core.documents import Cell, Document, Inputs, spelled
+from semisup_core.errors import SemisupError
+from semisup_core.files.cells import EXCEL_ERRORS, LIKE_MISSING
+from semisup_core.wording import listed
+
+GAPS = {"", "-", "–", "?", ".", "inf", "-inf", *EXCEL_ERRORS, *LIKE_MISSING} - {"None"}
+
+_PLAIN = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
+_ORNAMENTS = str.maketrans("−", "-", " \u00a0\u202f'$€£¥%")
+_GROUPED = {
+    mark: re.compile(rf"[-+]?[1-9][0-9]{{0,2}}(\{mark}[0-9]{{3}})+(\{other}[0-9]*)?")
+    for mark, other in (".,", ",.")
+}
+
+
+def has_decimal_commas(cells: Iterable[str], separator: str | None = None) -> bool:
+    """Return whether these cells write one and a half as 1,5."""
+    bare = [cell.translate(_ORNAMENTS) for cell in cells if "," in cell]
+    numbers = [cell for cell in bare if number_in(cell, True) is not None]
+    return any(separator == ";" or not _GROUPED[","].fullmatch(cell) for cell in numbers)
+
+
+def number_in(cell: str, decimal_comma: bool = False) -> float | None:
+    if decimal_comma or not _PLAIN.fullmatch(cell):
+        cell = cell.translate(_ORNAMENTS)
+        first, second = ".," if decimal_comma else ",."
+        if _GROUPED[first].fullmatch(cell):
+            cell = cell.replace(first, "")
+        elif "," in cell and "." in cell and _GROUPED[second].fullmatch(cell):
+            cell = cell.replace(second, "")
+        if not _PLAIN.fullmatch(cell := cell.replace(",", ".")):
+            return None
+    return number + 0.0 if math.isfinite(number := float(cell)) else None
+
+
+def read_cell(cell: str, decimal_comma: bool = False) -> Cell:
+    if (cell := cell.strip()) in GAPS:
+        return None
+    if cell[0] == "[" and cell[-1] == "]":
+        parts = [number_in(part) for part in cell[1:-1].replace(",", " ").split()]
+        if None not in parts:
+            return [part for part in parts if part is not None] or None
+    return " ".join(cell.split()) if (number := number_in(cell, decimal_comma)) is None else number
+
+
+def document_of(text: str, cells: Mapping[str, str], inputs: Inputs, decimal_comma: bool) -> str:
+    """Return a row as one string. `cells` has its features under the names that `inputs` has."""
+    values = {name: read_cell(cells[name], decimal_comma) for name in inputs.columns}
+    for (name, value), width in zip(values.items(), inputs.widths, strict=False):
+        if width and not fits(value, width) and spelled(value) not in inputs.gaps:
+            wanted = "a number" if width == 1 else f"a vector of {width:,} numbers"
+            raise SemisupError(
+                f"The column {listed([name])} has {listed([cells[name][:40]])} where the model "
+                f"needs {wanted}. Correct that cell, or leave it empty."
+            )
+    sequences = {}
+    if inputs.sequence is not None:
+        letters = cells[inputs.sequence].strip()
+        sequences[inputs.sequence] = "" if letters in GAPS else "".join(letters.upper().split())
+    return Document(text, values, sequences).joined()
+
+
+def fits(cell: Cell, width: int) -> bool:
+    """Return whether a cell is a gap, or has as many numbers as its column."""
+    return cell is None or width == (
+        len(cell) if isinstance(cell, list) else isinstance(cell, float)
+    )

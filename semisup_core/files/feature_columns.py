@@ -1,0 +1,166 @@
+"""Which columns are features: as the user says, as a project or model has them, or by a guess."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from fnmatch import fnmatchcase
+from itertools import pairwise
+from statistics import median
+
+from semisup_core.documents import Inputs, runs_of, split
+from semisup_core.errors import SemisupError
+from semisup_core.files import headings
+from semisup_core.files.cells import NUMERIC
+from semisup_core.files.feature_cells import read_cell
+from semisup_core.files.label_column import Values
+from semisup_core.files.labels import class_key
+from semisup_core.files.table import Findings, Row
+from semisup_core.wording import counted, listed
+
+LOOKED_AT = 200
+MOST_CATEGORIES = 50
+FEWEST_TO_JUDGE, MOST_TO_JUDGE, GIVES_AWAY = 20, 500, 0.98
+
+_SEQUENCE = re.compile(r"[ACGTUNacgtun-]{15,}|[A-Z*-]{30,}")
+
+
+def matching(
+    name: str, patterns: Sequence[str], columns: Sequence[str], taken: Collection[object]
+) -> tuple[str, ...]:
+    """Return the columns that names or patterns mean. A pattern never takes a label or an id."""
+    by_key, found = {class_key(column): column for column in columns}, set()
+    free = [column for column in columns if column not in taken and not _is_label_or_id(column)]
+    for pattern in filter(None, patterns):
+        exact = pattern if pattern in columns else by_key.get(class_key(pattern))
+        if exact in taken and exact is not None:
+            raise SemisupError(f"{listed([exact])} has another part, so it can't be a feature too.")
+        some = [exact] if exact else [c for c in free if fnmatchcase(c.lower(), pattern.lower())]
+        if not some:
+            raise SemisupError(
+                f'No column of {name} matches "{pattern}". Choose from {listed(columns, most=20)}.'
+            )
+        found.update(some)
+    return tuple(column for column in columns if column in found)
+
+
+def places_of(name: str, inputs: Inputs, columns: Collection[str]) -> dict[str, str]:
+    """Return the column that holds each of the inputs, however it is capitalised."""
+    by_key = {class_key(column): column for column in columns}
+    places = {
+        one: one if one in columns else by_key.get(class_key(one), "") for one in inputs.names
+    }
+    if absent := [one for one, column in places.items() if not column]:
+        raise SemisupError(
+            f"{name} lacks the column{'s' * (len(absent) > 1)} {listed(absent)}. Every row needs "
+            f"{inputs.in_words}, though a cell may be empty."
+        )
+    return places
+
+
+def kind_of(cells: Sequence[str]) -> str:
+    """Return "number", "vector", "sequence", "category", "text" or "other"."""
+    read = [value for cell in cells[:LOOKED_AT] if (value := read_cell(cell)) is not None]
+    if not read:
+        return "other"
+    kind, n = Counter(map(type, read)).most_common(1)[0]
+    if kind is not str and n >= 0.8 * len(read):
+        return "number" if kind is float else "vector"
+    if all(map(_SEQUENCE.fullmatch, cells[:LOOKED_AT])):
+        return "sequence"
+    if len(set(cells)) <= min(MOST_CATEGORIES, len(cells) / 2):
+        return "category" if median(len(cell.split()) for cell in cells) < 4 else "text"
+    is_code = all(" " not in cell and re.search("[0-9]", cell) for cell in cells[:LOOKED_AT])
+    is_moment = all(map(NUMERIC.fullmatch, cells[:LOOKED_AT]))
+    return "other" if is_moment or (is_code and all(map(str.isascii, cells))) else "text"
+
+
+def may_be_text(values: Values) -> Values:
+    """Return the columns that could be the text beside some features."""
+    return {
+        column: cells
+        for column, cells in values.items()
+        if not _is_label_or_id(column)
+        if headings.names_text(column) or kind_of(cells) == "text"
+    }
+
+
+def guess_features(values: Values) -> tuple[tuple[str, ...], str | None]:
+    """Return the features and the sequence of a table that has no text, and nothing for others."""
+    if any(headings.names_text(c) and kind_of(values[c]) != "sequence" for c in values):
+        return (), None
+    kinds = {c: kind_of(cells) for c, cells in values.items() if not _is_label_or_id(c)}
+    of_kind = {kind: [c for c in kinds if kinds[c] == kind] for kind in kinds.values()}
+    n_numbers = len(of_kind.get("number", ()))
+    is_series = any(kinds[run[0]] == "number" for run in runs_of(tuple(kinds)))
+    is_worded = any(
+        not is_series or median(len(cell.split()) for cell in values[column]) > 3
+        for column in of_kind.get("text", ())
+    )
+    if is_worded:
+        return (), None
+    if "sequence" in of_kind:
+        return (), of_kind["sequence"][0]
+    if n_numbers < 2 and "vector" not in of_kind:
+        return (), None
+    # A lone column of categories is more likely the class.
+    wanted = {"number", "vector", *["category"] * (len(of_kind.get("category", ())) > 1)}
+    return tuple(c for c, kind in kinds.items() if kind in wanted and not _is_row_id(c)), None
+
+
+def note_kinds(inputs: Inputs, values: Values, findings: Findings) -> None:
+    """Say what each of the features was taken to be. `values` has them under their own names."""
+    kinds = {column: kind_of(values[column]) for column in inputs.columns}
+    titles = {"number": "numbers", "vector": "vectors"}
+    groups: dict[str, list[str]] = {}
+    for column, kind in kinds.items():
+        groups.setdefault(titles.get(kind, "categories"), []).append(column)
+    if inputs.sequence:
+        groups["a sequence"] = [inputs.sequence]
+    parts = (f"{listed(columns, most=3)} as {title}" for title, columns in groups.items())
+    findings.note(f"Learns from {'; '.join(parts)} (--feature-columns, --sequence-column).")
+    strays = [
+        cell
+        for column, kind in kinds.items()
+        for cell in (values[column][:LOOKED_AT] if kind in titles else ())
+        if isinstance(read_cell(cell), str)
+    ]
+    if strays:
+        findings.note(f"Among numbers, {listed(dict.fromkeys(strays), most=3)} counts as missing.")
+
+
+def note_giveaways(rows: Sequence[Row], findings: Findings) -> None:
+    """Warn of columns from which alone the label can be told."""
+    labeled = [row for row in rows if row.names]
+    labeled = labeled[:: len(labeled) // MOST_TO_JUDGE + 1]
+    labels = [row.names for row in labeled]
+    if len(labels) < FEWEST_TO_JUDGE or max(Counter(labels).values()) > 0.9 * len(labels):
+        return
+    cells = [split(row.text).cells for row in labeled]
+    if found := [c for c in cells[0] if _tells([row[c] for row in cells], labels) >= GIVES_AWAY]:
+        findings.note(
+            f"Warning: {counted(len(found), 'column')} alone gives the label away: "
+            f"{listed(found, most=3)}. If new rows won't have it before they are classified, "
+            "leave it out."
+        )
+
+
+def _tells(cells: Sequence[object], labels: Sequence[object]) -> float:
+    """Return how often rows with the same value, or the next number, have the same label."""
+    keys = [(cell, "") if isinstance(cell, float) else (-1e308, repr(cell)) for cell in cells]
+    # Rows that tie are shuffled, since a file is often in order of label.
+    order = sorted(range(len(keys)), key=lambda at: (keys[at], at * 617 % 1009))
+    pairs = [(a, b) for a, b in pairwise(order) if keys[a][1] == keys[b][1]]
+    changes = sum(labels[a] != labels[b] for a, b in pairs)
+    borders = len({labels[at] for at in order if not keys[at][1]}) - 1
+    if 2 * len(pairs) < len(order) or len(set(keys)) < 2:
+        return 0
+    return 1 - (changes - max(borders, 0)) / len(pairs)
+
+
+def _is_label_or_id(column: str) -> bool:
+    return headings.is_known(column) and not headings.names_text(column)
+
+
+def _is_row_id(column: str) -> bool:
+    words = headings.words_of(column)
+    return words[-1:] == ["id"] or words[:1] == ["unnamed"]
