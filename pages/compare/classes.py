@@ -7,6 +7,7 @@ import streamlit as st
 from pages.common.session import go_to_explain
 from pages.compare.figures import confusion_figure, draw
 from semisup_core.assessment import ClassOutcome, Confusion, Interval, Score, SetOutcome
+from semisup_core.documents import shown as as_shown
 from semisup_core.wording import counted
 
 CELL = "compare_cell"
@@ -79,7 +80,10 @@ def _show_documents(texts: list[str], cell: str, method: str, class_id: int | No
     with st.container(height=430 if len(distinct) > 6 else "content", border=False):
         for text in distinct[:n_shown]:
             line = st.container(horizontal=True, vertical_alignment="center", wrap=False)
-            line.text(text[:MOST_CHARACTERS] + "…" * (len(text) > MOST_CHARACTERS), width="stretch")
+            words = as_shown(text)
+            line.text(
+                words[:MOST_CHARACTERS] + "…" * (len(words) > MOST_CHARACTERS), width="stretch"
+            )
             # Keyed by the text, so that a click still means it if the list has just moved.
             if line.button(
                 "Explain", key=f"explain_{cell}_{hash(text)}", icon=":material/lightbulb:"

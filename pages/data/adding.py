@@ -12,7 +12,9 @@ from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands
 from pages.data.contents import ROLES, news_in, show_notes, without_flags
 from pages.data.overrides import choose_columns, choose_format
+from semisup_core.documents import has_cells, split
 from semisup_core.errors import SemisupError
+from semisup_core.figures import figure
 from semisup_core.importing import (
     Layout,
     ReadOptions,
@@ -24,6 +26,7 @@ from semisup_core.importing import (
     outline,
     preview_import,
     read_table,
+    reading_for,
 )
 from semisup_core.project import NONE_APPLIES, Live, State
 from semisup_core.wording import counted
@@ -46,6 +49,7 @@ def show_adding(project: Live, state: State) -> None:
         preview, choices, corrections = (st.container() for _ in range(3))
     with corrections:
         options = choose_format(lambda options: _outline(uploads, key, options)[1], key)
+    options = reading_for(project.workspace.imports(), options)
     guess = _read(
         uploads, key, replace(options, multi_label=True) if state.multi_label else options
     )
@@ -53,6 +57,8 @@ def show_adding(project: Live, state: State) -> None:
         guess = _read(uploads, key, options := replace(options, multi_label=True))
     with action:
         role = _choose_role(guess, key)
+    if role == "background":
+        options = replace(options, inputs=None, feature_columns=())
     with choices:
         chosen = choose_columns(*_outline(uploads, key, options), options, role, key)
     table = _read(uploads, key, chosen)
@@ -187,7 +193,8 @@ def _show_preview(table: Table, notes: list[str]) -> None:
     )
     shown = {"id": table.layout.id_column, "text": True, "label": n_labeled}
     fields = [field for field, is_there in shown.items() if is_there]
-    head = "".join(f"<th>{field.capitalize()}</th>" for field in fields)
+    titles = {"text": "row"} if table.layout.inputs.names else {}
+    head = "".join(f"<th>{titles.get(field, field).capitalize()}</th>" for field in fields)
     body = "".join(
         f"<tr>{''.join(_cell(field, _value(row, field)) for field in fields)}</tr>"
         for row in table.rows[:PREVIEW_ROWS]
@@ -203,6 +210,12 @@ def _value(row: Row, field: str) -> str:
 
 
 def _cell(field: str, value: str) -> str:
+    if field == "text" and has_cells(value):
+        return (
+            f'<td class="text"><div style="max-width: 20rem">{figure(value)}</div></td>'
+            if split(value).series()
+            else f'<td class="text">{figure(value)}</td>'
+        )
     cut = value[:PREVIEW_CHARACTERS] + "…" * (len(value) > PREVIEW_CHARACTERS)
     return f'<td class="{field}" dir="auto">{escape(cut)}</td>'
 

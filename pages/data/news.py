@@ -6,6 +6,7 @@ from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands, link_to, member
 from pages.common.waiting import follow
 from semisup_core.assessment import has_later_file, novelty_in
+from semisup_core.documents import shown
 from semisup_core.labeling import plan_bulk
 from semisup_core.project import Live, State
 from semisup_core.wording import counted
@@ -41,7 +42,7 @@ def show_news(project: Live, state: State) -> None:
                 st.markdown(title, width="stretch")
                 wanted = st.button("Make it a class", f"group-{hash(plan.ids)}")
             for row in group.members[:EXAMPLES]:
-                text = state.corpus.examples[row]
+                text = shown(state.corpus.examples[row])
                 st.caption(plain(text[:EXCERPT] + "…" * (len(text) > EXCERPT)))
             if wanted:
                 with reporting_errors():

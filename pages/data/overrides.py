@@ -118,16 +118,57 @@ def choose_columns(
                 labels = (label,)
     with next(places):
         id_ = one_column("Id column", guess.id_column)
-    if texts and (texts, labels, id_ or None) == guessed:
+    if role != "background" and options.inputs is None:
+        options = _choose_features(columns, guess, options, texts, {*labels, id_}, key)
+    if (texts or guess.inputs.names) and (texts, labels, id_ or None) == guessed:
         return options
     # Several files may each have their own text column, so that guess is not made binding.
     other_texts = texts if texts and texts != guess.text_columns else None
     return replace(
         options,
-        text_columns=other_texts,
+        text_columns=other_texts or options.text_columns,
         label_column=labels[0] if labels else "",
         label_columns=labels if labels[1:] else (),
         id_column=id_,
+    )
+
+
+def _choose_features(
+    columns: tuple[str, ...],
+    guess: Layout,
+    options: ReadOptions,
+    texts: tuple[str, ...],
+    taken: set[str],
+    key: str,
+) -> ReadOptions:
+    """The columns to learn from. A file with nothing to choose among shows no choice."""
+    if not (spare := [column for column in columns if column not in {*texts, *taken}]):
+        return options
+    title = "Learn from other columns too" if guess.inputs.has_text else "Columns to learn from"
+    with st.expander(title):
+        left, right = st.columns([2, 1])
+        features = left.multiselect(
+            "Numbers, categories or vectors",
+            columns,
+            guess.feature_columns,
+            key=f"features-{key}",
+            help="Choose only what new rows will have before they are classified.",
+        )
+        sequence = right.selectbox(
+            "A sequence (DNA or protein)",
+            ["", *columns],
+            ["", *columns].index(guess.sequence_column or ""),
+            lambda column: column or "(none)",
+            key=f"sequence-{key}",
+        )
+    chosen = tuple(column for column in spare if column in features and column != sequence)
+    if not (chosen or sequence or guess.inputs.names):
+        return options
+    own_texts = tuple(column for column in texts if column != sequence) or ("",)
+    if (chosen, sequence or None, texts) == (*guess.inputs[:2], guess.text_columns):
+        return options
+    return replace(
+        options, feature_columns=chosen, sequence_column=sequence, text_columns=own_texts
     )
 
 

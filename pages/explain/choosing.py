@@ -8,6 +8,8 @@ import streamlit as st
 
 from pages.common.session import TEXT_TO_EXPLAIN
 from semisup_core.arrays import Ints
+from semisup_core.documents import as_text, has_cells
+from semisup_core.documents import shown as as_shown
 from semisup_core.explanation import matching_rows
 from semisup_core.project import SAMPLES, Live, Sample
 from semisup_core.wording import counted
@@ -24,6 +26,12 @@ def choose_text(project: Live) -> str:
     session = st.session_state
     if TEXT_TO_EXPLAIN not in session:
         session[TEXT_TO_EXPLAIN] = _first_text(project)
+    if has_cells(project.workspace.state().corpus.examples[0]):
+        if not has_cells(session[TEXT_TO_EXPLAIN]):
+            session[TEXT_TO_EXPLAIN] = _first_text(project)
+        if st.button("Pick a row", icon=":material/search:"):
+            _pick_document(project)
+        return str(session[TEXT_TO_EXPLAIN])
     if session[TEXT_TO_EXPLAIN] != session.get(LAST_TYPED):
         session[BOX_NUMBER] = session.get(BOX_NUMBER, 0) + 1
         session[LAST_TYPED] = session[TEXT_TO_EXPLAIN]
@@ -39,12 +47,12 @@ def choose_text(project: Live) -> str:
     session[TEXT_TO_EXPLAIN] = session[LAST_TYPED] = text
     if st.button("Pick a document", icon=":material/search:"):
         _pick_document(project)
-    return text.strip()
+    return as_text(text.strip())
 
 
 def offer_texts(texts: list[str], columns: dict[str, list[Any]], **options: Any) -> str | None:
     """A table of texts. Returns the one whose row has just been clicked."""
-    frame = pd.DataFrame({"Text": [text[:CELL_CHARACTERS] for text in texts], **columns})
+    frame = pd.DataFrame({"Text": [as_shown(text)[:CELL_CHARACTERS] for text in texts], **columns})
     shown = st.dataframe(
         frame,
         hide_index=True,
@@ -63,7 +71,7 @@ def sample_of(project: Live) -> Sample | None:
 
 
 def _first_text(project: Live) -> str:
-    if sample := sample_of(project):
+    if (sample := sample_of(project)) and sample.example:
         return sample.example
     state = project.workspace.state()
     return state.corpus.examples[next(iter(state.open_rows), 0)]

@@ -6,8 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from jinja2 import Environment, FileSystemLoader
+from markupsafe import Markup
 
-from semisup_core.explanation import Examples, Pair, Reasons, Texts, sentences
+from semisup_core.documents import has_cells
+from semisup_core.documents import shown as as_shown
+from semisup_core.explanation import Examples, Pair, Reasons, Texts, sentences, typical_of
+from semisup_core.figures import figure
 from semisup_core.palette import NO_CLASS, class_colour
 from semisup_core.project import Fit, Sample
 
@@ -57,9 +61,12 @@ def reasons_html(reasons: Reasons, examples: Examples) -> str:
         for contribution in contributions.words
         for span in contribution.spans
     ]
+    rivals = (reasons.fit.classes[at].id for at in (contributions.answer, contributions.runner_up))
+    beside = tuple(line for rival in rivals for line in typical_of(reasons.fit.state, rival))
     return _render(
         "reasons",
         text=reasons.text,
+        figure=has_cells(reasons.text) and Markup(figure(reasons.text, beside)),
         places=sorted(place for place in places if abs(place.part) > 0.0005),
         contributions=contributions,
         shown=shown,
@@ -104,6 +111,7 @@ _sheets = Environment(
 _sheets.globals.update(measures=sentences.MEASURES, no_colour=NO_CLASS)
 _sheets.filters.update(
     colour=class_colour,
+    shown=as_shown,
     pieces=_pieces,
     encoder_note=sentences.encoder_note,
     evidence=sentences.evidence,

@@ -8,6 +8,7 @@ from pages.common.messages import reporting_errors
 from pages.common.session import METHOD_TO_EXPLAIN, project_with_texts
 from pages.explain import tabs
 from pages.explain.choosing import TAB, choose_text
+from semisup_core.documents import has_cells
 from semisup_core.explanation import refuse_open_check
 from semisup_core.project import METHODS
 
@@ -34,7 +35,10 @@ if state.multi_label:
     project = tabs.choose_class(project, method, text)
 status = tabs.show_answer(project, method, text)
 # The tabs stay while another method is fitted. Otherwise the open one would be forgotten.
-if status.error is None and project.space().value is not None:
+if has_cells(text):
+    with reporting_errors():
+        tabs.show_reasons(project, status.value, text)
+elif status.error is None and project.space().value is not None:
     views: dict[str, Callable[[], None]] = {
         f"What the {extra} changes": lambda: tabs.show_contrast(project, text),
         "Why this answer": lambda: tabs.show_reasons(project, status.value, text),

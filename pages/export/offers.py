@@ -98,7 +98,10 @@ def offer_model(project: Live, fit: AnyFit | None) -> None:
     with st.expander("Answer only when sure, or hand it over"):
         is_careful = st.checkbox("Leave a text blank unless the model is sure")
         precision = choose_precision("Answers that must be right") if is_careful else None
-        is_shared = st.checkbox("Make it shareable: small, and with no rare word of your texts")
+        takes_rows = fit.training.space.columns is not None
+        is_shared = not takes_rows and st.checkbox(
+            "Make it shareable: small, and with no rare word of your texts"
+        )
         min_documents = None
         if is_shared:
             min_documents = st.number_input("Texts that a word must be in", 2, None, MIN_DOCUMENTS)
@@ -114,7 +117,7 @@ def offer_model(project: Live, fit: AnyFit | None) -> None:
         if st.button("Model card and how to use it", type="tertiary", icon=":material/code:"):
             with reporting_errors():
                 card = card_of(project.workspace, fit, precision, min_documents)
-                _show_card(card, made.name if made else f"model{MODEL_SUFFIX}")
+                _show_card(card, made.name if made else f"model{MODEL_SUFFIX}", takes_rows)
 
 
 def _terms(fit: AnyFit, precision: float | None, min_documents: int | None) -> list[str]:
@@ -129,14 +132,14 @@ def _terms(fit: AnyFit, precision: float | None, min_documents: int | None) -> l
 
 
 @st.dialog("Model card", width="medium")
-def _show_card(card: str, file_name: str) -> None:
+def _show_card(card: str, file_name: str, takes_rows: bool) -> None:
     st.code(card, language=None)
     st.markdown("**On the command line**")
     st.code(f"semisup predict {file_name} new.csv --out classified.csv", language="bash")
     st.markdown("**In Python**")
-    st.code(python_lines(file_name), language="python")
+    st.code(python_lines(file_name, takes_rows), language="python")
     st.markdown("**As a server**")
-    st.code(curl_line(file_name), language="bash")
+    st.code(curl_line(file_name, takes_rows), language="bash")
 
 
 def offer_report(project: Live, fit: AnyFit | None) -> None:

@@ -41,7 +41,7 @@ class Desk {
       unsure: () => this.answer({ kind: "unsure" }, "Unsure"),
       note: () => this.foot.edit(),
       undo: () => this.undo(),
-      explain: () => this.suggestion && this.component.data.may_create && this.component.setTriggerValue("explain", this.deck.card.text),
+      explain: () => this.suggestion && this.component.data.may_create && this.component.setTriggerValue("explain", this.deck.card.id),
       help: () => (this.part("manual").hidden = !this.part("manual").hidden),
       choose: () => this.matches.length && this.pick(this.matches[this.picked]),
       erase: () => this.erase(),

@@ -73,5 +73,6 @@ def show_desk(project: Live, mode: Mode, within: Filter) -> None:
         result = _desk(
             key=key, data=data, on_message_change=lambda: None, on_explain_change=lambda: None
         )
-        if (text := result.get("explain")) and member().is_owner:
-            go_to_explain(text)
+        if (document_id := result.get("explain")) and member().is_owner:
+            corpus = project.state().corpus
+            go_to_explain(corpus.texts[corpus.example_position(document_id)])

@@ -9,6 +9,8 @@ from pages.common.messages import plain, reporting_errors
 from pages.common.picker import pick_label
 from pages.common.session import commands, go_to_explain, member
 from semisup_core.arrays import Ints
+from semisup_core.documents import has_cells, shown
+from semisup_core.figures import figure
 from semisup_core.project import Live, State, Tick, notes_by_row
 
 PAGE_SIZE = 15
@@ -56,7 +58,10 @@ def _show_document(
 
     reading, choosing = st.columns([5, 2], vertical_alignment="center")
     with reading.container(gap=None):
-        st.text(text if len(text) <= EXCERPT else f"{text[:EXCERPT]}…")
+        if has_cells(text):
+            st.html(figure(text), width=420)
+        else:
+            st.text(text if len(text) <= EXCERPT else f"{text[:EXCERPT]}…")
         if note:
             st.caption(f":material/sticky_note_2: {plain(note)}")
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -75,7 +80,7 @@ def _show_document(
 
 @st.dialog("Note")
 def _edit_note(project: Live, row: int, document_id: int, text: str) -> None:
-    st.text(text[:EXCERPT])
+    st.text(shown(text)[:EXCERPT])
     with st.form(f"noting-{document_id}", border=False), reporting_errors():
         own = notes_by_row(project.state(), member().name).get(row, "")
         note = st.text_input("Your note", own, label_visibility="collapsed")

@@ -1,5 +1,7 @@
 // A document's text, with a reference's title above its abstract and the chosen words marked.
-function textNodes({ text, reference }, words = []) {
+function textNodes({ text, reference, figure }, words = []) {
+  // A row with features comes drawn, in HTML that the server has escaped.
+  if (figure) return [Object.assign(document.createElement("div"), { innerHTML: figure })];
   if (!reference) return marked(text, words);
   const line = (className, ...nodes) => {
     const element = Object.assign(document.createElement("div"), { className });

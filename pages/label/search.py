@@ -10,6 +10,7 @@ from pages.common.messages import plain
 from pages.common.waiting import follow
 from pages.label.documents import LIKE, show_documents
 from semisup_core.arrays import Bools, Ints
+from semisup_core.documents import shown as as_shown
 from semisup_core.labeling import matching_rows, similar_rows
 from semisup_core.project import Live, State
 from semisup_core.wording import counted
@@ -55,7 +56,7 @@ def show_search(project: Live, state: State) -> None:
 def _similar(project: Live, state: State, document_id: int, passes: Bools) -> Ints | None:
     position = state.corpus.example_position(document_id)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(f"Like “{plain(state.corpus.texts[position][:100])}”", width="stretch")
+        st.caption(f"Like “{plain(as_shown(state.corpus.texts[position])[:100])}”", width="stretch")
         n = st.selectbox(
             "How many",
             (15, 30, 100, 300),

@@ -50,6 +50,8 @@ def choose_colouring(project: Live, state: State, fit: Fit | None) -> Colouring:
 
 def choose_layers(scene: Scene) -> tuple[bool, bool]:
     """Whether to show the background, and the regions' words."""
+    if not scene.space.has_words:
+        return False, False
     has_background = len(scene.space.texts) > scene.space.n_examples
     background = st.toggle(
         "Show the background texts",

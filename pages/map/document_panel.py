@@ -7,7 +7,9 @@ from pages.common.picker import pick_class, pick_label
 from pages.common.session import commands, go_to_explain
 from pages.map.focus import Desk
 from pages.map.pieces import quoted, show_heading
-from semisup_core.map import NONE, clipped, predicted_classes
+from semisup_core.documents import has_cells
+from semisup_core.figures import figure
+from semisup_core.map import NONE, clipped, predicted_classes, typical_of
 
 CHARACTERS = 5_000
 NEIGHBOUR_CHARACTERS = 110
@@ -17,8 +19,13 @@ def show_document(desk: Desk, row: int) -> None:
     space = desk.scene.space
     text = space.texts.strings[row]
     is_example = row < space.n_examples
-    show_heading("Text" if is_example else "Background passage", lambda: desk.focus.open(None))
-    st.html(quoted(text if len(text) <= CHARACTERS else f"{text[:CHARACTERS]}…"))
+    title = "Row" if has_cells(text) else "Text" if is_example else "Background passage"
+    show_heading(title, lambda: desk.focus.open(None))
+    if has_cells(text):
+        state = desk.scene.state
+        st.html(figure(text, typical_of(state, int(state.by_row.classes[row]))))
+    else:
+        st.html(quoted(text if len(text) <= CHARACTERS else f"{text[:CHARACTERS]}…"))
     if is_example and desk.scene.state.whole.by_row.unanswered[row]:
         st.caption("This is a check, so it shows no prediction. Answer it on the Label screen.")
     elif is_example:

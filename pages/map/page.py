@@ -35,7 +35,7 @@ with st.container(key=None if waiting else "map-watchers"):
 with st.container(horizontal=True, vertical_alignment="center", key="map-controls"):
     view = st.segmented_control(
         "View",
-        list(VIEWS),
+        [name for name in VIEWS if space.has_words or VIEWS[name] is not show_both_spaces],
         default="Texts",
         required=True,
         key="map_view",

@@ -10,6 +10,8 @@ from pages.common.waiting import follow
 from pages.map.canvas import show_canvas
 from pages.map.focus import Desk
 from pages.map.pieces import COLUMNS, quoted, show_heading, show_words
+from semisup_core.documents import has_cells
+from semisup_core.figures import Beside, centroid, figure
 from semisup_core.map import (
     MAX_NEIGHBOURS,
     SYNTHESIS_RATE,
@@ -22,6 +24,7 @@ from semisup_core.map import (
     with_centroids,
     with_walk,
 )
+from semisup_core.palette import class_colour
 from semisup_core.project import Status
 
 LARGEST_SIZE = 50
@@ -123,6 +126,11 @@ def _show_walk(desk: Desk, blends: Blends, seed: int, step: int) -> None:
                 width="stretch",
             )
     st.html(_story(desk, blends, walk, step))
+    if space.columns:
+        members = [space.texts.strings[row] for row in walk.members[: step + 1]]
+        colour = class_colour(blends.class_of(seed))
+        beside = tuple(Beside("its members", colour, member) for member in members)
+        st.html(figure(centroid(members), beside))
     show_words(centroid_words(space, np.array(walk.members[: step + 1]), WORDS))
     if seed not in blends.made:
         st.caption("This pass shows the text as it is. This is the blend that it would get.")
@@ -133,7 +141,8 @@ def _story(desk: Desk, blends: Blends, walk: SyntheticExample, step: int) -> str
 
     def beat(note: str, row: int | None = None) -> str:
         text = "" if row is None else desk.scene.space.texts.strings[row]
-        return f'<div class="map-beat">{note}</div>{text and quoted(clipped(text, CHARACTERS))}'
+        drawn = figure(text) if has_cells(text) else text and quoted(clipped(text, CHARACTERS))
+        return f'<div class="map-beat">{note}</div>{drawn}'
 
     def chip(row: int) -> str:
         return class_chip(blends.class_of(row), blends.state.classes.name(blends.class_of(row)))
@@ -155,4 +164,8 @@ def _story(desk: Desk, blends: Blends, walk: SyntheticExample, step: int) -> str
         event = beat(f"<b>Stopped by rule 3: a border.</b> {why}", walk.stopped_by)
         event += beat(f"and its nearest labeled text is {chip(walk.rival)}", walk.rival)
     seed = beat(f"The seed, labeled {chip(walk.seed)}", walk.seed)
-    return seed + event + beat("The centroid's top words")
+    return (
+        seed
+        + event
+        + beat("The centroid" if desk.scene.space.columns else "The centroid's top words")
+    )

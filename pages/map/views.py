@@ -110,8 +110,9 @@ def _known(layout: Embedding, n_examples: int) -> str:
 def _introduce(scene: Scene) -> None:
     n = scene.space.n_examples
     st.subheader(counted(n, "text"), anchor=False)
+    alike = "Texts that use related words" if scene.space.has_words else "Rows that are alike"
     st.markdown(
-        "Texts that use related words lie close together. Larger markers have a label.\n\n"
+        f"{alike} lie close together. Larger markers have a label.\n\n"
         ":material/lasso_select: **Drag** around a region to read and label it.\n\n"
         ":material/ads_click: **Click** a text to open it with its neighbours.\n\n"
         ":material/zoom_in: **Scroll** to zoom in on finer regions."

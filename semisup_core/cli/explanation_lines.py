@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from semisup_core import documents
 from semisup_core.explanation import sentences
 from semisup_core.explanation.explanation import Background, Explanation
 from semisup_core.explanation.sentences import percent, points, signed
@@ -33,9 +34,10 @@ def _reasons(explanation: Explanation) -> Iterator[str]:
     yield f"The answer's lead, in percentage points{'' if contributions.exact else ' (estimated)'}"
     shown, others = contributions.strongest(WORDS_SHOWN)
     yield from (f"  {points(each.part):>6}  {_short(each.word)}" for each in shown)
+    unit = "part" if documents.has_cells(explanation.reasons.text) else "word"
     if others:
-        yield f"  {points(others):>6}  (all other words)"
-    yield f"  {points(contributions.start):>6}  (before any word)"
+        yield f"  {points(others):>6}  (all other {unit}s)"
+    yield f"  {points(contributions.start):>6}  (before any {unit})"
     yield f"  {points(contributions.lead):>6}  (in all)"
     if note := sentences.encoder_note(contributions):
         yield f"  {note}"
@@ -106,7 +108,7 @@ def _wider_effects(background: Background) -> Iterator[str]:
 
 
 def _labeled(entry: Class, text: str) -> str:
-    return f"{_short(entry.name, 14):<14}  {_short(text, 64)}"
+    return f"{_short(entry.name, 14):<14}  {_short(documents.shown(text), 64)}"
 
 
 def _short(text: str, most: int = 72) -> str:

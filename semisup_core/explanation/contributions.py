@@ -76,7 +76,7 @@ def word_contributions(predictor: Predictor, terms: Terms, text: str) -> Contrib
         scores = predictor.predict_proba(texts).astype(np.float64)
         return scores[:, answer] - scores[:, runner_up]
 
-    words = _spans_by_word(terms, text)
+    words = spans_by_word(terms, text)
     n_words = max(1, sum(map(len, words)))
     trials = WORDS_TO_ENCODE // min(n_words, MAX_TOKENS) if encoder else WORDS_TO_COUNT // n_words
     trials = int(np.clip(trials, FEWEST_TRIALS, MOST_TRIALS))
@@ -123,7 +123,7 @@ def word_contributions(predictor: Predictor, terms: Terms, text: str) -> Contrib
     )
 
 
-def _spans_by_word(terms: Terms, text: str) -> list[list[Span]]:
+def spans_by_word(terms: Terms, text: str) -> list[list[Span]]:
     """Return each distinct word's spans. In a script without spaces, a character is a word."""
     spans: dict[int | str, list[Span]] = {}
     reached = 0

@@ -5,10 +5,12 @@ from typing import cast
 
 import numpy as np
 
+from semisup_core.documents import has_cells, text_of
 from semisup_core.errors import SemisupError
 from semisup_core.explanation.bridges import Decomposition, decompose_similarities
 from semisup_core.explanation.contributions import Contributions, word_contributions
 from semisup_core.explanation.examples import Examples, by_retraining, influential_examples
+from semisup_core.explanation.feature_contributions import feature_contributions
 from semisup_core.explanation.vocabulary import NearWord, Vocabulary, WordOrigin
 from semisup_core.explanation.votes import Vote, vote_on
 from semisup_core.methods.neighbors import NoisyOr
@@ -105,7 +107,8 @@ class Reasons:
     @classmethod
     def of(cls, fit: Fit, text: str) -> "Reasons":
         check_text(text)
-        contributions = word_contributions(fit.predictor, fit.training.space.terms, text)
+        weigh = feature_contributions if has_cells(text) else word_contributions
+        contributions = weigh(fit.predictor, fit.training.space.terms, text)
         examples = influential_examples(fit.predictor, fit.training, text, contributions)
         return cls(fit, text, contributions, examples)
 
@@ -121,7 +124,7 @@ class Reasons:
 def check_text(text: str) -> None:
     if not text.strip():
         raise SemisupError("The text to explain is empty. Type a few words.")
-    if len(text) > MAX_CHARACTERS:
+    if len(text := text_of(text)) > MAX_CHARACTERS:
         raise SemisupError(
             f"The text has {len(text):,} characters, and at most {MAX_CHARACTERS:,} can be "
             "explained. Give a part of it."

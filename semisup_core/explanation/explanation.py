@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from semisup_core.documents import has_cells, shown
 from semisup_core.errors import SemisupError
 from semisup_core.explanation.bridges import Link
 from semisup_core.explanation.examples import Examples
@@ -53,7 +54,7 @@ class Explanation:
     reasons: Reasons
     examples: Examples
     background: Background | None
-    """None while the method has only class descriptions to go by, and so no neighbours."""
+    """None for rows with features, and while there are only class descriptions to go by."""
     labels: list[str] | None
     """All the classes that the text gets, where it can have several."""
 
@@ -77,6 +78,8 @@ class Explanation:
             raise SemisupError("--class is for projects in which a document has several classes.")
         fit = workspace.one_class_fit(method, state)
         reasons = Reasons.of(fit, text)
+        if has_cells(text):
+            return cls(reasons, reasons.weighed_examples(), None, given)
         try:
             background = Background.of(Pair.fit(workspace, fit.state, fit.training.space), text)
         except TooFewLabelsError:
@@ -90,7 +93,7 @@ class Explanation:
         # Plain `lsi` is the one method that has neighbours of its own, and crosses no bridge.
         side = "without" if fit.method.name == "lsi" else "with"
         return {
-            "text": self.reasons.text,
+            "text": shown(self.reasons.text),
             "method": fit.method.name,
             "label": names[contributions.answer],
             "runner_up": names[contributions.runner_up],
@@ -106,7 +109,7 @@ class Explanation:
             },
             "examples": [
                 {
-                    "text": example.text,
+                    "text": shown(example.text),
                     "label": names[example.column],
                     "part": example.part,
                     "measure": self.examples.measure,

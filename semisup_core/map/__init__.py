@@ -2,6 +2,7 @@
 
 from semisup_core.labeling.bulk import queueable
 from semisup_core.labeling.search import matching_rows, similar_rows
+from semisup_core.labeling.typical import typical_of
 from semisup_core.map.blends import Blends, blends_of, centroid_words, with_centroids, with_walk
 from semisup_core.map.colouring import (
     Colouring,

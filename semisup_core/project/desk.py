@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from semisup_core.documents import has_cells, shown
+from semisup_core.figures import figure
 from semisup_core.files.citation import Citation
 from semisup_core.labeling.card_feet import card_feet
 from semisup_core.labeling.cards import Card
@@ -15,6 +17,7 @@ from semisup_core.labeling.finding.screening import Screening
 from semisup_core.labeling.overlap import Overlap
 from semisup_core.labeling.queue import Mode
 from semisup_core.labeling.score import score_line
+from semisup_core.labeling.typical import typical_of
 from semisup_core.palette import class_colour
 from semisup_core.project.library import Library
 from semisup_core.runtime.live import Live
@@ -71,7 +74,9 @@ def desk_reply(
         citations = references_of(project.workspace, state.corpus).citations
         foot = card_feet(project.workspace, state, member.name)
         reply |= {
-            part: [_sent(card, has_text, citations.get(card.id)) | foot(card) for card in cards]
+            part: [
+                _sent(state, card, has_text, citations.get(card.id)) | foot(card) for card in cards
+            ]
             for part, cards in vars(offer).items()
         }
     return reply
@@ -93,9 +98,17 @@ def _finding(project: Live, state: State) -> dict[str, Any]:
     }
 
 
-def _sent(card: Card, has_text: set[int], citation: Citation | None) -> dict[str, Any]:
+def _sent(
+    state: State, card: Card, has_text: set[int], citation: Citation | None
+) -> dict[str, Any]:
     sent = vars(card) | ({"text": None} if card.id in has_text else {})
-    if citation and citation.title and card.text.startswith(citation.title):
+    if has_cells(card.text):
+        suggested = next(iter(card.likeliest), None)
+        sent |= {
+            "text": shown(card.text),
+            "figure": figure(card.text, typical_of(state, suggested)),
+        }
+    elif citation and citation.title and card.text.startswith(citation.title):
         sent["reference"] = {"title": citation.title, "source": citation.source}
     return sent
 

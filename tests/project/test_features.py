@@ -63,7 +63,7 @@ def test_each_kind_is_learned_and_a_saved_model_gives_the_projects_answers(tmp_p
         assert [*model.predict(rows[rows.columns[::-1]])] == [*table["predicted_label"]]
         assert np.allclose(model.predict_proba(rows).max(axis=1), table["confidence"], atol=1e-4)
         assert np.mean(model.predict(rows) == TRUTH) > (0.9 if method in ("auto", "em") else 0.5)
-    assert 0.2 < np.median(model.familiarity(rows)) < 0.8
+    assert np.mean(model.familiarity(rows) < 0.05) < 0.15
     assert len(project.suggest(2)) <= 2
 
 

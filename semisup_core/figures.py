@@ -1,0 +1,119 @@
+"""A row with features as people look at it: lines, blocks of letters, and a small table."""
+
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from html import escape
+from itertools import zip_longest
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from semisup_core.documents import Cell, Document, spelled, split
+
+WIDTH, HEIGHT, MOST_POINTS = 640, 150, 400
+LINE = "#7d8590"
+"""It shows on a light page and on a dark one, which an image can't tell apart."""
+BLOCK, MOST_LETTERS, MOST_CELLS, MOST_CHARACTERS = 10, 1_000, 60, 5_000
+SMALL = "font-size:.75rem;font-weight:400;opacity:.75;line-height:1.3"
+
+
+class Beside(NamedTuple):
+    """Another row, whose series are drawn as dashed lines."""
+
+    title: str
+    colour: str
+    document: str
+
+
+@lru_cache(maxsize=512)  # The desk asks for the same cards after every key.
+def figure(document: str, beside: tuple[Beside, ...] = ()) -> str:
+    """Return a row as HTML, in which all that came from the user is escaped."""
+    row, others = split(document), [(one, split(one.document).series()) for one in beside]
+    parts = [f'<div dir="auto">{escape(row.text[:MOST_CHARACTERS])}</div>'] * bool(row.text)
+    for name, values in row.series().items():
+        parts.append(_chart(name, values, [(one, own[name]) for one, own in others if name in own]))
+    parts += map(_blocks, row.sequences.values())
+    parts.append(_table(row.singles()))
+    return f'<div class="figure" style="display:grid;gap:.5rem">{"".join(parts)}</div>'
+
+
+def centroid(documents: Sequence[str]) -> str:
+    """Return the row of mean numbers, and of the commonest categories and letters."""
+    rows = [*map(split, documents)]
+    cells = {name: _mean([row.cells.get(name) for row in rows]) for name in rows[0].cells}
+    sequences = {
+        name: "".join(map(_commonest, zip_longest(*letters, fillvalue="")))
+        for name in rows[0].sequences
+        for letters in [[row.sequences.get(name, "")[:MOST_LETTERS] for row in rows]]
+    }
+    return Document("", cells, sequences).joined()
+
+
+def _mean(cells: list[Cell]) -> Cell:
+    if vectors := [cell for cell in cells if isinstance(cell, list)]:
+        return [*map(fmean, zip(*vectors, strict=False))]
+    filled = [cell for cell in cells if cell is not None]
+    numbers = [cell for cell in filled if isinstance(cell, float)]
+    if 2 * len(numbers) > len(filled):
+        return float(f"{sum(numbers) / len(numbers):.6g}")
+    return _commonest(filled) if filled else None
+
+
+def _commonest(values: Sequence[Any]) -> Any:
+    return Counter(values).most_common(1)[0][0]
+
+
+def _chart(
+    name: str, values: list[float | None], others: list[tuple[Beside, list[float | None]]]
+) -> str:
+    known = [v for line in (values, *(own for _, own in others)) for v in line if v is not None]
+    low, high = min(known), max(known)
+
+    def line(series: list[float | None], style: str) -> str:
+        points = " ".join(
+            f"{WIDTH * at / max(len(series) - 1, 1):.0f},"
+            f"{4 + (HEIGHT - 8) * (high - value) / (high - low or 1):.1f}"
+            for at, value in [*enumerate(series)][:: len(series) // MOST_POINTS + 1]
+            if value is not None
+        )
+        return f'<polyline points="{points}" vector-effect="non-scaling-stroke" {style}/>'
+
+    dashed = 'stroke-width="1.6" stroke-dasharray="5 3"'
+    lines = [line(own, f'stroke="{one.colour}" {dashed}') for one, own in others]
+    lines.append(line(values, f'stroke="{LINE}" stroke-width="2.6"'))
+    # An image, since Streamlit strips an <svg> from a page.
+    svg = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" fill="none" '
+        f'stroke-linejoin="round">{"".join(lines)}</svg>'
+    )
+    keys = "".join(
+        f' &ensp;<b style="color:{colour};white-space:nowrap">- -</b>&nbsp;{escape(title)}'
+        for title, colour in dict.fromkeys(one[:2] for one, _ in others)
+    )
+    return (
+        f'<div><img alt="A line of {escape(name)}" style="display:block;width:100%;max-width:'
+        f'{WIDTH}px" src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}">'
+        f'<div style="{SMALL}">{escape(name)}, on a scale from {low:.3g} to {high:.3g}{keys}</div>'
+        "</div>"
+    )
+
+
+def _blocks(letters: str) -> str:
+    blocks = "".join(
+        f'<div><div style="{SMALL}">{at + 1}</div>{escape(letters[at : at + BLOCK])}</div>'
+        for at in range(0, min(len(letters), MOST_LETTERS), BLOCK)
+    )
+    style = "display:flex;flex-wrap:wrap;gap:.3rem .8rem;font-family:monospace;font-size:.9em"
+    return f'<div style="{style}">{blocks}{"…" * (len(letters) > MOST_LETTERS)}</div>'
+
+
+def _table(cells: dict[str, Cell]) -> str:
+    pairs = "".join(
+        f'<div><div style="{SMALL}">{escape(name)}</div>'
+        f"<bdi>{escape(spelled(cell)[:80])}</bdi></div>"
+        for name, cell in [*cells.items()][:MOST_CELLS]
+    )
+    more = f"and {len(cells) - MOST_CELLS:,} more" * (len(cells) > MOST_CELLS)
+    style = "display:flex;flex-wrap:wrap;gap:.4rem 1.6rem;font-size:.85em"
+    return pairs and f'<div style="{style}">{pairs}{more}</div>'
