@@ -4,7 +4,7 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands, library
-from semisup_core.importing import LANGUAGES, encoders, language_advice
+from semisup_core.importing import LANGUAGES, encoders, language_advice, project_inputs
 from semisup_core.project import Live
 
 
@@ -74,11 +74,14 @@ def show_settings(project: Live) -> None:
         # Keyed by the stored values, so that a change made in another tab is shown, not undone.
         key = f"{settings.uid}-{settings.name}-{settings.language}-{settings.encoder}"
         left, right = st.columns([1, 2], gap="large")
-        with left:
-            name = st.text_input("Project name", settings.name, 80, f"name-{key}").strip()
-            language = choose_language(settings.language, key=f"language-{key}")
-        with right:
-            encoder = choose_encoder(settings.encoder, language, key=f"encoder-{key}")
+        name = left.text_input("Project name", settings.name, 80, f"name-{key}").strip()
+        language, encoder = settings.language, settings.encoder
+        inputs = project_inputs(project.workspace.imports())
+        if has_text := not inputs or inputs.has_text:
+            with left:
+                language = choose_language(language, key=f"language-{key}")
+            with right:
+                encoder = choose_encoder(encoder, language, key=f"encoder-{key}")
         if (name, language, encoder) != (settings.name, settings.language, settings.encoder):
             _change(project, name=name, language=language, encoder=encoder)
         if project.state().multi_label:
@@ -87,8 +90,9 @@ def show_settings(project: Live) -> None:
             "Allow several classes for one document", type="tertiary", icon=":material/checklist:"
         ):
             _confirm_switch(project)
-        with st.expander("Another encoder"):
-            _choose_other_encoder(project, settings.encoder, key)
+        if has_text:
+            with st.expander("Another encoder"):
+                _choose_other_encoder(project, settings.encoder, key)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(f"Kept in {plain(str(project.workspace.folder))}", width="stretch")

@@ -2,7 +2,7 @@
 
 from semisup_core.files.reading import outline, read_table
 from semisup_core.files.table import SEPARATORS, TEXT_UNITS, Layout, ReadOptions, Row, Table, Upload
-from semisup_core.importing.inputs import reading_for
+from semisup_core.importing.inputs import project_inputs, reading_for
 from semisup_core.importing.language import language_advice
 from semisup_core.importing.planning import needs_several_classes, preview_import
 from semisup_core.importing.removal import loss_from_removing

@@ -8,7 +8,7 @@ from semisup_core.documents import has_cells, shown
 from semisup_core.figures import figure
 from semisup_core.files.citation import Citation
 from semisup_core.labeling.card_feet import card_feet
-from semisup_core.labeling.cards import Card
+from semisup_core.labeling.cards import Card, Purpose
 from semisup_core.labeling.filters import NO_FILTER, Filter
 from semisup_core.labeling.finding.goal import goal_of, highlighted_words
 from semisup_core.labeling.finding.order import newest_ranking, recall_line
@@ -23,6 +23,9 @@ from semisup_core.project.library import Library
 from semisup_core.runtime.live import Live
 from semisup_core.store.checks import CHECK_EVERY
 from semisup_core.store.state import State
+
+MOST_TYPICAL = 5
+"""Up to so many classes, a card with no suggestion has the typical shape of each."""
 
 
 def class_choices(state: State) -> list[dict[str, Any]]:
@@ -103,10 +106,13 @@ def _sent(
 ) -> dict[str, Any]:
     sent = vars(card) | ({"text": None} if card.id in has_text else {})
     if has_cells(card.text):
-        suggested = next(iter(card.likeliest), None)
+        classes = card.likeliest[:1]
+        if not classes and card.purpose == Purpose.TEACH and len(state.classes) <= MOST_TYPICAL:
+            classes = tuple(state.classes.by_id)
+        beside = tuple(line for class_id in classes for line in typical_of(state, class_id))
         sent |= {
             "text": shown(card.text),
-            "figure": figure(card.text, typical_of(state, suggested)),
+            "figure": figure(card.text, beside),
         }
     elif citation and citation.title and card.text.startswith(citation.title):
         sent["reference"] = {"title": citation.title, "source": citation.source}
