@@ -14,7 +14,6 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 from sklearn.semi_supervised import LabelSpreading
 
 from benchmarks.datasets import data_parser, load
-from benchmarks.papers.output import markdown
 from semisup_core import Project
 
 LABELS = {"ecg500": 20, "satimage": 60, "splice": 60}
@@ -72,7 +71,7 @@ def main() -> None:
     for name, run in runs.items():
         gains = run["sulu"] - run["network"]
         print(f"{name}: SULU gains {gains.mean():.1f}, with a standard error of {gains.sem():.1f}")
-    print(markdown("Accuracy", table.assign(mean=table.mean(axis=1)).rename_axis(columns="Method")))
+    print(table.assign(mean=table.mean(axis=1)).round(1).to_string())
 
 
 if __name__ == "__main__":

@@ -43,7 +43,9 @@ if basis is None:
 score = pieces.add(partial(standings.score, method)).value
 if score:
     show_accuracy(score, state)
-    for column, question in zip(st.columns(len(Question), border=True), Question, strict=True):
+    has_words = (space := project.space().value) is None or space.has_words
+    questions = [one for one in Question if has_words or one != Question.BACKGROUND]
+    for column, question in zip(st.columns(len(questions), border=True), questions, strict=True):
         with column:
             show_finding(question, pieces.add(partial(standings.finding, question, method)))
 

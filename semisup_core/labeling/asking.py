@@ -12,6 +12,7 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from semisup_core.arrays import Ints
+from semisup_core.documents import shown
 from semisup_core.errors import SemisupError
 from semisup_core.files.labels import class_key
 from semisup_core.models.fit import teaching_positions
@@ -88,7 +89,7 @@ class Request:
         corpus, preamble = self.state.corpus, self._preamble()
 
         def ask(position: int) -> str:
-            text = {"role": "user", "content": corpus.texts[position][:TEXT_CHARACTERS]}
+            text = {"role": "user", "content": shown(corpus.texts[position])[:TEXT_CHARACTERS]}
             messages: Any = [*preamble, text]
             reply = client.chat.completions.create(model=endpoint.model, messages=messages)
             said = _THINKING.sub("", reply.choices[0].message.content or "").strip()
@@ -130,7 +131,10 @@ class Request:
         messages = [{"role": "system", "content": f"{task}\n\n{classes}"}]
         for position in self.examples.tolist():
             messages += [
-                {"role": "user", "content": state.corpus.texts[position][:EXAMPLE_CHARACTERS]},
+                {
+                    "role": "user",
+                    "content": shown(state.corpus.texts[position])[:EXAMPLE_CHARACTERS],
+                },
                 {"role": "assistant", "content": state.label_name(position) or ""},
             ]
         return messages

@@ -244,9 +244,10 @@ def _fit_on_one_view(fit: Callable[[Training], Linear], training: MultiTraining)
 
 
 def _fit(training: Training, others: Ints) -> Linear:
-    if columns := training.space.columns:
-        return fit_mixture(training, columns, others)
     terms = training.space.terms
+    if columns := training.space.columns:
+        length = 2 * float(training.space.texts[terms].sum()) / len(training.space.texts)
+        return fit_mixture(training, ScaledCounts(terms, length, terms.damping()), columns, others)
     if not terms.stems:
         return Linear(terms, np.zeros((0, training.n_classes)), np.zeros(training.n_classes))
     rows = np.concatenate([training.labeled, others.astype(np.intp)])

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import linalg, sparse
 from scipy.special import softmax
 
-from semisup_core.arrays import Floats, Ints
+from semisup_core.arrays import Floats, Ints, Sparse
 from semisup_core.methods.linear import Linear
 from semisup_core.methods.training import Training
 from semisup_core.space.columns import Columns, Joined
@@ -20,19 +20,20 @@ ROUNDS = 10
 SHRINKAGE = 0.3
 """Added to each standard score's variance, since few rows can't fill a covariance."""
 UNLABELED_WEIGHT = 1.0
-"""Where there are numbers, the unlabeled rows together count for at most this many times the
+"""With numbers and no text, the unlabeled rows together count for at most this many times the
 labels. Classes are seldom Gaussian, and at full weight EM would trade them for clusters."""
 
 
-def fit_mixture(training: Training, columns: Columns, others: Ints) -> Linear:
+def fit_mixture(training: Training, words: View[Sparse], columns: Columns, others: Ints) -> Linear:
     space, n_labeled = training.space, len(training.labeled)
     texts = space.texts.take(np.concatenate([training.labeled, others.astype(np.intp)]))
     numbers = texts[columns.numbers].astype(np.float64)
     # K-mers overlap, so beside the positions they would count each letter again.
-    units: dict[View[Any], float] = {space.terms: 1.0, columns.levels: 1 / columns.levels.scale}
+    units: dict[View[Any], float] = {words: 1.0, columns.levels: 1 / columns.levels.scale}
     units |= {} if columns.levels.aligned else {columns.kmers: len(columns.kmers.kmers) ** 0.5}
     counts = [unit * sparse.csr_array(texts[view]) for view, unit in units.items()]
-    weight = min(1, UNLABELED_WEIGHT * n_labeled / max(len(others), 1)) if numbers.size else 1
+    is_numeric = numbers.size and not space.has_words
+    weight = min(1, UNLABELED_WEIGHT * n_labeled / max(len(others), 1)) if is_numeric else 1
 
     memberships = np.zeros((len(texts), training.n_classes))
     memberships[np.arange(n_labeled), training.classes] = 1
