@@ -18,7 +18,7 @@ from benchmarks.accuracy.measures import calibration_error
 from benchmarks.accuracy.task import GIVEN, SEEDS, SETS, Task
 from benchmarks.datasets import data_parser, draw_labels
 from semisup_core.arrays import Ints
-from semisup_core.methods.auto import fit, self_training, weighting
+from semisup_core.methods.auto import fit, self_training, sizes, weighting
 
 WHOLE = "nothing"
 NAMES = "names only"
@@ -51,8 +51,8 @@ def removals(with_encoder: bool) -> dict[str, AbstractContextManager[Any]]:
         **{f"the ridge's {name} view": without_views(name) for name in views},
         "the ridge's words and phrases": without_views("words", "phrases"),
         "learned view weights": patch.object(weighting, "PRIOR_WIDTH", 1e-3),
-        "the ridge in the blend": blended(1e-6, 1),
-        "self-training": blended(1, 0),
+        "the ridge in the blend": blended(1e-6, 1, 1),
+        "self-training": blended(1, 0, 1),
         "all rounds but one": patch.multiple(fit, ROUNDS=1, CV_ROUNDS=1),
         "phrases in naive Bayes": patch.object(self_training, "COUNTED", {"words": 1.0}),
         "naive Bayes": patch.dict(centroid_share, dict.fromkeys(centroid_share, 1e4)),
@@ -60,6 +60,7 @@ def removals(with_encoder: bool) -> dict[str, AbstractContextManager[Any]]:
         "whitening of the centroids": patch.object(self_training, "WHITENING_FLOOR", 1e4),
         "alignment with class sizes": patch.object(self_training, "ALIGNMENT", 0),
         "estimated class sizes": patch.object(fit, "class_sizes", even_sizes),
+        "boosts for rare classes": patch.object(sizes, "MOST_BOOST", 0),
         "cross-validating the blend": patch.object(fit, "_folds", lambda _: []),
     }
 

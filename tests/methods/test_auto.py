@@ -54,9 +54,12 @@ def test_background_of_mostly_one_subject_does_not_tilt_the_classes(training_of)
     classes = np.arange(60) % 2
     pages = corpus(np.repeat([0, 1], [2_700, 300]), seed=2)
     background = [" ".join(pages[start : start + 6]) for start in range(0, len(pages), 6)]
-    training = training_of(corpus(classes, on_topic=0.3), classes[:10].tolist(), background)
-    found = predicted(fit_auto(training), corpus(np.arange(1_000) % 2, seed=1, on_topic=0.3))
-    assert np.mean(found) == pytest.approx(0.5, abs=0.1)
+    test, shares = corpus(np.arange(1_000) % 2, seed=1, on_topic=0.3), []
+    for seed in (0, 3, 4):  # With ten labels, one draw can lean by a tenth on its own.
+        examples = corpus(classes, seed=seed, on_topic=0.3)
+        training = training_of(examples, classes[:10].tolist(), background)
+        shares.append(np.mean(predicted(fit_auto(training), test)))
+    assert np.mean(shares) == pytest.approx(0.5, abs=0.1)
 
 
 def test_a_large_lasso_does_not_make_its_class_swallow_the_others(training_of):

@@ -13,7 +13,7 @@ from semisup_core.methods.auto.model import Auto, Part
 from semisup_core.methods.auto.ridge import Ridge
 from semisup_core.methods.auto.scorer import rows_of
 from semisup_core.methods.auto.self_training import Unlabeled, label_weight, self_train
-from semisup_core.methods.auto.sizes import class_sizes
+from semisup_core.methods.auto.sizes import class_sizes, clear_skew, rare_class_boosts
 from semisup_core.methods.auto.training_set import TrainingSet, training_set_of
 from semisup_core.methods.auto.weighting import choose_weights
 from semisup_core.methods.training import Training
@@ -22,12 +22,13 @@ MAX_UNLABELED = 10_000
 """The rows that self-training reads. More reach rarer words, and slow every refit."""
 ROUNDS = 7
 """Rounds of self-training. More carry the labels further, and give errors time to grow."""
-PRIOR_BLEND = (0.25, 0.9)
+PRIOR_BLEND = (0.25, 0.9, 0.3)
 """Log odds for each unit of spread in the ridge's scores and in the self-trained ones, before
-cross-validation. The first serves classes that cut across topics, and the second topics."""
+cross-validation. The first serves classes that cut across topics, and the second topics. The third
+is for the log class sizes, on which a model that has learned little should fall back."""
 AMPLE_LABELS = 15_000
 """The labels from which one fold is no more than a fiftieth of them."""
-NUMERIC_BLEND = (1.5, 0.2)
+NUMERIC_BLEND = (1.5, 0.2, 0.3)
 """The same for rows of numbers, whose kernels have learned from the unlabeled rows already."""
 CV_FOLDS = 3
 """More folds hide fewer labels at a time, and each costs a self-training."""
@@ -60,7 +61,7 @@ def fit_auto(training: Training) -> Auto:
     with ThreadPoolExecutor(1) as thread:  # Both are mostly products, which free the interpreter.
         blend = thread.submit(cross_validated_blend, train, ridge, unlabeled, sizes)
         self_trained, own_scores = self_train(train, unlabeled, scores, sizes, ROUNDS)
-    sharpness, reliance = blend.result()
+    sharpness, reliance, by_size = blend.result()
     sharpness /= unlabeled.spread(scores)
     parts = [
         Part(name, views[name], sharpness * columns, weights.views[name])
@@ -70,9 +71,11 @@ def fit_auto(training: Training) -> Auto:
         for name, columns in self_trained.weights.items()
     ]
     ridge_intercept = sharpness * supervised.intercept
-    intercept = ridge_intercept + reliance * self_trained.intercept
-    blended = sharpness * scores + reliance * own_scores
-    calibration = fit_calibration(train, blended[unlabeled.measured])
+    offsets = by_size * clear_skew(sizes)
+    blended = (sharpness * scores + reliance * own_scores + offsets)[unlabeled.measured]
+    boosts = rare_class_boosts(blended)
+    intercept = ridge_intercept + reliance * self_trained.intercept + offsets + boosts
+    calibration = fit_calibration(train, blended + boosts)
     return Auto(tuple(parts), intercept, ridge_intercept, weights.noise, sharpness, calibration)
 
 
@@ -86,7 +89,7 @@ def _unlabeled_rows(training: Training) -> Ints:
 def cross_validated_blend(
     train: TrainingSet, ridge: Ridge, unlabeled: Unlabeled, sizes: Floats
 ) -> list[float]:
-    """Return the multipliers of the ridge's scores and of the self-trained ones.
+    """Return the multipliers of the ridge's scores, the self-trained ones and the log sizes.
 
     Both learners are fitted again for each fold. Merely taking a label back out of the
     self-trained counts would flatter them, since the pseudo-labels around it began from it.
@@ -103,7 +106,9 @@ def cross_validated_blend(
         scores = supervised(few.views)
         self_trained, _ = self_train(train.without(fold), few, scores, sizes, CV_ROUNDS)
         held_out = rows_of(train.views, fold)
-        predicted.append([supervised(held_out) / few.spread(scores), self_trained(held_out)])
+        by_ridge = supervised(held_out) / few.spread(scores)
+        by_size = np.broadcast_to(clear_skew(sizes), by_ridge.shape)
+        predicted.append([by_ridge, self_trained(held_out), by_size])
     rows = np.concatenate(folds)
     return choose_blend(
         np.hstack(predicted), train.classes[rows], train.sample_weights[rows], prior

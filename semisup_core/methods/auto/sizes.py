@@ -18,6 +18,10 @@ PRIOR_UNEVENNESS = 0.1
 """The least spread of log sizes that is allowed for. More suits skewed corpora, less even ones."""
 STRETCH = 1.8
 """Undoes how soft predictions understate differences in log size, and magnifies their error."""
+MOST_BOOST = 0.4
+"""In log odds. More finds more of a rare class, and costs accuracy where little is known of it."""
+MAX_BOOSTED, HALF_BOOSTED = 3_000, 100
+"""The texts that boosts are worked out on at most, and the few at which they count for half."""
 
 
 def class_sizes(train: TrainingSet, scores: Floats) -> Floats:
@@ -38,3 +42,25 @@ def class_sizes(train: TrainingSet, scores: Floats) -> Floats:
     sizes = softmax(STRETCH * leads * unevenness / (unevenness + noise))
     shares: Floats = (len(scores) * sizes + n_labels) / (len(scores) + n_labels.sum())
     return shares
+
+
+def clear_skew(sizes: Floats) -> Floats:
+    """Return the log sizes about their mean, less what the estimate's error could explain."""
+    logs = np.log(sizes) - np.log(sizes).mean()
+    skew: Floats = logs - logs.clip(-NOISE, NOISE)
+    return skew
+
+
+def rare_class_boosts(scores: Floats) -> Floats:
+    """Return what to add to each class's log odds so that it wins about as often as it occurs.
+
+    An unsure model's best guess is nearly always a common class, so it would never find a rare one.
+    """
+    scores = scores[:: 1 + len(scores) // MAX_BOOSTED]
+    odds = softmax(4 * scores, axis=1)  # As good as picking the winner, and smooth.
+    expected, boosts = softmax(scores, axis=1).mean(axis=0) + 1e-9, np.zeros(scores.shape[1])
+    for _ in range(6):
+        factors = np.exp(4 * boosts)
+        wins = (1 / (odds @ factors)) @ odds * factors / len(odds) + 1e-9
+        boosts = (boosts + 0.3 * np.log(expected / wins)).clip(-MOST_BOOST, MOST_BOOST)
+    return boosts * len(scores) / (len(scores) + HALF_BOOSTED)

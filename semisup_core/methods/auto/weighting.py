@@ -18,7 +18,7 @@ PRIOR = {
     "words": 0.4,
     "phrases": 0.4,
     "openings": 0.3,
-    "tone": 0.05,
+    "tone": 0.1,
 }
 """The weights before any label. Dense views need few labels, and sparse ones draw finer lines."""
 COLUMN_PRIOR = {
