@@ -14,6 +14,7 @@ from semisup_core.space.groups import MAX_TEXTS, find_groups
 from semisup_core.wording import counted
 
 LONGEST_KEPT = 1_000
+FEWEST_FOR_A_SHARE = 20
 
 
 class Monitor:
@@ -83,8 +84,8 @@ class Monitor:
         return [line]
 
     def news(self) -> list[str]:
-        """Return how much is unfamiliar and its groups, unless nothing is."""
-        if not self._n_unfamiliar:
+        """Return how much is unfamiliar and its groups, unless nothing is or the file is tiny."""
+        if not self._n_unfamiliar or self._n_seen.total() < FEWEST_FOR_A_SHARE:
             return []
         texts = self._samples[True]
         groups = find_groups(texts, self._samples[False], self._language)
