@@ -5,6 +5,7 @@ from html import escape
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
@@ -31,6 +32,18 @@ def draw(figure: go.Figure, key: str, on_click: Callable[[], None] | None = None
     if on_click:
         options |= {"on_select": on_click, "selection_mode": "points"}
     st.plotly_chart(figure, **options)
+
+
+def show_percentages(table: pd.DataFrame) -> None:
+    """Show a table whose floats are fractions."""
+    fractions = table.select_dtypes(float).columns
+    percent = st.column_config.NumberColumn(format="%.1f%%")
+    st.dataframe(
+        table.assign(**{name: 100 * table[name] for name in fractions}),
+        hide_index=True,
+        column_config=dict.fromkeys(fractions, percent),
+        height="content" if len(table) <= 18 else 670,
+    )
 
 
 def curves_figure(curves: dict[str, dict[int, Estimate]]) -> go.Figure:

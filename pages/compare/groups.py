@@ -6,7 +6,7 @@ import streamlit as st
 from pages.common.columns import groups_or_question, read_dates_so
 from pages.common.messages import plain
 from pages.common.session import link_to
-from pages.compare.figures import draw, groups_figure, periods_figure
+from pages.compare.figures import draw, groups_figure, periods_figure, show_percentages
 from semisup_core.assessment import PERIODS, Groups, GroupShares
 from semisup_core.project import Live, Status, side_columns
 
@@ -84,15 +84,8 @@ def show_group_shares(status: Status[GroupShares]) -> None:
     )
     if not found.overall.corrected:
         table = table.drop(columns=["From", "To", "Beside the rest"])
-    fractions = table.select_dtypes(float).columns
-    table[fractions] *= 100
-    percent = st.column_config.NumberColumn(format="%.1f%%")
-    numbers.dataframe(
-        table,
-        hide_index=True,
-        column_config=dict.fromkeys(fractions, percent),
-        height="content" if len(table) <= 18 else 670,
-    )
+    with numbers:
+        show_percentages(table)
 
 
 def _show_chart(found: GroupShares) -> None:

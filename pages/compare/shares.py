@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from pages.common.session import link_to
-from pages.compare.figures import draw, shares_figure
+from pages.compare.figures import draw, shares_figure, show_percentages
 from pages.compare.following import Pieces
 from pages.compare.groups import choose_groups, show_group_shares
 from semisup_core.assessment import ClassPair, LiveStandings, Shares
@@ -51,15 +51,8 @@ def _show_shares(shares: Shares | None) -> None:
     )
     if not shares.corrected:
         table = table.drop(columns=["From", "To", "Uncorrected"])
-    fractions = table.select_dtypes(float).columns
-    table[fractions] *= 100
-    percent = st.column_config.NumberColumn(format="%.1f%%")
-    numbers.dataframe(
-        table,
-        hide_index=True,
-        column_config=dict.fromkeys(fractions, percent),
-        height="content" if len(table) <= 18 else 670,
-    )
+    with numbers:
+        show_percentages(table)
     if shares.pairs is not None:
         _show_pairs(shares.pairs)
 

@@ -92,8 +92,9 @@ def guess_features(values: Values) -> tuple[tuple[str, ...], str | None]:
     of_kind = {kind: [c for c in kinds if kinds[c] == kind] for kind in kinds.values()}
     n_numbers = len(of_kind.get("number", ()))
     is_series = any(kinds[run[0]] == "number" for run in runs_of(tuple(kinds)))
+    # Beside a series, a column of single words is more likely its rows' names.
     is_worded = any(
-        not is_series or median(len(cell.split()) for cell in values[column]) > 3
+        not is_series or any(" " in cell or not cell.isascii() for cell in values[column])
         for column in of_kind.get("text", ())
     )
     if is_worded:

@@ -1,8 +1,8 @@
 """Which rows of a file are documents that the project already has.
 
 Two rows are the same if they have the same id. Without ids, they are the same if they have the
-same text and agree in every other column that both files have, the label and its annotator
-aside. A document matches at most one row of a file, so repeats within a file stay.
+same text and agree in every other column that both files have, the label, its annotator
+and any guess aside. A document matches at most one row of a file, so repeats within a file stay.
 """
 
 import json
@@ -105,7 +105,8 @@ def _is_edit(old: str, new: str) -> bool:
 
 def _identities(old: Import, table: Table, *, by_id: bool) -> list[Identity]:
     """Return the ways in which two rows can be the same, the strictest first."""
-    columns = sorted(own_columns(old) & own_columns(table))
+    guesses = {old.layout.guess_column, table.layout.guess_column}
+    columns = sorted(own_columns(old) & own_columns(table) - guesses)
     has_ids = by_id and old.layout.id_column and table.layout.id_column
 
     def whole(entry: Entry) -> Hashable:

@@ -156,9 +156,7 @@ def _key(name: str) -> str:
 
 def _with_answers_counted(rows: list[Row], multi_label: bool) -> list[Row]:
     """Return rows whose `names` are those of their own answers, with none gathered into another."""
-    if not multi_label:
-        return rows
-    count = SetCount(answers_in([("", rows)]), Findings())
+    count = SetCount(answers_in([("", rows)]), Findings()) if multi_label else None
     return [gathered([("", [row])], Findings(), count)[0] for row in rows]
 
 

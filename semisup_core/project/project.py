@@ -37,6 +37,7 @@ from semisup_core.reporting.packaging import model_of
 from semisup_core.reporting.share_table import share_table
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Role
+from semisup_core.store.log import NONE
 
 
 class Project:
@@ -62,7 +63,7 @@ class Project:
     ) -> "Project":
         """Make a project in the folder `path`.
 
-        `encoder` is "minilm", or another Hugging Face name or local folder with an ONNX model.
+        `encoder` is "minilm", "best", "multilingual", or a model's Hugging Face name or folder.
         `language` chooses the stemmer and the stop words. With `multi_label`, a document has a
         list of classes wherever it would have one.
         """
@@ -137,6 +138,10 @@ class Project:
         request = Request.of(self._workspace.state(), max(n, 0))
         answers = fill_guesses(self._commands, request, Endpoint(url, model, key))
         return sum(bool(name) for names in answers for name in names)
+
+    def forget_guesses(self) -> None:
+        """Withdraw every guess."""
+        self._commands.forget_guesses()
 
     def files(self) -> pd.DataFrame:
         """What has been added, a row for each file or call, under the id that removes it."""
@@ -263,6 +268,26 @@ class Project:
     def describe(self, label: str, keywords: str = "") -> None:
         """Give a class, new or not, some keywords. `auto` then predicts it even with no labels."""
         self._commands.describe_class(label, keywords)
+
+    def rename_class(self, label: object, name: object) -> None:
+        """Give a class another name. If a class has that name already, the two are merged."""
+        old, classes = self._class(label), self._workspace.state().classes
+        if (new := as_class_name(name)) is None:
+            raise SemisupError(f"{name!r} is no class name. Give one.")
+        if classes.id_of(new) in (NONE, old):
+            self._commands.edit_class(old, new, classes.by_id[old].keywords or "")
+        else:
+            self._commands.merge_class(old, classes.id_of(new))
+
+    def delete_class(self, label: object) -> None:
+        """Delete a class, and take it from the documents that have it."""
+        self._commands.delete_class(self._class(label))
+
+    def _class(self, label: object) -> int:
+        class_id = self._workspace.state().classes.id_of(as_class_name(label) or "")
+        if class_id == NONE:
+            raise SemisupError(f"There is no class {label!r}. Check its spelling.")
+        return class_id
 
     def labels(self) -> dict[int, Any]:
         """The class name, or list of names, of every labeled document by id. Checks are too."""

@@ -194,3 +194,16 @@ def test_an_unfinished_file_goes_on_sigterm_or_else_with_the_next_run(folder, st
     assert bool(list(folder.glob(".*"))) == (stop == "kill")
     predict("new.csv", "--out", "second.csv")
     assert not list(folder.glob(".*"))
+
+
+def test_a_file_that_names_its_annotator_is_scored_like_any_other(folder, tickets):
+    rows = [f"{text},{label}" for text, label in zip(*tickets(30, seed=2), strict=True)]
+    (folder / "plain.csv").write_text("\n".join(["text,label", *rows]))
+    (folder / "signed.csv").write_text(
+        "\n".join(["annotator,text,label", *(f"kim,{r}" for r in rows)])
+    )
+    plain, signed = (
+        predict(name, "--out", "out.csv").stdout for name in ("plain.csv", "signed.csv")
+    )
+    assert "Accuracy" in plain
+    assert signed == plain

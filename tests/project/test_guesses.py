@@ -174,3 +174,14 @@ def test_asking_needs_consent_resumes_and_keeps_checks_and_the_key_private(proje
     assert examples == {project.text(document_id) for document_id in range(1, 7)}
     assert not any(b"hunter2" in f.read_bytes() for f in project.path.rglob("*") if f.is_file())
     assert project.table()["guess"].fillna("")[6:9].tolist() == ["billing", "delivery", ""]
+
+
+def test_new_guesses_for_a_file_without_ids_replace_the_old_and_can_be_forgotten(tmp_path):
+    project = Project.create(tmp_path / "project")
+    frame = pd.DataFrame({"text": ["late parcel", "wrong fee"], "said": ["billing", "billing"]})
+    ids = project.add(frame, guess_column="said")
+    assert project.add(frame.assign(said=["delivery", "billing"]), guess_column="said") == ids
+    state = project._workspace.state()
+    assert state.guesses.spelled(state.corpus.text_keys) == ["delivery", "billing"]
+    project.forget_guesses()
+    assert len(project._workspace.state().guesses) == 0

@@ -137,3 +137,14 @@ def test_an_encoder_that_fails_is_done_without(tmp_path, tickets):
     project.add(texts, "labeled", labels)
     with pytest.warns(UserWarning, match="without the encoder"):
         assert project.train().predict(["refund my invoice"]).tolist() == ["billing"]
+
+
+def test_classes_are_renamed_merged_and_deleted(project):
+    a, b, c = project.add(["one fee", "two fees", "a parcel"], "labeled", ["fee", "bill", "post"])
+    project.rename_class("fee", "Fees")
+    assert project.labels() == {a: "Fees", b: "bill", c: "post"}
+    project.rename_class("Fees", "bill")
+    project.delete_class("post")
+    assert project.labels() == {a: "bill", b: "bill"}
+    with pytest.raises(SemisupError, match="no class 'post'"):
+        project.rename_class("post", "mail")
