@@ -53,7 +53,8 @@ class Walk:
         self.steps.append((ids, next(old for old, now in self.names.items() if now == name), bulk))
 
     def go(self, name):
-        visit(self.page, "Label")
+        if "/label" not in self.page.url:  # A click would draw the desk anew, at some later moment.
+            visit(self.page, "Label")
         view(self.page, name)
         if name == "Queue":
             expect(self.page.locator("#card:not(.empty)")).to_be_visible()
@@ -61,6 +62,7 @@ class Walk:
 
     def press_keys(self, page):
         for _ in range(self.rng.randint(2, 4)):
+            expect(page.locator("#choices button").first).to_be_visible()
             button = self.rng.choice(page.locator("#choices button").all())
             self.report([on_card(page)], button.locator(".name").inner_text())
             page.keyboard.press(button.locator("kbd").inner_text())

@@ -26,5 +26,7 @@ def test_the_separator_and_label_columns_are_chosen_for_several_classes():
 
 def test_one_class_shows_no_such_choices():
     app = AppTest.from_function(choices, args=(False,)).run()
-    assert [box.label for box in app.selectbox] == ["Label column", "Id column"]
-    assert len(app.multiselect) == 1
+    (features,) = app.expander
+    unfolded = [box for box in (*app.multiselect, *app.selectbox) if box not in list(features)]
+    titles = ["Text column (or several, to join)", "Label column", "Id column"]
+    assert [box.label for box in unfolded] == titles
