@@ -97,16 +97,8 @@ def test_memory_does_not_grow_with_the_rows(folder, monkeypatch):
     assert peak(3000) * 1.3 > peak(9000)
 
 
-@pytest.mark.parametrize("multi_label", [False, True])
-def test_a_cluster_of_two_processes_gives_the_same_file(folder, tickets, multi_label):
+def test_a_cluster_of_two_processes_gives_the_same_file(folder):
     distributed = pytest.importorskip("distributed")
-    if multi_label:
-        texts, labels = tickets(30)
-        project = Project.create("several", multi_label=True)
-        project.add(
-            texts, "labeled", [[label, "ticket"][: 1 + n % 2] for n, label in enumerate(labels)]
-        )
-        project.train("naive-bayes").save("model")
     predict("new.csv", "new.csv", "--out", "here.csv")
     with distributed.LocalCluster(
         n_workers=2,

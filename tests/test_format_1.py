@@ -1,4 +1,4 @@
-"""Files saved in each released format open whole. They are never regenerated."""
+"""Files saved in format 1 open whole. They are never regenerated."""
 
 import json
 import shutil
