@@ -37,8 +37,9 @@ MAX_FACTORED = 12_000
 ROUGH_TEXTS, ROUGH_FACTORS = 5_000, 48
 SPELLING_SHARE = 0.8
 PHRASE_SHARE = 0.5
-TOPIC_SHARE = 0.8
-"""The length of a text's topics beside its encoder vector, when neighbours are sought."""
+TOPIC_SHARE, TOPIC_SHARES = 0.55, {None: 0.8, "best": 0.2}
+"""The length of a text's topics beside its encoder vector, when neighbours are sought. The better
+the encoder, the less the corpus's own topics have to add."""
 COLUMN_SHARE = 0.4
 """And that of its feature columns."""
 
@@ -98,7 +99,8 @@ def fit_features(
     # Shuffled, so that no model holds anything in the order of the corpus.
     sample = np.random.default_rng(0).permutation(_sample(n_examples, len(texts), MAX_ANCHORS))
     anchors = texts.take(sample)
-    shares: dict[View[Floats], float] = {topics: TOPIC_SHARE} | ({meaning: 1} if meaning else {})
+    shares: dict[View[Floats], float] = {topics: TOPIC_SHARES.get(encoder or None, TOPIC_SHARE)}
+    shares |= {meaning: 1} if meaning else {}
     beside = _column_features(texts, n_examples, columns, progress) if columns else None
     shares |= beside.shares(COLUMN_SHARE) if beside else {}
     position = fit_position(anchors, shares, exact=meaning is not None)

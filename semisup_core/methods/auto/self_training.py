@@ -15,7 +15,7 @@ from semisup_core.methods.auto.training_set import TrainingSet
 
 COUNTED = {"words": 1.0, "phrases": 0.5, "levels": 1.0, "k-mers": 1.0}
 """What an occurrence counts for in naive Bayes. Phrases add word order, and repeat the words."""
-CENTROID_SHARE = {False: 0.25, True: 0.6}
+CENTROID_SHARE = {False: 0.25, True: 1.0}
 """The centroids' weight beside naive Bayes, without an encoder and with one. More favours broad
 subjects over single words. Without an encoder, positions mostly repeat what the words say."""
 WHITENING_FLOOR = 0.004

@@ -14,7 +14,7 @@ PRIOR = {
     "smoothed": 1.5,
     "neighbours": 0.3,
     "topics": 0.6,
-    "meaning": 0.8,
+    "meaning": 1.2,
     "words": 0.4,
     "phrases": 0.4,
     "openings": 0.3,

@@ -35,8 +35,8 @@ NAMED = {
         "Quick, for English",
     ),
     "best": Named(
-        "sentence-transformers/all-mpnet-base-v2",
-        "e8c3b32edf5434bc2275fc9bab85f82640a19130",
+        "intfloat/e5-base-v2",
+        "f52bf8ec8c7124536f0efb74aca902b2995e5bcd",
         TRANSFORMERS,
         440,
         "More accurate for English, above all on tone, and slower",
