@@ -88,7 +88,7 @@ def _chart(
         f'stroke-linejoin="round">{"".join(lines)}</svg>'
     )
     keys = "".join(
-        f' &ensp;<b style="color:{colour};white-space:nowrap">- -</b>&nbsp;{escape(title)}'
+        f' &ensp;<b style="color:{colour}">●</b>&nbsp;{escape(title)}'
         for title, colour in dict.fromkeys(one[:2] for one, _ in others)
     )
     return (

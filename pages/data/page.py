@@ -31,7 +31,7 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
     else:
         show_heading(project)
         state = project.workspace.state()
-        show_counts(state)
+        show_counts(project)
         show_language_advice(project)
         show_adding(project, state)
         show_news(project, state)

@@ -4,7 +4,8 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands, library
-from semisup_core.importing import LANGUAGES, encoders, language_advice, project_inputs
+from pages.data.contents import has_text
+from semisup_core.importing import LANGUAGES, encoders, language_advice
 from semisup_core.project import Live
 
 
@@ -76,8 +77,7 @@ def show_settings(project: Live) -> None:
         left, right = st.columns([1, 2], gap="large")
         name = left.text_input("Project name", settings.name, 80, f"name-{key}").strip()
         language, encoder = settings.language, settings.encoder
-        inputs = project_inputs(project.workspace.imports())
-        if has_text := not inputs or inputs.has_text:
+        if is_text := has_text(project):
             with left:
                 language = choose_language(language, key=f"language-{key}")
             with right:
@@ -90,7 +90,7 @@ def show_settings(project: Live) -> None:
             "Allow several classes for one document", type="tertiary", icon=":material/checklist:"
         ):
             _confirm_switch(project)
-        if has_text:
+        if is_text:
             with st.expander("Another encoder"):
                 _choose_other_encoder(project, settings.encoder, key)
 

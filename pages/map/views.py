@@ -109,12 +109,13 @@ def _known(layout: Embedding, n_examples: int) -> str:
 
 def _introduce(scene: Scene) -> None:
     n = scene.space.n_examples
-    st.subheader(counted(n, "text"), anchor=False)
+    noun = "text" if scene.space.has_words else "row"
+    st.subheader(counted(n, noun), anchor=False)
     alike = "Texts that use related words" if scene.space.has_words else "Rows that are alike"
     st.markdown(
         f"{alike} lie close together. Larger markers have a label.\n\n"
         ":material/lasso_select: **Drag** around a region to read and label it.\n\n"
-        ":material/ads_click: **Click** a text to open it with its neighbours.\n\n"
+        f":material/ads_click: **Click** a {noun} to open it with its neighbours.\n\n"
         ":material/zoom_in: **Scroll** to zoom in on finer regions."
     )
     if scene.layout.provisional:

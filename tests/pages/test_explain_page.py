@@ -79,7 +79,7 @@ def test_a_method_that_cannot_name_its_examples_has_them_weighed(project, ticket
     project.add(texts, "labeled", labels[:12] + [None] * 48)
     app = screen_showing("Auto says", tmp_path, "late parcel", tab := "Why this answer")
     app.selectbox[0].select("baseline")
-    wait_for("The closest labeled texts", app, tab)
+    wait_for("The closest labeled examples", app, tab)
     app.toggle[0].set_value(True)
     wait_for("lost by training again", app, tab)
 
