@@ -28,6 +28,7 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
         is_whole = status.value and not space.behind and status.value.training.space is space.value
         return status if is_whole else replace(status, value=None)
 
+    offer_review(project, state)
     top, bottom = st.columns(2, border=True), st.columns(2, border=True)
     offers = (
         partial(offer_table, project, method),
@@ -44,7 +45,6 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
                 offer(fit)
     with bottom[1]:
         offer_backup(project)
-    offer_review(project, state)
     if len(state.log.annotators) > 1:
         with st.container(border=True):
             offer_votes(project)
