@@ -17,7 +17,7 @@ from semisup_core.methods.auto.training_set import training_set_of
 
 POOL, HELD_OUT, BATCH = 4_000, 600, 25
 SEEDS = (3, 4, 5)
-SIGNS = ["MARGIN", "MARGIN_BY_LABELS", "MARGIN_BY_UNEVENNESS", "PEAK"]
+SIGNS = ["MARGIN", "MARGIN_BY_LABELS", "MARGIN_BY_UNEVENNESS", "PEAK", "CLASSES"]
 
 
 def answers(task: Task) -> Iterator[pd.DataFrame]:
@@ -31,9 +31,8 @@ def answers(task: Task) -> Iterator[pd.DataFrame]:
         on_corpus = model.scores(task.space.texts)[training.unlabeled]
         labels, unevenness = circumstances(training_set_of(training), on_corpus)
         _, margins, peaks = signs(scores := model.scores(task.test_texts))
-        table = pd.DataFrame(
-            np.c_[margins, margins * labels, margins * unevenness, peaks], None, SIGNS
-        )
+        columns = margins, margins * labels, margins * unevenness, peaks, np.log(len(present))
+        table = pd.DataFrame(dict(zip(SIGNS, columns, strict=True)))
         table["right"] = present[scores.argmax(axis=1)] == task.answers
         return table[np.isin(task.answers, present)], model.predict_proba(task.space.texts)
 

@@ -15,7 +15,8 @@ from semisup_core.methods.auto.scorer import centred
 from semisup_core.methods.auto.training_set import TrainingSet
 from semisup_core.records import record
 
-INTERCEPT, MARGIN, MARGIN_BY_LABELS, MARGIN_BY_UNEVENNESS, PEAK = -0.83, 2.01, 0.29, -2.78, 0.42
+INTERCEPT, MARGIN, MARGIN_BY_LABELS, MARGIN_BY_UNEVENNESS, PEAK = -0.48, 2.62, 0.22, -3.39, 0.3
+CLASSES = -0.2
 LEAST_SLOPE = 0.3
 MOST_RAISED = 2.0
 """Log odds for each unit of log margin. Where the labels show nothing, the margins are near 0."""
@@ -78,7 +79,8 @@ def fit_calibration(train: TrainingSet, scores: Floats) -> Calibration:
     slope = max(MARGIN + MARGIN_BY_LABELS * labels + MARGIN_BY_UNEVENNESS * unevenness, LEAST_SLOPE)
     n_held_out = float(train.validation_weights.sum())
     trust = n_held_out**2 / (n_held_out**2 + HALF_TRUSTED**2)
-    calibration = Calibration(INTERCEPT, slope, PEAK, trust, seen=1.0)
+    intercept = INTERCEPT + CLASSES * float(np.log(train.n_classes))
+    calibration = Calibration(intercept, slope, PEAK, trust, seen=1.0)
     if not n_held_out or len(train) > train.n_labeled:
         return calibration  # Whoever gives one label a class, or describes them, knows the classes.
     alone = np.count_nonzero(np.bincount(train.classes) == 1) / len(train)
