@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import zlib
+from functools import cache
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
@@ -48,26 +49,30 @@ def read_manifest(zipped: ZipFile) -> dict[str, Any]:
 
 
 def read_root(zipped: ZipFile, manifest: dict[str, Any]) -> Any:
-    objects: list[Any] = []
+    """Return the manifest's root. An object that it doesn't lead to is not read."""
 
     def decode(value: Any) -> Any:
         if isinstance(value, dict):
-            return objects[value["object"]]
+            return build(value["object"])
         return tuple(map(decode, value)) if isinstance(value, list) else value
 
-    # An object refers only to earlier ones, so one pass builds them all.
-    for entry in manifest["objects"]:
+    @cache
+    def build(number: int) -> Any:
+        entry = manifest["objects"][number]
         if entry["kind"] == "array":
             with zipped.open(entry["file"]) as stream:
-                objects.append(np.lib.format.read_array(stream, allow_pickle=False))
-        elif entry["kind"] == "csr":
+                return np.lib.format.read_array(stream, allow_pickle=False)
+        if entry["kind"] == "csr":
             matrix = csr_array(decode(entry["parts"]), shape=decode(entry["shape"]))
             matrix.check_format(full_check=True)
-            objects.append(matrix)
-        else:
-            fields = {name: decode(value) for name, value in entry["fields"].items()}
-            objects.append(KINDS[entry["kind"]](**fields))
-    return decode(manifest["root"])
+            return matrix
+        fields = {name: decode(value) for name, value in entry["fields"].items()}
+        return KINDS[entry["kind"]](**fields)
+
+    try:
+        return decode(manifest["root"])
+    finally:
+        build.cache_clear()  # The two functions hold each other, and would hold the arrays too.
 
 
 class _Writer:

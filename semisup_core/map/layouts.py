@@ -50,7 +50,7 @@ class LayoutJob(Job[Embedding]):
     """In a several-class project, the class whose labeled texts those are."""
 
     def run(self, results: Results, corpus: Corpus) -> Embedding:
-        space = results.get(SpaceJob(self.language), corpus)
+        space = SpaceJob(self.language).for_layout(results, corpus)
         vectors = self._vectors(results, corpus, space)
         if self.provisional:
             places = quick_places(vectors, space.n_examples)

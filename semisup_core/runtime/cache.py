@@ -13,7 +13,7 @@ from filelock import FileLock
 from semisup_core.files.archive import DAMAGE, read_manifest, read_root, write_archive
 from semisup_core.files.atomic import cannot_write
 
-RECIPE = 4
+RECIPE = 5
 """Raise this when a job's result changes for the same inputs, so that none is read stale."""
 ANY_CORPUS = "shared"
 
@@ -26,11 +26,14 @@ class Cache:
         digest = blake2b(f"{settings!r}{RECIPE}".encode(), digest_size=8).hexdigest()
         return self.folder / f"{corpus_key or ANY_CORPUS}-{kind}-{digest}.zip"
 
-    def read(self, path: Path) -> Any:
-        """What was stored, or None."""
+    def read(self, path: Path, first: int | None = None) -> Any:
+        """Return what was stored, or None. Of a tuple, only the `first` items may be asked for."""
         try:
             with ZipFile(path) as zipped:
-                return read_root(zipped, read_manifest(zipped))
+                manifest = read_manifest(zipped)
+                if first:
+                    manifest["root"] = manifest["root"][:first]
+                return read_root(zipped, manifest)
         except DAMAGE:
             return None
 

@@ -61,6 +61,9 @@ class Results:
             result = self._remember(job, corpus, job.unpack(packed, corpus))
         return cast(T | None, result)
 
+    def holds(self, job: Job[Any], corpus: Corpus) -> bool:
+        return (corpus.key, job) in self._known
+
     def forget(self, job: Job[Any], corpus: Corpus) -> None:
         self._known = {key: old for key, old in self._known.items() if key[1] != job}
         with suppress(OSError):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -54,14 +55,27 @@ class SpaceJob(Job[Space]):
 
     def pack(self, result: Space) -> Any:
         parts = tuple((f.name, getattr(result, f.name)) for f in fields(Space) if f.name != "texts")
-        return parts, tuple(result.texts.known.items())
+        others = dict(result.texts.known)
+        for_layout = tuple(
+            (view, others.pop(view))
+            for view in (result.terms, result.weighted, result.columns)
+            if view in others
+        )
+        return parts, for_layout, tuple(others.items())
 
     def unpack(self, packed: Any, corpus: Corpus) -> Space:
-        parts, known = packed
+        parts, *matrices = packed
+        known = dict(chain(*matrices))
         examples = corpus.examples[: dict(parts)["n_examples"]]
-        return Space(
-            texts=Texts([*examples, *self._background(corpus)], dict(known)), **dict(parts)
-        )
+        return Space(texts=Texts([*examples, *self._background(corpus)], known), **dict(parts))
+
+    def for_layout(self, results: Results, corpus: Corpus) -> Space:
+        """Return the space, sparing a worker the gigabytes of matrices that no map needs."""
+        if not results.holds(self, corpus) and (
+            packed := results.cache.read(results.path(self, corpus), first=2)
+        ):
+            return self.unpack(packed, corpus)
+        return results.get(self, corpus)
 
     def _earlier(self, results: Results, corpus: Corpus) -> Space | None:
         """Return the cached space of the corpus as it was before its newest files."""

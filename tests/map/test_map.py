@@ -2,6 +2,7 @@ import json
 import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -19,6 +20,8 @@ from semisup_core.map.selection import (
 )
 from semisup_core.map.standalone import map_fragment
 from semisup_core.project.commands import Commands
+from semisup_core.runtime.space_job import SpaceJob
+from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.log import NONE
 
 
@@ -192,3 +195,13 @@ def test_texts_cannot_break_out_of_the_standalone_map(workspace):
     assert "<b>bold" not in html
     shown = json.loads(re.search(r"^chart\.show\((.*)\);$", html, re.MULTILINE)[1])
     assert shown["documents"]["texts"] == [text, "plain"]
+
+
+def test_a_worker_reads_only_the_matrices_that_a_map_needs(filled):
+    corpus, job = filled.state().corpus, SpaceJob("english")
+    whole, layout = filled.space(corpus), replace(layout_job(filled), provisional=True)
+    workers = Workspace(filled.folder).results
+    light = job.for_layout(workers, corpus)
+    assert set(light.texts.known) == {light.terms, light.weighted}
+    assert job.for_layout(filled.results, corpus) is whole
+    assert layout.run(workers, corpus).key == layout.run(filled.results, corpus).key
