@@ -49,7 +49,7 @@ def fit_auto(training: Training) -> Auto:
     texts = training.space.texts.take(rows)
     examples = ~np.isin(rows, training.background)
     matrices = {name: texts[view] for name, view in views.items()}
-    unlabeled = Unlabeled(matrices, examples, label_weight(train, len(rows)))
+    unlabeled = Unlabeled(matrices, examples, label_weight(train, examples))
     scores = supervised(unlabeled.views)
     counted, counted_scores = train, scores
     # A lasso makes its class look too large, so sizes do without it if every class can.
@@ -57,9 +57,12 @@ def fit_auto(training: Training) -> Auto:
     if len(bulk) and len(set(np.delete(train.classes, bulk))) == train.n_classes:
         counted, counted_scores = train.without(bulk), ridge.scorer_without(bulk)(unlabeled.views)
     sizes = class_sizes(counted, counted_scores[np.isin(rows, training.unlabeled)])
+    # As the labels cover the corpus, from a quarter to a half, the ridge learns the sizes itself.
+    covered = len(training.labeled) / max(len(training.labeled) + len(training.unlabeled), 1)
+    skew = np.clip(2 - 4 * covered, 0, 1) * clear_skew(sizes)
 
     with ThreadPoolExecutor(1) as thread:  # Both are mostly products, which free the interpreter.
-        blend = thread.submit(cross_validated_blend, train, ridge, unlabeled, sizes)
+        blend = thread.submit(cross_validated_blend, train, ridge, unlabeled, sizes, skew)
         self_trained, own_scores = self_train(train, unlabeled, scores, sizes, ROUNDS)
     sharpness, reliance, by_size = blend.result()
     sharpness /= unlabeled.spread(scores)
@@ -71,7 +74,7 @@ def fit_auto(training: Training) -> Auto:
         for name, columns in self_trained.weights.items()
     ]
     ridge_intercept = sharpness * supervised.intercept
-    offsets = by_size * clear_skew(sizes)
+    offsets = by_size * skew
     blended = (sharpness * scores + reliance * own_scores + offsets)[unlabeled.measured]
     boosts = rare_class_boosts(blended)
     intercept = ridge_intercept + reliance * self_trained.intercept + offsets + boosts
@@ -87,9 +90,9 @@ def _unlabeled_rows(training: Training) -> Ints:
 
 
 def cross_validated_blend(
-    train: TrainingSet, ridge: Ridge, unlabeled: Unlabeled, sizes: Floats
+    train: TrainingSet, ridge: Ridge, unlabeled: Unlabeled, sizes: Floats, skew: Floats
 ) -> list[float]:
-    """Return the multipliers of the ridge's scores, the self-trained ones and the log sizes.
+    """Return the multipliers of the ridge's scores, the self-trained ones and the `skew`.
 
     Both learners are fitted again for each fold. Merely taking a label back out of the
     self-trained counts would flatter them, since the pseudo-labels around it began from it.
@@ -107,7 +110,7 @@ def cross_validated_blend(
         self_trained, _ = self_train(train.without(fold), few, scores, sizes, CV_ROUNDS)
         held_out = rows_of(train.views, fold)
         by_ridge = supervised(held_out) / few.spread(scores)
-        by_size = np.broadcast_to(clear_skew(sizes), by_ridge.shape)
+        by_size = np.broadcast_to(skew, by_ridge.shape)
         predicted.append([by_ridge, self_trained(held_out), by_size])
     rows = np.concatenate(folds)
     return choose_blend(

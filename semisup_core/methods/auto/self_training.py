@@ -29,8 +29,8 @@ PSEUDOCOUNT = 0.05
 LABEL_WEIGHT = 8.0
 """The most pseudo-labels that a label counts for. More resists drift, and learns less."""
 LABELS_SHARE = 0.5
-"""The labels together count for at most this share of the other texts, and at least one each.
-Otherwise many labels would drown out the background, and more of them would cost accuracy."""
+"""Beside background, the labels together count for at most this share of the other texts, and at
+least one each. Otherwise many labels would drown it out, and more of them would cost accuracy."""
 
 
 class Unlabeled:
@@ -67,8 +67,13 @@ class Unlabeled:
         return odds, self.example_share * np.log(factors) / SHARPNESS
 
 
-def label_weight(train: TrainingSet, n_unlabeled: int) -> float:
-    return float(np.clip(LABELS_SHARE * n_unlabeled / train.sample_weights.sum(), 1, LABEL_WEIGHT))
+def label_weight(train: TrainingSet, examples: Bools) -> float:
+    """`examples` says of each unlabeled text that it is no background."""
+    if examples.all():
+        return LABEL_WEIGHT
+    return float(
+        np.clip(LABELS_SHARE * len(examples) / train.sample_weights.sum(), 1, LABEL_WEIGHT)
+    )
 
 
 def self_train(
