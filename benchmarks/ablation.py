@@ -1,4 +1,4 @@
-"""What each part of `auto` earns: the accuracy lost without it. See docs/accuracy-benchmark.md.
+"""What each part of `auto` earns: the accuracy lost without it.
 
 It is scored on the pools' unlabeled rows, so it can guide tuning. No test row is used.
 """

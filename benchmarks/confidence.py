@@ -1,4 +1,4 @@
-"""Calibration, the promised precision, new topics and the shareable model. See docs/model.md."""
+"""Calibration, the promised precision, new topics and the shareable model."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -13,7 +13,8 @@ from sklearn.utils.extmath import randomized_svd
 from benchmarks.datasets import load
 from benchmarks.speed.table import Row, timed
 from semisup_core.arrays import Floats, Sparse
-from semisup_core.space.lsi import fit_projection
+from semisup_core.space.log_entropy import weigh
+from semisup_core.space.lsi import Projection, fit_projection
 from semisup_core.space.terms import fit_terms
 
 FACTORS = 200
@@ -31,14 +32,15 @@ def rows(data: Path) -> list[Row]:
 
 
 def _beside_scikit_learn(name: str, texts: list[str], target: str) -> Row:
-    def build() -> tuple[Sparse, Floats]:
-        projection, weighted = fit_projection(*fit_terms(texts), FACTORS)
-        return weighted, weighted @ projection.term_vectors
+    def build() -> tuple[Projection, Sparse, Floats]:
+        terms, counts = fit_terms(texts)
+        projection, weighted = fit_projection(terms, counts, FACTORS)
+        return projection, counts, weighted @ projection.term_vectors
 
-    ours, (weighted, vectors) = timed(build)
+    ours, (projection, counts, _) = timed(build)
     steps = make_pipeline(TfidfVectorizer(sublinear_tf=True, min_df=2), TruncatedSVD(FACTORS))
     peer, _ = timed(lambda: steps.fit_transform(texts))
-    work = f"Texts to {FACTORS} factors, {name} ({_energy(weighted, vectors):.1%} of the energy)"
+    work = f"Texts to {FACTORS} factors, {name} ({_energy(projection, counts):.1%} of the energy)"
     return Row(work, ours, "`TfidfVectorizer` + `TruncatedSVD`", peer, f"{target}, 97% kept")
 
 
@@ -52,7 +54,10 @@ def _beside_gensim(texts: list[str]) -> Row:
     return Row("The SVD step, newsgroups", ours, name, peer, "4× faster")
 
 
-def _energy(weighted: Sparse, vectors: Floats) -> float:
+def _energy(projection: Projection, counts: Sparse) -> float:
     """The squared length that the space keeps, as a share of what a converged SVD keeps."""
+    is_factored = projection.term_vectors.any(axis=1)  # Long texts' numbers are left out.
+    weighted = weigh(counts, projection.weighted.weights * is_factored)
+    vectors = weighted @ projection.term_vectors
     _, best, _ = randomized_svd(weighted, FACTORS, n_oversamples=50, n_iter=10, random_state=0)
     return float(np.square(vectors, dtype=np.float64).sum() / np.square(best).sum())

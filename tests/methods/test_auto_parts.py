@@ -11,6 +11,7 @@ from semisup_core.methods.auto import ridge
 from semisup_core.methods.auto.blend import choose_blend
 from semisup_core.methods.auto.ridge import Ridge, Weights, inner_products
 from semisup_core.methods.auto.scorer import rows_of
+from semisup_core.methods.auto.self_training import label_weight
 from semisup_core.methods.auto.sizes import class_sizes
 from semisup_core.methods.auto.training_set import TrainingSet
 from semisup_core.methods.auto.weighting import choose_weights, held_out_loss
@@ -107,3 +108,9 @@ def test_class_sizes_follow_the_corpus_as_far_as_the_labels_can_be_believed():
     assert sizes(20).sum() == pytest.approx(1)
     np.testing.assert_allclose(sizes(20), [0.7, 0.2, 0.1], atol=0.12)
     assert 1 / 3 < sizes(1)[0] < sizes(20)[0]
+
+
+def test_many_labels_give_way_only_to_background():
+    train = TrainingSet({}, np.arange(50) % 2, np.ones(50), 50, 2)
+    assert label_weight(train, np.ones(300, bool)) == 8
+    assert label_weight(train, np.arange(300) < 100) == 3  # Together half of the 300.
