@@ -9,7 +9,7 @@ import numpy as np
 import psutil
 import pytest
 
-from semisup_core import Project, load_model
+from semisup_core import Project, SemisupError, load_model
 from semisup_core.runtime.live import Live
 from semisup_core.runtime.workspace import Workspace
 
@@ -212,3 +212,12 @@ def test_reopening_rebuilds_nothing(project, monkeypatch):
     project.add(["a test text"], "test", ["billing"])
     monkeypatch.setattr("semisup_core.runtime.space_job.build_space", None)
     assert predicts(Project.open(project.path))
+
+
+def test_a_project_deleted_just_as_it_is_read_is_not_made_anew(tmp_path, monkeypatch):
+    project = Project.create(tmp_path / "odd ?#% näme")
+    (file := project.path / "project.sqlite").unlink()
+    monkeypatch.setattr(type(file), "is_file", lambda _: True)
+    with pytest.raises(SemisupError):
+        project.labels()
+    assert not file.exists()

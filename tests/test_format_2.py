@@ -71,7 +71,7 @@ def test_a_project_of_columns_keeps_its_cells_and_still_learns_from_them(project
     table = project.table()
     assert table["weight"].tolist() == [8.4, 4.6, 7.9, 3.8, 4.8, 5.5]
     assert project.labels() == {1: "horse", 2: "cat", 3: "horse", 4: "cat"}
-    rows = table.loc[[1, 4], ["text", "weight", "home", "dna"]].assign(text="care")
+    rows = table.loc[[1, 4], ["text", "weight", "home", "dna"]].assign(text="unheard")
     assert project.train().predict(rows).tolist() == ["horse", "cat"]
 
 

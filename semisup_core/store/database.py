@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
+from urllib.parse import quote
 
 from semisup_core.errors import SemisupError
 from semisup_core.files.atomic import replacing
@@ -99,9 +100,13 @@ class Database:
     def _connected(self) -> Iterator[sqlite3.Connection]:
         if not self._path.is_file():
             raise _gone(self.folder)
+        # A plain path would leave an empty file behind in a project that is being deleted.
+        uri = f"file:{quote(os.fsencode(self._path), safe='')}?mode=rw"
         with (
             _explained(self.folder),
-            closing(sqlite3.connect(self._path, BUSY_SECONDS, isolation_level=None)) as connection,
+            closing(
+                sqlite3.connect(uri, BUSY_SECONDS, isolation_level=None, uri=True)
+            ) as connection,
         ):
             yield connection
 

@@ -22,6 +22,10 @@ def wait_until_saved(page):
     expect(page.locator("#saved")).to_have_text("✓ All saved")
 
 
+def wait_until_still(page):
+    expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
 def visit(page, screen):
     page.get_by_role("link", name=screen, exact=True).click()
 

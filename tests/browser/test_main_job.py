@@ -6,8 +6,9 @@ import sys
 import pandas as pd
 from playwright.sync_api import expect
 
+from pages.data.contents import ROLES
 from semisup_core.locations import APP_FOLDER
-from tests.browser.screens import visit
+from tests.browser.screens import visit, wait_until_still
 
 SAMPLE = APP_FOLDER / "sample_data" / "veterinary"
 
@@ -34,6 +35,9 @@ def test_from_three_files_to_a_model_that_predicts_the_same(page, server, tmp_pa
         adding = page.get_by_role("button", name=f"Add {len(pd.read_csv(file))} rows")
         expect(adding).to_be_visible()
         page.get_by_role("radio", name=role.capitalize(), exact=True).click()
+        # The button is the role's own, so a click before it is drawn anew adds nothing.
+        expect(page.get_by_text(ROLES[role])).to_have_count(2)
+        wait_until_still(page)
         adding.click()
         expect(page.get_by_text(f"from {file.name}")).to_be_visible()
         expect(uploader).to_have_count(1)  # The used one stays, hidden, until the run ends.

@@ -104,7 +104,7 @@ def test_a_file_deleted_in_the_middle_of_a_read_is_named_as_deleted(project, mon
 
     def connect_and_delete(path, *arguments, **options):
         connection = connect(path, *arguments, **options)
-        path.unlink()
+        (project.path / "project.sqlite").unlink()
         return connection
 
     monkeypatch.setattr(sqlite3, "connect", connect_and_delete)
