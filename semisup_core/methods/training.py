@@ -33,6 +33,11 @@ class Training:
     guesses: Ints | None = None
     """Another model's class for each example, or `NO_GUESS`. Only `auto` reads them."""
 
+    @property
+    def coverage(self) -> float:
+        """The share of the examples that are labeled."""
+        return len(self.labeled) / max(len(self.labeled) + len(self.unlabeled), 1)
+
 
 class Predictor(Protocol):
     """A fitted method: a record that holds only what it needs to classify new texts."""

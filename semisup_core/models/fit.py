@@ -1,6 +1,7 @@
 """From a project's labels to a fitted method."""
 
 from collections.abc import Hashable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, fields
 from functools import cached_property
 from hashlib import blake2b
@@ -17,8 +18,9 @@ from semisup_core.space.space import Space
 from semisup_core.space.views import Texts
 from semisup_core.store.classes import Class
 from semisup_core.store.state import State
+from semisup_core.threads import one_blas_thread
 
-BATCH = 20_000
+BATCH, LEAST_BATCH = 20_000, 2_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +49,10 @@ class Fit:
 
 def corpus_probabilities(predictor: Predictor, space: Space) -> Floats:
     n = space.n_examples
-    batches = [slice(start, min(start + BATCH, n)) for start in range(0, n, BATCH)]  # No copies.
-    return np.concatenate([predictor.predict_proba(space.texts.take(rows)) for rows in batches])
+    size = min(BATCH, max(n // 2 + 1, LEAST_BATCH))
+    batches = (space.texts.take(slice(at, min(at + size, n))) for at in range(0, n, size))
+    with one_blas_thread(), ThreadPoolExecutor(2) as threads:
+        return np.concatenate([*threads.map(predictor.predict_proba, batches)])
 
 
 def teaching_positions(state: State) -> Ints:

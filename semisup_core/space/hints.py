@@ -5,11 +5,12 @@ from collections import Counter
 import numpy as np
 
 from semisup_core.arrays import Ints
+from semisup_core.space.space import Space
 from semisup_core.space.views import Texts
 from semisup_core.space.words import is_informative, words_of
 
 
-def informative_hints(hints: tuple[str, ...]) -> tuple[Ints, Texts]:
+def informative_hints(hints: tuple[str, ...], space: Space) -> tuple[Ints, Texts]:
     """Return the classes whose hints say something, unlike "B" or "label_0", and those hints."""
     pieces = [hint.replace("_", " ").split() for hint in hints]
     uses = Counter(piece for hint in pieces for piece in set(hint))
@@ -20,4 +21,7 @@ def informative_hints(hints: tuple[str, ...]) -> tuple[Ints, Texts]:
             uses[piece] < len(hints) and any(map(is_informative, words_of(piece))) for piece in hint
         )
     ]
-    return np.array(classes, np.int64), Texts([" ".join(pieces[at]) for at in classes])
+    strings = tuple(" ".join(pieces[at]) for at in classes)
+    # Kept with their views, which would otherwise be taken again for each new label.
+    texts = space.memo.get(("hints", strings), lambda: Texts(strings))
+    return np.array(classes, np.int64), texts

@@ -11,8 +11,8 @@ from semisup_core.methods.auto import ridge
 from semisup_core.methods.auto.blend import choose_blend
 from semisup_core.methods.auto.ridge import Ridge, Weights, inner_products
 from semisup_core.methods.auto.scorer import rows_of
-from semisup_core.methods.auto.self_training import label_weight
-from semisup_core.methods.auto.sizes import class_sizes
+from semisup_core.methods.auto.self_training import weight_of_a_label
+from semisup_core.methods.auto.sizes import class_sizes, clear_skew
 from semisup_core.methods.auto.training_set import TrainingSet
 from semisup_core.methods.auto.weighting import choose_weights, held_out_loss
 
@@ -112,5 +112,12 @@ def test_class_sizes_follow_the_corpus_as_far_as_the_labels_can_be_believed():
 
 def test_many_labels_give_way_only_to_background():
     train = TrainingSet({}, np.arange(50) % 2, np.ones(50), 50, 2)
-    assert label_weight(train, np.ones(300, bool)) == 8
-    assert label_weight(train, np.arange(300) < 100) == 3  # Together half of the 300.
+    assert weight_of_a_label(train, np.ones(300, bool)) == 8
+    assert weight_of_a_label(train, np.arange(300) < 100) == 3  # Together half of the 300.
+    assert weight_of_a_label(train, np.arange(300) < 299) == pytest.approx(8 - 5 / 15)
+
+
+@pytest.mark.parametrize(("coverage", "left"), [(0, 1), (0.25, 1), (0.375, 0.5), (0.5, 0), (1, 0)])
+def test_skew_fades_as_labels_cover_the_corpus(coverage, left):
+    sizes = softmax([1.0, 0.1, -1.1])  # The error of 0.4 explains all of the second.
+    assert clear_skew(sizes, coverage) == pytest.approx(left * np.array([0.6, 0, -0.7]))

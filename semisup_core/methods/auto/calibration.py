@@ -60,7 +60,8 @@ class Calibration:
 def signs(scores: Floats) -> tuple[Floats, Floats, Floats]:
     """Return how far the other classes trail each answer, its log margin, and how it stands out."""
     ordered = np.partition(scores, -1, axis=1)
-    others = ordered[:, :-1] - ordered[:, -1:]
+    # By column, since sums and maxima along short rows are slow.
+    others = np.asfortranarray(ordered[:, :-1] - ordered[:, -1:])
     margins = -others.max(axis=1)
     peaks = margins / (np.linalg.norm(centred(scores), axis=1) + 1e-3) * np.log(scores.shape[1])
     return others, np.log1p(margins), peaks

@@ -4,7 +4,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from semisup_core.arrays import Floats, Ints
 from semisup_core.methods.auto.blend import choose_blend
@@ -12,11 +11,12 @@ from semisup_core.methods.auto.calibration import fit_calibration
 from semisup_core.methods.auto.model import Auto, Part
 from semisup_core.methods.auto.ridge import Ridge
 from semisup_core.methods.auto.scorer import rows_of
-from semisup_core.methods.auto.self_training import Unlabeled, label_weight, self_train
+from semisup_core.methods.auto.self_training import Unlabeled, self_train, weight_of_a_label
 from semisup_core.methods.auto.sizes import class_sizes, clear_skew, rare_class_boosts
 from semisup_core.methods.auto.training_set import TrainingSet, training_set_of
 from semisup_core.methods.auto.weighting import choose_weights
 from semisup_core.methods.training import Training
+from semisup_core.threads import one_blas_thread
 
 MAX_UNLABELED = 10_000
 """The rows that self-training reads. More reach rarer words, and slow every refit."""
@@ -36,20 +36,18 @@ CV_LABELS, CV_UNLABELED, CV_ROUNDS = 300, 1_500, 3
 """The size of one fold's fit. A larger one is more like the real fit, and slower."""
 
 
-# NumPy and SciPy each have threads for matrices, which get in each other's way on small ones.
-@ThreadpoolController().wrap(limits=1, user_api="blas")  # type: ignore[untyped-decorator]
+@one_blas_thread()
 def fit_auto(training: Training) -> Auto:
     views = training.space.features.by_name
-    train = training_set_of(training)
-    weights = choose_weights(train)
-    ridge = Ridge(_sparing_the_fold(train), weights)
-    supervised = ridge.scorer()
-
     rows = _unlabeled_rows(training)
-    texts = training.space.texts.take(rows)
-    examples = ~np.isin(rows, training.background)
-    matrices = {name: texts[view] for name, view in views.items()}
-    unlabeled = Unlabeled(matrices, examples, label_weight(train, examples))
+    with ThreadPoolExecutor(1) as thread:
+        gathering = thread.submit(_unlabeled, training, rows)
+        train = training_set_of(training)
+        weights = choose_weights(train)
+        ridge = Ridge(_sparing_the_fold(train), weights)
+        supervised = ridge.scorer()
+
+    unlabeled = gathering.result()
     scores = supervised(unlabeled.views)
     counted, counted_scores = train, scores
     # A lasso makes its class look too large, so sizes do without it if every class can.
@@ -57,13 +55,12 @@ def fit_auto(training: Training) -> Auto:
     if len(bulk) and len(set(np.delete(train.classes, bulk))) == train.n_classes:
         counted, counted_scores = train.without(bulk), ridge.scorer_without(bulk)(unlabeled.views)
     sizes = class_sizes(counted, counted_scores[np.isin(rows, training.unlabeled)])
-    # As the labels cover the corpus, from a quarter to a half, the ridge learns the sizes itself.
-    covered = len(training.labeled) / max(len(training.labeled) + len(training.unlabeled), 1)
-    skew = np.clip(2 - 4 * covered, 0, 1) * clear_skew(sizes)
+    skew = clear_skew(sizes, training.coverage)
 
+    weight = weight_of_a_label(train, unlabeled.examples)
     with ThreadPoolExecutor(1) as thread:  # Both are mostly products, which free the interpreter.
-        blend = thread.submit(cross_validated_blend, train, ridge, unlabeled, sizes, skew)
-        self_trained, own_scores = self_train(train, unlabeled, scores, sizes, ROUNDS)
+        blend = thread.submit(cross_validated_blend, train, weight, ridge, unlabeled, sizes, skew)
+        self_trained, own_scores = self_train(train, weight, unlabeled, scores, sizes, ROUNDS)
     sharpness, reliance, by_size = blend.result()
     sharpness /= unlabeled.spread(scores)
     parts = [
@@ -89,8 +86,19 @@ def _unlabeled_rows(training: Training) -> Ints:
     return np.sort(np.random.default_rng(0).permutation(rows)[:MAX_UNLABELED])
 
 
+def _unlabeled(training: Training, rows: Ints) -> Unlabeled:
+    texts = training.space.texts.take(rows)
+    views = {name: texts[view] for name, view in training.space.features.by_name.items()}
+    return Unlabeled(views, examples=~np.isin(rows, training.background))
+
+
 def cross_validated_blend(
-    train: TrainingSet, ridge: Ridge, unlabeled: Unlabeled, sizes: Floats, skew: Floats
+    train: TrainingSet,
+    label_weight: float,
+    ridge: Ridge,
+    unlabeled: Unlabeled,
+    sizes: Floats,
+    skew: Floats,
 ) -> list[float]:
     """Return the multipliers of the ridge's scores, the self-trained ones and the `skew`.
 
@@ -107,7 +115,9 @@ def cross_validated_blend(
     for fold in folds:
         supervised = ridge.scorer_without(fold)
         scores = supervised(few.views)
-        self_trained, _ = self_train(train.without(fold), few, scores, sizes, CV_ROUNDS)
+        self_trained, _ = self_train(
+            train.without(fold), label_weight, few, scores, sizes, CV_ROUNDS
+        )
         held_out = rows_of(train.views, fold)
         by_ridge = supervised(held_out) / few.spread(scores)
         by_size = np.broadcast_to(skew, by_ridge.shape)

@@ -1,7 +1,6 @@
 """Fitting `auto` where a document can have several classes: one ridge, and a cut for each class."""
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from semisup_core.methods.auto.bulk import BulkShares
 from semisup_core.methods.auto.cuts import SHARPNESS, choose_cuts
@@ -12,6 +11,7 @@ from semisup_core.methods.auto.ridge import Weights, ridge_by_cell
 from semisup_core.methods.auto.weighting import prior_shares
 from semisup_core.methods.multi_label import MultiTraining
 from semisup_core.methods.sampling import at_most
+from semisup_core.threads import one_blas_thread
 
 SHARES = {
     "words": 1.0,
@@ -31,7 +31,7 @@ MAX_SCORED = 10_000
 """The examples that the cuts are chosen on. More see more of a rare class, and slow each refit."""
 
 
-@ThreadpoolController().wrap(limits=1, user_api="blas")  # type: ignore[untyped-decorator]
+@one_blas_thread()
 def fit_multi_auto(training: MultiTraining) -> MultiAuto:
     views = training.space.features.by_name
     shares = prior_shares(SHARES, views, has_words=training.space.has_words)

@@ -42,7 +42,7 @@ def cells_of(training: MultiTraining, features: dict[str, View[Any]]) -> Cells:
     weights = known.astype(np.float32)
     for column in np.flatnonzero(known[training.bulk].any(axis=0)).tolist():
         weights[known[:, column], column] = label_weights(training.one_against_rest(column))
-    hinted, hints = informative_hints(training.hints)
+    hinted, hints = informative_hints(training.hints, training.space)
     hint_targets = HINT_TARGET * np.eye(training.n_classes)[hinted]
     return Cells(
         stacked_views(features, training.space.texts.take(training.labeled), hints),

@@ -6,6 +6,8 @@ soft, because scores are rescaled to a fixed spread in each round. And they are 
 estimated class sizes, so that no class takes over the others.
 """
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 from scipy import sparse
 
@@ -31,17 +33,21 @@ LABEL_WEIGHT = 8.0
 LABELS_SHARE = 0.5
 """Beside background, the labels together count for at most this share of the other texts, and at
 least one each. Otherwise many labels would drown it out, and more of them would cost accuracy."""
+MUCH_BACKGROUND = 0.05
+"""Its share of the other texts from which that limit holds in full."""
 
 
 class Unlabeled:
     """Texts to learn from, made ready once for any number of fits."""
 
-    def __init__(self, views: Views, examples: Bools, label_weight: float) -> None:
-        self.views, self.examples, self.label_weight = views, examples, label_weight
+    def __init__(self, views: Views, examples: Bools) -> None:
+        """`examples` says of each text that it is no background."""
+        self.views, self.examples = views, examples
         # Background has its own lengths and class sizes, so only examples are measured.
         self.measured = examples if examples.any() else ~examples
         self.example_share = float(examples.mean())
-        self.words = _joined(views)
+        # By word, both products jump about among the texts, which are fewer and stay in the cache.
+        self.words = _joined(views).tocsc()
         self.lengths = self.words.sum(axis=1)
         self.positions: Floats = views["position"]
         variances = np.einsum("td,td->d", self.positions, self.positions) / len(self.positions)
@@ -50,7 +56,7 @@ class Unlabeled:
 
     def sample(self, n: int) -> "Unlabeled":
         rows = np.random.default_rng(0).permutation(len(self.examples))[:n]
-        return Unlabeled(rows_of(self.views, rows), self.examples[rows], self.label_weight)
+        return Unlabeled(rows_of(self.views, rows), self.examples[rows])
 
     def spread(self, scores: Floats) -> float:
         return spread(scores[self.measured])
@@ -67,32 +73,35 @@ class Unlabeled:
         return odds, self.example_share * np.log(factors) / SHARPNESS
 
 
-def label_weight(train: TrainingSet, examples: Bools) -> float:
-    """`examples` says of each unlabeled text that it is no background."""
-    if examples.all():
-        return LABEL_WEIGHT
-    return float(
-        np.clip(LABELS_SHARE * len(examples) / train.sample_weights.sum(), 1, LABEL_WEIGHT)
-    )
+def weight_of_a_label(train: TrainingSet, examples: Bools) -> float:
+    """Return the pseudo-labels that a label counts for, beside these unlabeled texts."""
+    limit = np.clip(LABELS_SHARE * len(examples) / train.sample_weights.sum(), 1, LABEL_WEIGHT)
+    return float(np.interp(1 - examples.mean(), [0, MUCH_BACKGROUND], [LABEL_WEIGHT, limit]))
 
 
 def self_train(
-    train: TrainingSet, unlabeled: Unlabeled, scores: Floats, sizes: Floats, rounds: int
+    train: TrainingSet,
+    label_weight: float,
+    unlabeled: Unlabeled,
+    scores: Floats,
+    sizes: Floats,
+    rounds: int,
 ) -> tuple[Scorer, Floats]:
     """Return the scorer that EM reaches from the unlabeled rows' `scores`, and its own for them.
 
     Those have a spread of 1.
     """
-    labels = (train.targets > 0) * train.sample_weights[:, None] * unlabeled.label_weight
+    labels = (train.targets > 0) * train.sample_weights[:, None] * label_weight
     words = _NaiveBayes(_joined(train.views), labels, unlabeled)
     centroids = _Centroids(train.views["position"], labels, unlabeled)
     centroid_share = CENTROID_SHARE["meaning" in train.views]
-    for _ in range(rounds):
-        pseudo_labels, _ = unlabeled.aligned(scores, sizes)
-        by_words = words.fit_and_score(pseudo_labels)
-        by_centroid = centroids.fit_and_score(pseudo_labels)
-        scales = 1 / unlabeled.spread(by_words), centroid_share / unlabeled.spread(by_centroid)
-        scores = scales[0] * by_words + scales[1] * by_centroid
+    with ThreadPoolExecutor(1) as thread:
+        for _ in range(rounds):
+            pseudo_labels, _ = unlabeled.aligned(scores, sizes)
+            beside = thread.submit(centroids.fit_and_score, pseudo_labels)
+            by_words, by_centroid = words.fit_and_score(pseudo_labels), beside.result()
+            scales = 1 / unlabeled.spread(by_words), centroid_share / unlabeled.spread(by_centroid)
+            scores = scales[0] * by_words + scales[1] * by_centroid
 
     word_scale, centroid_scale = (scale / unlabeled.spread(scores) for scale in scales)
     counted = _counted(train.views)

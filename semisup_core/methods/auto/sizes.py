@@ -44,10 +44,14 @@ def class_sizes(train: TrainingSet, scores: Floats) -> Floats:
     return shares
 
 
-def clear_skew(sizes: Floats) -> Floats:
-    """Return the log sizes about their mean, less what the estimate's error could explain."""
+def clear_skew(sizes: Floats, coverage: float) -> Floats:
+    """Return the log sizes about their mean, less what the estimate's error could explain.
+
+    It fades as the labels' `coverage` of the corpus goes from a quarter to a half, since the ridge
+    then learns the sizes itself.
+    """
     logs = np.log(sizes) - np.log(sizes).mean()
-    skew: Floats = logs - logs.clip(-NOISE, NOISE)
+    skew: Floats = np.clip(2 - 4 * coverage, 0, 1) * (logs - logs.clip(-NOISE, NOISE))
     return skew
 
 

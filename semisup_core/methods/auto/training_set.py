@@ -58,7 +58,7 @@ class TrainingSet:
 
 
 def training_set_of(training: Training) -> TrainingSet:
-    hinted_classes, hints = informative_hints(training.hints)
+    hinted_classes, hints = informative_hints(training.hints, training.space)
     labeled = training.space.texts.take(training.labeled)
     views = stacked_views(training.space.features.by_name, labeled, hints)
     classes = np.r_[training.classes, hinted_classes].astype(np.int64)
@@ -80,6 +80,5 @@ def label_weights(training: Training) -> Floats:
     They count for more as labels come to cover the corpus, and so to stand for it.
     """
     n_bulk = np.bincount(training.classes, training.bulk)[training.classes]
-    covered = len(training.labeled) / max(len(training.labeled) + len(training.unlabeled), 1)
-    worth = np.sqrt(np.maximum(1 / np.maximum(n_bulk, 1), covered))
+    worth = np.sqrt(np.maximum(1 / np.maximum(n_bulk, 1), training.coverage))
     return np.where(training.bulk, BULK_WEIGHT * worth, 1)
