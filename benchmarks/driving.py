@@ -73,7 +73,8 @@ def choose(page: Page, title: str, option: str) -> None:
         box.click()
         box.fill(option)
         with suppress(Timeout):
-            return page.get_by_role("option", name=offered).click(timeout=10_000)
+            # One event: the list could close between a mouse's press and its release.
+            return page.get_by_role("option", name=offered).dispatch_event("click", timeout=10_000)
         box.press("Escape")
     raise AssertionError(f"{title} never offered {option}.")
 

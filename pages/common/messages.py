@@ -8,7 +8,7 @@ from html import escape
 import streamlit as st
 
 from semisup_core.errors import SemisupError
-from semisup_core.palette import class_colour
+from semisup_core.project import Class
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Emoji codes, icons, links and arrows are found after escapes are undone, so need breaking up.
@@ -22,10 +22,10 @@ def plain(text: str) -> str:
     return _PUNCTUATION.sub(r"\\\g<0>", joined)
 
 
-def class_chip(class_id: int, name: str) -> str:
+def class_chip(entry: Class) -> str:
     """HTML for `st.html`: a class's name beside its colour."""
-    style = f"--colour: {class_colour(class_id)}"
-    return f'<span class="semisup-class" style="{style}">{escape(name)}</span>'
+    style = f"--colour: {entry.colour}"
+    return f'<span class="semisup-class" style="{style}">{escape(entry.name)}</span>'
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands
-from pages.data.contents import ROLES, has_text, news_in, show_notes, without_flags
+from pages.data.contents import ROLES, news_in, show_notes, without_flags
 from pages.data.overrides import choose_columns, choose_format
 from semisup_core.documents import has_cells, split
 from semisup_core.errors import SemisupError
@@ -36,7 +36,6 @@ PREVIEW_CHARACTERS = 220
 
 
 def show_adding(project: Live, state: State) -> None:
-    st.subheader("Add texts" if has_text(project) else "Add rows", anchor=False)
     # A new round has new widgets, which is the only way to empty an uploader.
     uploads, key = _choose_uploads(st.session_state.get("import_round", 0))
     if not uploads:

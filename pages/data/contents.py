@@ -9,8 +9,8 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands, link_to
-from semisup_core.importing import Import, Report, Role, loss_from_removing, project_inputs
-from semisup_core.project import Live
+from semisup_core.importing import Import, Report, Role, loss_from_removing
+from semisup_core.project import Live, State
 from semisup_core.wording import counted
 
 ROLES = {
@@ -38,13 +38,7 @@ def news_in(report: Report) -> str:
     return ", ".join(f"{n:,} {what}" for what, n in counts.items() if n)
 
 
-def has_text(project: Live) -> bool:
-    inputs = project_inputs(project.workspace.imports())
-    return not inputs or inputs.has_text
-
-
-def show_counts(project: Live) -> None:
-    state, is_text = project.state(), has_text(project)
+def show_counts(state: State, *, has_text: bool) -> None:
     corpus = state.corpus
     n_examples = int(corpus.is_example.sum())
     counts = {
@@ -57,12 +51,12 @@ def show_counts(project: Live) -> None:
         f'<div class="{"" if count else "none"}"><p><b>{count:,}</b> {role}</p>'
         f"<small>{ROLES[role]}</small></div>"
         for role, count in counts.items()
-        if is_text or role != "background"
+        if has_text or role != "background"
     )
     st.html(f'<div class="semisup-counts">{tiles}</div>')
     with st.container(horizontal=True):
         if counts["unlabeled"]:
-            link_to("Label", f"Next: label some {'texts' if is_text else 'rows'}")
+            link_to("Label", f"Next: label some {'texts' if has_text else 'rows'}")
         if n_examples and len(state.classes) > 1:
             link_to("Compare", f"See how well its {len(state.classes):,} classes are learned")
 

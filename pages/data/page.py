@@ -14,6 +14,7 @@ from pages.data.news import show_news
 from pages.data.projects import show_heading, show_others, show_start
 from pages.data.settings import show_language_advice, show_settings
 from semisup_core.errors import SemisupError
+from semisup_core.importing import project_inputs
 
 st.html(Path(__file__).with_name("data.css"))
 try:
@@ -31,11 +32,14 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
     else:
         show_heading(project)
         state = project.workspace.state()
-        show_counts(project)
+        inputs = project_inputs(project.workspace.imports())
+        has_text = not inputs or inputs.has_text
+        show_counts(state, has_text=has_text)
         show_language_advice(project)
+        st.subheader("Add texts" if has_text else "Add rows", anchor=False)
         show_adding(project, state)
         show_news(project, state)
         show_imports(project)
         show_guesses(project, state)
-        show_settings(project)
+        show_settings(project, has_text=has_text)
         follow_changes(project, state)

@@ -4,7 +4,6 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands, library
-from pages.data.contents import has_text
 from semisup_core.importing import LANGUAGES, encoders, language_advice
 from semisup_core.project import Live
 
@@ -68,7 +67,7 @@ def _choose_other_encoder(project: Live, current: str | None, key: str) -> None:
         _change(project, encoder=name)
 
 
-def show_settings(project: Live) -> None:
+def show_settings(project: Live, *, has_text: bool) -> None:
     settings = project.workspace.settings()
     st.subheader("Settings", anchor=False)
     with st.container(border=True):
@@ -77,7 +76,7 @@ def show_settings(project: Live) -> None:
         left, right = st.columns([1, 2], gap="large")
         name = left.text_input("Project name", settings.name, 80, f"name-{key}").strip()
         language, encoder = settings.language, settings.encoder
-        if is_text := has_text(project):
+        if has_text:
             with left:
                 language = choose_language(language, key=f"language-{key}")
             with right:
@@ -90,7 +89,7 @@ def show_settings(project: Live) -> None:
             "Allow several classes for one document", type="tertiary", icon=":material/checklist:"
         ):
             _confirm_switch(project)
-        if is_text:
+        if has_text:
             with st.expander("Another encoder"):
                 _choose_other_encoder(project, settings.encoder, key)
 

@@ -12,7 +12,7 @@ from semisup_core.documents import has_cells
 from semisup_core.documents import shown as as_shown
 from semisup_core.explanation import Examples, Pair, Reasons, Texts, sentences, typical_of
 from semisup_core.figures import figure
-from semisup_core.palette import NO_CLASS, class_colour
+from semisup_core.palette import NO_CLASS
 from semisup_core.project import Fit, Sample
 
 WORDS_SHOWN = 10
@@ -110,7 +110,6 @@ _sheets = Environment(
 )
 _sheets.globals.update(measures=sentences.MEASURES, no_colour=NO_CLASS)
 _sheets.filters.update(
-    colour=class_colour,
     shown=as_shown,
     pieces=_pieces,
     encoder_note=sentences.encoder_note,

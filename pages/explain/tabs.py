@@ -42,7 +42,7 @@ def choose_class(project: Live, method: str, text: str) -> Live:
         check_text(text)
         scores = fit.score(Texts([text]))
         given = [entry for at, entry in enumerate(fit.classes) if scores.applies(at)[0]]
-        chips = " &ensp; ".join(class_chip(entry.id, entry.name) for entry in given) or "none"
+        chips = " &ensp; ".join(class_chip(entry) for entry in given) or "none"
         if st.session_state.get(LAST_CLASSED) != text:
             st.session_state[LAST_CLASSED] = text
             st.session_state[CLASS_IN_VIEW] = int(scores.ranked(0, 1)[0][0])

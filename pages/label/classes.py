@@ -32,7 +32,7 @@ def show_classes(project: Live, state: State) -> None:
     page = st.pagination(n_pages, key="page-classes") if n_pages > 1 else 1
     for entry in classes[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]:
         chip, count, about, button = rows.columns([7, 2, 5, 1], vertical_alignment="center")
-        chip.html(class_chip(entry.id, entry.name))
+        chip.html(class_chip(entry))
         count.text(f"{counts[entry.id]:,} labeled")
         about.text(entry.keywords or "")
         if button.button("Edit", key=f"edit-{entry.id}", type="tertiary"):

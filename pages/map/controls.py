@@ -73,4 +73,6 @@ def offer_download(project: Live, scene: Scene) -> None:
         on_click="ignore",
         icon=":material/download:",
     )
-    st.caption("One file that opens offline. It holds the start of every text that is drawn.")
+    st.caption(
+        f"One file that opens offline. It holds the start of each {scene.space.noun} on the map."
+    )

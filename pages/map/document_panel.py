@@ -36,12 +36,12 @@ def show_document(desk: Desk, row: int) -> None:
 def _show_labeling(desk: Desk, row: int, text: str) -> None:
     state, fit = desk.scene.state, desk.fit
     facts = []
-    if name := state.row_label_name(row):
-        chip = class_chip(int(state.by_row.classes[row]), name)
+    if state.row_label_name(row):
+        chip = class_chip(state.classes.by_id[int(state.by_row.classes[row])])
         facts.append(f"Labeled {chip} <small>({state.by_row.how(row)})</small>")
     predicted = int(predicted_classes(state, fit)[row]) if fit else NONE
     if fit and predicted != NONE:
-        chip = class_chip(predicted, state.classes.name(predicted))
+        chip = class_chip(state.classes.by_id[predicted])
         facts.append(f"Predicted {chip} <small>({fit.scores.confidences[row]:.0%})</small>")
     if facts:
         st.html("<br>".join(facts))
@@ -64,7 +64,10 @@ def _show_labeling(desk: Desk, row: int, text: str) -> None:
 def _show_neighbours(desk: Desk, row: int) -> None:
     state, texts = desk.scene.state, desk.scene.space.texts.strings
     rows, similarities = desk.neighbours(row)
-    st.caption("Nearest texts, by similarity" if len(rows) else "No other text is like this one.")
+    noun = desk.scene.space.noun
+    st.caption(
+        f"Nearest {noun}s, by similarity" if len(rows) else f"No other {noun} is like this one."
+    )
     with st.container(key="map-neighbours", gap="xsmall"):
         for other, similarity in zip(rows.tolist(), similarities.tolist(), strict=True):
             name = state.whole.row_label_name(other)

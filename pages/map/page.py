@@ -30,13 +30,14 @@ with st.container(key=None if waiting else "map-watchers"):
     space = project.space().value
     if layout is None or space is None or project.workspace.state().corpus is not state.corpus:
         st.stop()
-    watchers = st.container()
+    watchers, noun = st.container(), space.noun
 
 with st.container(horizontal=True, vertical_alignment="center", key="map-controls"):
     view = st.segmented_control(
         "View",
         [name for name in VIEWS if space.has_words or VIEWS[name] is not show_both_spaces],
         default="Texts",
+        format_func=lambda name: name.replace("Text", noun.title()),
         required=True,
         key="map_view",
         persist_state="session",
@@ -52,7 +53,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="map-control
         "Search",
         focus.query,
         key=f"map_search-{focus.corpus_key}-{focus.n_cleared}",
-        placeholder="Search the texts",
+        placeholder=f"Search the {noun}s",
         icon=":material/search:",
         label_visibility="collapsed",
         disabled=VIEWS[view] is show_sulu,

@@ -13,7 +13,6 @@ from pages.map.focus import Desk, Focus
 from pages.map.pieces import show_heading, show_words
 from semisup_core.arrays import Ints
 from semisup_core.map import MAX_POINTS, clipped, distinctive_words, predicted_counts, queueable
-from semisup_core.palette import class_colour
 from semisup_core.project import Class
 from semisup_core.wording import counted
 
@@ -26,7 +25,7 @@ CHARACTERS = 160
 def show_selection(desk: Desk, rows: Ints) -> None:
     focus, scene = desk.focus, desk.scene
     how = "found" if focus.lassoed is None else "selected"
-    show_heading(f"{counted(len(rows), 'text')} {how}", focus.clear)
+    show_heading(f"{counted(len(rows), scene.space.noun)} {how}", focus.clear)
     describe_filter(focus.within)
     if focus.lassoed is not None and focus.matches is not None:
         st.caption("Those inside the lasso that match your search.")
@@ -36,7 +35,7 @@ def show_selection(desk: Desk, rows: Ints) -> None:
         st.caption("Try other words." if focus.query else "Drag around some points.")
         return
     if scene.space.n_examples > MAX_POINTS:
-        st.caption("That counts the texts that are not drawn, too.")
+        st.caption("That counts those that are not drawn, too.")
     show_words(distinctive_words(scene.space, rows, WORDS))
     counts = predicted_counts(scene.state, desk.fit, rows) if desk.fit else []
     _show_shares(counts, scene.state.asked_class)
@@ -48,8 +47,8 @@ def show_selection(desk: Desk, rows: Ints) -> None:
 def _show_shares(counts: list[tuple[Class, int]], only: int | None) -> None:
     total = sum(count for _, count in counts)
     bars = "".join(
-        f'{class_chip(entry.id, entry.name)}<span><i style="width: {count / total:.1%}; '
-        f'background: {class_colour(entry.id)}"></i></span><small>{count / total:.0%}</small>'
+        f'{class_chip(entry)}<span><i style="width: {count / total:.1%}; '
+        f'background: {entry.colour}"></i></span><small>{count / total:.0%}</small>'
         for entry, count in counts[:CLASSES]
         if only in (None, entry.id)
     )

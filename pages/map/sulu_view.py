@@ -24,7 +24,6 @@ from semisup_core.map import (
     with_centroids,
     with_walk,
 )
-from semisup_core.palette import class_colour
 from semisup_core.project import Status
 
 LARGEST_SIZE = 50
@@ -32,7 +31,7 @@ WORDS = 8
 CHARACTERS = 240
 RULES = {
     "size": "reached their size",
-    "other-class": "met a text of another class",
+    "other-class": "met another class",
     "border": "met the border with another class",
 }
 
@@ -80,31 +79,29 @@ def show_sulu(desk: Desk) -> Scene:
 
 
 def _show_pass(desk: Desk, blends: Blends) -> None:
+    texts, noun = desk.scene.space.texts.strings, desk.scene.space.noun
     st.subheader(f"{len(blends.made):,} of {len(blends.walks):,} blended", anchor=False)
     st.markdown(
-        "In each pass of training, SULU swaps some labeled texts for a blend of the text and its "
-        "neighbours: their centroid."
+        f"In each pass of training, SULU swaps some labeled {noun}s for a blend of the {noun} and "
+        "its neighbours: their centroid."
     )
     rules: Counter[str] = Counter(blends.walks[seed].rule for seed in blends.made)
     if rules:
         st.caption(", ".join(f"{rules[rule]:,} {how}" for rule, how in RULES.items()) + ".")
-    texts, classes = desk.scene.space.texts.strings, blends.state.classes
 
     def pick() -> None:
         if (seed := st.session_state["map_seed"]) is not None:
             desk.focus.walk_from(seed)
 
     st.selectbox(
-        "Click a centroid or pick a labeled text to step through it",
+        f"Click a centroid or pick a labeled {noun} to step through it",
         # The longest walks have the most to show.
         sorted(blends.walks, key=lambda seed: -len(blends.walks[seed].members)),
         index=None,
-        format_func=lambda seed: (
-            f"{clipped(texts[seed], 60)} ({classes.name(blends.class_of(seed))})"
-        ),
+        format_func=lambda seed: f"{clipped(texts[seed], 60)} ({blends.class_of(seed).name})",
         key="map_seed",
         on_change=pick,
-        placeholder="Pick a labeled text",
+        placeholder=f"Pick a labeled {noun}",
     )
 
 
@@ -128,12 +125,12 @@ def _show_walk(desk: Desk, blends: Blends, seed: int, step: int) -> None:
     st.html(_story(desk, blends, walk, step))
     if space.columns:
         members = [space.texts.strings[row] for row in walk.members[: step + 1]]
-        colour = class_colour(blends.class_of(seed))
+        colour = blends.class_of(seed).colour
         beside = tuple(Beside("its members", colour, member) for member in members)
         st.html(figure(centroid(members), beside))
     show_words(centroid_words(space, np.array(walk.members[: step + 1]), WORDS))
     if seed not in blends.made:
-        st.caption("This pass shows the text as it is. This is the blend that it would get.")
+        st.caption("This pass shows the seed as it is. This is the blend that it would get.")
 
 
 def _story(desk: Desk, blends: Blends, walk: SyntheticExample, step: int) -> str:
@@ -145,7 +142,7 @@ def _story(desk: Desk, blends: Blends, walk: SyntheticExample, step: int) -> str
         return f'<div class="map-beat">{note}</div>{drawn}'
 
     def chip(row: int) -> str:
-        return class_chip(blends.class_of(row), blends.state.classes.name(blends.class_of(row)))
+        return class_chip(blends.class_of(row))
 
     if not step:
         event = ""
@@ -154,7 +151,7 @@ def _story(desk: Desk, blends: Blends, walk: SyntheticExample, step: int) -> str
     elif walk.rival is None:
         event = beat(
             "<b>Stopped by rule 1: the size.</b> Each pass draws a size at random, and this "
-            f"neighbourhood is full at {step} texts."
+            f"neighbourhood is full at {step} {desk.scene.space.noun}s."
         )
     elif walk.rule == "other-class":
         why = f"The next neighbour is labeled {chip(walk.rival)}"
@@ -162,7 +159,7 @@ def _story(desk: Desk, blends: Blends, walk: SyntheticExample, step: int) -> str
     else:
         why = "The next neighbour has no label"
         event = beat(f"<b>Stopped by rule 3: a border.</b> {why}", walk.stopped_by)
-        event += beat(f"and its nearest labeled text is {chip(walk.rival)}", walk.rival)
+        event += beat(f"and its nearest label is {chip(walk.rival)}", walk.rival)
     seed = beat(f"The seed, labeled {chip(walk.seed)}", walk.seed)
     return (
         seed

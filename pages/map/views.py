@@ -108,8 +108,7 @@ def _known(layout: Embedding, n_examples: int) -> str:
 
 
 def _introduce(scene: Scene) -> None:
-    n = scene.space.n_examples
-    noun = "text" if scene.space.has_words else "row"
+    n, noun = scene.space.n_examples, scene.space.noun
     st.subheader(counted(n, noun), anchor=False)
     alike = "Texts that use related words" if scene.space.has_words else "Rows that are alike"
     st.markdown(
@@ -126,9 +125,9 @@ def _introduce(scene: Scene) -> None:
     if n > MAX_POINTS:
         st.caption(
             "The map draws a random sample, with every label that you typed. A lasso and a "
-            "search cover all the texts, drawn or not."
+            f"search cover all the {noun}s, drawn or not."
         )
     if scene.background and len(scene.space.texts) - n > MAX_BACKGROUND_POINTS:
         st.caption(f"Of the background, a random {MAX_BACKGROUND_POINTS:,} passages are drawn.")
     if scene.state.corpus.n_rows < scene.state.corpus.is_example.sum():
-        st.caption("Identical copies of a text share one point, and one label.")
+        st.caption(f"Identical copies of a {noun} share one point, and one label.")

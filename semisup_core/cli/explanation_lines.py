@@ -45,7 +45,7 @@ def _reasons(explanation: Explanation) -> Iterator[str]:
     measure, examples = explanation.examples.measure, explanation.examples.examples
     if examples:
         yield ""
-        yield f"The labeled texts that mattered. {sentences.MEASURES[measure]}"
+        yield f"The labeled examples that mattered. {sentences.MEASURES[measure]}"
     for example in examples:
         weight = sentences.weight(example, measure)
         yield f"  {weight:>6}  {_labeled(fit.classes[example.column], example.text)}"

@@ -10,9 +10,9 @@ from semisup_core.methods.sulu import Directions, synthetic_examples
 from semisup_core.methods.synthesis import SyntheticExample
 from semisup_core.methods.table import method_named
 from semisup_core.models.fit import make_training, teaching_positions
-from semisup_core.palette import class_colour
 from semisup_core.space.regions import readable_terms
 from semisup_core.space.space import Space
+from semisup_core.store.classes import Class
 from semisup_core.store.state import State
 
 HOW_DRAWN = "Centroids: computed in the LSI space, drawn at the mean of their members' places"
@@ -28,8 +28,8 @@ class Blends:
     made: frozenset[int]
     """The labeled texts that this pass does replace."""
 
-    def class_of(self, row: int) -> int:
-        return int(self.state.by_row.classes[row])
+    def class_of(self, row: int) -> Class:
+        return self.state.classes.by_id[int(self.state.by_row.classes[row])]
 
 
 def blends_of(state: State, space: Space, size: int, rate: float, seed: int) -> Blends:
@@ -53,7 +53,7 @@ def with_centroids(scene: Scene, blends: Blends) -> Scene:
     places, seeds = scene.layout.places, np.array(sorted(blends.made), int)
     members = [list(blends.walks[seed].members) for seed in seeds.tolist()]
     centroids = np.array([places[rows].mean(axis=0) for rows in members]).reshape(-1, 2)
-    colours = [class_colour(blends.class_of(seed)) for seed in seeds.tolist()]
+    colours = [blends.class_of(seed).colour for seed in seeds.tolist()]
     marks = [
         Mark("link", links(places[seeds], centroids)),
         Mark("centroid", centroids, colours, "Centroid, with a line to its seed", seeds),
@@ -67,7 +67,7 @@ def with_walk(scene: Scene, blends: Blends, seed: int, step: int) -> Scene:
     places, walk = scene.layout.places, blends.walks[seed]
     members = np.array(walk.members[: step + 1])
     trail = _running_means(places[members])
-    colour = [class_colour(blends.class_of(seed))]
+    colour = [blends.class_of(seed).colour]
     marks = [
         Mark("spoke", links(trail[-1:], places[members])),
         Mark("trail", links(trail[:-1], trail[1:]), colour),
@@ -77,7 +77,7 @@ def with_walk(scene: Scene, blends: Blends, seed: int, step: int) -> Scene:
     ]
     enders = np.array([] if walk.rival is None else [walk.stopped_by, walk.rival], int)
     if step >= len(walk.members) and walk.rival is not None:
-        rival = [class_colour(blends.class_of(walk.rival))]
+        rival = [blends.class_of(walk.rival).colour]
         if walk.rule == "border":
             marks.append(Mark("outline", places[enders], rival))
             marks.append(Mark("neighbour", places[enders[1:]], rival, "Nearer label", enders[1:]))

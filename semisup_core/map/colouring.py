@@ -12,7 +12,7 @@ from semisup_core.arrays import Bools, Ints
 from semisup_core.assessment.groups import cells_in
 from semisup_core.documents import runs_of
 from semisup_core.models.fit import Fit
-from semisup_core.palette import COLOURS, NO_CLASS, class_colour
+from semisup_core.palette import COLOURS, NO_CLASS
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Corpus
 from semisup_core.store.log import NONE, Source
@@ -134,8 +134,7 @@ def _by_class(title: str, state: State, class_ids: Ints, otherwise: Group) -> Co
     classes = state.classes.by_name
     codes = np.full(state.classes.next_id + 1, len(classes))
     codes[[entry.id for entry in classes]] = np.arange(len(classes))
-    colours = {class_id: class_colour(class_id) for class_id in state.whole.classes.by_id}
-    groups = [Group(each.name, colours.get(each.id, NO_CLASS), each.id) for each in classes]
+    groups = [Group(each.name, each.colour, each.id) for each in classes]
     return Colouring([*groups, otherwise], codes[class_ids], title)
 
 

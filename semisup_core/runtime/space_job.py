@@ -20,6 +20,8 @@ from semisup_core.space.views import Texts
 from semisup_core.store.corpus import Corpus, text_key
 
 MOST_FILES = 20
+PARTS_FOR_LAYOUT = 2
+"""Of what `pack` returns: the space's fields, and the matrices that a map is made from."""
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,7 @@ class SpaceJob(Job[Space]):
     def for_layout(self, results: Results, corpus: Corpus) -> Space:
         """Return the space, sparing a worker the gigabytes of matrices that no map needs."""
         if not results.holds(self, corpus) and (
-            packed := results.cache.read(results.path(self, corpus), first=2)
+            packed := results.cache.read(results.path(self, corpus), first=PARTS_FOR_LAYOUT)
         ):
             return self.unpack(packed, corpus)
         return results.get(self, corpus)

@@ -72,6 +72,11 @@ class Space:
     def has_words(self) -> bool:
         return bool(self.terms.stems)
 
+    @property
+    def noun(self) -> str:
+        """What the screens call one of the examples."""
+        return "text" if self.has_words else "row"
+
 
 def build_space(
     examples: Sequence[str],

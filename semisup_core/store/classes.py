@@ -8,6 +8,7 @@ import numpy as np
 
 from semisup_core.arrays import Ints
 from semisup_core.files.labels import class_key, plain_number
+from semisup_core.palette import NO_CLASS, class_colour
 from semisup_core.store.log import CLASS_EDITS, NONE, SET, Event, Kind, Log
 
 N_KEYS = 10
@@ -20,6 +21,12 @@ class Class:
     name: str
     keywords: str | None = None
     """None until the user has defined the class, and not merely used its name as a label."""
+    is_rest: bool = False
+    """Whether it only stands for all that another class does not apply to."""
+
+    @property
+    def colour(self) -> str:
+        return NO_CLASS if self.is_rest else class_colour(self.id)
 
     @property
     def hint(self) -> str:

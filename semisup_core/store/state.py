@@ -247,7 +247,7 @@ class OneClass(State):
     @cached_property
     def rest(self) -> Class:
         own = self.whole.classes.by_id.get(self.class_id, Class(NONE, "?"))
-        return Class(self.whole.classes.next_id, f"Not {own.name}")
+        return Class(self.whole.classes.next_id, f"Not {own.name}", is_rest=True)
 
     @cached_property
     def classes(self) -> Classes:

@@ -10,7 +10,7 @@ from benchmarks.driving import choose, pick_class
 from benchmarks.map_driving import drawn, lasso, on_screen, ranges
 from semisup_core.methods.sulu import synthetic_examples
 from semisup_core.store.log import Source
-from tests.browser.screens import CENTRES, legend, wait_until_still
+from tests.browser.screens import CENTRES, legend
 
 AROUND_BILLING = np.array([(-1.27, -0.27), (-0.6, -0.27), (-0.6, 0.35), (-1.27, 0.35)])
 
@@ -60,7 +60,6 @@ def test_lasso_label_in_bulk_and_undo_without_losing_the_zoom(screen, project):
     expect(legend(page, "money")).to_be_visible()  # The model has been retrained.
     assert ranges(page) == pytest.approx(zoomed)
 
-    wait_until_still(page)
     choose(page, "Colour", "Colour by role")
     expect(legend(page, "Labeled in bulk")).to_contain_text("27")
     page.get_by_role("button", name="Undo").click()

@@ -6,7 +6,6 @@ gets its likeliest class as a weak label, so the fitted model needs no guesses.
 """
 
 from dataclasses import replace
-from typing import cast
 
 import numpy as np
 
@@ -48,7 +47,7 @@ def fit_auto_with_guesses(training: Training) -> Auto:
         bulk=np.r_[training.bulk, np.ones(len(rows), bool)],
         unlabeled=np.setdiff1d(training.unlabeled, rows),
     )
-    return cast(Auto, fit_auto(taught))
+    return fit_auto(taught)
 
 
 def confusion(own: Floats, guesses: Ints, truth: Ints, on_labeled: Ints) -> Floats:
