@@ -24,7 +24,7 @@ def predicted_after(
         training_key(training),
         *map(tuple, (classes, holdout.names, holdout.strings)),
     )
-    return state.corpus.memo.get(
+    return space.memo.get(
         key, lambda: holdout.predicted_by(fit_training(method, state, training, classes))
     )
 

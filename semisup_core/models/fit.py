@@ -118,8 +118,8 @@ def _guesses(state: State, classes: list[Class]) -> Ints | None:
 
 
 def training_key(training: Training | MultiTraining) -> Hashable:
-    """Return what two training sets share only if every field is the same in both."""
-    parts = (getattr(training, part.name) for part in fields(training))
+    """Return what two training sets in one space share only if they are the same."""
+    parts = (getattr(training, part.name) for part in fields(training) if part.name != "space")
     return tuple(
         blake2b(part.tobytes()).digest() if isinstance(part, np.ndarray) else part for part in parts
     )

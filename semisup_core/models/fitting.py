@@ -35,7 +35,11 @@ def fit_training(
 def fit_method(method: Method, state: State, space: Space, earlier: AnyFit | None = None) -> AnyFit:
     """Fit to all the labels. `earlier` is reused if it had the same."""
     training, classes = training_for(method, state, space)
-    if earlier and training_key(earlier.training) == training_key(training):
+    if (
+        earlier
+        and earlier.training.space is space
+        and training_key(earlier.training) == training_key(training)
+    ):
         return replace(earlier, state=state, classes=classes)
     return fit_training(method, state, training, classes)
 

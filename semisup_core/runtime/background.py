@@ -98,6 +98,11 @@ class Lane:
                 Thread(target=self._serve, daemon=True).start()
             return slot.status
 
+    def forget_unwatched(self) -> None:
+        with self._lock:
+            since = time.monotonic() - WATCHED_SECONDS
+            self._slots = {name: slot for name, slot in self._slots.items() if slot.watched > since}
+
     def _serve(self) -> None:
         while work := self._next():
             slot, request = work

@@ -101,7 +101,9 @@ class Live:
         if status.behind:
             return self.job(rough_job).value
         self.retry(rough_job)
-        self.workspace.results.forget(rough_job, corpus)
+        self.workspace.forget(rough_job, corpus)
+        for lane in (self._quick, self._slow):  # A screen that was left would hold its gigabyte.
+            lane.forget_unwatched()
         return None
 
     def encoder_failure(self) -> SemisupError | None:

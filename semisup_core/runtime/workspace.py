@@ -97,6 +97,11 @@ class Workspace:
                 warnings.warn(f"{error} {WITHOUT_ENCODER}", stacklevel=2)
         return self.results.get(SpaceJob(job.language, None, with_background), corpus)
 
+    def forget(self, job: SpaceJob, corpus: Corpus) -> None:
+        """Let go of a space, and of the fits, which may hold it."""
+        self.results.forget(job, corpus)
+        self._fits = {}
+
     def fit(self, method: str, state: State | None = None, space: Space | None = None) -> AnyFit:
         """Return a method fitted to the labels of `state`, by default the present ones."""
         chosen = method_named(method)

@@ -98,7 +98,9 @@ def _lay_out(
     places = np.zeros((len(vectors), 2), np.float32)
     if n_known_examples:
         # Repeats would fill each other's neighbourhoods, and drift off as specks.
-        fingerprints = units[:n_known_examples] @ rng.normal(size=(units.shape[1], 2))
+        directions = rng.normal(size=(2, units.shape[1]))
+        # A matrix product would first copy all the vectors into double precision.
+        fingerprints = np.einsum("td,kd->tk", units[:n_known_examples], directions)
         distinct = np.unique(fingerprints.round(4) @ [1, 1j], return_index=True)[1]
         places[known] = _stretched(arrange(units, rng.permutation(np.sort(distinct))))
     else:
@@ -118,8 +120,8 @@ def _around_centres(units: Floats, sample: Floats, seed: int) -> Floats:
     weights /= weights.sum(axis=1, keepdims=True)
     places: Floats = np.einsum("nk,nkd->nd", weights, centre_places[closest])
     # Spread by a projection of each vector, and not by chance, so that alike stay together.
-    directions = np.random.default_rng(seed).normal(size=(units.shape[1], 2))
-    offsets = (units - centres[closest[:, 0]]) @ directions.astype(np.float32)
+    directions = np.random.default_rng(seed).normal(size=(units.shape[1], 2)).astype(np.float32)
+    offsets = units @ directions - (centres @ directions)[closest[:, 0]]
     scale = 0.6 / np.sqrt(len(centres))
     places += scale * (offsets + 0.15 * _disc(len(units), shuffle=seed))
     return places

@@ -1,13 +1,16 @@
 """A rough space while the real one builds, and a further file folded into the one there is."""
 
+import gc
 import time
+import weakref
 
 import numpy as np
 import pytest
 
+from semisup_core.assessment import best_estimate
 from semisup_core.inputs import table_of
 from semisup_core.methods.auto import fit_auto
-from semisup_core.runtime import live, space_job
+from semisup_core.runtime import background, live, space_job
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space import folding
 from semisup_core.space.views import Texts
@@ -48,7 +51,9 @@ def test_the_rough_space_serves_only_while_the_real_one_is_on_its_way(
     commands, tickets, monkeypatch
 ):
     monkeypatch.setattr(live, "WORTH_A_STOPGAP", 50)
-    commands.add(table_of("first", tickets(60)[0]), "unlabeled")
+    monkeypatch.setattr(background, "WATCHED_SECONDS", 0.2)
+    texts, labels = tickets(60)
+    commands.add(table_of("first", texts, labels[:30] + [None] * 30), "labeled")
     workspace, project = commands.workspace, live.Live(commands.workspace)
     path = workspace.results.path(workspace.space_job(), workspace.state().corpus)
 
@@ -60,6 +65,12 @@ def test_the_rough_space_serves_only_while_the_real_one_is_on_its_way(
 
     with workspace.results.cache.building(path):  # As if another program were at it.
         rough = wait_until(lambda status: status.value)
+        while not project.derive("left", lambda *at: best_estimate(workspace.fit("em", *at))).value:
+            time.sleep(0.05)
+        time.sleep(0.3)  # The screen that asked is left.
     assert rough.behind and rough.value.features.neighbours is None
     assert wait_until(lambda status: not status.behind).value.features.neighbours
     assert len([*path.parent.glob("*.zip")]) == 1
+    held, rough = weakref.ref(rough.value), None
+    gc.collect()
+    assert held() is None
