@@ -47,7 +47,8 @@ if score:
     questions = [one for one in Question if has_words or one != Question.BACKGROUND]
     for column, question in zip(st.columns(len(questions), border=True), questions, strict=True):
         with column:
-            show_finding(question, pieces.add(partial(standings.finding, question, method)))
+            finding = pieces.add(partial(standings.finding, question, method))
+            show_finding(question, finding, has_words=has_words)
 
     methods_tab, classes_tab, shares_tab, confidence_tab = remembered_tabs(
         ["Methods", "Classes and mistakes", "Class shares", "Confidence"], "compare_tab"

@@ -35,7 +35,8 @@ def show_accuracy(score: Score, state: State) -> None:
         remarks.caption(plain(" ".join(notes)))
 
 
-def show_finding(question: Question, status: Status[Finding]) -> None:
+def show_finding(question: Question, status: Status[Finding], *, has_words: bool) -> None:
+    title = question if has_words else question.replace("text", "rows")
     if finding := status.value:
         answer, reason = str(finding.answer), finding.reason
     elif status.error:
@@ -43,7 +44,7 @@ def show_finding(question: Question, status: Status[Finding]) -> None:
     else:
         answer, reason = "…", "Working it out."
     st.html(
-        f'<div class="compare-finding"><span>{question}</span><b>{answer}</b>'
+        f'<div class="compare-finding"><span>{title}</span><b>{answer}</b>'
         f"<small>{escape(reason)}</small></div>"
     )
 
