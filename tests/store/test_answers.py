@@ -13,6 +13,7 @@ from semisup_core.files.reading import read_table
 from semisup_core.files.table import ReadOptions, Upload
 from semisup_core.inputs import table_of
 from semisup_core.labeling.bulk import plan_bulk
+from semisup_core.palette import COLOURS, NO_CLASS
 from semisup_core.project.commands import Commands, Tick
 from semisup_core.reporting.exports import write_labeled_table
 from semisup_core.runtime.workspace import Workspace
@@ -144,6 +145,7 @@ def test_one_class_is_a_project_of_its_own(several, workspace):
     assert [question.label_name(at) for at in range(4)] == [None, "b", "b", None]
     assert [workspace.state().about(0).label_name(at) for at in (0, 1)] == ["a", "Not a"]
     assert question.labels.in_bulk.tolist() == [False, False, True, False]
+    assert [entry.colour for entry in question.classes.by_name] == [COLOURS[1], NO_CLASS]
 
 
 NAMES = st.sampled_from("abc")
