@@ -39,15 +39,15 @@ CV_LABELS, CV_UNLABELED, CV_ROUNDS = 300, 1_500, 3
 @one_blas_thread()
 def fit_auto(training: Training) -> Auto:
     views = training.space.features.by_name
-    rows = _unlabeled_rows(training)
-    with ThreadPoolExecutor(1) as thread:
-        gathering = thread.submit(_unlabeled, training, rows)
-        train = training_set_of(training)
-        weights = choose_weights(train)
-        ridge = Ridge(_sparing_the_fold(train), weights)
-        supervised = ridge.scorer()
+    train = training_set_of(training)
+    weights = choose_weights(train)
+    ridge = Ridge(_sparing_the_fold(train), weights)
+    supervised = ridge.scorer()
 
-    unlabeled = gathering.result()
+    rows = _unlabeled_rows(training)
+    texts = training.space.texts.take(rows)
+    examples = ~np.isin(rows, training.background)
+    unlabeled = Unlabeled({name: texts[view] for name, view in views.items()}, examples)
     scores = supervised(unlabeled.views)
     counted, counted_scores = train, scores
     # A lasso makes its class look too large, so sizes do without it if every class can.
@@ -57,7 +57,7 @@ def fit_auto(training: Training) -> Auto:
     sizes = class_sizes(counted, counted_scores[np.isin(rows, training.unlabeled)])
     skew = clear_skew(sizes, training.coverage)
 
-    weight = weight_of_a_label(train, unlabeled.examples)
+    weight = weight_of_a_label(train, examples)
     with ThreadPoolExecutor(1) as thread:  # Both are mostly products, which free the interpreter.
         blend = thread.submit(cross_validated_blend, train, weight, ridge, unlabeled, sizes, skew)
         self_trained, own_scores = self_train(train, weight, unlabeled, scores, sizes, ROUNDS)
@@ -84,12 +84,6 @@ def _unlabeled_rows(training: Training) -> Ints:
     if len(rows) == 0:
         rows = training.labeled
     return np.sort(np.random.default_rng(0).permutation(rows)[:MAX_UNLABELED])
-
-
-def _unlabeled(training: Training, rows: Ints) -> Unlabeled:
-    texts = training.space.texts.take(rows)
-    views = {name: texts[view] for name, view in training.space.features.by_name.items()}
-    return Unlabeled(views, examples=~np.isin(rows, training.background))
 
 
 def cross_validated_blend(
