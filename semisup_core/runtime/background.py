@@ -4,7 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
-from threading import Lock, Thread
+from threading import Lock, Thread, main_thread
 from typing import Any, Generic, TypeVar
 
 from semisup_core.errors import SemisupError
@@ -95,7 +95,8 @@ class Lane:
                 slot.status = replace(slot.status, behind=True)
             if slot.request and not self._running:
                 self._running = True
-                Thread(target=self._serve, daemon=True).start()
+                # An exit must wait for it: BLAS frees its buffers then, and would crash if in use.
+                Thread(target=self._serve, daemon=False).start()
             return slot.status
 
     def forget_unwatched(self) -> None:
@@ -104,7 +105,7 @@ class Lane:
             self._slots = {name: slot for name, slot in self._slots.items() if slot.watched > since}
 
     def _serve(self) -> None:
-        while work := self._next():
+        while main_thread().is_alive() and (work := self._next()):
             slot, request = work
             status = _attempt(request)
             with self._lock:
@@ -127,6 +128,7 @@ def _attempt(compute: Callable[[], T]) -> Status[T]:
     except SemisupError as error:
         return Status(behind=False, error=error)
     except Exception as error:  # A thread that died in silence would leave its page waiting.
-        logger.exception("Background work failed")
+        if main_thread().is_alive():  # During an exit, work that starts a thread is refused.
+            logger.exception("Background work failed")
         message = f"Something went wrong ({error!r}). Your labels are safe; please report this."
         return Status(behind=False, error=SemisupError(message))
