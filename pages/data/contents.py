@@ -84,8 +84,8 @@ def _confirm_removal(project: Live, entry: Import) -> None:
     kept = f"Another {counted(loss.n_kept, 'row')} will stay, since other files hold them too. "
     st.markdown(
         f"This takes {counted(loss.n_rows, 'row')} of **{plain(entry.name)}** out of the project, "
-        f"with the labels that only this file gave. {kept * bool(loss.n_kept)}Earlier exports "
-        "keep their copies."
+        f"with their notes and the labels that only this file gave. {kept * bool(loss.n_kept)}"
+        "Earlier exports keep their copies."
     )
     if loss.n_own_labels:
         st.warning(

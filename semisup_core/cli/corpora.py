@@ -89,13 +89,17 @@ class Corpora:
             _advise(workspace)
             yield workspace
 
-    def read_labeled(
-        self, path: Path, multi_label: bool = False, inputs: Inputs | None = None
-    ) -> Table:
+    def read_labeled(self, path: Path) -> Table:
         """A labeled file that stays outside the project."""
-        from semisup_core.importing.testing import fully_answered
+        table = self._read(path, "labeled", False, None)
+        _note_all(table.name, table.notes)
+        return table
 
-        table = fully_answered(self._read(path, "labeled", multi_label, inputs))
+    def read_test(self, path: Path, multi_label: bool, inputs: Inputs | None) -> Table:
+        """The rows that can be scored, of a test file that stays outside the project."""
+        from semisup_core.importing.testing import answered
+
+        table = answered(self._read(path, "test", multi_label, inputs))
         _note_all(table.name, table.notes)
         return table
 

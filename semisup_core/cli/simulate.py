@@ -53,7 +53,7 @@ def simulate(
     if test is None:
         raise click.UsageError("Give --test FILE to measure accuracy, or --find CLASS.")
     pool = corpora.read_labeled(file)
-    scored_on = corpora.read_labeled(test, pool.layout.multi_label, pool.layout.inputs)
+    scored_on = corpora.read_test(test, pool.layout.multi_label, pool.layout.inputs)
     with corpora.opened() as workspace:
         milestones = list(play_annotator(workspace, pool, scored_on, SCORED, budget))
     if as_json:

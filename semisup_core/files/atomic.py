@@ -4,6 +4,7 @@ import glob
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 from uuid import uuid4
 
@@ -21,7 +22,15 @@ def replacing(path: Path) -> Iterator[Path]:
         yield temporary
         with temporary.open("rb+") as written:
             os.fsync(written.fileno())
-        temporary.replace(path)
+        try:
+            temporary.replace(path)
+        except PermissionError as error:  # Windows can't replace a file that Excel has open.
+            names = (path.with_name(f"({number}) {path.name}") for number in count(2))
+            kept = temporary.replace(next(name for name in names if not name.exists()))
+            raise SemisupError(
+                f"{path} is locked, as it is while another program has it open. The result was "
+                f"saved as {kept} instead."
+            ) from error
 
 
 @contextmanager

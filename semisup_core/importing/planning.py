@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from semisup_core.importing.effects import Arrival, Effect, Effects, when_export
 from semisup_core.importing.inputs import check_inputs
 from semisup_core.importing.matching import match_rows
 from semisup_core.importing.report import report_on
-from semisup_core.importing.testing import check_test_labels, fully_answered, taught_names
+from semisup_core.importing.testing import answered, check_test_labels, taught_names
 from semisup_core.limits import MAX_DOCUMENTS
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Role
@@ -49,7 +49,8 @@ def plan_import(connection: sqlite3.Connection, state: State, table: Table, role
         raise SemisupError(f"{table.name} has no texts to add. Check its text column.")
     check_inputs(read_imports(connection), table, role)
     if role == Role.TEST:
-        check_test_labels(table := fully_answered(table), taught_names(state))
+        check_test_labels(table, taught_names(state))
+        table = replace(table, notes=answered(table).notes)
     textless = table.textless if role in Role.LABELED.kin else {}
     with_text = iter(table.rows)
     rows = [textless.get(at) or next(with_text) for at in range(len(table.rows) + len(textless))]

@@ -11,6 +11,7 @@ from semisup_core.importing.planning import plan_import
 from semisup_core.importing.removal import ONLY_IN_IMPORT
 from semisup_core.store.corpus import Role
 from semisup_core.store.editor import Editor
+from semisup_core.store.erasing import erase_notes
 from semisup_core.store.imported import Report, insert_import
 from semisup_core.store.log import NONE
 
@@ -57,6 +58,7 @@ def remove_import(editor: Editor, import_id: int) -> None:
     connection.execute(f"DELETE FROM documents WHERE id IN ({ONLY_IN_IMPORT})", (import_id,))
     connection.execute("DELETE FROM rows WHERE import_id = ?", (import_id,))
     connection.execute("DELETE FROM guesses WHERE text_key NOT IN (SELECT text_key FROM rows)")
+    erase_notes(connection)
     step = editor.append(editor.undoing(steps))
     # A document that came labeled and has lost its label can be a check from now on.
     state = editor.state

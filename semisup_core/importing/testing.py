@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from semisup_core.errors import SemisupError
+from semisup_core.files.cells import NONE_APPLIES
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Table
 from semisup_core.store.state import State
@@ -21,6 +22,7 @@ def taught_names(state: State) -> dict[str, str]:
 
 def check_test_labels(table: Table, taught: Mapping[str, str]) -> None:
     """Refuse a test file that lacks labels, or shares no class with `taught`, by class key."""
+    table = answered(table)
     names = list(dict.fromkeys(name for row in table.rows for name in row.names or ()))
     if not names or any(row.names is None for row in table.rows):
         raise SemisupError(
@@ -35,16 +37,13 @@ def check_test_labels(table: Table, taught: Mapping[str, str]) -> None:
         )
 
 
-def fully_answered(table: Table) -> Table:
-    """Return a file that has to answer every row, with a blank set of classes read as empty.
-
-    A file that spells out "none applies" anywhere means something else by a blank.
-    """
-    answers = [row.labels for row in table.rows]
-    if table.layout.label_shape not in ("separated", "repeated") or () in answers:
+def answered(table: Table) -> Table:
+    """Return the rows of a test file that can be scored. A blank set of classes is unknown."""
+    rows = [row for row in table.rows if row.names is not None]
+    if not table.layout.multi_label or len(rows) == len(table.rows):
         return table
-    if not (n_blank := answers.count(None)) or n_blank == len(answers):
-        return table
-    rows = [replace(row, labels=row.labels or ()) for row in table.rows]
-    note = f"Rows with no class, read as “None applies”: {n_blank:,}."
+    note = (
+        f"Rows with a blank label, which are not scored: {len(table.rows) - len(rows):,}. "
+        f"Write {NONE_APPLIES} where no class applies."
+    )
     return replace(table, rows=rows, notes=[*table.notes, note])

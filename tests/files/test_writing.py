@@ -122,3 +122,20 @@ def test_a_workbook_types_numbers_and_dates_but_not_codes(tmp_path, cells, value
     write_rows(path := tmp_path / "a.xlsx", ["text", "x"], [["Late", cell] for cell in cells])
     assert [cell.value for cell in load_workbook(path).active["B"][1:]] == (values or cells)
     assert [row.cells["x"] for row in read_table(path).rows] == cells
+
+
+def test_a_result_outlives_an_output_that_another_program_has_locked(tmp_path, monkeypatch):
+    (out := tmp_path / "out.csv").write_text("old")
+    real = type(out).replace
+
+    def replace(source, target):
+        if target == out:
+            raise PermissionError(13, "Access is denied")
+        return real(source, target)
+
+    monkeypatch.setattr(type(out), "replace", replace)
+    for number in (2, 3):
+        with pytest.raises(SemisupError, match=rf"saved as .*\({number}\) out.csv"):
+            write_rows(out, ["text"], [[f"run {number}"]])
+    found = {path.name: path.read_text() for path in tmp_path.iterdir()}
+    assert found == {"out.csv": "old", **{f"({n}) out.csv": f"text\nrun {n}\n" for n in (2, 3)}}

@@ -87,15 +87,6 @@ def test_compare_and_explain_run_on_the_command_line(workspace, monkeypatch):
     assert json.loads(run("explain", *flags, "--class=noise").stdout)["label"] == "Not noise"
 
 
-def test_simulate_reads_a_blank_as_none_applies_where_the_file_never_says_so(tmp_path):
-    for name in ("answers.csv", "test.csv"):
-        (tmp_path / name).write_text((FILES / name).read_text().replace("(none)", ""))
-    flags = [f"--test={tmp_path / 'test.csv'}", "--label-separator=|", "--budget=21"]
-    result = run("simulate", tmp_path / "answers.csv", *flags)
-    assert result.stdout.startswith("Micro-F1 in % on 150 test documents")
-    assert "read as “None applies”" in result.stderr
-
-
 @pytest.mark.parametrize("shape", LabelShape)
 def test_an_export_comes_back_as_it_went_and_fills_a_new_project(workspace, tmp_path, shape):
     commands = Commands(workspace)
