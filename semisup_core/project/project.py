@@ -325,9 +325,9 @@ class Project:
         return agreement_in(self._workspace.state())
 
     def estimate(self, method: str = "auto") -> Estimate:
-        """A method's accuracy with its 95% interval, on the checks or else on the test texts."""
+        """A method's accuracy with its 95% interval, on the checks or the test texts."""
         fit = self._workspace.fit(method)
-        return estimate_on(fit, best_basis(fit.state, rough=False, enough_checks=1))
+        return estimate_on(fit, best_basis(fit.state, rough=False))
 
     def train(
         self,
