@@ -25,6 +25,7 @@ from semisup_core.store.corpus import Role, text_key
 from semisup_core.store.editor import Answer as Answer
 from semisup_core.store.editor import Editor, Label, editing, tidy
 from semisup_core.store.editor import Tick as Tick
+from semisup_core.store.erasing import erase_leftovers
 from semisup_core.store.guesses import write_guesses
 from semisup_core.store.imported import Report
 from semisup_core.store.log import NONE, SET, Event, Kind, Source, step_with
@@ -92,6 +93,7 @@ class Commands:
         with self._editing() as editor:
             remove_import(editor, import_id)
         self.workspace.results.cache.clear()
+        erase_leftovers(self.workspace.folder)
 
     def change_settings(self, **values: str | None) -> None:
         if "name" in values and not (values["name"] or "").strip():

@@ -73,7 +73,9 @@ class Store:
             old = self._state
             unchanged = old is not None and old.corpus.imports == imports
             corpus = old.corpus if old and unchanged else Corpus.read(connection, imports)
-            log = (old.log if old else Log()).caught_up(connection)
+            # Removing a file erases notes that the log has already read.
+            is_current = old and (unchanged or {*old.corpus.imports} <= {*imports})
+            log = (old.log if old and is_current else Log()).caught_up(connection)
             guesses = (old.guesses if old and unchanged else NO_GUESSES).caught_up(connection)
             if old is None or (corpus, log, guesses) != (old.corpus, old.log, old.guesses):
                 self._state = old = State(corpus, log, guesses=guesses)
