@@ -24,8 +24,9 @@ def guess(project: Path, url: str, model: str, limit: int | None, yes: bool) -> 
 
     workspace, endpoint = Workspace(project), Endpoint(url, model)
     request, names = Request.of(workspace.state(), limit), []
-    if not len(request.waiting):
+    if request.is_repeat:
         click.echo("Every text has been asked about already.")
+    if not len(request.waiting):
         return
     click.echo(request.in_words(endpoint), err=True)
     if not yes:
@@ -34,5 +35,5 @@ def guess(project: Path, url: str, model: str, limit: int | None, yes: bool) -> 
         for more in fill_guesses(Commands(workspace), request, endpoint):
             names += more
             bar.update(len(more))
-    unusable = f" Another {names.count(''):,} of the answers named no class." * ("" in names)
+    unusable = f" Another {names.count(''):,} were refused or got no class." * ("" in names)
     click.echo(f"Stored {counted(len(names) - names.count(''), 'guess')}.{unusable}")

@@ -22,6 +22,8 @@ class Guesses:
     codes: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     names: tuple[str, ...] = ()
     """The name behind each code. It is empty where the model was asked and gave no class."""
+    ids: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    """A later guess has a larger one."""
 
     def __len__(self) -> int:
         return len(self.text_keys)
@@ -35,15 +37,22 @@ class Guesses:
         if version == self.version:
             return self
         found = connection.execute(
-            "SELECT text_key, name FROM guesses ORDER BY text_key"
+            "SELECT text_key, id, name FROM guesses ORDER BY text_key"
         ).fetchall()
         names: dict[str, int] = {}
-        codes = np.array([names.setdefault(name, len(names)) for _, name in found], np.int64)
-        return Guesses(version, np.array([key for key, _ in found], np.int64), codes, (*names,))
+        codes = np.array([names.setdefault(name, len(names)) for *_, name in found], np.int64)
+        keys, ids = (np.array([row[column] for row in found], np.int64) for column in (0, 1))
+        return Guesses(version, keys, codes, (*names,), ids)
 
     def asked(self, text_keys: Ints) -> Bools:
         asked: Bools = self._codes_of(text_keys) != NONE
         return asked
+
+    def unanswered(self, text_keys: Ints) -> Ints:
+        """Return the indexes of the texts that were asked about in vain, the longest ago first."""
+        is_empty = np.array([*(not name for name in self.names), False])
+        found = np.flatnonzero(is_empty[self._codes_of(text_keys)])
+        return found[np.argsort(self.ids[np.searchsorted(self.text_keys, text_keys[found])])]
 
     def class_ids(self, text_keys: Ints, classes: Classes) -> Ints:
         """Return the class that is guessed for each text, or `NONE`."""

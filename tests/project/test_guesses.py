@@ -14,6 +14,7 @@ from semisup_core.assessment.comparison import Comparison
 from semisup_core.assessment.holdout import holdout_on
 from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.cli import semisup
+from semisup_core.labeling.replies import class_in
 from semisup_core.labeling.suggest import suggest
 from semisup_core.methods.auto import fit_auto, fit_auto_with_guesses
 from semisup_core.methods.auto.guesses import agreement_beyond_chance, confusion
@@ -110,24 +111,26 @@ def test_new_guesses_replace_the_old_and_add_no_document(tmp_path):
 
 @pytest.fixture
 def endpoint():
-    """Answers by the text's first word. `script` has statuses to send first."""
+    """Answers by the text's first word. `script` has statuses or replies to send first."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
             messages = json.loads(self.rfile.read(int(self.headers["Content-Length"])))["messages"]
             status = server.script.pop(0) if server.script else 200
+            choice, status = (status, 200) if isinstance(status, dict) else (None, status)
             server.last = self.path, str(self.headers)
             word = messages[-1]["content"].split()[0]
-            name = next(name for name, words in TOPICS.items() if word in words.split())
+            name = next((name for name, words in TOPICS.items() if word in words.split()), "")
             said = "I think so" if name == "login" else f' "{name.title()}".'
             if status == 200:
                 server.seen.append((self.headers["Authorization"], messages))
-            body = json.dumps({"choices": [{"message": {"content": said}}]}).encode()
+            reply = {"choices": [choice or {"message": {"content": said}}]}
+            body = json.dumps({"error": {"code": "content_filter"}} if status == 400 else reply)
             self.send_response(status)
             self.send_header("Content-Type", "application/json")
             self.send_header("Retry-After", "0.01")
             self.end_headers()
-            self.wfile.write(body)
+            self.wfile.write(body.encode())
 
         def log_message(self, *_):
             pass
@@ -185,3 +188,68 @@ def test_new_guesses_for_a_file_without_ids_replace_the_old_and_can_be_forgotten
     assert state.guesses.spelled(state.corpus.text_keys) == ["delivery", "billing"]
     project.forget_guesses()
     assert len(project._workspace.state().guesses) == 0
+
+
+def test_no_header_comes_from_the_environment_and_an_azure_address_is_kept(
+    project, endpoint, monkeypatch
+):
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Authorization: Bearer private\nX-Team: private")
+    for ending in ("?api-version=2024-10-21", "/chat/completions?api-version=2024-10-21"):
+        project.guess(endpoint.url + ending, "m", 1, key="typed")
+        path, headers = endpoint.last
+        assert path == "/v1/chat/completions?api-version=2024-10-21"
+        assert "private" not in headers and "api-key: typed" in headers
+    assert [key for key, _ in endpoint.seen] == ["Bearer typed"] * 2
+
+
+@pytest.mark.parametrize(
+    ("reply", "name"),
+    [
+        ("A dog? No.\n</think>\n\ncat", "cat"),
+        ("<think>dog</think> **Cat**", "cat"),
+        ("<think>\ncat", ""),
+        ("Class: cat", "cat"),
+        ("**Label:** cat food", "cat food"),
+        ("The answer is cat.", "cat"),
+        ('```json\n{"label": "cat"}\n```', "cat"),
+        ("cat\n\nIt purrs, unlike a dog.", "cat"),
+        ("cat - it purrs, unlike a dog", "cat"),
+        ("cat because it purrs", "cat"),
+        ("It barks.\nAnswer: dog", "dog"),
+        ("cat, wild (a lynx)", "cat, wild"),
+        ("cat, dog", ""),
+        ("cat or dog", ""),
+        ("cat\ndog", ""),
+        ("not cat", ""),
+    ],
+)
+def test_the_class_in_a_reply(reply, name):
+    assert class_in(reply, ["cat", "cat food", "cat, wild", "dog"]) == name
+
+
+def test_a_reply_that_is_cut_off_counts_only_if_the_name_is_complete():
+    said = [class_in(r, ["cat", "cat food"], is_cut_off=True) for r in ("cat", "cat. It pur")]
+    assert said == ["", "cat"]
+
+
+def test_filtered_and_cut_off_texts_go_to_the_back_and_are_asked_again(project, endpoint):
+    cut_off = {"message": {"content": "<think>It is"}, "finish_reason": "length"}
+    billing = {"message": {"content": "Class: billing"}}
+    endpoint.script = [400] * 4 + [cut_off] + [billing] * 50
+    assert [project.guess(endpoint.url, "m", n) for n in (4, 99, 99, 99)] == [0, 34, 5, 0]
+
+
+def test_a_run_in_which_every_reply_fails_stops_early(project, endpoint):
+    endpoint.script = [{"message": {"content": "Hello"}}] * 39
+    with pytest.raises(SemisupError, match=r"20 texts in a row\. Its replies named no class"):
+        project.guess(endpoint.url, "m", 39)
+    assert len(endpoint.seen) == 20
+
+
+def test_a_row_of_numbers_is_sent_as_its_numbers(tmp_path, endpoint):
+    project = Project.create(tmp_path / "numbers")
+    rows = pd.DataFrame(np.arange(30).reshape(3, 10) / 4).add_prefix("x").assign(age=[31, 32, 33])
+    project.add(rows.assign(label=["a", "b", None]), "labeled", feature_columns=[*rows])
+    project.guess(endpoint.url, "m", 1)
+    sent = endpoint.seen[0][1][-1]["content"]
+    assert sent == "age: 33\nx0 to x9: 5 5.25 5.5 5.75 6 6.25 6.5 6.75 7 7.25"
