@@ -1,9 +1,12 @@
 """The model file: a fitted method, its class names and its card."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import fields
 from importlib import import_module
 from pathlib import Path
+from secrets import token_hex
 from typing import Any, NamedTuple
 from zipfile import ZipFile
 
@@ -15,12 +18,15 @@ from semisup_core.files.archive import DAMAGE, read_manifest, read_root, write_a
 from semisup_core.methods.table import METHODS
 from semisup_core.methods.training import Predictor
 from semisup_core.models.familiarity import Familiarity
+from semisup_core.models.hashed_words import HashedGaps, with_hashed_words
 from semisup_core.models.risk_control import NO_EVIDENCE, Evidence
+from semisup_core.records import KINDS
 from semisup_core.space.views import Texts
 
 FORMAT = "semisup-model"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 MAX_UNPACKED_BYTES = 4 * 2**30
+_KIND = re.compile(r"[a-z][a-z\d_-]*")
 
 
 class ModelParts(NamedTuple):
@@ -38,6 +44,7 @@ class ModelParts(NamedTuple):
 
 
 def write_model(path: Path, model: ModelParts) -> None:
+    gaps = HashedGaps.of(model.inputs.gaps, salt := token_hex(8))
     header = {
         "format": FORMAT,
         "version": FORMAT_VERSION,
@@ -47,17 +54,21 @@ def write_model(path: Path, model: ModelParts) -> None:
         "card": model.card,
         "text_columns": model.text_columns,
         "precision": model.precision,
-        "inputs": model.inputs._asdict(),
+        "inputs": model.inputs._replace(gaps=gaps)._asdict(),
+        "gaps_salt": gaps.salt,
     }
-    write_archive(path, header, (model.predictor, model.familiarity, model.evidence), compress=True)
+    root = with_hashed_words((model.predictor, model.familiarity, model.evidence), salt)
+    write_archive(path, header, root, compress=True)
 
 
 def read_model(path: Path) -> ModelParts:
     with _opened(path) as (zipped, manifest):
-        METHODS[manifest["method"]].load()  # Importing it makes its kinds of record known.
-        import_module("semisup_core.models.shareable")
+        if manifest["method"] in METHODS:
+            METHODS[manifest["method"]].load()  # Importing it makes its kinds of record known.
         if multi_label := bool(manifest.get("multi_label")):
             import_module("semisup_core.methods.multi_label")
+        if unknown := next(_unknown_parts(manifest), None):
+            raise _newer(path, f"it has {unknown}, which this one doesn't know")
         root = read_root(zipped, manifest)
         # Format 1 holds the predictor alone.
         predictor, familiarity, evidence = (
@@ -76,6 +87,7 @@ def read_model(path: Path) -> ModelParts:
         method, card = manifest["method"], manifest["card"]
         stored = manifest.get("inputs", {}).items()
         inputs = Inputs(**{key: tuple(v) if isinstance(v, list) else v for key, v in stored})  # type: ignore[arg-type]
+        inputs = inputs._replace(gaps=HashedGaps(inputs.gaps, manifest.get("gaps_salt", "")))
         return ModelParts(
             method,
             classes,
@@ -122,7 +134,23 @@ def _check_version(path: Path, manifest: dict[str, Any]) -> None:
     if manifest["format"] != FORMAT:
         raise ValueError("another format")
     if manifest["version"] > FORMAT_VERSION:
-        raise SemisupError(
-            f"{path} was saved by a newer Semisup (model format {manifest['version']}; this one "
-            f"reads up to {FORMAT_VERSION}). Upgrade Semisup to use it."
+        raise _newer(
+            path, f"model format {manifest['version']}; this one reads up to {FORMAT_VERSION}"
         )
+
+
+def _unknown_parts(manifest: dict[str, Any]) -> Iterator[str]:
+    """Yield what a later version may add within one format. The zip's checksum rules out damage."""
+    if manifest["method"] not in METHODS:
+        yield f"the method {manifest['method']!r}"
+    names = manifest.get("inputs", {}).keys() - Inputs._fields
+    for entry in manifest["objects"]:
+        if (kind := entry["kind"]) in KINDS:
+            names |= entry["fields"].keys() - {field.name for field in fields(KINDS[kind])}
+        elif "fields" in entry and _KIND.fullmatch(kind):
+            yield f"a part of the kind {kind!r}"
+    yield from (f"the field {name!r}" for name in sorted(names))
+
+
+def _newer(path: Path, sign: str) -> SemisupError:
+    return SemisupError(f"{path} was saved by a newer Semisup ({sign}). Upgrade Semisup to use it.")

@@ -164,18 +164,20 @@ def _contents(parts: list[Any], min_documents: int | None) -> str:
             f"each found in at least {min_documents:,} different texts. No vector of any one text, "
             "no ids and no other columns. A name or a signature that so many texts share is in it."
         )
+    words = (
+        f"{len(pieces):,} words, word parts, phrases or categories, as salted hashes. None can be "
+        "read off, but whoever guesses one can confirm it."
+    )
     if any(isinstance(part, Numbers) for part in parts):
         return (
-            "The class names, your columns' names and categories, the words of any texts, and "
-            "the values of some rows or of small groups of rows. Guard it like the table."
+            "The names of the classes and the columns, and the numbers of some rows or of small "
+            f"groups of rows. It has {words} Guard it like the table."
         )
     has_rows = any(isinstance(part, Neighbours | NoisyOr) for part in parts)
     vectors = "a vector for each of many texts" if has_rows else "vectors of small groups of texts"
     return (
-        f"The class names, and {len(pieces):,} words, word parts and short phrases from your "
-        f"texts, which may include names and numbers. It also has {vectors}, from which their "
-        "words can be worked out. Guard it like the texts, or export a shareable model. No ids "
-        "and no other columns."
+        f"The class names, and {words} It also has {vectors}, which can show what guessed words "
+        "go together. No ids and no other columns. For strangers, export a shareable model."
     )
 
 

@@ -13,7 +13,7 @@ from filelock import FileLock
 from semisup_core.files.archive import DAMAGE, read_manifest, read_root, write_archive
 from semisup_core.files.atomic import cannot_write
 
-RECIPE = 5
+RECIPE = 6
 """Raise this when a job's result changes for the same inputs, so that none is read stale."""
 ANY_CORPUS = "shared"
 

@@ -9,6 +9,7 @@ from scipy import sparse
 
 from semisup_core.arrays import Bools, Floats, Ints, Sparse
 from semisup_core.records import record
+from semisup_core.space.hashing import hashed
 from semisup_core.space.languages import stems_of
 from semisup_core.space.rows import unit_rows
 from semisup_core.space.terms import common_columns
@@ -140,6 +141,8 @@ class Patterns:
     idf: Floats
     reads_emoji: bool = False
     """False in older model files, whose phrases pass over emoji."""
+    salt: str = ""
+    """Set in a model file, which has hashes in place of the patterns."""
 
     def compute(self, texts: Texts) -> Sparse:
         if not self.patterns:
@@ -147,7 +150,7 @@ class Patterns:
         return self.weigh(COUNTERS[self.kind](_starts_of(texts, self.language, self.reads_emoji)))
 
     def weigh(self, counts: Counts) -> Sparse:
-        rows = regroup(*counts, self._columns)
+        rows = regroup(counts[0], hashed(counts[1], self.salt), self._columns)
         rows.data = (1 + np.log(rows.data)) * self.idf[rows.indices]
         return unit_rows(rows)
 
@@ -161,7 +164,7 @@ def fit_patterns(kind: str, texts: Texts, language: str) -> Patterns:
     counts, seen = COUNTERS[kind](_starts_of(texts, language, True))
     counts.sum_duplicates()
     # In alphabetical order. In the order that they were met, phrases would spell the texts out.
-    kept = sorted(common_columns(counts).tolist(), key=seen.__getitem__)
+    kept = sorted(common_columns(counts, names=seen).tolist(), key=seen.__getitem__)
     n_texts = np.bincount(counts.indices, minlength=len(seen))[kept]
     # An opening matters for being first, and the common ones ("who", "why") matter most.
     idf = np.ones(len(kept)) if kind == "openings" else 1 + np.log(len(texts) / n_texts)

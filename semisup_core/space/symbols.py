@@ -9,6 +9,7 @@ import numpy as np
 from semisup_core.arrays import Floats, Sparse
 from semisup_core.documents import Document, spelled
 from semisup_core.records import record
+from semisup_core.space.hashing import hashed
 from semisup_core.space.rows import unit_rows
 from semisup_core.space.terms import common_columns
 from semisup_core.space.views import Texts
@@ -30,9 +31,12 @@ class Levels:
     aligned: tuple[str, ...]
     levels: tuple[str, ...]
     scale: float
+    salt: str = ""
+    """Set in a model file, which has hashes in place of the levels."""
 
     def compute(self, texts: Texts) -> Sparse:
-        return self.scale * regroup(*self.found_in(texts), self._columns)
+        found, levels = self.found_in(texts)
+        return self.scale * regroup(found, hashed(levels, self.salt), self._columns)
 
     def found_in(self, texts: Texts) -> tuple[Sparse, list[str]]:
         if not self.categories and not self.aligned:
@@ -60,9 +64,12 @@ class Kmers:
     lengths: tuple[int, ...]
     kmers: tuple[str, ...]
     idf: Floats
+    salt: str = ""
+    """Set in a model file, which has hashes in place of the k-mers."""
 
     def compute(self, texts: Texts) -> Sparse:
-        counts = regroup(*self.found_in(texts), self._columns)
+        found, kmers = self.found_in(texts)
+        counts = regroup(found, hashed(kmers, self.salt), self._columns)
         counts.data = np.sqrt(counts.data) * self.idf[counts.indices]
         return unit_rows(counts)
 
@@ -110,5 +117,5 @@ def fit_symbols(texts: Texts, numeric: tuple[str, ...]) -> tuple[Levels, Kmers]:
 
 def _common(found: Sparse, names: list[str]) -> tuple[tuple[str, ...], Sparse]:
     found.sum_duplicates()
-    kept = tuple(sorted(names[column] for column in common_columns(found).tolist()))
+    kept = tuple(sorted(names[column] for column in common_columns(found, names=names).tolist()))
     return kept, regroup(found, names, {name: column for column, name in enumerate(kept)})

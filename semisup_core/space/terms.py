@@ -1,5 +1,6 @@
 """Terms: the stems that a corpus is counted in."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -8,6 +9,7 @@ import numpy as np
 
 from semisup_core.arrays import Floats, Ints, Sparse
 from semisup_core.records import record
+from semisup_core.space.hashing import hashed
 from semisup_core.space.languages import LANGUAGES, language_named, stems_of, stop_words_of
 from semisup_core.space.views import Texts
 from semisup_core.space.words import fold, regroup, word_spans
@@ -20,7 +22,10 @@ SHORT_TEXT = 25
 KEPT_STOP_WORD_WEIGHT = 0.5
 TINY_CORPUS = 100
 """Texts, below which too few terms repeat for the corpus to do without the others."""
+FEWEST_WITH_A_NUMBER = 5
+"""Texts. A rarer long number is more likely someone's card or telephone than a sign of a class."""
 
+_LONG_NUMBER = re.compile(r"\d{4}")
 _STOPPED = ""  # The stem of a stop word, which is no term's.
 
 
@@ -41,23 +46,27 @@ class Terms:
     """Each stem's commonest spelling in the corpus, in lower case."""
     stop_words: tuple[str, ...]
     """The words that are left out. Stored, so that no library's new list changes a model."""
+    salt: str = ""
+    """Set in a model file, which has hashes in place of the stems, and no spellings."""
 
     def compute(self, texts: Texts) -> Sparse:
         counts, words = texts.pieces.count()
-        return regroup(counts, _stems(words, self.language, self._stop_words), self._columns)
+        stems = _stems(words, self.language, self._stop_words)
+        return regroup(counts, hashed(stems, self.salt), self._columns)
 
     def count_unknown(self, texts: Texts) -> Sparse:
         """Return the counts of the words that are neither terms nor stop words."""
         counts, words = texts.pieces.count()
         stems = _stems(words, self.language, self._stop_words)
-        is_unknown = [stem != _STOPPED and stem not in self._columns for stem in stems]
+        keys = zip(stems, hashed(stems, self.salt), strict=True)
+        is_unknown = [stem != _STOPPED and key not in self._columns for stem, key in keys]
         return counts[:, np.flatnonzero(is_unknown)]
 
     def find(self, text: str) -> list[Word]:
         """Return each word's span and column. Spans overlap in scripts without spaces."""
         spans = list(word_spans(text))
         words = [fold(text[start:end]) for start, end in spans]
-        stems = _stems(words, self.language, self._stop_words)
+        stems = hashed(_stems(words, self.language, self._stop_words), self.salt)
         return [
             Word(start, end, self._columns.get(stem))
             for (start, end), stem in zip(spans, stems, strict=True)
@@ -97,17 +106,23 @@ def fit_terms(
     candidates = sorted(spellings.keys() - {_STOPPED})
     counts = regroup(word_counts, word_stems, {stem: at for at, stem in enumerate(candidates)})
 
-    kept = common_columns(counts, min_texts)
+    kept = common_columns(counts, min_texts, candidates)
     stems = tuple(candidates[column] for column in kept.tolist())
     terms = Terms(language, stems, tuple(map(spellings.__getitem__, stems)), (*sorted(stop_words),))
     return terms, counts[:, kept]
 
 
-def common_columns(counts: Sparse, min_texts: int | None = None) -> Ints:
-    """Return the columns that enough texts use, in order: at most the `MAX_TERMS` commonest."""
+def common_columns(counts: Sparse, min_texts: int | None = None, names: Sequence[str] = ()) -> Ints:
+    """Return the columns that enough texts use, in order: at most the `MAX_TERMS` commonest.
+
+    Given their `names`, rare long numbers are left out, since a number's hash is soon guessed.
+    """
     n_texts = np.bincount(counts.indices, minlength=counts.shape[1])
     if min_texts is None:
         min_texts = 1 if counts.shape[0] < TINY_CORPUS or n_texts.max(initial=0) < 2 else 2
+    if names:
+        rare = np.flatnonzero((n_texts >= min_texts) & (n_texts < FEWEST_WITH_A_NUMBER)).tolist()
+        n_texts[[at for at in rare if _LONG_NUMBER.search(names[at])]] = 0
     commonest = np.argsort(-n_texts, kind="stable")[:MAX_TERMS]
     return np.sort(commonest[n_texts[commonest] >= min_texts])
 

@@ -2,7 +2,7 @@
 
 It departs from scikit-learn only where that would make a straw man of the baseline: marks stay
 inside words, emoji are words, scripts without spaces give characters and their pairs, and a tiny
-corpus keeps the words that it has only once.
+corpus keeps the words that it has only once. Like every view, it leaves out rare long numbers.
 """
 
 import re
@@ -13,6 +13,7 @@ import regex
 
 from semisup_core.arrays import Floats, Sparse
 from semisup_core.records import record
+from semisup_core.space.hashing import hashed
 from semisup_core.space.rows import unit_rows
 from semisup_core.space.terms import common_columns
 from semisup_core.space.views import Texts
@@ -26,9 +27,12 @@ _MARK = regex.compile(r"\p{M}")
 class Tfidf:
     words: tuple[str, ...]
     idf: Floats
+    salt: str = ""
+    """Set in a model file, which has hashes in place of the words."""
 
     def compute(self, texts: Texts) -> Sparse:
-        return self.weigh(regroup(*texts.pieces.count(_tokens), self._columns))
+        counts, words = texts.pieces.count(_tokens)
+        return self.weigh(regroup(counts, hashed(words, self.salt), self._columns))
 
     def weigh(self, counts: Sparse) -> Sparse:
         weighted = counts.copy()
@@ -43,7 +47,7 @@ class Tfidf:
 def fit_tfidf(texts: Texts, n_examples: int) -> tuple[Tfidf, Sparse]:
     """Return the view that the first `n_examples` texts define, and every text's row in it."""
     counts, seen = texts.pieces.count(_tokens)
-    words = sorted(seen[column] for column in common_columns(counts[:n_examples]).tolist())
+    words = sorted(seen[at] for at in common_columns(counts[:n_examples], names=seen).tolist())
     counts = regroup(counts, seen, {word: column for column, word in enumerate(words)})
     n_texts = np.bincount(counts[:n_examples].indices, minlength=len(words))
     idf = 1 + np.log((1 + n_examples) / (1 + n_texts))

@@ -115,10 +115,9 @@ def regroup(counts: Sparse, names: Iterable[str], columns: Mapping[str, int]) ->
     moves = sparse.csr_array(
         (np.ones(starts[-1], np.float32), targets[kept], starts), shape=(len(targets), len(columns))
     )
-    regrouped = counts @ moves
-    # In a fixed order, a row's sums round the same way whatever else is in the batch.
-    regrouped.sort_indices()
-    return regrouped
+    # In a fixed order, a row's sums round the same way whatever else is in the batch. Going by
+    # columns and back sorts each row, in less time than `sort_indices`.
+    return (counts @ moves).tocsc().tocsr()
 
 
 def tally(rows: Iterable[list[str]]) -> tuple[Sparse, list[str]]:

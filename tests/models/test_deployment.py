@@ -14,6 +14,7 @@ from semisup_core.assessment.novelty import novelty_in
 from semisup_core.cli import semisup
 from semisup_core.files.reading import read_table
 from semisup_core.reporting.exports import write_labeled_table
+from semisup_core.reporting.model_card import _records_in
 
 SECRET = "Zebulon phoned 5550199 about xylophone hunter2"
 WEATHER = ["storm", "rain", "thunder", "flood", "wind", "hail"]
@@ -121,12 +122,11 @@ def contents(path):
 
 @pytest.mark.parametrize("method", ["auto", "lsi"])
 def test_the_shareable_file_has_no_rare_word_and_no_rows(project, tickets, tmp_path, method):
-    (full := project.train(method)).save(tmp_path / "full")
+    full = project.train(method)
     project.train(method, shareable=True).save(tmp_path / "small")
     rare = [word.encode() for word in ("zebulon", "5550199", "xylophon", "hunter2")]
-    assert all(word in contents(tmp_path / "full")[0] for word in rare)
     stored, manifest = contents(tmp_path / "small")
-    assert not any(word in stored for word in rare)
+    assert b"refund" in stored and not any(word in stored for word in rare)
     kinds = {entry["kind"] for entry in manifest["objects"]}
     assert kinds.isdisjoint({"neighbours", "landmarks", "noisy-or", "topics"})
     small, texts = load_model(tmp_path / "small"), tickets(100, seed=4)[0]
@@ -136,11 +136,11 @@ def test_the_shareable_file_has_no_rare_word_and_no_rows(project, tickets, tmp_p
 
 
 @pytest.mark.parametrize("method", ["auto", "lsi-bg"])
-def test_nothing_is_stored_in_the_order_of_the_corpus(project, tmp_path, method):
-    (model := project.train(method)).save(tmp_path / "m")
-    fields = [entry.get("fields", {}) for entry in contents(tmp_path / "m")[1]["objects"]]
+def test_nothing_is_stored_in_the_order_of_the_corpus(project, method):
+    model = project.train(method)
+    fields = [*map(vars, _records_in(model._parts.predictor, set()))]
     lists = [each[name] for each in fields for name in ("patterns", "stems") if name in each]
-    assert lists and all(words == sorted(words) for words in lists)
+    assert lists and all([*words] == sorted(words) for words in lists)
     if method == "lsi-bg":
         voters = model._parts.predictor
         assert not len(voters.positions) and (np.diff(voters.vectors[:, -1]) >= 0).all()

@@ -27,8 +27,18 @@ def rewrite(path, change):
             zipped.writestr(name, content)
 
 
-def test_a_newer_format_asks_for_an_upgrade(saved):
-    rewrite(saved, lambda manifest, _: manifest.update(version=3, method="not yet invented"))
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda manifest, _: manifest.update(version=manifest["version"] + 1),
+        lambda manifest, _: manifest.update(method="not yet invented"),
+        lambda manifest, _: manifest["inputs"].update(images=[]),
+        lambda manifest, _: manifest["objects"][-1].update(kind="new-view"),
+        lambda manifest, _: manifest["objects"][-1]["fields"].update(new_field=1),
+    ],
+)
+def test_a_newer_model_asks_for_an_upgrade(saved, change):
+    rewrite(saved, change)
     with pytest.raises(SemisupError, match="newer Semisup"):
         load_model(saved)
 

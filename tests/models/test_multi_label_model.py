@@ -53,7 +53,7 @@ def test_a_class_applies_from_one_half_and_the_least_sure_sets_the_confidence():
 
 def test_a_saved_model_predicts_a_list_for_each_text(saved):
     with ZipFile(saved) as zipped:
-        assert json.loads(zipped.read("manifest.json"))["version"] == 2
+        assert json.loads(zipped.read("manifest.json"))["version"] == 3
     model = load_model(saved)
     assert model.multi_label
     assert model.predict(TEXTS).tolist() == ANSWERS
