@@ -1,5 +1,6 @@
 """Classifying batches of texts on a Dask cluster."""
 
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -50,7 +51,10 @@ def cluster(address: str, model_file: Path, cut: Cut | None) -> Iterator[Classif
     with client:
         with _naming_cluster_failures(address):
             client.wait_for_workers(1, timeout=CLUSTER_WAIT_SECONDS)
-            model = client.scatter(model_file.read_bytes(), broadcast=True, hash=False)
+            # A task and not scattered data, so the scheduler can send it again if a worker dies.
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Sending large graph")
+                model = client.submit(partial(bytes, model_file.read_bytes()), pure=False)
             in_flight = 2 * sum(client.nthreads().values())
         yield classifier
 

@@ -13,7 +13,7 @@ from semisup_core.documents import text_of
 from semisup_core.errors import SemisupError
 from semisup_core.runtime.cache import Cache
 from semisup_core.runtime.jobs import Job, Results
-from semisup_core.space.encoders.catalogue import extra_for
+from semisup_core.space.encoder import Encoder
 from semisup_core.space.folding import WORTH_REUSING, folded_in
 from semisup_core.space.space import Space, build_space
 from semisup_core.space.views import Texts
@@ -96,7 +96,7 @@ class SpaceJob(Job[Space]):
 def _vectors(cache: Cache, encoder: str | None, texts: list[str]) -> Iterator[dict[str, Floats]]:
     """The encoder's vectors by text, so that a new file or a cancelled build repeats no work."""
     vectors: dict[str, Floats] = {}
-    path = cache.path(None, "vectors", encoder and (encoder, extra_for(encoder)))
+    path = cache.path(None, "vectors", encoder and Encoder.named(encoder))
     if encoder and (stored := cache.read(path)):
         by_key = dict(zip(stored[0].tolist(), stored[1], strict=True))
         prose = map(text_of, texts)

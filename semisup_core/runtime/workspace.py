@@ -19,7 +19,7 @@ from semisup_core.progress import Progress, silent
 from semisup_core.runtime.cache import Cache
 from semisup_core.runtime.jobs import Results
 from semisup_core.runtime.space_job import SpaceJob
-from semisup_core.space.encoders.catalogue import lasting_name
+from semisup_core.space.encoders.catalogue import EncoderError, lasting_name
 from semisup_core.space.space import Space
 from semisup_core.space.terms import language_named
 from semisup_core.store.corpus import Corpus
@@ -92,7 +92,7 @@ class Workspace:
         if job.encoder and job.encoder not in self._failed_encoders and corpus.examples:
             try:
                 return self.results.get(job, corpus)
-            except SemisupError as error:
+            except EncoderError as error:
                 self._failed_encoders.add(job.encoder)
                 warnings.warn(f"{error} {WITHOUT_ENCODER}", stacklevel=2)
         return self.results.get(SpaceJob(job.language, None, with_background), corpus)

@@ -1,6 +1,5 @@
 """A saved model behind HTTP."""
 
-from collections.abc import Awaitable, Callable
 from secrets import compare_digest
 from typing import Annotated, Any
 
@@ -10,7 +9,9 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.security import HTTPBearer
 from pydantic import BaseModel, ConfigDict, Field
+from starlette.datastructures import Headers
 from starlette.middleware.trustedhost import TrustedHostMiddleware
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from semisup_core import __version__
 from semisup_core.errors import SemisupError
@@ -75,11 +76,14 @@ def model_app(model: Model, precision: float | None = None, token: str | None = 
         responses={status: {"model": Problem} for status in (401, 413, 422)},
         dependencies=[Security(HTTPBearer())] if token else [],
     )
-    async def predict(query: Query) -> Reply:
-        return await to_thread.run_sync(_answer, model, query, precision, limiter=turn)
+    async def predict(query: Query, request: Request) -> Reply:
+        async with turn:
+            if await request.is_disconnected():  # Its client gave up while it waited.
+                return Reply(predictions=[])
+            return await to_thread.run_sync(_answer, model, query, precision)
 
     if token:
-        app.middleware("http")(_guard(token))
+        app.add_middleware(_guarded, token)
     else:
         # Otherwise a web page could reach it through a name of its own that points here.
         app.add_middleware(TrustedHostMiddleware, allowed_hosts=["127.0.0.1", "localhost", "[::1]"])
@@ -108,16 +112,18 @@ def _answer(model: Model, query: Query, usual_precision: float | None) -> Reply:
     return Reply(predictions=predictions)
 
 
-def _guard(token: str) -> Callable[..., Awaitable[Response]]:
-    """Return a check that runs before the body is read, which a route's own would not."""
+def _guarded(app: ASGIApp, token: str) -> ASGIApp:
+    """Return the application behind a check of the token, which comes before the body is read."""
 
-    async def guard(request: Request, go_on: Callable[[Request], Awaitable[Response]]) -> Response:
-        scheme, _, given = request.headers.get("authorization", "").partition(" ")
-        is_right = scheme.lower() == "bearer" and compare_digest(given.encode(), token.encode())
-        if is_right or request.scope["path"] in OPEN_ROUTES:
-            return await go_on(request)
+    async def guard(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or scope["path"] in OPEN_ROUTES:
+            return await app(scope, receive, send)
+        scheme, _, given = Headers(scope=scope).get("authorization", "").partition(" ")
+        if scheme.lower() == "bearer" and compare_digest(given.encode(), token.encode()):
+            return await app(scope, receive, send)
         detail = "Send the server's token in the header Authorization: Bearer TOKEN."
-        return JSONResponse({"detail": detail}, 401, {"WWW-Authenticate": "Bearer"})
+        refusal = JSONResponse({"detail": detail}, 401, {"WWW-Authenticate": "Bearer"})
+        return await refusal(scope, receive, send)
 
     return guard
 

@@ -79,14 +79,19 @@ class Database:
 
     def copy_to(self, path: Path) -> None:
         """Make a consistent copy, even while labels are being written."""
-        with self._connected() as connection, closing(sqlite3.connect(path)) as copy:
-            connection.backup(copy)
+        with self._connected() as connection:
+            try:
+                with closing(sqlite3.connect(path)) as copy:
+                    connection.backup(copy)
+            except sqlite3.OperationalError as error:  # The copy's disk, not the project's.
+                raise OSError(str(error)) from error
 
     def _upgrade(self) -> None:
         """Migrate the file, after leaving a copy. A read-only one is migrated in a scratch copy."""
         scratch = TemporaryDirectory(prefix="semisup-") if self.read_only else None
         if scratch:
-            self.copy_to(copy := Path(scratch.name, FILE_NAME))
+            with replacing(copy := Path(scratch.name, FILE_NAME)) as temporary:
+                self.copy_to(temporary)
             self._path = copy
         with self.writing() as connection:
             # Another program may have upgraded it while this one waited for the lock.
@@ -101,7 +106,7 @@ class Database:
         if not self._path.is_file():
             raise _gone(self.folder)
         # A plain path would leave an empty file behind in a project that is being deleted.
-        uri = f"file:{quote(os.fsencode(self._path), safe='')}?mode=rw"
+        uri = _address(self._path, "rw")
         with (
             _explained(self.folder),
             closing(
@@ -130,11 +135,16 @@ class Database:
 
 def stored_setting(folder: Path, name: str) -> str | None:
     """Return a setting without opening the project, which would upgrade its file."""
-    address = f"{(folder / FILE_NAME).resolve().as_uri()}?mode=ro"
+    address = _address(folder / FILE_NAME, "ro")
     with suppress(sqlite3.Error), closing(sqlite3.connect(address, 5, uri=True)) as connection:
         for (value,) in connection.execute("SELECT value FROM settings WHERE name = ?", (name,)):
             return str(value)
     return None
+
+
+def _address(path: Path, mode: str) -> str:
+    """Return a file's URI, with no host: SQLite refuses the one that a network folder has."""
+    return f"file:{quote(os.fsencode(path), safe='')}?mode={mode}"
 
 
 def _pragma(connection: sqlite3.Connection, name: str) -> int:

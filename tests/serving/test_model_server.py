@@ -1,15 +1,19 @@
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import AsyncMock, Mock
 
+import anyio
 import httpx2
 import pytest
+from anyio.from_thread import start_blocking_portal
 from click.testing import CliRunner
 from starlette.testclient import TestClient
 
 from benchmarks.driving import Server
 from semisup_core import Project, load_model
 from semisup_core.cli import semisup
+from semisup_core.serving import model_server
 from semisup_core.serving.model_server import model_app
 
 
@@ -89,3 +93,24 @@ def test_it_does_not_start_unguarded_or_on_a_taken_port(model, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         said = CliRunner().invoke(semisup, ["serve", path, f"--port={taken.getsockname()[1]}"])
     assert "Choose another --port" in said.stderr
+
+
+@pytest.mark.parametrize("token", [None, "secret"])
+@pytest.mark.parametrize("has_left", [False, True])
+def test_a_request_whose_client_has_left_is_not_computed(model, monkeypatch, token, has_left):
+    computed = Mock(wraps=model_server.classify)
+    monkeypatch.setattr(model_server, "classify", computed)
+    messages = [{"type": "http.request", "body": b'{"texts": ["invoice"]}'}]
+    headers = {"host": "[::1]:80", "content-type": "application/json"}
+    headers["authorization"] = "Bearer secret"
+    scope = {"type": "http", "method": "POST", "path": "/predict", "query_string": b""}
+    scope["headers"] = [(name.encode(), value.encode()) for name, value in headers.items()]
+
+    async def receive():
+        if not (messages or has_left):
+            await anyio.sleep_forever()
+        return messages.pop() if messages else {"type": "http.disconnect"}
+
+    with start_blocking_portal() as portal:  # A browser test may hold this thread's event loop.
+        portal.call(model_app(model, token=token), scope, receive, AsyncMock())
+    assert computed.call_count == (0 if has_left else 1)

@@ -1,5 +1,6 @@
 """The encoder: a tiny ONNX model whose vectors can be worked out by hand, and the real one."""
 
+import json
 import shutil
 
 import numpy as np
@@ -130,3 +131,51 @@ def test_texts_that_are_not_english_get_advice(tmp_path, veterinary):
         (project := Project.create(tmp_path / str(at), **settings)).add(texts)
         advice.append(language_advice(project._workspace))
     assert "Spanish" in advice[0] and advice[1] is None and "choose multilingual" in advice[2]
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False}, [1, 0, 0]),
+        ({"pooling_mode": "lasttoken", "include_prompt": True}, [0, 1, 0]),
+        ({"pooling_mode_max_tokens": True}, [0.6, 0.8, 0]),
+    ],
+)
+def test_an_onnx_model_is_pooled_as_its_settings_say(encoder_folder, settings, expected):
+    (encoder_folder / "1_Pooling").mkdir()
+    (encoder_folder / "1_Pooling" / "config.json").write_text(json.dumps(settings))
+    found = Encoder.named(str(encoder_folder)).encode(["horse horse cat"])
+    np.testing.assert_allclose(found, [expected], atol=1e-6)
+
+
+def test_a_model_refuses_a_folder_whose_weights_have_changed(encoder_folder, tmp_path):
+    animals(tmp_path / "project", str(encoder_folder)).train().save(tmp_path / "m")
+    weights = encoder_folder / "onnx" / "model.onnx"
+    weights.write_bytes(weights.read_bytes().replace(np.float32(3).tobytes(), bytes(4)))
+    module._load.cache_clear()
+    with pytest.raises(SemisupError, match="has changed since"):
+        load_model(tmp_path / "m")
+
+
+def test_a_model_keeps_to_the_commit_that_it_was_trained_with(
+    encoder_folder, tmp_path, monkeypatch
+):
+    def download(repository, file, revision=None):
+        return (tmp_path / (revision or newest) / file).resolve(strict=True)
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    shutil.copytree(encoder_folder, tmp_path / (newest := "first"))
+    animals(tmp_path / "project", "example/animals").train().save(tmp_path / "m")
+    newest = "second"
+    module._load.cache_clear()
+    assert list(load_model(tmp_path / "m").predict(["mule", "kitten"])) == ["A", "B"]
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_error_that_is_not_the_encoders_leaves_it_on(encoder_folder, tmp_path):
+    project = Project.create(tmp_path / "project", encoder=str(encoder_folder))
+    project.add(["!!!", "???"])
+    with pytest.raises(SemisupError, match="no words"):
+        project.suggest()
+    project.add(["horse", "cat", "old horse", "old cat"], "labeled", ["A", "B", None, None])
+    assert list(project.train().predict(["mule", "kitten"])) == ["A", "B"]

@@ -1,7 +1,10 @@
 """The encoders that have a short name, and where any encoder's files come from."""
 
+import json
 import os
 from contextlib import suppress
+from functools import lru_cache
+from hashlib import file_digest
 from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
@@ -16,6 +19,11 @@ _LIBRARIES = {
     TRANSFORMERS: ("sentence_transformers",),
 }
 WEIGHTS = {ONNX: "onnx/model.onnx", TRANSFORMERS: "model.safetensors"}
+_POOLINGS = {"cls_token": "cls", "mean_tokens": "mean", "max_tokens": "max"}
+
+
+class EncoderError(SemisupError):
+    """The encoder can't be fetched or run."""
 
 
 class Named(NamedTuple):
@@ -79,6 +87,38 @@ def extra_for(name: str) -> str:
     return ONNX
 
 
+def revision_of(name: str, extra: str) -> str:
+    """Return what pins a model: its commit on the hub, or the hash of a folder's weights."""
+    if name in NAMED:
+        return NAMED[name].revision
+    if not is_folder(name):  # The hub's cache has a folder for each commit.
+        return find_file(name, "tokenizer.json" if extra == ONNX else "modules.json").parent.name
+    weights = find_file(name, WEIGHTS[extra]) if extra == ONNX else Path(name, WEIGHTS[extra])
+    return _digest(weights, weights.stat().st_mtime_ns) if weights.is_file() else ""
+
+
+@lru_cache(maxsize=4)
+def _digest(path: Path, modified: int) -> str:
+    with path.open("rb") as stream:
+        return file_digest(stream, "sha256").hexdigest()
+
+
+def pooling_of(name: str, revision: str) -> str:
+    """Return how a model's sentence-transformers settings pool its tokens, by default "mean"."""
+    try:
+        path = find_file(name, "1_Pooling/config.json", revision)
+    except EncoderError:
+        return "mean"
+    try:
+        settings = json.loads(path.read_bytes())
+        older = (key for key, is_on in settings.items() if is_on is True and "mode_" in key)
+        modes = settings.get("pooling_mode") or [key.partition("mode_")[2] for key in older]
+    except (AttributeError, ValueError) as error:
+        raise EncoderError(f"The encoder's {path} is damaged. Fetch it again.") from error
+    mode = modes if isinstance(modes, str) else "+".join(modes) or "mean"
+    return _POOLINGS.get(mode, mode)
+
+
 def megabytes_to_download(name: str, extra: str) -> int | None:
     """Return the size of a model's weights: 0 if they are here, and None if it is not known."""
     if is_folder(name):
@@ -99,15 +139,16 @@ def megabytes_to_download(name: str, extra: str) -> int | None:
     return None
 
 
-def find_file(name: str, file: str) -> Path:
+def find_file(name: str, file: str, revision: str = "") -> Path:
     """Return a model's file: from its folder, else from earlier downloads, else from the hub."""
     other_kind = f"A sentence-transformers model needs more libraries. {install_line(TRANSFORMERS)}"
     remedy = other_kind if file == WEIGHTS[ONNX] and not is_installed(TRANSFORMERS) else ""
     if is_folder(name):
-        for path in (Path(name, file), Path(name, Path(file).name)):
+        # Only the weights may lie at the top instead, where config.json is another file.
+        for path in (Path(name, file), Path(name, file.removeprefix("onnx/"))):
             if path.is_file():
                 return path
-        raise SemisupError(
+        raise EncoderError(
             f"The encoder's folder {name} has no {file}. Choose a folder that holds "
             f"tokenizer.json and onnx/model.onnx, or a sentence-transformers model. "
             f"{remedy}".strip()
@@ -115,15 +156,15 @@ def find_file(name: str, file: str) -> Path:
     stay_private()
     from huggingface_hub import errors, hf_hub_download, try_to_load_from_cache
 
-    repository, revision = NAMED[name][:2] if name in NAMED else (name, None)
+    repository, commit = NAMED[name][:2] if name in NAMED else (name, revision or None)
     try:
-        if isinstance(downloaded := try_to_load_from_cache(repository, file, None, revision), str):
+        if isinstance(downloaded := try_to_load_from_cache(repository, file, None, commit), str):
             return Path(downloaded)
-        return Path(hf_hub_download(repository, file, revision=revision))
+        return Path(hf_hub_download(repository, file, revision=commit))
     except Exception as error:  # The hub's client passes on whatever its HTTP library raises.
         if name in NAMED or not isinstance(error, errors.RemoteEntryNotFoundError):
             remedy = ""
-        raise SemisupError(
+        raise EncoderError(
             f"The encoder {name!r} is not a folder here, and its {file} could not be downloaded "
             f"from Hugging Face. {_why_not_downloaded(error)} A folder that holds the model can "
             f"be given instead. {remedy}".strip()

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -17,17 +17,26 @@ MAX_CHARACTERS = 20 * MAX_TOKENS  # Spares the tokenizer the rest of a long docu
 BATCH_TOKENS = 1024
 TEXTS_PER_SORT = 10_000
 TEXTS_PER_REPORT = 128
+POOLINGS: dict[str, Callable[[Floats], Floats]] = {
+    "mean": lambda vectors: vectors.mean(axis=1),
+    "cls": lambda vectors: vectors[:, 0],
+    "max": lambda vectors: vectors.max(axis=1),
+    "lasttoken": lambda vectors: vectors[:, -1],
+}
 _E5 = re.compile(r"(^|[/-])e5-(small|base|large)(?!.*instruct)")
 """These models need "query: " before a text, and their files don't say so."""
 
 
 class OnnxRunner:
-    """The mean of the first output's token vectors."""
+    """The first output's token vectors, pooled unless the model has done that itself."""
 
-    def __init__(self, tokenizer_file: Path, model_file: Path) -> None:
+    def __init__(self, tokenizer_file: Path, model_file: Path, pooling: str) -> None:
         import onnxruntime
         from tokenizers import Tokenizer
 
+        if pooling not in POOLINGS:
+            raise ValueError(f"its pooling, {pooling}, is not one of {', '.join(POOLINGS)}")
+        self.pooling = POOLINGS[pooling]
         self.tokenizer = Tokenizer.from_file(str(tokenizer_file))
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(MAX_TOKENS)
@@ -62,8 +71,8 @@ class OnnxRunner:
             "token_type_ids": np.zeros_like(tokens),
         }
         wanted = {port.name: given[port.name] for port in self.session.get_inputs()}
-        token_vectors = self.session.run(None, wanted)[0]
-        pooled: Floats = normalize(token_vectors.mean(axis=1))
+        vectors = self.session.run(None, wanted)[0]
+        pooled: Floats = normalize(vectors if vectors.ndim == 2 else self.pooling(vectors))
         return pooled
 
 
