@@ -1,5 +1,6 @@
 """Adding texts: choose a file, see how it was read, and say what it is."""
 
+from collections import Counter
 from collections.abc import Hashable
 from dataclasses import replace
 from html import escape
@@ -25,13 +26,14 @@ from semisup_core.importing import (
     needs_several_classes,
     outline,
     preview_import,
-    read_table,
+    read_remembering,
     reading_for,
 )
 from semisup_core.project import NONE_APPLIES, Live, State
-from semisup_core.wording import counted
+from semisup_core.wording import counted, listed
 
 PREVIEW_ROWS = 5
+MOST_OFFERED = 6
 PREVIEW_CHARACTERS = 220
 
 
@@ -54,10 +56,12 @@ def show_adding(project: Live, state: State) -> None:
     )
     if state.multi_label or _wants_several_classes(guess, key, preview):
         guess = _read(uploads, key, options := replace(options, multi_label=True))
+    if label := _ask_for_label(guess, key, preview):
+        guess = _read(uploads, key, options := replace(options, label_column=label))
     with action:
         role = _choose_role(guess, key)
     if role == "background":
-        options = replace(options, inputs=None, feature_columns=())
+        options = replace(options, inputs=None, feature_columns=(), recall=None)
     with choices:
         chosen = choose_columns(*_outline(uploads, key, options), options, role, key)
     table = _read(uploads, key, chosen)
@@ -98,6 +102,24 @@ def _wants_several_classes(guess: Table | SemisupError, key: str, place: DeltaGe
     )
 
 
+def _ask_for_label(guess: Table | SemisupError, key: str, place: DeltaGenerator) -> str:
+    """Ask about columns that look like classes but aren't headed so, and return the one chosen."""
+    if not isinstance(guess, Table) or not guess.could_be_label or guess.looks_multi_label:
+        return ""
+
+    def shown(column: str) -> str:
+        values = Counter(filter(None, (row.cells.get(column) for row in guess.rows[:1000])))
+        examples = listed((value for value, _ in values.most_common()), most=3)
+        return f"**{plain(column)}** :gray[{plain(examples)}]"
+
+    return place.radio(
+        "Does a column hold the classes that you want to predict?",
+        ["", *guess.could_be_label[:MOST_OFFERED]],
+        format_func=lambda column: shown(column) if column else "No, these rows have no labels yet",
+        key=f"label-question-{key}-{hash(guess.could_be_label)}",
+    )
+
+
 def _foreseen(project: Live, table: Table, role: str, inputs: Hashable) -> Report | SemisupError:
     """Return what adding the table would do, or why it can't be added. The last is kept."""
     if st.session_state.get("foreseen", (None,))[0] != inputs:
@@ -127,7 +149,7 @@ def _choose_uploads(round_: int) -> tuple[list[Upload], str]:
     """The files or else the pasted text, with a key that changes when they do."""
     from_files, from_clipboard = st.tabs(["Upload files", "Paste text"])
     files = from_files.file_uploader(
-        "CSV, Excel, JSON, Parquet, plain text, references (RIS, PubMed, Web of Science), a zip "
+        "CSV, Excel, JSON, Parquet, plain text, references (RIS, PubMed, BibTeX, EndNote), a zip "
         "with a folder for each class, or an export from Label Studio, doccano, Prodigy or Argilla",
         accept_multiple_files=True,
         key=f"files-{round_}",
@@ -143,16 +165,16 @@ def _choose_uploads(round_: int) -> tuple[list[Upload], str]:
 
 
 def _read(uploads: list[Upload], key: str, options: ReadOptions) -> Table | SemisupError:
-    """The table, or why there is none. The last two are kept: the guess and the user's choice."""
+    """The table, or why there is none. The last three are kept: the guess and the choices."""
     tables: dict[Hashable, Table | SemisupError] = st.session_state.setdefault("tables", {})
     table = tables.pop((key, options), None)
     if table is None:
         try:
             with st.spinner("Reading…"):
-                table = read_table(uploads, options)
+                table = read_remembering(uploads, options)
         except SemisupError as error:
             table = error
-    st.session_state["tables"] = dict([*tables.items(), ((key, options), table)][-2:])
+    st.session_state["tables"] = dict([*tables.items(), ((key, options), table)][-3:])
     return table
 
 

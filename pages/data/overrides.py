@@ -28,7 +28,7 @@ def choose_format(layout_with: Callable[[ReadOptions], Layout], key: str) -> Rea
     """How the file is cut into rows and columns."""
     sheet_place = st.container()
     with st.expander("Doesn't look right?"):
-        first, second = st.columns(3), st.columns(3)
+        first, second = st.columns(4), st.columns(3)
         with first[0]:
             encoding = st.selectbox(
                 "Encoding",
@@ -50,6 +50,8 @@ def choose_format(layout_with: Callable[[ReadOptions], Layout], key: str) -> Rea
             )
         with first[2]:
             header = _choose("Header row", {True: "There is one", False: "There is none"}, key)
+        with first[3]:
+            commas = _choose("Decimal mark", {False: "Point: 1.5", True: "Comma: 1,5"}, key)
         with second[0]:
             units = {unit: f"One text per {unit}" for unit in TEXT_UNITS}
             text_per = _choose("Read as plain text", units, key)
@@ -69,6 +71,7 @@ def choose_format(layout_with: Callable[[ReadOptions], Layout], key: str) -> Rea
         sheet=st.session_state.get(f"sheet-{key}"),
         header=header,
         text_per=text_per,
+        decimal_comma=commas,
         minus_one_unlabeled=minus_one,
         missing_labels=tuple(missing),
     )

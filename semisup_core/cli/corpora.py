@@ -56,7 +56,8 @@ class Corpora:
     @contextmanager
     def opened(self) -> Iterator["Workspace"]:
         """The project, or a temporary one made of the files or the sample."""
-        from semisup_core.importing.inputs import project_inputs
+        from semisup_core.importing.inputs import reading_for
+        from semisup_core.project.adding import read_for
         from semisup_core.project.commands import Commands
         from semisup_core.project.samples import fill_with_sample
         from semisup_core.runtime.workspace import Workspace
@@ -78,12 +79,8 @@ class Corpora:
             for role in ("labeled", "unlabeled", "background"):
                 for path in getattr(self, role):
                     progress(f"Reading {path.name}", 0)
-                    table = self._read(
-                        path,
-                        role,
-                        workspace.state().multi_label,
-                        project_inputs(workspace.imports()),
-                    )
+                    options = reading_for(workspace.imports(), self.options)
+                    table = read_for(role, path, options, workspace.state().multi_label)
                     _, report = Commands(workspace).add(table, role, switch=True)
                     _note_all(path.name, report.notes)
             _advise(workspace)

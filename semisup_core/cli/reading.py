@@ -45,6 +45,7 @@ _FLAGS = [
     click.option(
         "--separator", metavar="MARK", help=f"One character, or {', '.join(SEPARATORS.values())}."
     ),
+    click.option("--decimal-mark", type=click.Choice(["point", "comma"]), help="As in 1.5 or 1,5."),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook, by name or number."),
     click.option("--header/--no-header", default=None, help="Whether the table has a header row."),
     click.option(
@@ -88,6 +89,7 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
             guess_column=flags.pop("guess_column"),
             missing_labels=flags.pop("missing_labels"),
             separator=marks.get(separator, separator),
+            decimal_comma={"point": False, "comma": True}.get(flags.pop("decimal_mark")),
             minus_one_unlabeled=minus_one and minus_one == "unlabeled",
             **{name: flags.pop(name) for name in as_given},
         )

@@ -1,13 +1,13 @@
 """Which columns hold the text, the label and the id."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 from semisup_core.documents import Inputs
 from semisup_core.errors import SemisupError
 from semisup_core.files import headings
 from semisup_core.files.cells import NUMERIC
+from semisup_core.files.citation import ABSTRACTS, TITLES, plain_name
 from semisup_core.files.feature_columns import guess_features, matching, may_be_text, places_of
 from semisup_core.files.label_column import Values, guess_label, guess_label_group
 from semisup_core.files.labels import class_key
@@ -15,8 +15,6 @@ from semisup_core.files.table import Findings, Layout, ReadOptions, Records
 from semisup_core.wording import listed
 
 _SUBJECTS = {"subject", "title", "headline", "summary", "betreff", "titel", "titre", "titulo"}
-_TITLES = {"title", "article title", "document title", "primary title", "ti"}
-_ABSTRACTS = {"abstract", "abstract note", "ab"}
 
 
 def choose_columns(
@@ -56,11 +54,8 @@ def choose_columns(
                 "lacks. Check that the right text was taken (--text-column)."
             )
     if options.id_column is None:
-        id_ = (
-            layout.id_column
-            if layout.text_columns
-            else _guess_id(free(), values[(*texts, *features)[0]], records)
-        )
+        n_texts = len(set(values[(*texts, *features)[0]])) if records.annotator else None
+        id_ = layout.id_column if layout.text_columns else _guess_id(free(), n_texts)
     if options.label_column is None and not labels:
         asked = {c: values[c] for c in records.questions if c not in (*texts, id_)}
         labels = _guess_labels(free(), asked, records, options, findings)
@@ -100,7 +95,7 @@ def _choose_inputs(
         raise SemisupError(
             f"{listed([sequence])} has another part, so it can't be the sequence too."
         )
-    features = matching(name, options.feature_columns or (), columns, {*taken, sequence})
+    features = matching(name, options.feature_columns or (), values, {*taken, sequence})
     asked = {*features, *filter(None, [sequence])}
     if usual:
         if not asked <= {*places_of(name, usual, columns).values()}:
@@ -128,7 +123,7 @@ def _guess_labels(
         if options.asks_multi_label:
             return group
         findings.several = f"{listed(group, most=4)} could be read together"
-    return list(filter(None, [guess_label(values, asked, records, findings)]))
+    return list(filter(None, [guess_label(values, asked, records, options, findings)]))
 
 
 def _with_its_repeats(label: str, columns: list[str], findings: Findings) -> list[str]:
@@ -180,8 +175,8 @@ def _usual_texts(columns: list[str], options: ReadOptions) -> tuple[str, ...]:
 
 def _title_and_abstract(values: Values) -> tuple[str, ...]:
     """The two columns that make the text in a table of references."""
-    names = {" ".join(headings.words_of(column)): column for column in reversed(list(values))}
-    found = [names[min(known)] for some in (_TITLES, _ABSTRACTS) if (known := some & names.keys())]
+    names = {plain_name(column): column for column in reversed(list(values))}
+    found = [names[min(known)] for some in (TITLES, ABSTRACTS) if (known := names.keys() & some)]
     return tuple(found) if len(found) == 2 and names.keys().isdisjoint(headings.TEXT) else ()
 
 
@@ -221,7 +216,7 @@ def _guess_text(name: str, values: Values) -> str:
         return " ".join(words) in headings.TEXT, weight * prose
 
     best = max(values, key=promise, default=None)
-    if best is not None and (any(promise(best)) and not _names_label_or_id(best)):
+    if best is not None and (any(promise(best)) and not headings.names_label_or_id(best)):
         return best
     # An empty column with the right name gives the clearer message later on.
     if named := next(filter(headings.names_text, values), None):
@@ -229,10 +224,6 @@ def _guess_text(name: str, values: Values) -> str:
     raise SemisupError(
         f"No column of {name} looks like text. Choose one of {listed(values)} (--text-column)."
     )
-
-
-def _names_label_or_id(column: str) -> bool:
-    return headings.is_known(column) and not headings.names_text(column)
 
 
 def _prose_length(cell: str) -> float:
@@ -244,22 +235,20 @@ def _prose_length(cell: str) -> float:
     return min(len(cell), 1000) * (0.05 if coded or packed else 1)
 
 
-def _guess_id(values: Values, texts: Sequence[str], records: Records) -> str | None:
-    # With a row for each annotator, an id comes as often as its text.
-    n_documents = len(set(texts)) if records.annotator else None
-    words = {column: headings.words_of(column) for column in values}
+def _guess_id(values: Values, n_texts: int | None) -> str | None:
+    """The id's column. With a row for each annotator, an id comes as often as one of `n_texts`."""
     for column in values:
-        if words[column] == ["id"]:
+        if headings.words_of(column) == ["id"]:
             return column
     for place, (column, cells) in enumerate(values.items()):
-        if not cells or headings.is_never_label(column) or {*words[column]} & {*headings.LABEL}:
+        words, share = headings.words_of(column), len(set(cells)) / (n_texts or len(cells) or 1)
+        is_other = headings.is_never_label(column) or headings.is_metadata(column)
+        if is_other or {*words} & {*headings.LABEL}:
             continue
-        named = {*words[column][:1], *words[column][-1:]} & {*headings.ID}
-        if named and len(set(cells)) > (n_documents or len(cells)) / 2:
+        if {*words[:1], *words[-1:]} & {*headings.ID} and share > 0.5:
             return column
         # Without a telling name, only a first column of distinct codes, ahead of other columns.
         codes = all(re.fullmatch(r"[^\W\d]*[-_#]?\d+", cell) for cell in cells)
-        unique = len(set(cells)) >= (n_documents or len(cells))
-        if place == 0 and codes and unique and (len(values) > 1 or len(cells) > 10):
+        if place == 0 and codes and share >= 1 and (len(values) > 1 or len(cells) > 10):
             return column
     return None

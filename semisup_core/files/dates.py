@@ -3,6 +3,9 @@
 import re
 from collections.abc import Sequence
 from datetime import date, timedelta
+from functools import cache
+from threading import Lock
+from typing import Any
 
 from semisup_core.errors import SemisupError
 from semisup_core.files.headings import words_of
@@ -10,33 +13,15 @@ from semisup_core.files.headings import words_of
 ENOUGH_DATES = 0.8
 """The share of a column's filled cells that must be dates. The rest may say "unknown"."""
 
-# English, German, French, Spanish, Italian, Portuguese and Dutch, without accents.
-_MONTH_NAMES = (
-    "january januar janvier enero gennaio janeiro januari",
-    "february februar fevrier febrero febbraio fevereiro februari",
-    "march marz mars marzo marco maart mrz mrt",
-    "april avril abril aprile",
-    "may mai mayo maggio maio mei",
-    "june juni juin junio giugno junho",
-    "july juli juillet julio luglio julho",
-    "august aout agosto augustus",
-    "september septembre septiembre settembre setembro",
-    "october oktober octobre octubre ottobre outubro",
-    "november novembre noviembre novembro",
-    "december dezember decembre diciembre dicembre dezembro",
-)
-_MONTHS = {
-    name[:length]: month
-    for month, names in enumerate(_MONTH_NAMES, 1)
-    for name in names.split()
-    for length in range(3, len(name) + 1)
-}
+_LANGUAGES = ["en", "de", "fr", "es", "it", "pt", "nl", "zh", "ja", "ko"]
 _TIME = re.compile(
-    r"T?(?<!\d)\d{1,2}:\d\d(:\d\d([.,]\d+)?)?(\s*[ap]\.?m\.?)?(\s*(Z|[+-]\d\d:?\d\d))?", re.I
+    r"(?:[T:]|(?<!\d))(\d{1,2}:\d\d(:\d\d([.,]\d+)?)?|(?<=\d{4} )\d{1,2}(\.\d\d){1,2})"
+    r"(\s*[aApP]\.?[mM]\b\.?)?(\s*(Z|[A-Z]{3,5})\b)?(\s*[+-]\d[\d:]*)?|\(.*|→.*"
 )
 _NAMES_DATE = {"date", "datum", "fecha", "day", "time", "timestamp", "created", "updated"}
 _EXCEL_DAYS, _UNIX_SECONDS = (20_000, 70_000), (3e8, 4e9)
-_LONGEST, _MOST_WORDS = 60, 4
+_LONGEST, _LOOKED_AT = 100, 30
+_PARSING = Lock()  # dateparser keeps its settings in shared objects.
 
 Readings = tuple[date | None, date | None]
 """A cell's date if its day comes first, and if its month does."""
@@ -64,8 +49,14 @@ def read_dates(
     disagree, `day_first` must.
     """
     is_named = bool(_NAMES_DATE.intersection(words_of(column)))
-    days = [_TIME.sub(" ", cell).strip() if len(cell) <= _LONGEST else "?" for cell in cells]
-    readings = {day: _readings(day, is_named) for day in dict.fromkeys(days)}
+    days = [_TIME.sub(" ", cell).strip(" ,") if len(cell) <= _LONGEST else "?" for cell in cells]
+    distinct = [*dict.fromkeys(days)]
+    some = distinct[:: len(distinct) // _LOOKED_AT + 1]
+    if len(distinct) > _LOOKED_AT and 2 * sum(any(_readings(d, is_named)) for d in some) < len(
+        some
+    ):
+        return None
+    readings = {day: _readings(day, is_named) for day in distinct}
     n_dates = sum(any(readings[day]) for day in days)
     if not n_dates or n_dates < ENOUGH_DATES * sum(map(bool, cells)):
         return None
@@ -80,41 +71,39 @@ def read_dates(
 
 
 def _readings(cell: str, is_named: bool) -> Readings:
+    day = None
     if re.fullmatch(r"[0-9]+([.,][0-9]+)?", cell):
         day = _from_number(float(cell.replace(",", "."))) if is_named else None
-        return day, day
-    numbers = re.findall(r"[0-9]+", cell)
-    words = re.findall(r"[^\W\d]+", " ".join(words_of(cell)))
-    # The last, since "mar" is also a Tuesday.
-    month = next((_MONTHS[word] for word in reversed(words) if word in _MONTHS), None)
-    if len(words) > (_MOST_WORDS if month else 1 + 3 * ("年" in cell or "년" in cell)):
-        return None, None
-    match numbers:
-        case [year] if month and len(year) == 4:
-            day = _date(year, month, 1)
-        case [first, second] if month:
-            day = _date(first, month, second) if len(first) == 4 else _date(second, month, first)
-        case [_, _] if max(map(len, numbers)) == 4 and not re.search("[A-Za-z]", cell):
-            number, year = sorted(numbers, key=len)
-            day = _date(year, number, 1)
-        case [year, number, last] if len(year) == 4:
-            day = _date(year, number, last)
-        case [first, second, year] if is_named or len(year) == 4 or "." not in cell:
-            # With dots, the day always comes first. With a short year, they may be a version.
+    elif found := re.search(r"(?<![\w./-])(\d\d?)[-/., ]+(\d\d?)[-/., ]+(\d\d|\d{4})\.?$", cell):
+        # With dots, the day always comes first. With a short year, they may be a version.
+        first, second, year = found.groups()
+        if is_named or len(year) == 4 or "." not in cell:
             day, other = _date(year, second, first), _date(year, first, second)
             return day, day if day and "." in cell else other
-        case _:
-            day = None
+    elif found := re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", cell):
+        day = _date(*found.groups())
+    elif re.search(r"\d{4}|\d\D+\d\d$|\D-\d\d$", cell) and not re.search(r"\b[QWH]\d", cell):
+        with _PARSING:
+            moment = _parser().get_date_data(re.sub(r"(?<=\d)([A-Z]\w\w)(?=\d)", r" \1 ", cell))
+        day = moment.date_obj and _date(*map(str, moment.date_obj.timetuple()[:3]))
     return day, day
 
 
-def _date(year: str, month: str | int, day: str | int) -> date | None:
+@cache
+def _parser() -> Any:
+    from dateparser.date import DateDataParser
+
+    settings = {"PARSERS": ["absolute-time"], "REQUIRE_PARTS": ["year", "month"]}
+    return DateDataParser(_LANGUAGES, settings={**settings, "PREFER_DAY_OF_MONTH": "first"})
+
+
+def _date(year: str, month: str, day: str) -> date | None:
     number = int(year)
     if len(year) == 2:
         number += 2000 if number < 69 else 1900  # As POSIX has it.
     try:
         return date(number, int(month), int(day)) if 1500 <= number <= 2200 else None
-    except (ValueError, OverflowError):
+    except ValueError:
         return None
 
 
@@ -126,4 +115,4 @@ def _from_number(number: float) -> date | None:
         if _UNIX_SECONDS[0] <= seconds <= _UNIX_SECONDS[1]:
             return date(1970, 1, 1) + timedelta(seconds=seconds)
     digits = f"{number:.0f}"
-    return _date(digits[:4], digits[4:6], digits[6:]) if len(digits) == 8 else None
+    return _date(digits[:4], digits[4:6], digits[6:8]) if len(digits) in (8, 14) else None

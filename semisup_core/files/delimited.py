@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
@@ -45,7 +46,7 @@ def _evidence(sample: str, separator: str, suffix: str) -> tuple[int, float, boo
     rows = list(islice((row for row in reader if any(map(str.strip, row))), 200))
     if not rows:
         return 0, 0, False
-    if headings.is_our_export(rows[0]):
+    if headings.is_ours(rows[0]):
         return limits.MAX_COLUMNS, 1, True
     width, alike = Counter(map(len, rows[::-1])).most_common(1)[0]
     known = [sum(map(headings.is_known, row)) * (len(row) > 1) for row in rows[:MOST_TITLE_ROWS]]
@@ -92,7 +93,13 @@ def read_delimited(
         next(lines)
     kind = "TSV" if separator == "\t" else "CSV"
     layout = Layout(kind, encoding=text.encoding, separator=separator or ",")
-    return read_grid(text.file.name, lines, layout, options, findings)
+
+    def count() -> int:
+        with suppress(csv.Error):
+            return sum(map(any, dialect.reader(text.lines())))
+        return 0
+
+    return read_grid(text.file.name, lines, layout, options, findings, count)
 
 
 @dataclass(frozen=True)
@@ -122,7 +129,7 @@ class _Dialect:
 
 def _find_dialect(sample: str, separator: str) -> _Dialect:
     lines = [line for line in re.split("[\r\n]+", sample)[:-1] if separator in line]
-    if lines and headings.is_our_export(lines[0].split(separator)):
+    if lines and headings.is_ours(lines[0].split(separator)):
         return _Dialect(separator)
     if separator == "\t" and len({line.count("\t") for line in lines}) == 1:
         # Programs often write TSV with no quoting at all, and then a quote is only a character.

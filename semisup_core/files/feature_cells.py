@@ -7,23 +7,33 @@ from collections.abc import Iterable, Mapping
 from semisup_core.documents import Cell, Document, Inputs, spelled
 from semisup_core.errors import SemisupError
 from semisup_core.files.cells import EXCEL_ERRORS, LIKE_MISSING
+from semisup_core.files.table import Findings
 from semisup_core.wording import listed
 
 GAPS = {"", "-", "–", "?", ".", "inf", "-inf", *EXCEL_ERRORS, *LIKE_MISSING} - {"None"}
 
 _PLAIN = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 _ORNAMENTS = str.maketrans("−", "-", " \u00a0\u202f'$€£¥%")
+_EITHER_WAY = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+"""A number whose mark may set off either thousands or decimals."""
 _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9][0-9]{{0,2}}(\{mark}[0-9]{{3}})+(\{other}[0-9]*)?")
     for mark, other in (".,", ",.")
 }
 
 
-def has_decimal_commas(cells: Iterable[str], separator: str | None = None) -> bool:
-    """Return whether these cells write one and a half as 1,5."""
-    bare = [cell.translate(_ORNAMENTS) for cell in cells if "," in cell]
-    numbers = [cell for cell in bare if number_in(cell, True) is not None]
-    return any(separator == ";" or not _GROUPED[","].fullmatch(cell) for cell in numbers)
+def has_decimal_commas(cells: Iterable[str], separator: str | None, findings: Findings) -> bool:
+    """Return whether these cells write one and a half as 1,5. In doubt, a semicolon file's do."""
+    bare = {cell.translate(_ORNAMENTS) for cell in cells if "," in cell or "." in cell}
+    sure = {
+        max(".,", key=cell.rfind) if cell.count(".") < 2 or "," in cell else ","
+        for cell in bare
+        if number_in(cell) is not None and not _EITHER_WAY.fullmatch(cell) and cell.count(",") < 2
+    }
+    has_commas = "," in sure or (not sure and separator == ";")
+    if has_commas and (dotted := [c for c in bare if "." in c and _EITHER_WAY.fullmatch(c)]):
+        findings.note(f"Took the point in {min(dotted)} to set off thousands (--decimal-mark).")
+    return has_commas
 
 
 def number_in(cell: str, decimal_comma: bool = False) -> float | None:
@@ -32,7 +42,7 @@ def number_in(cell: str, decimal_comma: bool = False) -> float | None:
         first, second = ".," if decimal_comma else ",."
         if _GROUPED[first].fullmatch(cell):
             cell = cell.replace(first, "")
-        elif "," in cell and "." in cell and _GROUPED[second].fullmatch(cell):
+        elif _GROUPED[second].fullmatch(cell) and not _EITHER_WAY.fullmatch(cell):
             cell = cell.replace(second, "")
         if not _PLAIN.fullmatch(cell := cell.replace(",", ".")):
             return None

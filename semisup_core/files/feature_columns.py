@@ -25,11 +25,12 @@ _SEQUENCE = re.compile(r"[ACGTUNacgtun-]{15,}|[A-Z*-]{30,}")
 
 
 def matching(
-    name: str, patterns: Sequence[str], columns: Sequence[str], taken: Collection[object]
+    name: str, patterns: Sequence[str], columns: Values, taken: Collection[object]
 ) -> tuple[str, ...]:
     """Return the columns that names or patterns mean. A pattern never takes a label or an id."""
     by_key, found = {class_key(column): column for column in columns}, set()
-    free = [column for column in columns if column not in taken and not _is_label_or_id(column)]
+    free = [c for c in columns if c not in taken and not headings.names_label_or_id(c)]
+    free = [column for column in free if not _numbers_rows(column, columns)]
     for pattern in filter(None, patterns):
         exact = pattern if pattern in columns else by_key.get(class_key(pattern))
         if exact in taken and exact is not None:
@@ -79,7 +80,7 @@ def may_be_text(values: Values) -> Values:
     return {
         column: cells
         for column, cells in values.items()
-        if not _is_label_or_id(column)
+        if not headings.names_label_or_id(column)
         if headings.names_text(column) or kind_of(cells) == "text"
     }
 
@@ -88,7 +89,7 @@ def guess_features(values: Values) -> tuple[tuple[str, ...], str | None]:
     """Return the features and the sequence of a table that has no text, and nothing for others."""
     if any(headings.names_text(c) and kind_of(values[c]) != "sequence" for c in values):
         return (), None
-    kinds = {c: kind_of(cells) for c, cells in values.items() if not _is_label_or_id(c)}
+    kinds = {c: kind_of(cells) for c, cells in values.items() if not headings.names_label_or_id(c)}
     of_kind = {kind: [c for c in kinds if kinds[c] == kind] for kind in kinds.values()}
     n_numbers = len(of_kind.get("number", ()))
     is_series = any(kinds[run[0]] == "number" for run in runs_of(tuple(kinds)))
@@ -101,11 +102,14 @@ def guess_features(values: Values) -> tuple[tuple[str, ...], str | None]:
         return (), None
     if "sequence" in of_kind:
         return (), of_kind["sequence"][0]
-    if n_numbers < 2 and "vector" not in of_kind:
-        return (), None
     # A lone column of categories is more likely the class.
-    wanted = {"number", "vector", *["category"] * (len(of_kind.get("category", ())) > 1)}
-    return tuple(c for c, kind in kinds.items() if kind in wanted and not _is_row_id(c)), None
+    categories = of_kind.get("category", [])
+    wanted = {"number", "vector", *["category"] * (len(categories) > 1)}
+    found = tuple(c for c in kinds if kinds[c] in wanted and not _numbers_rows(c, values))
+    # Short answers repeat as categories do, but some of them are phrases that come only once.
+    once = (cell for c in categories for cell, n in Counter(values[c]).items() if n == 1)
+    is_coded = len(categories) > 1 and not any(cell.count(" ") > 1 for cell in once)
+    return (found if n_numbers > 1 or "vector" in of_kind or is_coded else ()), None
 
 
 def note_kinds(inputs: Inputs, values: Values, findings: Findings) -> None:
@@ -158,10 +162,13 @@ def _tells(cells: Sequence[object], labels: Sequence[object]) -> float:
     return 1 - (changes - max(borders, 0)) / len(pairs)
 
 
-def _is_label_or_id(column: str) -> bool:
-    return headings.is_known(column) and not headings.names_text(column)
-
-
-def _is_row_id(column: str) -> bool:
-    words = headings.words_of(column)
-    return words[-1:] == ["id"] or words[:1] == ["unnamed"]
+def _numbers_rows(column: str, values: Values) -> bool:
+    """Return whether a column only numbers the rows, as the one that pandas and R add does."""
+    words, cells = headings.words_of(column), values[column]
+    is_unheaded = column == "column 1" and "column 2" not in values
+    if is_unheaded or words[-1:] == ["id"] or words[:1] == ["unnamed"] or column == "...1":
+        return True
+    if len(cells) < 10 or not all(cell.isdecimal() and len(cell) < 10 for cell in cells):
+        return False
+    is_named = column in ("X", "row", "level_0") and "Y" not in values
+    return all(int(b) == int(a) + 1 or (is_named and a != b) for a, b in pairwise(cells))

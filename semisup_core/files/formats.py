@@ -8,16 +8,18 @@ from dataclasses import replace
 from functools import partial
 
 from semisup_core.errors import SemisupError
-from semisup_core.files import delimited, plain_text, references, structured
-from semisup_core.files.sources import File, TextFile, as_text
+from semisup_core.files import delimited, other_workbooks, plain_text, references, structured
+from semisup_core.files.sources import File, TextFile, as_text, not_text
 from semisup_core.files.table import Findings, ReadOptions, Records
 from semisup_core.files.workbook import read_workbook
 
 SAMPLE_CHARACTERS = 1_000_000
 TABLE_SUFFIXES = {*delimited.SUFFIXES, *structured.SUFFIXES, ".xlsx", ".xlsm", ".parquet"}
+TABLE_SUFFIXES |= other_workbooks.SUFFIXES
 _CODE_FENCE = re.compile(r"```\w*\r?\n(.*\n)```\s*", re.DOTALL)
-_FOREIGN = {b"%PDF", b"\xd0\xcf\x11\xe0", b"{\\rt", b"\x89PNG"}
-_FOREIGN_SUFFIXES = {".docx", ".pptx", ".odt", ".ods", ".numbers", ".xml", ".yaml", ".yml", ".zip"}
+_ZIP, _OFFICE_97 = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_FOREIGN = {b"%PDF", b"{\\rt", b"\x89PNG", _OFFICE_97}
+_FOREIGN_SUFFIXES = {".docx", ".pptx", ".odt", ".numbers", ".xml", ".yaml", ".yml", ".zip"}
 
 
 def open_files(
@@ -28,7 +30,7 @@ def open_files(
     for file in files:
         is_table = file.suffix in TABLE_SUFFIXES
         if file.in_folder and not is_table and _is_foreign(file):
-            findings.left_out["files that are not text"] += 1
+            findings.skipped_files.append(file.name)
         elif options.text_per == "file" or (
             len(files) > 1 and not is_table and not options.text_per and _is_prose(file)
         ):
@@ -57,20 +59,18 @@ def _is_prose(file: File) -> bool:
 def _open(file: File, options: ReadOptions, findings: Findings, opened: ExitStack) -> Records:
     magic = file.head(4)
     if magic == b"PAR1":
-        return structured.read_parquet(file, opened)
-    if magic == b"PK\x03\x04" and file.suffix not in _FOREIGN_SUFFIXES:
+        return structured.read_parquet(file, findings, opened)
+    if magic == _OFFICE_97 or (magic == _ZIP and file.suffix in other_workbooks.SUFFIXES):
+        return other_workbooks.read_workbook(file, options, findings)
+    if magic == _ZIP and file.suffix not in _FOREIGN_SUFFIXES:
         return read_workbook(file, options, findings, opened)
     if _is_foreign(file):
-        raise SemisupError(
-            f"{file.name} is in a format that Semisup doesn't read. Save it as CSV, plain text, "
-            "JSON, Parquet, or an .xlsx workbook without a password."
-        )
+        raise not_text(file.name)
     text = as_text(file, options.encoding)
     if options.encoding is None and not text.encoding.lower().startswith("utf"):
         findings.note(
             f"Read as {text.encoding}. If letters look wrong, name the encoding (--encoding)."
         )
-
     return _open_text(_without_code_fence(text), options, findings)
 
 

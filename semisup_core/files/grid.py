@@ -1,7 +1,7 @@
 """Finding the table in a grid of cells: title rows, the header, and empty rows."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from statistics import median
@@ -11,8 +11,9 @@ from semisup_core import limits
 from semisup_core.errors import SemisupError
 from semisup_core.files import headings
 from semisup_core.files.cells import NUMERIC, unescape_formula
-from semisup_core.files.header_rows import joined_header
+from semisup_core.files.header_rows import joined_header, orange_header
 from semisup_core.files.labels import class_key
+from semisup_core.files.sources import check_rows
 from semisup_core.files.table import Findings, Layout, ReadOptions, Records
 from semisup_core.wording import counted, listed
 
@@ -24,24 +25,24 @@ MOST_TITLE_ROWS = 30
 
 
 def read_grid(
-    name: str, lines: Iterable[Line], layout: Layout, options: ReadOptions, findings: Findings
+    name: str,
+    lines: Iterable[Line],
+    layout: Layout,
+    options: ReadOptions,
+    findings: Findings,
+    count: Callable[[], int] = int,
 ) -> Records:
-    """The rows under the header, by column name."""
+    """The rows under the header, by column name. `count` quickly counts the filled lines."""
     gaps: dict[int, int] = {}
     filled = _without_empty_rows(lines, gaps)
     sample = list(islice(filled, SAMPLE_ROWS))
     rows = [cells for _, cells in sample]
     check_width(name, max(map(_width, rows), default=0))
 
-    at = None if options.header is False else find_header(rows, options)
-    if options.header is not False and not (at == 0 and headings.is_our_export(rows[0])):
-        for start in [_first_wide(rows)] if at is None else range(max(at - 1, 0), at + 1):
-            if joined := joined_header(rows[start:]):
-                at, (rows[start], height) = start, joined
-                del sample[start + 1 : start + height]
-                findings.note(f"Made one header of {height} rows.")
-                options = replace(options, header=True)
-                break
+    at, height, classes = _header_in(rows, options)
+    if at is not None and height > 1:
+        del sample[at + 1 : at + height]
+        findings.note(f"Made one header of {height} rows.")
     if at is None:
         header = [""] * _usual_width(rows, layout)
         if len(header) > 1 and options.header is None:
@@ -51,12 +52,13 @@ def read_grid(
         if at:
             titles = listed((" ".join(row).strip() for row in rows[:at]), most=2)
             findings.note(f"Skipped {counted(at, 'title row')} above the header: {titles}.")
-        if options.header is None and not any(map(headings.is_known, header)):
+        if options.header is None and height == 1 and not any(map(headings.is_known, header)):
             findings.note(f"Took {listed(filter(None, header))} as the header.")
         sample = sample[at + 1 :]
 
     # Our own exports are exact, and in CSV their formulas are escaped.
-    ours = headings.is_our_export(header)
+    ours = headings.is_ours(header)
+    check_rows(name, lambda: count() - len(rows) + len(sample), findings)
     if not layout.separator:
         sample += filled  # The rest is in memory already, and may use more columns.
         check_width(name, max((_width(cells) for _, cells in sample), default=0))
@@ -67,7 +69,23 @@ def read_grid(
 
     places = _column_places(header, [cells for _, cells in sample], ragged=not layout.separator)
     entries = _entries(name, body, header, places, gaps, findings)
-    return Records(tuple(places), entries, replace(layout, header=at is not None), ours)
+    layout = replace(layout, header=at is not None)
+    return Records(tuple(places), entries, layout, ours, questions=dict.fromkeys(classes, ()))
+
+
+def _header_in(rows: list[list[str]], options: ReadOptions) -> tuple[int | None, int, list[str]]:
+    """The header's place and height, and the columns that it calls the class. Joins its rows."""
+    if options.header is False:
+        return None, 0, []
+    if orange := orange_header(rows):
+        return 0, *orange
+    at = find_header(rows, options)
+    if not (at == 0 and headings.is_ours(rows[0])):
+        for start in [_first_wide(rows)] if at is None else range(max(at - 1, 0), at + 1):
+            if joined := joined_header(rows[start:]):
+                rows[start] = joined[0]
+                return start, joined[1], []
+    return at, 1, []
 
 
 def check_width(name: str, columns: int) -> None:
@@ -84,7 +102,7 @@ def find_header(rows: Sequence[list[str]], options: ReadOptions) -> int | None:
         return None
     # pandas and R leave the heading of their row numbers empty.
     is_indexed = len(rows[0]) == 2 and not rows[0][0] and headings.is_known(rows[0][1])
-    if is_indexed or headings.is_our_export(rows[0]):
+    if is_indexed or headings.is_ours(rows[0]):
         return 0
     named = [
         *(options.text_columns or ()),

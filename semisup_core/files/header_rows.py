@@ -9,6 +9,22 @@ from semisup_core.files.cells import NUMERIC
 _QUALTRICS = {"startdate", "enddate", "responseid", "recordeddate", "v1", "v2"}
 _QUESTION_CODE = re.compile(r"Q(ID)?\d[\w.#]*", re.IGNORECASE)
 _SURVEYMONKEY = {"Response", "Open-Ended Response"}
+_ORANGE_TYPE = re.compile(r"continuous|discrete|string|text|time|basket|[cdst]")
+_ORANGE_ROLE = re.compile(r"((class|meta|ignore|weight|[cmiw]|[\w-]+=\S*)( +|$))*")
+
+
+def orange_header(rows: Sequence[list[str]]) -> tuple[int, list[str]] | None:
+    """Return the height of Orange's header, and the columns that it calls the class."""
+    top = ([cell.strip() for cell in row] for row in [*rows[:3], [], [], []])
+    names, types, roles, *_ = top
+    typed = [*filter(_ORANGE_TYPE.fullmatch, types)]
+    # A column of categories may list its values in place of a type.
+    if not typed or not all(cell in typed or " " in cell or not cell for cell in types):
+        return None
+    if not roles or not all(map(_ORANGE_ROLE.fullmatch, roles)) or roles == types:
+        return (2, []) if {"continuous", "discrete"} & {*typed} and typed == types else None
+    pairs = zip(names, roles, strict=False)
+    return 3, [name for name, role in pairs if {"class", "c"} & {*role.split()}]
 
 
 def joined_header(rows: Sequence[list[str]]) -> tuple[list[str], int] | None:

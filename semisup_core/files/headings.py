@@ -37,15 +37,16 @@ LABEL = _names(
     "etiqueta categoría clase etichetta rótulo categorie kategoria kategori etiket etykieta "
     "метка класс категория 标签 標籤 类别 類別 分类 分類 ラベル カテゴリ カテゴリー "
     "레이블 라벨 분류 الفئة تصنيف תווית श्रेणी nhãn classification intent sentiment topic "
-    "target theme thema tema тема tag tags choice polarity emotion"
+    "target theme thema tema тема tag tags choice polarity emotion classes topics themes intents"
 )
 ID = _names(
-    "id uuid guid identifier idx index key ref no nr number nummer numéro номер 编号 番号 번호"
+    "id eid uuid guid identifier idx index key ref no nr number nummer numéro номер 编号 番号 번호"
 )
 PROBABILITY = "probability_"
 PREDICTED = ("predicted_label", "confidence")
 ADDED = ("label", "label_source", *PREDICTED)
 """The columns that a labeled table has after the user's own."""
+VOTES = ("id", "text", "annotator", "label", "uncounted", "ruling")
 
 _OPTIONAL = re.compile(rf"(semisup_)?((reason|familiarity)(_\d+)?$|{PROBABILITY})")
 _KNOWN = {*TEXT, *TEXT_LIKE, *LABEL, *ID}
@@ -69,6 +70,10 @@ _METADATA = re.compile(
 
 def is_known(heading: str) -> bool:
     return len(heading) < 40 and " ".join(words_of(heading)) in _KNOWN
+
+
+def names_label_or_id(heading: str) -> bool:
+    return is_known(heading) and not names_text(heading)
 
 
 def names_text(heading: str) -> bool:
@@ -155,6 +160,11 @@ def added_labels(columns: Sequence[str]) -> list[str]:
 def is_our_export(columns: Sequence[str]) -> bool:
     """Whether Semisup wrote a table with these columns."""
     return bool(last_added("confidence", columns) and _last_added_group("predicted_label", columns))
+
+
+def is_ours(columns: Sequence[str]) -> bool:
+    """Return whether Semisup wrote a table of answers or of votes with these columns."""
+    return is_our_export(columns) or tuple(columns) == VOTES
 
 
 def is_our_labeled_table(columns: Sequence[str]) -> bool:

@@ -11,10 +11,13 @@ from semisup_core.files.labels import class_key
 
 VERDICTS: dict[str, bool | None] = (
     dict.fromkeys(["1", "true", "wahr", "vrai", "yes", "y", "x", "✓", "✔"], True)
+    | {"checked": True, "unchecked": False, "selected": True, "not selected": False}
     | dict.fromkeys(["0", "false", "falsch", "faux", "no", "n"], False)
     | dict.fromkeys(map(class_key, ["", "?", *LIKE_MISSING, *EXCEL_ERRORS]), None)
 )
 """What a cell says, by its `mark_of`. None is unknown."""
+CHECKBOX = re.compile(r"(.+?)(?: \(choice=(?=.+\)$)|___| - )(.+)")
+"""A question and one of its choices, as REDCap and SurveyMonkey head a checkbox's column."""
 
 
 @lru_cache(maxsize=256)
@@ -33,6 +36,8 @@ def are_indicators(cells: Sequence[str]) -> bool:
 
 def indicator_classes(columns: Sequence[str]) -> list[str]:
     """Return the class of each 0/1 column, without a shared start such as "label_" or "cats."."""
+    if all(boxes := [*map(CHECKBOX.fullmatch, columns)]) and len({b[1] for b in boxes if b}) == 1:
+        return [box[2][:-1] if "(choice=" in box[0] else box[2] for box in boxes if box]
     for pattern in (r"(.+?): ", r"(.+?)\.", r"(?P<word>.+?)[_ -]"):
         start = re.match(pattern, columns[0])
         if not start or (start.lastgroup and not headings.names_label(start[1])):

@@ -12,10 +12,14 @@ from typing import Any
 from semisup_core import limits
 from semisup_core.errors import SemisupError
 from semisup_core.files.cells import EXCEL_ERRORS, LIKE_MISSING, as_typed
-from semisup_core.files.labels import class_key, plain_number
+from semisup_core.files.label_separators import split
+from semisup_core.files.labels import class_key, near_twins, plain_number
 from semisup_core.files.table import Findings, Layout, ReadOptions, Row
 from semisup_core.files.votes import SEVERAL, Answer, Answers
 from semisup_core.wording import listed
+
+_NUMPY = re.compile(r"""\bnp\.\w+\(('[^']*'|"[^"]*"|[\d.]+)\)""")
+_TUPLE = re.compile(r"""c?[({](?!.*['"]:)(['"].*['"]|\d+,[\d, ]*?|),?[)}]""")
 
 
 def choices_in(value: Any) -> list[Any]:
@@ -23,8 +27,10 @@ def choices_in(value: Any) -> list[Any]:
 
     A choice in a taxonomy is its whole path, such as "Billing/Other".
     """
-    if isinstance(value, str) and value.startswith(('{"', '["', "['", "[]", "[{", "[[")):
-        value = _written_out(value)
+    if isinstance(value, str):
+        cell = _as_list(value)
+        if cell != value or cell.startswith(('{"', '["', "['", "[]", "[{", "[[")):
+            value = _written_out(cell)
     match value:
         case {"choices": chosen}:
             return choices_in(chosen if isinstance(chosen, list) else [chosen])
@@ -35,12 +41,18 @@ def choices_in(value: Any) -> list[Any]:
 
 def list_in(value: Any) -> tuple[Any, ...] | None:
     """Return the members of a cell that is a list, however it is written out, and else None."""
-    if isinstance(value, str) and (cell := value.strip()).startswith(("[", '{"')):
+    if isinstance(value, str) and (cell := _as_list(value.strip())).startswith(("[", '{"')):
         value = _bracketed(cell) if (value := _written_out(cell)) is cell else value
     match value:
         case list() | {"choices": _} | {"taxonomy": _}:
             return tuple(one if one == -1 else as_typed(one) for one in choices_in(value))
     return None
+
+
+def _as_list(cell: str) -> str:
+    """A tuple, a set, R's vector or NumPy's scalars, spelled as a list. Others stay as they are."""
+    bare = _NUMPY.sub(r"\1", f"[{cell}]" if _NUMPY.fullmatch(cell) else cell)
+    return f"[{found[1].rstrip(',')}]" if (found := _TUPLE.fullmatch(bare)) else bare
 
 
 def _bracketed(cell: str) -> Any:
@@ -103,12 +115,10 @@ class LabelReader:
     def _split(self, value: Any) -> list[Any]:
         if isinstance(value, str) and self.exact:
             return [value]
-        if isinstance(value, str) and "#" in value and self.layout.separator:
-            # doccano's CSV joins classes with '#', but a name such as C# stays whole.
-            parts = re.split("#(?=[^#])", value)
+        # doccano's CSV joins classes with '#', but a name such as C# stays whole.
+        if isinstance(value, str) and self.layout.separator and (parts := split(value, "#"))[1:]:
             from_doccano = self.layout.format.startswith("doccano")
-            if len(parts) > 1 and all(parts) and (from_doccano or self.known.issuperset(parts)):
-                return list(parts)
+            return parts if from_doccano or self.known.issuperset(parts) else choices_in(value)
         return choices_in(value)
 
     def tidied(self, answer: Answer) -> Answer:
@@ -166,15 +176,11 @@ def with_merged_spellings(name: str, rows: list[Row], findings: Findings) -> lis
             ", and whether a cell names several classes (--multi-label, --label-separator)."
         )
     merged: dict[str, str] = {}
-    for key, (usual, *others) in spellings.items():
+    for usual, *others in spellings.values():
         if others:
             findings.note(f'Merged {listed(others)} into the class "{usual}".')
             merged |= dict.fromkeys(others, usual)
-        if key.endswith((".", "。")) and (bare := spellings.get(key[:-1].rstrip())):
-            findings.note(
-                f'"{bare[0]}" and "{usual}" differ only by a full stop, and were kept as two '
-                "classes. If they are one, merge them."
-            )
+    findings.notes += near_twins([names[0] for names in spellings.values()])
 
     def respelled(row: Row) -> Row:
         votes = tuple((who, merged.get(label, label)) for who, label in row.votes)

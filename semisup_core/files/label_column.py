@@ -1,15 +1,15 @@
-"""Which column holds the label. In doubt none does, and a note says which could."""
+"""Which column holds the label. Unless its heading says so, the user is asked."""
 
 import re
 from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from semisup_core.files import headings
-from semisup_core.files.cells import NUMERIC, as_typed
-from semisup_core.files.indicators import VERDICTS, are_indicators, mark_of
+from semisup_core.files.cells import as_typed
+from semisup_core.files.indicators import CHECKBOX, VERDICTS, are_indicators, mark_of
 from semisup_core.files.label_cells import choices_in
 from semisup_core.files.labels import class_key
-from semisup_core.files.table import Findings, Records
+from semisup_core.files.table import Findings, ReadOptions, Records
 from semisup_core.wording import listed
 
 Values = Mapping[str, Sequence[str]]
@@ -18,7 +18,9 @@ Values = Mapping[str, Sequence[str]]
 _NO_NAME = re.compile(r".*\d[-/.:,]\d\d.*|.*\d{5}.*|.*\w@\w.*|https?:.*|.*©.*")
 
 
-def guess_label(values: Values, asked: Values, records: Records, findings: Findings) -> str | None:
+def guess_label(
+    values: Values, asked: Values, records: Records, options: ReadOptions, findings: Findings
+) -> str | None:
     """Return the label column: one that a tool `asked` about, else one of the user's `values`."""
     if len(asked) > 1:
         asked = {column: cells for column, cells in asked.items() if _are_names(cells)}
@@ -29,12 +31,15 @@ def guess_label(values: Values, asked: Values, records: Records, findings: Findi
         return next(iter(headings.added_labels(records.columns)), None)
     else:
         named = [column for column, cells in values.items() if _is_named_label(column, cells)]
-        alike = _like_classes(values, has_header=records.layout.header is not False)
-        candidates = named or alike
-        label = _best({c: _name_rank(c) for c in named}) if named else _only_one(alike, values)
+        candidates = named or _like_classes(values, has_header=records.layout.header is not False)
+        label = _best({c: _name_rank(c) for c in named}) if named else None
+        is_labeled = options.is_labeled or records.annotator or records.layout.header is False
+        if len(candidates) == 1 and is_labeled:
+            label = label if headings.is_metadata(candidates[0]) else candidates[0]
 
     others = [c for c in candidates if c != label and not c.startswith(f"{label} (")]
     if others and label is None:
+        findings.could_be_label = tuple(others)
         findings.note(
             f"Took no column as the label. It could be {listed(others)} (--label-column)."
         )
@@ -44,20 +49,23 @@ def guess_label(values: Values, asked: Values, records: Records, findings: Findi
 
 
 def guess_label_group(values: Values) -> list[str]:
-    """Return the columns that hold several classes together: numbered ones, or 0/1 columns."""
+    """Return the columns that hold several classes together: numbered, 0/1 or checkboxes."""
     named = {column for column, cells in values.items() if _is_named_label(column, cells)}
-    for group in (_numbered(values), _indicators(values)):
+    for group in (_one_question(values), _indicators(values)):
         if len(group) > 1 and named <= {*group}:
             return group
     return []
 
 
-def _numbered(values: Values) -> list[str]:
-    """The largest set of columns such as "Code 1" and "Code 2"."""
+def _one_question(values: Values) -> list[str]:
+    """The largest set of columns such as "Code 1" and "Code 2", or of one question's checkboxes."""
     groups: dict[str, list[str]] = {}
-    for column in values:
+    for column, cells in values.items():
         stem = class_key(re.sub(r"[\s_.(#-]*\d{1,3}\)?$", "", column[:80]))
-        if stem == "code" or headings.names_label(stem):
+        box = CHECKBOX.fullmatch(column)
+        if box and ({*cells} == {box[2]} or are_indicators(cells)):
+            groups.setdefault(box[1], []).append(column)
+        elif stem == "code" or headings.names_label(stem):
             groups.setdefault(stem, []).append(column)
     return max(groups.values(), key=len, default=[])
 
@@ -128,19 +136,6 @@ def _like_classes(values: Values, has_header: bool) -> list[str]:
         if distinct[column] > 1 or len(values[column]) == 1 or not has_header
         if all(len(cell.split()) <= 3 for cell in values[column])
     ]
-
-
-def _only_one(alike: list[str], values: Values) -> str | None:
-    """The one column like classes, if the table has little else. A wide one always has some."""
-    if len(alike) != 1 or headings.is_metadata(alike[0]):
-        return None
-    rest = [
-        column
-        for column, cells in values.items()
-        if column != alike[0] and not all(map(NUMERIC.fullmatch, cells))
-        if not headings.is_never_label(column) and not headings.names_text(column)
-    ]
-    return alike[0] if len(rest) <= 1 else None
 
 
 def _are_names(cells: Sequence[str]) -> bool:

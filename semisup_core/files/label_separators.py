@@ -7,29 +7,34 @@ from itertools import pairwise
 
 from semisup_core.files.labels import class_key
 
-MARKS = "|;\n,#"
-_RARE_IN_NAMES = "|;\n"
+_RARE_IN_NAMES = (";#", "|", ";", "\n")
 
 
 def split(cell: str, mark: str) -> list[str]:
     """Return the pieces of a cell between the marks. A "#" that ends a name, as in C#, stays."""
-    pattern = {"#": r"#(?=[^#\s])", "\n": r"[\r\n]"}.get(mark, re.escape(mark))
-    return [piece for piece in re.split(pattern, cell) if piece.strip()]
+    pieces = re.split({"#": r"#(?=[^#\s])", "\n": r"[\r\n]"}.get(mark, re.escape(mark)), cell)
+    if mark == ",":  # One in brackets or quotes belongs to its choice.
+        found = re.findall(r'\s*"([^"]*)"\s*(?:,|$)|((?:\([^()]*\)|[^,])+)', cell)
+        pieces = [quoted or plain for quoted, plain in found]
+    elif mark == ";#" and re.search(r"[^\W\d]", cell):  # SharePoint may number each choice.
+        pieces = [piece for piece in pieces if not piece.isdigit()]
+    return [piece for piece in pieces if piece.strip()]
 
 
-def evident_separator(cells: Mapping[str, int]) -> str | None:
+def evident_separator(cells: Mapping[str, int], heading: str) -> str | None:
     """Return the mark whose pieces behave as classes, given how many rows have each cell."""
-    return next((mark for mark in MARKS if _separates(cells, mark)), None)
+    marks = [*_RARE_IN_NAMES, ",", "#", *([" "] if class_key(heading) == "tags" else [])]
+    return next((mark for mark in marks if _separates(cells, mark)), None)
 
 
-def likely_separator(cells: Mapping[str, int]) -> str | None:
+def likely_separator(cells: Mapping[str, int], heading: str) -> str | None:
     """Return the separator of cells that are known to hold several classes, if they show one."""
     rare = (mark for mark in _RARE_IN_NAMES if any(mark in cell for cell in cells))
-    return evident_separator(cells) or next(rare, None)
+    return evident_separator(cells, heading) or next(rare, None)
 
 
 def _separates(cells: Mapping[str, int], mark: str) -> bool:
-    """Whether the pieces mostly occur alone, or both first and later, as a path's levels don't."""
+    """Whether the pieces mostly occur alone, or in several places, as a path's levels don't."""
     pieces = {cell: [class_key(piece) for piece in split(cell, mark)] for cell in cells}
     joined = {cell: keys for cell, keys in pieces.items() if len(keys) > 1}
     if len({tuple(keys) for keys in joined.values()}) < (1 if mark in _RARE_IN_NAMES else 2):
@@ -37,6 +42,8 @@ def _separates(cells: Mapping[str, int], mark: str) -> bool:
     free = {keys[0] for keys in pieces.values() if len(keys) == 1}
     later = {key for keys in joined.values() for key in keys[1:]}
     free |= later & {keys[0] for keys in joined.values()}
+    pairs = {pair for keys in joined.values() for pair in pairwise(keys) if pair[0] in free}
+    free |= {key for key, n in Counter(second for _, second in pairs).items() if n > 1}
     are_free: Counter[bool] = Counter()
     for cell, keys in joined.items():
         for key in keys:

@@ -176,10 +176,10 @@ def _separated(
 
 def _guessed(typed: dict[str, int], labels: LabelReader) -> tuple[str | None, dict[str, list[str]]]:
     """The separator that the cells show, and each cell's names. A note says what was done."""
-    mark = likely_separator(typed)
+    mark = likely_separator(typed, labels.layout.label_column or "")
     names = guessed_names(typed, mark) if mark else {cell: [cell] for cell in typed}
     if mark:
-        called = (SEPARATORS | {"\n": "line break"}).get(mark, f'"{mark}"')
+        called = (SEPARATORS | {"\n": "line break", " ": "space"}).get(mark, f'"{mark}"')
         labels.findings.note(f"Split the labels at each {called} (--label-separator).")
     whole = [one.strip() for some in names.values() for one in some if re.search("[,#+/&].", one)]
     if whole and (not mark or (whole := [one for one in whole if mark in one[:-1]])):

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
@@ -12,6 +13,17 @@ def class_key(name: str) -> str:
     """The form that names share when they differ only in case, spacing or Unicode form."""
     folded = unicodedata.normalize("NFKC", name.translate(_INVISIBLE)).casefold()
     return " ".join(unicodedata.normalize("NFKC", folded).split())
+
+
+def near_twins(names: Iterable[str]) -> Iterator[str]:
+    """Yield a note on each pair of classes that differ only by a closing full stop."""
+    by_key = {class_key(name): name for name in names}
+    for key, name in by_key.items():
+        if key.endswith((".", "。")) and (bare := by_key.get(key[:-1].rstrip())):
+            yield (
+                f'"{bare}" and "{name}" differ only by a full stop, and were kept as two classes. '
+                "If they are one, merge them."
+            )
 
 
 def plain_number(name: str, decimal_marks: str = ".") -> str:

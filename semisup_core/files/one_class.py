@@ -6,7 +6,7 @@ from dataclasses import replace
 from semisup_core.files.label_cells import list_in
 from semisup_core.files.label_separators import evident_separator
 from semisup_core.files.table import Findings, Row
-from semisup_core.files.votes import SEVERAL
+from semisup_core.files.votes import SEVERAL, answered_apart
 from semisup_core.wording import listed
 
 
@@ -24,17 +24,19 @@ def as_one_class(rows: list[Row], findings: Findings) -> list[Row]:
     return list(map(narrowed, rows))
 
 
-def note_several(rows: list[Row], findings: Findings) -> bool:
+def note_several(rows: list[Row], heading: str, findings: Findings) -> bool:
     """Return whether the file seems to give several classes a row, and if so say why in a note."""
-    if why := findings.several or _sign_in_labels(rows, findings):
+    if why := findings.several or _sign_in_labels(rows, heading, findings):
         findings.note(f"A row may have several classes here, since {why} (--multi-label).")
     return bool(why)
 
 
-def _sign_in_labels(rows: list[Row], findings: Findings) -> str:
+def _sign_in_labels(rows: list[Row], heading: str, findings: Findings) -> str:
     if findings.unlabeled.get(SEVERAL):
         return "some rows list more than one"
+    if answered_apart([(row.text, row.label) for row in rows if row.label]):
+        return "a text comes again with another class"
     labels = Counter(row.label for row in rows if row.label)
-    mark = evident_separator(labels)
+    mark = evident_separator(labels, heading)
     joined = (one for one in labels if (mark and mark in one[:-1]) or (list_in(one) or ())[1:])
     return f"{listed([example])} looks like a list" if (example := next(joined, "")) else ""

@@ -10,7 +10,7 @@ from typing import Any
 
 from semisup_core import limits
 from semisup_core.files import headings
-from semisup_core.files.sources import File, NotTextError, TextFile, as_text, too_long
+from semisup_core.files.sources import File, NotTextError, TextFile, as_text, check_rows, too_long
 from semisup_core.files.table import Findings, Layout, ReadOptions, Records
 from semisup_core.wording import listed
 
@@ -65,6 +65,7 @@ def read_plain(text: TextFile, options: ReadOptions, findings: Findings) -> Reco
             else:
                 yield {"text": one.rstrip("\r\n")}
 
+    check_rows(text.file.name, lambda: sum(1 for _ in entries()), findings)
     layout = Layout("Plain text", ("text",), encoding=text.encoding, text_per=per)
     return Records(("text",), entries(), layout)
 
@@ -83,7 +84,7 @@ def read_documents(files: Sequence[File], options: ReadOptions, findings: Findin
             except NotTextError:
                 if options.encoding or file.suffix == ".txt":
                     raise
-                findings.left_out["files that are not text"] += 1
+                findings.skipped_files.append(file.name)
                 continue
             if len(whole) > limits.MAX_TEXT_CHARACTERS:
                 raise too_long(file.name)

@@ -16,11 +16,12 @@ from semisup_core.files.feature_cells import document_of, has_decimal_commas
 from semisup_core.files.feature_columns import note_giveaways, note_kinds, places_of
 from semisup_core.files.formats import open_files
 from semisup_core.files.grid import SAMPLE_ROWS
-from semisup_core.files.headings import is_our_labeled_table
+from semisup_core.files.headings import VOTES, is_our_labeled_table, is_ours
 from semisup_core.files.indicators import indicator_classes
 from semisup_core.files.label_cells import LabelReader, with_merged_spellings
 from semisup_core.files.label_sets import Unread, read_sets
 from semisup_core.files.one_class import as_one_class, note_several
+from semisup_core.files.references import AS_IT_CAME
 from semisup_core.files.set_votes import SetCount
 from semisup_core.files.sources import (
     Source,
@@ -29,6 +30,7 @@ from semisup_core.files.sources import (
     naming_failures,
     rereadable,
     too_long,
+    too_many_rows,
 )
 from semisup_core.files.table import (
     GUESS,
@@ -61,11 +63,11 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
     """Read a file, folder or upload, or several, into one table within the limits of a project."""
     sources = [source] if isinstance(source, Path | Upload) else list(source)
     name = name_of(sources)
-    findings = Findings()
+    findings, used = Findings(bounded=True), options
     columns: dict[str, None] = {}
     layouts: list[Layout] = []
     files: list[tuple[str, list[Row]]] = []
-    with stream_table(sources, options, findings, bounded=True) as parts:
+    with stream_table(sources, options, findings) as parts:
         tally = _Tally(name)
         for part in parts:
             columns |= dict.fromkeys(part.columns)
@@ -73,10 +75,13 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
             if layout.multi_label:
                 layout, rows = read_sets(part.name, rows, part.labels)
             layouts.append(layout)
+            used = part.labels.options
             files.append((part.name, rows))
     multi_label = any(layout.multi_label for layout in layouts)
     count = SetCount(answers_in(files), findings) if multi_label else None
-    everything = gathered(files, findings, count)
+    everything = gathered(
+        files, findings, count, by_text=not (used.id_column or is_ours([*columns]))
+    )
     classes = _classes_named(layouts, count)
     if count:
         count.note_ties()
@@ -99,11 +104,9 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
         findings.note(f"Kept the last row, {listed([rows[-1].text])}. Delete it if it is a sum.")
     tool_columns = tuple(dict.fromkeys(c for layout in layouts for c in layout.tool_columns))
     layout = replace(layouts[0], tool_columns=tool_columns, multi_label=multi_label)
-    looks_multi_label = not multi_label and note_several(rows, findings)
-    notes, left_out = findings.sentences(), findings.left_out
-    return Table(
-        name, tuple(columns), rows, notes, layout, left_out, textless, classes, looks_multi_label
-    )
+    several = not multi_label and note_several(rows, layout.label_column or "", findings)
+    found = rows, findings.sentences(), layout, findings.left_out, textless, classes
+    return Table(name, tuple(columns), *found, several, findings.could_be_label, used)
 
 
 def _classes_named(layouts: list[Layout], count: SetCount | None) -> tuple[str, ...]:
@@ -126,27 +129,26 @@ class _Tally:
         self.characters += len(row.text)  # Parquet and workbooks can pack one text many times.
         check_unpacked_size(self.name, self.characters)
         if self.rows > limits.MAX_DOCUMENTS:
-            raise SemisupError(
-                f"{self.name} is over the limit of {limits.MAX_DOCUMENTS:,} rows in a project. "
-                "Train on a part of it, and label the rest with `semisup predict`."
-            )
+            raise too_many_rows(self.name)
         return row
 
 
 @contextmanager
 def stream_table(
-    sources: Sequence[Source], options: ReadOptions, findings: Findings, *, bounded: bool = False
+    sources: Sequence[Source], options: ReadOptions, findings: Findings
 ) -> Iterator[Iterator[Part]]:
     """Read sources of any length in level memory, one table after another."""
 
     def parts() -> Iterator[Part]:
         with naming_failures(name_of(sources)):
             files = [file for source in sources for file in files_in(rereadable(source), opened)]
-            if bounded:
+            if findings.bounded:
                 check_unpacked_size(name_of(sources), sum(file.unpacked_size() for file in files))
             for name, records in open_files(files, options, findings, opened):
                 if part := _part(name, records, options, findings):
                     yield part
+                elif len(files) > 1:
+                    findings.skipped_files.append(name)
 
     with ExitStack() as opened:
         yield parts()
@@ -190,6 +192,7 @@ def _part(name: str, records: Records, options: ReadOptions, findings: Findings)
     sample, records = _peek(records)
     if not sample or not records.columns:
         return None
+    options = options.recall(options, records, findings) if options.recall else options
     sample, records = _peek(with_tool_answers(name, records, sample, options, findings))
     values = {
         column: [cell for entry in sample if (cell := as_typed(entry.get(column)).strip())]
@@ -205,19 +208,21 @@ def _part(name: str, records: Records, options: ReadOptions, findings: Findings)
     known = {cell for column in label_columns for cell in values[column]}
     # A tool's flat export has its own way of writing several classes.
     exact = is_our_labeled_table(records.columns) and not records.annotator
-    labels = LabelReader(layout, known, exact, options, findings)
+    labels = LabelReader(layout, known, exact or records.columns == VOTES, options, findings)
 
     inputs = options.inputs or layout.inputs
     places = places_of(name, inputs, records.columns)
     features = {one: values.get(column, []) for one, column in places.items()}
-    commas = has_decimal_commas(chain(*features.values()), layout.separator)
+    told, numbers = options.decimal_comma, chain(*features.values())
+    commas = has_decimal_commas(numbers, layout.separator, findings) if told is None else told
     if places and not inputs.widths:
         note_kinds(inputs, features, findings)
+    kept = (*records.columns, *(sample[0].keys() & {AS_IT_CAME} if sample else ()))
 
     def rows() -> Iterator[Row]:
         with naming_failures(name):
             for entry in records.entries:
-                cells = {column: as_typed(entry.get(column)) for column in records.columns}
+                cells = {column: as_typed(entry.get(column)) for column in kept}
                 pieces = [cells[column] for column in layout.text_columns]
                 text = "\n".join(filter(None, pieces if records.verbatim else map(_tidy, pieces)))
                 if len(text) > limits.MAX_TEXT_CHARACTERS:

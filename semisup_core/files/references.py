@@ -1,18 +1,21 @@
-"""Reference lists: RIS, PubMed and Web of Science. A title and its abstract make a text."""
+"""Reference lists: RIS, PubMed, Web of Science and others. A title and its abstract make a text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
 import rispy
 
+from semisup_core.files import bibliographies
 from semisup_core.files.grid import check_width
 from semisup_core.files.sources import TextFile
 from semisup_core.files.table import Entry, Findings, Layout, Records
 
 TEXT_COLUMNS = ("title", "abstract")
+AS_IT_CAME = "semisup_ris"
+"""The cell with an RIS record's own lines. It is in no column."""
 _TAG = re.compile(r"([A-Z][A-Z\s0-9]{3})[-–—](\s|$)")
 _DECISION = re.compile(r"ASReview_(relevant|irrelevant)\b")
 
@@ -47,11 +50,15 @@ class Style:
     name: str
     parser: Any
     opening: str
-    titles: tuple[str, ...]
-    abstracts: tuple[str, ...]
+    titles: tuple[str, ...] = ()
+    abstracts: tuple[str, ...] = ()
     id_column: str | None = None
     wraps: re.Pattern[str] = field(default=re.compile(r"\s*\n +"))
     """A line break inside a value."""
+    then: str = r".*\n[A-Z][A-Z0-9]{1,3}[ -]"
+    """What follows the opening."""
+    read: Callable[[TextFile], Iterator[Entry]] | None = None
+    """The reader of a format that rispy doesn't parse."""
 
 
 _STYLES = (
@@ -67,25 +74,29 @@ _STYLES = (
         "accession_number",
         re.compile(r"\s*\n(?!.)"),
     ),
+    Style("EndNote", None, "%0 ", then=r".*\n%\S ", read=bibliographies.endnote),
+    Style("RefWorks", None, "RT [A-Z]", then=r".*\n(SR|ID|A1|T1) ", read=bibliographies.refworks),
+    Style("BibTeX", None, r"\s*@", then=bibliographies.BIBTEX_ENTRY, read=bibliographies.bibtex),
 )
 
 
 def style_of(sample: str) -> Style | None:
     """Return the format of the references that a file starts with, if it does."""
     top = "\n".join(list(filter(None, map(_with_plain_tag, sample[:10_000].splitlines())))[:20])
-    tagged = r".*\n[A-Z][A-Z0-9]{1,3}[ -]"
-    return next((s for s in _STYLES if re.search(f"^{s.opening}{tagged}", top, re.M)), None)
+    return next((s for s in _STYLES if re.search(f"^{s.opening}{s.then}", top, re.M)), None)
 
 
 def read_references(text: TextFile, style: Style, findings: Findings) -> Records:
     """Return an entry for each reference, with a column for each of its fields."""
     columns = dict.fromkeys(TEXT_COLUMNS)
-    for entry in _entries(text, style, Findings()):
-        columns |= dict.fromkeys(entry)
+    parsed = list(style.read(text)) if style.read else []
+    for entry in parsed if style.read else _entries(text, style, Findings()):
+        columns |= dict.fromkeys(name for name in entry if name != AS_IT_CAME)
         check_width(text.file.name, len(columns))
     label, id_ = (name if name in columns else None for name in ("decision", style.id_column))
     layout = Layout(style.name, TEXT_COLUMNS, label, id_, text.encoding)
-    return Records(tuple(columns), _entries(text, style, findings), layout)
+    entries = iter(parsed) if style.read else _entries(text, style, findings)
+    return Records(tuple(columns), entries, layout)
 
 
 def _entries(text: TextFile, style: Style, findings: Findings) -> Iterator[Entry]:
@@ -97,7 +108,8 @@ def _entries(text: TextFile, style: Style, findings: Findings) -> Iterator[Entry
         if opens and lines:
             if style.name != "PubMed" and not any(re.match(r"ER\b", one) for one in lines):
                 findings.note("A reference lacks its last line, so the file may be cut short.")
-            yield _entry(style.wraps.sub(" ", "\n".join(lines)).split("\n"), style)
+            entry = _entry(style.wraps.sub(" ", whole := "\n".join(lines)).split("\n"), style)
+            yield entry | {AS_IT_CAME: f"{whole}\nER  -"} if style.name == "RIS" else entry
             lines = []
         if line and (opens or lines):
             lines.append(line)

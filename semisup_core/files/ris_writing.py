@@ -7,15 +7,18 @@ from pathlib import Path
 import rispy
 
 from semisup_core.files.atomic import replacing
-from semisup_core.files.citation import citation_of, first_cell
+from semisup_core.files.citation import AUTHORS, citation_of, first_cell
+from semisup_core.files.references import AS_IT_CAME
 
 NOTES = {True: "ASReview_relevant", False: "ASReview_irrelevant", None: "ASReview_not_seen"}
 KEYWORDS = {True: "Semisup: included", False: "Semisup: excluded", None: "Semisup: not read"}
+SCREENERS_NOTE = "Screener's note"
+"""The cell with the note that was left in the project, and what its line starts with."""
 
 _TAGS = {name: tag for tag, name in rispy.TAG_KEY_MAPPING.items() if tag not in ("ER", "UK")}
 # What PubMed, Web of Science and spreadsheets call the fields that RIS has.
 _OTHER_NAMES = {
-    "AU": ("author_full_name", "authors", "author"),
+    "AU": ("author_full_name", *AUTHORS),
     "VL": ("volume", "vi"),
     "IS": ("issue", "ip"),
     "SP": ("beginning_page", "page_start", "pg", "pages"),
@@ -33,11 +36,16 @@ def write_ris(path: Path, references: Iterable[tuple[Mapping[str, str], bool | N
     """Write each reference's cells with whether it is included, or None if it was not read."""
     with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="\r\n") as out:
         for cells, decision in references:
-            out.writelines(f"{tag}  - {value}\n" for tag, value in _fields(cells, decision))
-            out.write("ER  - \n\n")
+            note = " ".join(cells.get(SCREENERS_NOTE, "").split())
+            earlier = (*NOTES.values(), *KEYWORDS.values(), *([SCREENERS_NOTE] if note else []))
+            own = cells.get(AS_IT_CAME, "").partition("\nER  -")[0]
+            lines = own.split("\n") if own else _lines(cells)
+            out.writelines(f"{line}\n" for line in lines if not line[6:].startswith(earlier))
+            out.write(f"N1  - {SCREENERS_NOTE}: {note}\n" if note else "")
+            out.write(f"KW  - {KEYWORDS[decision]}\nN1  - {NOTES[decision]}\nER  - \n\n")
 
 
-def _fields(cells: Mapping[str, str], decision: bool | None) -> Iterator[tuple[str, str]]:
+def _lines(cells: Mapping[str, str]) -> Iterator[str]:
     citation, fields = citation_of(cells), {"TY": "JOUR"}
     # In a spreadsheet, a column such as "label" or "id" is not the RIS field of that name.
     is_ris = bool(cells.get("type_of_reference"))
@@ -51,10 +59,7 @@ def _fields(cells: Mapping[str, str], decision: bool | None) -> Iterator[tuple[s
         fields.setdefault(tag, first_cell(cells, names))
     for tag, value in (("PY", citation.year), ("T2", citation.journal), ("DO", citation.doi)):
         fields.setdefault(tag, value)
-    earlier = {*NOTES.values(), *KEYWORDS.values()}
     for tag, cell in fields.items():
         for value in cell.split("; ") if tag in rispy.LIST_TYPE_TAGS else [cell]:
-            if (line := " ".join(value.split())) and not any(old in line for old in earlier):
-                yield tag, line
-    yield "KW", KEYWORDS[decision]
-    yield "N1", NOTES[decision]
+            if value.strip():
+                yield f"{tag}  - {' '.join(value.split())}"

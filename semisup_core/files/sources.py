@@ -16,7 +16,7 @@ import chardet
 
 from semisup_core import limits
 from semisup_core.errors import SemisupError
-from semisup_core.files.table import Upload
+from semisup_core.files.table import Findings, Upload
 
 Source: TypeAlias = Path | Upload
 
@@ -94,7 +94,13 @@ class TextFile:
 def as_text(file: File, encoding: str | None) -> TextFile:
     """The file as text, in the encoding named or else the one detected."""
     if encoding is None:
-        found = chardet.detect(file.head(ENCODING_SAMPLE), max_bytes=ENCODING_SAMPLE)["encoding"]
+        head = file.head(ENCODING_SAMPLE)
+        found = chardet.detect(head, max_bytes=ENCODING_SAMPLE)["encoding"]
+        # Any bytes pass for UTF-16, but then they give control characters, or no spaces.
+        is_wide = str(found).lower().startswith(("utf-16-", "utf-32-"))
+        wide = head[:4000].decode(str(found), "replace") if is_wide else " "
+        if (not found and b"\0" in head) or re.search(r"[\0-\x08\x0e-\x19]|^\S*\Z", wide):
+            raise not_text(file.name)
         # What is ASCII as far as the sample goes may still hold other letters further on.
         return TextFile(file, "utf-8" if found in (None, "ascii") else str(found))
     try:
@@ -253,6 +259,26 @@ def check_unpacked_size(name: str, size: int) -> None:
             f"{name} is over the limit of {megabytes(limits.MAX_UNPACKED_BYTES)} unpacked. "
             "Split it into several files."
         )
+
+
+def check_rows(name: str, count: Callable[[], int], findings: Findings) -> None:
+    """Refuse too many rows by a quick count, since reading them all would take long."""
+    if findings.bounded and count() > limits.MAX_DOCUMENTS:
+        raise too_many_rows(name)
+
+
+def too_many_rows(name: str) -> SemisupError:
+    return SemisupError(
+        f"{name} is over the limit of {limits.MAX_DOCUMENTS:,} rows in a project. "
+        "Train on a part of it, and label the rest with `semisup predict`."
+    )
+
+
+def not_text(name: str) -> NotTextError:
+    return NotTextError(
+        f"{name} is not text, or is damaged or in a format that Semisup doesn't read. Save it as "
+        "CSV, plain text, JSON, Parquet, or a workbook without a password."
+    )
 
 
 def damaged(name: str) -> SemisupError:

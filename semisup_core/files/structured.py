@@ -10,7 +10,7 @@ from semisup_core.errors import SemisupError
 from semisup_core.files import headings
 from semisup_core.files.cells import as_typed
 from semisup_core.files.grid import check_width, read_grid
-from semisup_core.files.sources import File, TextFile, check_unpacked_size, damaged
+from semisup_core.files.sources import File, TextFile, check_rows, check_unpacked_size, damaged
 from semisup_core.files.table import Findings, Layout, ReadOptions, Records
 from semisup_core.files.tools import label_studio
 
@@ -27,6 +27,7 @@ def read_json(text: TextFile, sample: str, options: ReadOptions, findings: Findi
                 if line := line.lstrip("\ufeff").strip():
                     yield _parse(name, line, number)
 
+        check_rows(name, lambda: sum(not line.isspace() for line in text.lines()), findings)
         return _records(name, items, Layout("JSON Lines", encoding=text.encoding))
 
     check_unpacked_size(name, text.file.unpacked_size())
@@ -35,6 +36,7 @@ def read_json(text: TextFile, sample: str, options: ReadOptions, findings: Findi
     if found and all(isinstance(item, list) for item in found):
         lines = ((number, list(map(as_typed, row))) for number, row in enumerate(found, 1))
         return read_grid(name, lines, layout, options, findings)
+    check_rows(name, found.__len__, findings)
     return _records(name, lambda: found, layout)
 
 
@@ -162,7 +164,7 @@ def _flat(item: Any, prefix: str = "") -> dict[str, Any]:
     return flat
 
 
-def read_parquet(file: File, opened: ExitStack) -> Records:
+def read_parquet(file: File, findings: Findings, opened: ExitStack) -> Records:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -185,4 +187,5 @@ def read_parquet(file: File, opened: ExitStack) -> Records:
     except (pa.ArrowException, OSError, ValueError) as error:
         raise damaged(file.name) from error
     check_width(file.name, len(columns))
+    check_rows(file.name, lambda: parquet.metadata.num_rows, findings)
     return Records(columns, entries(), Layout("Parquet"), verbatim=True)

@@ -6,7 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, TypeAlias
 
 from semisup_core.documents import Inputs
-from semisup_core.wording import counted
+from semisup_core.wording import counted, listed
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
 TEXT_UNITS = ("line", "paragraph", "file")
@@ -35,7 +35,9 @@ class ReadOptions:
     A `label_separator` or several `label_columns` imply it. An empty separator splits nothing.
 
     `feature_columns` are names or patterns. Beside them, `text_columns` of ("",) says that there is
-    no text. `inputs` are those of the project or model that the file is for.
+    no text. `inputs` are those of the project or model that the file is for, and `recall` fills
+    in the options from an earlier file with the same columns. If a file `is_labeled`, its one
+    column like classes is the label, whatever its heading.
     """
 
     text_columns: tuple[str, ...] | None = None
@@ -54,10 +56,12 @@ class ReadOptions:
     label_columns: tuple[str, ...] = ()
     annotator_column: str | None = None
     guess_column: str | None = None
-
     feature_columns: tuple[str, ...] | None = None
     sequence_column: str | None = None
+    decimal_comma: bool | None = None
     inputs: Inputs | None = None
+    is_labeled: bool = False
+    recall: "Callable[[ReadOptions, Records, Findings], ReadOptions] | None" = None
 
     @property
     def asks_multi_label(self) -> bool:
@@ -129,7 +133,6 @@ class Layout:
     label_shape: str | None = None
     annotator_column: str | None = None
     guess_column: str | None = None
-
     feature_columns: tuple[str, ...] = ()
     sequence_column: str | None = None
 
@@ -158,6 +161,7 @@ class Table:
     that have no text, by their place among all rows, from 0. With several files, `layout` is that
     of the first. `classes` are those that have a 0/1 column, whether or not a row has them.
     A table `looks_multi_label` if it was read as one class a row, but seems to give several.
+    Where no label was taken, `could_be_label` has the columns to ask about.
     """
 
     name: str
@@ -169,6 +173,8 @@ class Table:
     textless: dict[int, Row] = field(default_factory=dict)
     classes: tuple[str, ...] = ()
     looks_multi_label: bool = False
+    could_be_label: tuple[str, ...] = ()
+    options: ReadOptions = GUESS
 
 
 @dataclass
@@ -176,7 +182,8 @@ class Findings:
     """What has been assumed or set aside so far, while a file is being read.
 
     `lost` is a note about missing values, which would explain why no texts are found. `several`
-    says why a file that is read as one class a row seems to give more.
+    says why a file that is read as one class a row seems to give more. A `bounded` reading is held
+    to the limits of a project.
     """
 
     notes: list[str] = field(default_factory=list)
@@ -184,14 +191,19 @@ class Findings:
     unlabeled: Counter[str] = field(default_factory=Counter)
     lost: str = ""
     several: str = ""
+    could_be_label: tuple[str, ...] = ()
+    skipped_files: list[str] = field(default_factory=list)
+    bounded: bool = False
 
     def note(self, sentence: str) -> None:
         if sentence not in self.notes:
             self.notes.append(sentence)
 
     def sentences(self) -> list[str]:
+        skipped = f"Files left out, as they hold no texts: {listed(self.skipped_files, most=20)}."
         return [
             *self.notes,
+            *([skipped] if self.skipped_files else []),
             *(f"Kept {counted(n, 'row')} unlabeled: {why}." for why, n in self.unlabeled.items()),
             *(f"{why.capitalize()} left out: {n:,}." for why, n in self.left_out.items()),
         ]
@@ -218,7 +230,6 @@ class Records:
     questions: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
     annotator: Callable[[Entry], str] | None = None
     annotator_column: str | None = None
-    guess_column: str | None = None
     task_column: str | None = None
     order_column: str | None = None
 

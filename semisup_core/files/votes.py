@@ -15,6 +15,8 @@ from semisup_core.wording import counted, listed
 SEMISUP = "\0Semisup"
 """Stands as the annotator of a label that we exported, which any person's answer replaces."""
 
+SHORTEST_TELLING = 20
+"""The characters from which two people seldom write the same text."""
 SEVERAL = "more than one class is given"
 
 
@@ -70,20 +72,62 @@ def answers_in(files: Sequence[tuple[str, list[Row]]]) -> Iterator[Answer]:
 
 
 def gathered(
-    files: Sequence[tuple[str, list[Row]]], findings: Findings, count: Count | None = None
+    files: Sequence[tuple[str, list[Row]]],
+    findings: Findings,
+    count: Count | None = None,
+    *,
+    by_text: bool = False,
 ) -> list[Row]:
-    """Return one row for each document, labeled by `count`, or else with the majority's class."""
+    """Return one row for each document, labeled by `count`, or else with the majority's class.
+
+    With `by_text`, rows that each have their own id, or none, may be answers about one text.
+    """
     rows = _signed_by_file(files)
     if not count and not any(isinstance(row, Ballot) for row in rows):
         return rows
-    documents = _by_document(rows, ids_decide=not count)
+    loose = {
+        at: row.answers[0]
+        for at, row in enumerate(rows)
+        if isinstance(row, Ballot) and _is_loose(row)
+    }
+    per_class = bool(count) and all(len(a.classes) < 2 and a.denied is None for a in loose.values())
+    voices: dict[int, Hashable] = {
+        at: (answer.annotator, *(answer.classes if per_class else ()))
+        for at, answer in loose.items()
+        if answer.annotator or (per_class and answer.classes)
+    }
+    documents = _by_document(rows, voices, ids_decide=not count, by_text=by_text)
     if len(documents) < len(rows):
         findings.note(
-            f"Gathered {len(rows):,} rows of answers into {counted(len(documents), 'document')}. "
-            "The majority gives the label."
+            f"Gathered {len(rows):,} rows of answers into {counted(len(documents), 'document')}."
         )
     count = count or _one_class_count(answers_in(files), findings)
-    return [count(*_merged(same)) for same in documents]
+    return [
+        count(*_merged([rows[at] for at in same], per_class and same[0] in voices))
+        for same in documents
+    ]
+
+
+def answered_apart(said: Sequence[tuple[str, Hashable]]) -> set[str]:
+    """Return the texts that are repeated because each row is one annotator's or one class's.
+
+    Different people write the same short text, so only long ones are evidence of that.
+    """
+    n_rows, n_voices = Counter(text for text, _ in said), Counter(text for text, _ in set(said))
+    apart = {text for text, n in n_rows.items() if 1 < n == n_voices[text]}
+    long = {text for text, n in n_rows.items() if n > 1 and len(text) >= SHORTEST_TELLING}
+    if len(apart) > max(2, len(n_rows) / 2):
+        return set(n_rows)
+    return apart & long if len(apart & long) >= max(2, 0.9 * len(long)) else set()
+
+
+def _is_loose(row: Ballot) -> bool:
+    """Whether a row is one answer, and no tool says which document it is about."""
+    return (
+        not row.task
+        and len(row.answers) == 1
+        and (row.task is None or not row.answers[0].annotator)
+    )
 
 
 def _one_class_count(answers: Iterable[Answer], findings: Findings) -> Count:
@@ -133,23 +177,30 @@ def _answers_in(row: Row) -> Sequence[Answer]:
     return [Answer("", [row.label])] if row.label else []
 
 
-def _by_document(rows: list[Row], ids_decide: bool) -> list[list[Row]]:
-    documents: dict[Hashable, list[Row]] = {}
+def _by_document(
+    rows: list[Row], voices: dict[int, Hashable], *, ids_decide: bool, by_text: bool
+) -> list[list[int]]:
+    """The places of each document's rows. `voices` tell a document's answers apart, by place."""
+    ids = [rows[at].id for at in voices if rows[at].id]
+    said = [(rows[at].text, voice) for at, voice in voices.items()]
+    apart = answered_apart(said) if by_text and len(set(ids)) == len(ids) else set()
+    documents: dict[Hashable, list[int]] = {}
     times: Counter[Hashable] = Counter()
     for place, row in enumerate(rows):
         key: Hashable = place
         if isinstance(row, Ballot) and row.task:
             key = row.task, row.id, " ".join(row.text.split())
-        elif isinstance(row, Ballot) and row.task is None and row.answers[0].annotator:
+        elif place in voices and (row.id or row.text in apart or _answers_in(row)[0].annotator):
+            id_ = None if row.text in apart else row.id
             # Two people may have written the same, so an annotator's second copy is another row.
-            times[seen := (row.answers[0].annotator, row.id, row.text)] += 1
+            times[seen := (voices[place], id_, row.text)] += 1
             # Under the same id it is a correction, unless each row may add a class.
-            key = 1 if row.id and ids_decide else times[seen], row.id, row.text
-        documents.setdefault(key, []).append(row)
+            key = 1 if id_ and ids_decide else times[seen], id_, row.text
+        documents.setdefault(key, []).append(place)
     return list(documents.values())
 
 
-def _merged(rows: list[Row]) -> tuple[Row, list[Answer]]:
+def _merged(rows: list[Row], per_class: bool) -> tuple[Row, list[Answer]]:
     """A document's rows as one without a label, and their answers in order."""
     first = rows[0]
     cells = first.cells
@@ -158,6 +209,11 @@ def _merged(rows: list[Row]) -> tuple[Row, list[Answer]]:
         cells = {name: _joined(row.cells.get(name, "") for row in rows) for name in columns}
     in_order = sorted(rows, key=lambda row: row.order if isinstance(row, Ballot) else 0)
     answers = [answer for row in in_order for answer in _answers_in(row)]
+    if per_class and len(rows) > 1:
+        answers = [
+            replace(last, classes=[c for a in answers if a.annotator == who for c in a.classes])
+            for who, last in {answer.annotator: answer for answer in answers}.items()
+        ]
     return Row(first.text, None, first.id, cells), answers
 
 

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from itertools import islice
 from typing import Any
@@ -12,7 +12,7 @@ from semisup_core.files import headings
 from semisup_core.files.cells import FIXED_DECIMALS, as_typed, unescape_from_workbook
 from semisup_core.files.grid import Line, check_width, read_grid
 from semisup_core.files.labels import class_key
-from semisup_core.files.sources import File, damaged
+from semisup_core.files.sources import File, check_rows, damaged
 from semisup_core.files.table import Findings, Layout, ReadOptions, Records
 from semisup_core.wording import counted, listed
 
@@ -42,30 +42,48 @@ def read_workbook(
     opened.callback(book.close)
 
     sheets = {sheet.title: sheet for sheet in book.worksheets}
-    if not sheets:
-        raise damaged(file.name)
-    if options.sheet is None:
-        shown = [title for title, sheet in sheets.items() if sheet.sheet_state == "visible"]
-        title = max(shown or sheets, key=lambda title: _fullness(file, sheets[title]))
-        if others := [other for other in sheets if other != title]:
-            findings.note(f'Read the sheet "{title}", not {listed(others)} (--sheet changes this).')
-    else:
-        title = _named_sheet(file, options.sheet, list(sheets))
+    shown = {title: sheet.sheet_state == "visible" for title, sheet in sheets.items()}
+    title = choose_sheet(file, shown, lambda one: _lines(file, sheets[one], []), options, findings)
     layout = Layout("Excel", sheet=title, sheets=tuple(sheets))
     lines = _unmerged(file, sheets[title], findings)
     return read_grid(file.name, lines, layout, options, findings)
 
 
-def _named_sheet(file: File, wanted: str, titles: list[str]) -> str:
-    by_number = {str(number): title for number, title in enumerate(titles, 1)}
-    if title := (by_number | {class_key(title): title for title in titles}).get(class_key(wanted)):
+def choose_sheet(
+    file: File,
+    shown: Mapping[str, bool],
+    lines_of: Callable[[str], Iterable[Line]],
+    options: ReadOptions,
+    findings: Findings,
+) -> str:
+    """Return the title of the sheet to read. `shown` says of each whether it is visible."""
+    if not shown:
+        raise damaged(file.name)
+    if options.sheet is None:
+        title = max([*filter(shown.get, shown)] or shown, key=lambda one: _fullness(lines_of(one)))
+        if others := [other for other in shown if other != title]:
+            findings.note(f'Read the sheet "{title}", not {listed(others)} (--sheet changes this).')
         return title
-    raise SemisupError(f'{file.name} has no sheet "{wanted}". Choose one of {listed(titles)}.')
+    titles = {str(number): title for number, title in enumerate(shown, 1)}
+    if found := (titles | {class_key(title): title for title in shown}).get(
+        class_key(options.sheet)
+    ):
+        return found
+    raise SemisupError(f'{file.name} has no sheet "{options.sheet}". Choose from {listed(shown)}.')
 
 
-def _fullness(file: File, sheet: Any) -> tuple[bool, int]:
+def unmerge(spanned: list[Line], place: int, findings: Findings) -> None:
+    """Give the first row's value at a place to the other rows that its cell spans."""
+    if len(spanned) > 1 and (value := "".join(spanned[0][1][place : place + 1])):
+        findings.note("Gave a merged cell's value to every row that it spans.")
+        for cells in (cells for _, cells in spanned[1:] if any(cells)):
+            cells += [""] * (place + 1 - len(cells))
+            cells[place] = value
+
+
+def _fullness(lines: Iterable[Line]) -> tuple[bool, int]:
     """Ranks a table above a cover sheet or a summary. Among long tables the first wins."""
-    rows = [cells for _, cells in islice(_lines(file, sheet, []), 60) if any(cells)]
+    rows = [cells for _, cells in islice(lines, 60) if any(cells)]
     named = any(headings.names_text(cell) for row in rows[:10] for cell in row if len(rows) > 1)
     return named, min(50, sum(any(len(cell) > 12 for cell in row) for row in rows))
 
@@ -74,19 +92,15 @@ def _unmerged(file: File, sheet: Any, findings: Findings) -> list[Line]:
     """A sheet's rows, with a merged cell's value in each row that it spans."""
     from openpyxl.utils import range_boundaries
 
-    errors: list[str] = []
-    lines = list(_lines(file, sheet, errors))
     # When it streams a sheet, openpyxl tells of neither merged cells nor unsaved formulas.
     with sheet._get_source() as stream:
         xml = stream.read()
+    check_rows(file.name, lambda: xml.count(b"</c></row>") - 1, findings)
+    errors: list[str] = []
+    lines = list(_lines(file, sheet, errors))
     for span in _MERGED.findall(xml):
         left, top, _, bottom = range_boundaries(span.decode())
-        spanned = [cells for _, cells in lines[top - 1 : bottom]]
-        if len(spanned) > 1 and (value := "".join(spanned[0][left - 1 : left])):
-            findings.note("Gave a merged cell's value to every row that it spans.")
-            for cells in filter(any, spanned[1:]):
-                cells += [""] * (left - len(cells))
-                cells[left - 1] = value
+        unmerge(lines[top - 1 : bottom], left - 1, findings)
     if errors:
         findings.note(
             f"Read {counted(len(errors), 'cell')} with an error, such as #N/A, as empty: "

@@ -44,6 +44,8 @@ class Arrival(NamedTuple):
     position: int
     effect: Effect
     votes: dict[str, list[str]]
+    ruling: Row | None = None
+    """The row with an owner's ruling as its label, if the document has none yet."""
 
 
 class Effects:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from semisup_core.documents import Inputs
 from semisup_core.errors import SemisupError
 from semisup_core.files.table import ReadOptions, Table
+from semisup_core.importing.remembering import Memory
 from semisup_core.store.corpus import Role
 from semisup_core.store.imported import Import
 
@@ -16,8 +17,9 @@ def project_inputs(imports: Sequence[Import]) -> Inputs | None:
 
 
 def reading_for(imports: Sequence[Import], options: ReadOptions) -> ReadOptions:
-    """Return the options that read a further file as the project's first was read."""
-    return replace(options, inputs=project_inputs(imports) or options.inputs)
+    """Return the options that read a further file as the project's earlier ones were read."""
+    inputs = project_inputs(imports) or options.inputs
+    return replace(options, inputs=inputs, recall=Memory.of(imports))
 
 
 def check_inputs(imports: Sequence[Import], table: Table, role: Role) -> None:

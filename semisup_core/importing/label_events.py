@@ -20,6 +20,8 @@ def label_events(
     for document, arrival in arrivals:
         row, effect, position = arrival.row, arrival.effect, arrival.position
         label = Event(Kind.LABEL, document, arrival.key, source=Source.IMPORTED)
+        if arrival.ruling:
+            yield from events.of(label._replace(source=Source.RULING), arrival.ruling)
         if arrival.votes:
             for annotator, names in arrival.votes.items():
                 vote = replace(row, label=None, labels=tuple(names), unknown=())
@@ -46,8 +48,8 @@ class _Events:
         names = [
             name
             for one in news
-            for part in (one.row.names or (), *one.votes.values())
-            for name in part
+            for part in (one.row.names, one.ruling and one.ruling.names, *one.votes.values())
+            for name in part or ()
         ]
         for name in dict.fromkeys([*(table.classes if news else ()), *names]):
             if state.classes.id_in_file(name) == NONE:

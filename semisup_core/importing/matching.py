@@ -1,25 +1,31 @@
 """Which rows of a file are documents that the project already has.
 
-Two rows are the same if they have the same id. Without ids, they are the same if they have the
-same text and agree in every other column that both files have, the label, its annotator
-and any guess aside. A document matches at most one row of a file, so repeats within a file stay.
+An id joins two rows if their contents bear it out. Without ids, rows that agree in the text and
+in every other column of both files are joined where the files overlap. A document matches at most
+one row of a file, so repeats within a file stay.
 """
 
 import json
 import sqlite3
-from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Sequence
+from collections import Counter
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
+from statistics import median
 
-from semisup_core.documents import has_cells, runs_of, text_of
+from semisup_core.documents import has_cells, runs_of, spelled, split, text_of
+from semisup_core.files.citation import citation_of
+from semisup_core.files.headings import is_our_labeled_table
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Row, Table
+from semisup_core.files.votes import SHORTEST_TELLING
+from semisup_core.importing.overlap import Look, Pair, in_turn, same_rows
+from semisup_core.importing.returning import is_our_ris, is_our_votes
 from semisup_core.store.corpus import text_key
 from semisup_core.store.imported import Import
 
 LIKE_ENOUGH = 0.6
-"""How much of its words an edited text must keep, for its row number to count as an id."""
+"""How alike an edited text must stay, for its id to join it to its row."""
+MOST_COMPARED = 15
 
 
 @dataclass(slots=True)
@@ -33,23 +39,31 @@ class Entry:
     document: int | None = None
 
 
-Identity = Callable[[Entry], Hashable]
-
-
 def match_rows(
     connection: sqlite3.Connection, earlier: list[Import], table: Table, rows: Sequence[Row]
 ) -> tuple[list[Entry], list[str]]:
     """Return each row's entry, and the files whose like ids are of other texts."""
     entries = [Entry(text_key(row.text), row.id, row.text, row.cells) for row in rows]
-    unrelated = []
-    for old in reversed(earlier):
+    keys, ids = {entry.key for entry in entries}, {entry.id for entry in entries} - {None}
+    unrelated: list[str] = []
+    if is_our_votes(table):
+        _match_votes(
+            [one for old in earlier for one in _stored(connection, old, keys, set())], entries
+        )
+        return entries, unrelated
+    # The file may be an earlier one again, and otherwise is likeliest to follow their order.
+    for old in sorted(earlier, key=lambda old: old.report.read != len(table.rows)):
         if all(entry.document for entry in entries):
             break
-        stored = _stored(connection, old, entries)
-        by_id = _ids_agree(stored, entries)
-        if not by_id:
+        if not (stored := _stored(connection, old, keys, ids)):
+            continue
+        columns = _compared_columns(old, table, stored, entries)
+        has_ids = any(entry.id for entry in stored) and bool(ids)
+        by_id = _pairs_by_id(stored, entries, columns) if has_ids else None
+        if has_ids and by_id is None:
             unrelated.append(old.name)
-        _match(entries, stored, _identities(old, table, by_id=by_id))
+        _join(stored, entries, by_id or [])
+        _match_by_look(old, table, stored, entries, columns, ids_differ=by_id is not None)
     return entries, unrelated
 
 
@@ -68,73 +82,158 @@ def groupable_columns(source: Import) -> set[str]:
     return own_columns(source) | singles.intersection(source.columns)
 
 
-def _stored(connection: sqlite3.Connection, old: Import, entries: list[Entry]) -> list[Entry]:
-    keys, ids = {entry.key for entry in entries}, {entry.id for entry in entries} - {None}
-    found = connection.execute(
-        "SELECT text_key, external_id, text, cells, document FROM rows WHERE import_id = ?",
-        (old.id,),
-    )
+def _stored(
+    connection: sqlite3.Connection, old: Import, keys: set[int], ids: set[str | None]
+) -> list[Entry]:
+    """An earlier file's rows in order, or none if it shares no text and no id with the new one."""
+    query = "SELECT text_key, external_id{} FROM rows WHERE import_id = ? ORDER BY id"
+    if not any(
+        key in keys or id_ in ids for key, id_ in connection.execute(query.format(""), (old.id,))
+    ):
+        return []
+    found = connection.execute(query.format(", text, cells, document"), (old.id,))
     return [
-        Entry(key, row_id, text or "", json.loads(cells), document)
-        for key, row_id, text, cells, document in found
-        if key in keys or row_id in ids
+        Entry(key, id_, text or "", json.loads(cells), at) for key, id_, text, cells, at in found
     ]
 
 
-def _ids_agree(stored: list[Entry], entries: list[Entry]) -> bool:
-    """Return whether the ids name the same rows in both files, as mere row numbers don't."""
-    old: dict[str | None, Entry] = {entry.id: entry for entry in stored if entry.id and entry.text}
-    pairs, old_keys = {(one.id, one.key) for one in stored}, {one.key for one in stored}
-    shared = [entry for entry in entries if entry.id in old and entry.text]
-    changed = [entry for entry in shared if (entry.id, entry.key) not in pairs]
-    if 2 * len(changed) > len(shared) or any(entry.key in old_keys for entry in changed):
-        return False
-    # Numbers that count the rows may be ids too, but then their texts are only ever edited.
-    ids = [entry.id for entry in entries]
-    is_counting = any(ids == [str(start + at) for at in range(len(ids))] for start in (0, 1))
-    return not is_counting or all(_is_edit(old[entry.id].text, entry.text) for entry in changed)
+def _compared_columns(old: Import, table: Table, *files: list[Entry]) -> list[str]:
+    """The user's columns of both files, but for one that only counts the rows of each."""
+
+    def counts_rows(column: str, rows: list[Entry]) -> bool:
+        numbered = (enumerate(rows, start) for start in (0, 1))
+        is_count = any(all(row.cells.get(column) == str(n) for n, row in some) for some in numbered)
+        return is_count and len(rows) > 2
+
+    shared = own_columns(old) & own_columns(table)
+    shared -= {old.layout.guess_column, table.layout.guess_column}
+    return sorted(c for c in shared if not all(counts_rows(c, rows) for rows in files))
 
 
-def _is_edit(old: str, new: str) -> bool:
-    if has_cells(old) and (old := text_of(old)) == (new := text_of(new)):
-        return bool(old)
-    before, after = (text[:2000].casefold().split() for text in (old, new))
-    is_longer = new.startswith(old) or old.startswith(new)
-    return is_longer or SequenceMatcher(None, before, after).ratio() >= LIKE_ENOUGH
+def _join(stored: list[Entry], entries: list[Entry], pairs: list[Pair]) -> None:
+    taken = {entry.document for entry in entries}
+    for old, new in pairs:
+        if entries[new].document is None and stored[old].document not in taken:
+            taken.add(document := stored[old].document)
+            entries[new].document = document
 
 
-def _identities(old: Import, table: Table, *, by_id: bool) -> list[Identity]:
-    """Return the ways in which two rows can be the same, the strictest first."""
-    guesses = {old.layout.guess_column, table.layout.guess_column}
-    columns = sorted(own_columns(old) & own_columns(table) - guesses)
-    has_ids = by_id and old.layout.id_column and table.layout.id_column
+def _pairs_by_id(
+    stored: list[Entry], entries: list[Entry], columns: list[str]
+) -> list[Pair] | None:
+    """The rows that their ids join, or None if the ids name other things in the two files."""
+    olds, news = ([at for at, row in enumerate(rows) if row.id] for rows in (stored, entries))
+    before, after = ([(row.id, row.key) for row in rows] for rows in (stored, entries))
+    same = in_turn(before, after, olds, news)
+    rest = (
+        sorted({*some} - {pair[side] for pair in same}) for side, some in enumerate((olds, news))
+    )
+    changed = in_turn([row.id for row in stored], [row.id for row in entries], *rest)
+    n_old, n_new = (Counter(row.key for row in rows) for rows in (stored, entries))
+    blank = [(a, b) for a, b in changed if not (stored[a].text and entries[b].text)]
+    changed = [(a, b) for a, b in changed if stored[a].text and entries[b].text]
+    if any(n_old[key] == n_new[key] == 1 for key in (entries[b].key for _, b in changed)):
+        return None  # A text has moved to another's id, as it does with row numbers.
+    n_telling = sum(n_old[stored[a].key] == n_new[stored[a].key] == 1 for a, _ in same)
+    others = stored[:: len(stored) // MOST_COMPARED + 1]
+    if n_telling < len(changed) and len(same) < 10 * len(changed):
+        return None
+    # Under a customer's id, the same short answer may be another month's.
+    if not n_telling and len(same) < 10:
+        same = [(a, b) for a, b in same if _look(stored[a], columns) == _look(entries[b], columns)]
+    n_ids = Counter(row.id for rows in (stored, entries) for row in rows)
+    edited = [
+        (a, b)
+        for a, b in changed
+        if n_ids[stored[a].id] == 2 and _is_edit(stored[a], entries[b].text, others)
+    ]
+    return same + edited + blank
 
-    def whole(entry: Entry) -> Hashable:
-        return entry.key, *[entry.cells.get(column, "").strip() for column in columns]
 
-    def labeled(entry: Entry) -> Hashable:
-        column = (table if entry.document is None else old).layout.label_column
-        return whole(entry), class_key(entry.cells.get(column or "", ""))
+def _is_edit(row: Entry, new: str, others: list[Entry]) -> bool:
+    """Whether a text is far more like a row's than the `others`, which may share a template."""
+    if has_cells(new) and not text_of(new):
+        before, after = split(row.text).cells, split(new).cells
+        is_same = [
+            cell == before.get(name) for name, cell in after.items() if isinstance(cell, float)
+        ]
+        return len(is_same) > 2 and 2 * sum(is_same) > len(is_same)
+    shorter, longer = sorted((text_of(row.text), text_of(new)), key=len)
+    goes_on = longer.startswith(shorter) and not longer[len(shorter) :][:1].isalnum()
+    if shorter == longer or (goes_on and len(shorter) >= SHORTEST_TELLING):
+        return True
+    pieces = _trigrams(new)
 
-    def without_ids(identity: Identity) -> Identity:
-        """Rows that both have an id, and not the same, are different however alike they look."""
-        return lambda entry: None if has_ids and entry.id else identity(entry)
+    def likeness(other: Entry) -> float:
+        theirs = _trigrams(other.text)
+        return 2 * len(pieces & theirs) / (len(pieces) + len(theirs) or 1)
 
-    identities = [without_ids(labeled), without_ids(whole)]
-    if has_ids:
-        identities[:0] = (lambda entry: entry.id and (entry.id, entry.key)), lambda entry: entry.id
-    return identities
+    usual = median([likeness(other) for other in others if other is not row] or [0])
+    return likeness(row) >= max(LIKE_ENOUGH, (1 + usual) / 2)
 
 
-def _match(entries: list[Entry], stored: list[Entry], identities: list[Identity]) -> None:
-    """Give the entries that lack a document one of `stored`, the most alike first."""
-    for identity in identities:
-        if None not in (taken := {entry.document for entry in entries}):
-            return
-        free: defaultdict[Hashable, deque[int | None]] = defaultdict(deque)
-        for entry in stored:
-            if entry.document not in taken and (name := identity(entry)):
-                free[name].append(entry.document)
-        for entry in entries if free else ():
-            if entry.document is None and (documents := free.get(identity(entry))):
-                entry.document = documents.popleft()
+def _trigrams(document: str) -> set[str]:
+    text = " ".join(text_of(document)[:1000].casefold().split())
+    return {text[at : at + 3] for at in range(len(text) - 2)}
+
+
+def _look(entry: Entry, columns: list[str]) -> Look:
+    cells = [entry.cells.get(column, "").strip() for column in columns]
+    length = len(entry.text)
+    if has_cells(entry.text):
+        text, features, sequences = split(entry.text)
+        length = sum(map(len, [text, *map(spelled, features.values()), *sequences.values()]))
+    return Look((entry.key, *cells), length + sum(map(len, cells)))
+
+
+def _match_by_look(
+    old: Import,
+    table: Table,
+    stored: list[Entry],
+    entries: list[Entry],
+    columns: list[str],
+    *,
+    ids_differ: bool,
+) -> None:
+    """Join the rows that are left. If `ids_differ`, two that both have an id are not the same."""
+    taken = {entry.document for entry in entries}
+    stored = [one for one in stored if one.document not in taken and not (ids_differ and one.id)]
+    free = [one for one in entries if one.document is None and not (ids_differ and one.id)]
+    if not (stored and free):
+        return
+    if is_ris := is_our_ris(table):  # It has other columns than the files that it was made of.
+        looks = [
+            [Look((one.key, citation_of(one.cells).year), len(one.text)) for one in rows]
+            for rows in (stored, free)
+        ]
+    else:
+        looks = [[_look(one, columns) for one in rows] for rows in (stored, free)]
+    pairs = same_rows(*looks, is_copy=is_ris or is_our_labeled_table(table.columns))
+
+    # Among copies of a row, each finds one with its own label first.
+    def labeled(side: int, rows: list[Entry], column: str | None) -> list[Hashable]:
+        labels = (class_key(row.cells.get(column or "", "")) for row in rows)
+        return [*zip(looks[side], labels, strict=True)]
+
+    olds, news = (sorted(pair[side] for pair in pairs) for side in (0, 1))
+    labels = (
+        labeled(0, stored, old.layout.label_column),
+        labeled(1, free, table.layout.label_column),
+    )
+    alike = in_turn(*labels, olds, news)
+    rest = (
+        sorted({*some} - {pair[side] for pair in alike}) for side, some in enumerate((olds, news))
+    )
+    _join(stored, free, alike + in_turn(looks[0], looks[1], *rest))
+
+
+def _match_votes(stored: list[Entry], entries: list[Entry]) -> None:
+    """Our table of votes has the project's own ids, and no other column to compare."""
+    stored = [*{(one.document, one.key): one for one in stored}.values()]
+    ours = [(str(one.document), one.key) for one in stored], [(one.id, one.key) for one in entries]
+    _join(stored, entries, in_turn(*ours, range(len(stored)), range(len(entries))))
+    taken = {entry.document for entry in entries}
+    olds = (at for at, one in enumerate(stored) if one.document not in taken)
+    news = (at for at, one in enumerate(entries) if one.document is None)
+    by_text = [one.key for one in stored], [one.key for one in entries]
+    _join(stored, entries, in_turn(*by_text, olds, news))

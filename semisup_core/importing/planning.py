@@ -12,12 +12,13 @@ from semisup_core.importing.effects import Arrival, Effect, Effects, when_export
 from semisup_core.importing.inputs import check_inputs
 from semisup_core.importing.matching import match_rows
 from semisup_core.importing.report import report_on
+from semisup_core.importing.returning import has_our_decision, is_our_ris, is_our_votes, with_ruling
 from semisup_core.importing.testing import answered, check_test_labels, taught_names
 from semisup_core.limits import MAX_DOCUMENTS
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.corpus import Role
+from semisup_core.store.corpus import Role, text_key
 from semisup_core.store.imported import Report, read_imports
-from semisup_core.store.log import NONE
+from semisup_core.store.log import NONE, Source
 from semisup_core.store.state import State
 from semisup_core.store.store import read_settings
 
@@ -51,6 +52,7 @@ def plan_import(connection: sqlite3.Connection, state: State, table: Table, role
     if role == Role.TEST:
         check_test_labels(table, taught_names(state))
         table = replace(table, notes=answered(table).notes)
+    _check_room(state, table, _n_surely_new(state, table))
     textless = table.textless if role in Role.LABELED.kin else {}
     with_text = iter(table.rows)
     rows = [textless.get(at) or next(with_text) for at in range(len(table.rows) + len(textless))]
@@ -62,19 +64,55 @@ def plan_import(connection: sqlite3.Connection, state: State, table: Table, role
     exported = when_exported(state, table, moments, zip(rows, positions, strict=True))
     namesakes = [old.step for old in earlier if old.name == table.name]
     effects, arrivals = Effects(state, table, namesakes, exported), []
+    is_ours = is_our_votes(table) or is_our_ris(table)
     for at, (row, entry, position) in enumerate(zip(rows, entries, positions, strict=True)):
         has_text = at not in textless
         takes_label = has_text and role in (Role.LABELED, Role.TEST)
         votes = effects.votes_of(row) if takes_label else {}
         effect = effects.of(row, position, votes) if takes_label else Effect.NONE
-        arrivals.append(Arrival(row, entry.key, has_text, entry.document, position, effect, votes))
+        arrival = Arrival(row, entry.key, has_text, entry.document, position, effect, votes)
+        arrivals.append(_returning(state, table, arrival, takes_label) if is_ours else arrival)
     report = report_on(connection, state, table, role, arrivals, earlier, unrelated)
-    if len(state.corpus) + report.added > MAX_DOCUMENTS:
+    _check_room(state, table, report.added)
+    is_known = all(entry.document for entry in entries) and report.repeated == report.read
+    twin = table.name, role, report.read
+    is_twin = any((old.name, Role.named(old.role), old.report.read) == twin for old in earlier)
+    return Plan(arrivals, report, is_known and (is_twin or is_ours))
+
+
+def _returning(state: State, table: Table, arrival: Arrival, takes_label: bool) -> Arrival:
+    """What a row of our votes or our RIS does. Whatever the project has decided stands."""
+    row, position = arrival.row, arrival.position
+    is_new = position == NONE
+    if not is_our_votes(table):
+        stands = not is_new and state.labels.present[position] and has_our_decision(row)
+        return arrival._replace(effect=Effect.NONE) if stands else arrival
+    # Its id is the project's number for the document, and its cells are none of the user's.
+    own = {name: row.cells[name] for name in ("id", "text") if is_new}
+    arrival = arrival._replace(row=replace(row, id=None, cells=own))
+    sources = [] if is_new else state.votes.sources[state.votes.on(position)].tolist()
+    if arrival.effect == Effect.AGREES and Source.IMPORTED not in sources:
+        arrival = arrival._replace(effect=Effect.NONE, votes={})
+    if (
+        takes_label
+        and Source.RULING not in sources
+        and (ruled := with_ruling(row, state.multi_label))
+    ):
+        return arrival._replace(effect=Effect.VOTES, ruling=ruled)
+    return arrival
+
+
+def _n_surely_new(state: State, table: Table) -> int:
+    """How many rows can match no document, counted only if the limit is near. It is quick."""
+    if len(state.corpus) + len(table.rows) <= MAX_DOCUMENTS:
+        return 0
+    keys = np.array([text_key(row.text) for row in table.rows if not row.id], np.int64)
+    return int(np.isin(keys, state.corpus.text_keys, invert=True).sum())
+
+
+def _check_room(state: State, table: Table, n_added: int) -> None:
+    if len(state.corpus) + n_added > MAX_DOCUMENTS:
         raise SemisupError(
             f"A project can hold at most {MAX_DOCUMENTS:,} documents, and {table.name} would pass "
             "that. Label a random part of it, then run `semisup predict` on the whole."
         )
-    is_known = all(entry.document for entry in entries) and report.repeated == report.read
-    twin = table.name, role, report.read
-    is_known &= any((old.name, Role.named(old.role), old.report.read) == twin for old in earlier)
-    return Plan(arrivals, report, is_known)

@@ -7,10 +7,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from semisup_core.files.labels import class_key
+from semisup_core.files.labels import class_key, near_twins
 from semisup_core.files.table import Row, Table
 from semisup_core.importing.effects import Arrival, Effect
 from semisup_core.importing.matching import own_columns
+from semisup_core.importing.returning import is_our_ris, is_our_votes
 from semisup_core.store.corpus import Role
 from semisup_core.store.imported import Import, Report
 from semisup_core.store.log import NONE
@@ -31,7 +32,8 @@ def report_on(
     arrivals = [arrival for arrival in arrivals if arrival.has_text]
     added = [arrival for arrival in arrivals if arrival.position == NONE]
     known = [arrival for arrival in arrivals if arrival.position != NONE]
-    edits = list(_differences(connection, table, {old.document or NONE: old.row for old in known}))
+    compared = () if is_our_votes(table) or is_our_ris(table) else known
+    edits = [*_differences(connection, table, {old.document or NONE: old.row for old in compared})]
     edited = {document for document, column in edits if column != table.layout.id_column}
     n_changed = sum(
         old.effect in (Effect.GIVES, Effect.MARKS, Effect.VOTES)
@@ -55,6 +57,11 @@ def report_on(
     }
     notes = [f"{_NOTES[name]}: {count:,}." for name, count in (others | counts).items() if count]
     notes += _warnings(connection, state, table, earlier, added, edits)
+    if role in (Role.LABELED, Role.TEST):
+        theirs = [entry.name for entry in state.classes.by_name]
+        names = {name for row in table.rows for name in row.names or ()}
+        said = {*table.notes, *near_twins(theirs)}
+        notes += [note for note in near_twins([*sorted(names), *theirs]) if note not in said]
     if unrelated:
         notes.append(
             f"Its ids stand for other texts in {listed(unrelated)}, so rows were compared by "
@@ -66,7 +73,8 @@ def report_on(
         read=len(arrivals),
         added=len(added),
         labeled=sum(
-            a.effect in (Effect.GIVES, Effect.VOTES) and a.row.names is not None for a in arrivals
+            a.effect in (Effect.GIVES, Effect.VOTES) and (a.ruling or a.row).names is not None
+            for a in arrivals
         ),
         repeated=len(known) - n_changed,
         changed=n_changed,

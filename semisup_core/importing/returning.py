@@ -1,11 +1,14 @@
-"""The notes and guesses in a labeled table that has come back to its project."""
+"""What Semisup exported, when it comes back: a labeled table, the votes, or a review's RIS."""
 
 import sqlite3
 from collections import defaultdict
 from dataclasses import replace
 
-from semisup_core.files.headings import is_our_labeled_table, last_added
-from semisup_core.files.table import Table
+from semisup_core.files.cells import LABEL_SEPARATOR, NONE_APPLIES
+from semisup_core.files.headings import VOTES, is_our_labeled_table, last_added
+from semisup_core.files.label_cells import list_in
+from semisup_core.files.ris_writing import KEYWORDS, NOTES
+from semisup_core.files.table import Row, Table
 from semisup_core.store.corpus import text_key
 from semisup_core.store.imported import read_imports
 from semisup_core.store.log import Event, Kind, shown_name
@@ -13,10 +16,37 @@ from semisup_core.store.notes import MOST_CHARACTERS
 from semisup_core.store.state import State
 
 
+def is_our_votes(table: Table) -> bool:
+    return table.columns == VOTES
+
+
+def is_our_ris(table: Table) -> bool:
+    keywords = table.rows[0].cells.get("keywords", "")
+    return table.layout.format.endswith("RIS") and any(k in keywords for k in KEYWORDS.values())
+
+
+def has_our_decision(row: Row) -> bool:
+    """Return whether a reference in our RIS still has the decision that it was exported with."""
+    keywords, notes = (row.cells.get(column, "") for column in ("keywords", "notes"))
+    return any(KEYWORDS[decision] in keywords and NOTES[decision] in notes for decision in NOTES)
+
+
+def with_ruling(row: Row, multi_label: bool) -> Row | None:
+    """Return a row of our table of votes with its ruling as its label, if it has one."""
+    if not (cell := row.cells["ruling"].strip()):
+        return None
+    names = (list_in(cell) or cell.split(LABEL_SEPARATOR)) if multi_label else [cell]
+    is_none = multi_label and cell == NONE_APPLIES
+    return replace(row, label=None, labels=() if is_none else tuple(names), unknown=())
+
+
 def with_own_columns_known(
     connection: sqlite3.Connection, state: State, table: Table
 ) -> tuple[Table, str | None]:
     """Return the table with the columns that the project added marked, and that of the notes."""
+    if is_our_votes(table):
+        ours = VOTES[2:] + (VOTES[:1] if len(state.corpus) else ())
+        return replace(table, layout=replace(table.layout, tool_columns=ours)), None
     if not is_our_labeled_table(table.columns):
         return table, None
     layout = table.layout

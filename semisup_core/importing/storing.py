@@ -8,11 +8,12 @@ from semisup_core.files.table import Table
 from semisup_core.importing.effects import Arrival, Effect
 from semisup_core.importing.label_events import label_events
 from semisup_core.importing.planning import plan_import
+from semisup_core.importing.remembering import told_of
 from semisup_core.importing.removal import ONLY_IN_IMPORT
 from semisup_core.store.corpus import Role
 from semisup_core.store.editor import Editor
 from semisup_core.store.erasing import erase_notes
-from semisup_core.store.imported import Report, insert_import
+from semisup_core.store.imported import Report, insert_import, read_imports
 from semisup_core.store.log import NONE
 
 
@@ -28,7 +29,8 @@ def import_table(editor: Editor, table: Table, role: Role) -> tuple[list[int], R
     arrivals = [(each.document or next(new_ids), each) for each in plan.arrivals]
     if not plan.is_known:
         step = editor.append(list(label_events(editor, table, arrivals)))
-        import_id = insert_import(connection, step, table, role.name.lower(), plan.report)
+        told = told_of(table, read_imports(connection))
+        import_id = insert_import(connection, step, table, role.name.lower(), plan.report, told)
         draw, pack = Random().random, json.JSONEncoder(ensure_ascii=False).encode
         connection.executemany(
             "REPLACE INTO documents VALUES (?, ?, ?, ?)",

@@ -117,7 +117,7 @@ class FileRun:
         self, sources: Sequence[Source], options: ReadOptions, texts: list[tuple[str, ...]]
     ) -> ReadOptions | None:
         """Return the options that also read the labels, if the files have the model's classes."""
-        options = replace(options, multi_label=self.model.multi_label or None)
+        options = replace(options, multi_label=self.model.multi_label or None, is_labeled=True)
         names, found = set(), []
         with suppress(SemisupError), stream_table(sources, options, Findings()) as parts:
             for part in parts:

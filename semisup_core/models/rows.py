@@ -10,6 +10,7 @@ from semisup_core.files.cells import as_typed
 from semisup_core.files.feature_cells import document_of, fits, has_decimal_commas
 from semisup_core.files.feature_columns import places_of
 from semisup_core.files.labels import class_key
+from semisup_core.files.table import Findings
 from semisup_core.inputs import as_texts
 from semisup_core.space.space import Space
 from semisup_core.wording import listed
@@ -47,7 +48,8 @@ def documents_in(given: Any, inputs: Inputs, text_columns: Sequence[tuple[str, .
             )
         return [*map(as_text, as_texts(rows))]
     read = [_read(row, inputs, text_columns) for row in rows]
-    commas = has_decimal_commas(cells[name] for _, cells in read for name in inputs.columns)
+    numbers = (cells[name] for _, cells in read for name in inputs.columns)
+    commas = has_decimal_commas(numbers, None, Findings())
     return [document_of(text, cells, inputs, commas) for text, cells in read]
 
 

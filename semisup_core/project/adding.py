@@ -11,9 +11,9 @@ import pandas as pd
 from semisup_core.errors import SemisupError
 from semisup_core.files.frames import read_frame
 from semisup_core.files.headings import added_name
-from semisup_core.files.reading import read_table
 from semisup_core.files.table import ReadOptions, Table
 from semisup_core.importing.inputs import reading_for
+from semisup_core.importing.remembering import read_remembering
 from semisup_core.store.corpus import Role
 from semisup_core.store.imported import Import
 from semisup_core.wording import listed
@@ -23,7 +23,7 @@ def read_for(role: str, source: Path, options: ReadOptions, multi_label: bool) -
     """Return a file as the reading flags have it. Those that name columns skip the background."""
     if role == "background":
         options = ReadOptions(encoding=options.encoding, feature_columns=())
-    return read_table(source, _suited(options, role, multi_label))
+    return read_remembering(source, _suited(options, role, multi_label))
 
 
 def read_argument(
@@ -51,7 +51,7 @@ def read_argument(
     options = _suited(options, role, multi_label)
     if isinstance(source, pd.DataFrame):
         return read_frame(source, f"{role} table from Python", options)
-    return read_table(Path(source), options)
+    return read_remembering(Path(source), options)
 
 
 def _takes_labels(role: str) -> bool:
@@ -60,12 +60,18 @@ def _takes_labels(role: str) -> bool:
 
 def _suited(options: ReadOptions, role: str, multi_label: bool) -> ReadOptions:
     options = replace(options, multi_label=True) if multi_label else options
-    return options if _takes_labels(role) else replace(options, label_column="", label_columns=())
+    if _takes_labels(role):
+        return replace(options, is_labeled=True)
+    return replace(options, label_column="", label_columns=())
 
 
 def _options(reading: dict[str, Any]) -> ReadOptions:
     """Return the options that keywords name. One that is a list there may be given one name."""
-    kinds = {part.name: str(part.type) for part in fields(ReadOptions)}
+    kinds = {
+        part.name: str(part.type)
+        for part in fields(ReadOptions)
+        if part.name not in ("recall", "is_labeled")
+    }
     values: dict[str, Any] = {}
     for keyword, value in reading.items():
         is_list = isinstance(value, list | tuple | pd.Index)

@@ -5,8 +5,10 @@ from pathlib import Path
 
 from semisup_core.assessment.agreement import counted_votes
 from semisup_core.documents import shown
+from semisup_core.files.headings import VOTES
 from semisup_core.files.label_shapes import LabelShape
 from semisup_core.files.writing import Cell, write_rows
+from semisup_core.store.log import Source
 from semisup_core.store.state import State
 
 
@@ -28,10 +30,13 @@ def write_votes(state: State, path: Path) -> None:
             else next(iter(names or ()), None)
         )
 
+    is_ruled = state.labels.sources == Source.RULING
+
     def rows() -> Iterator[list[Cell]]:
         for position in state.voted.tolist():
-            ruling = state.class_ids_of(position) if state.how(position) == "ruling" else None
-            for annotator, class_ids in state.votes_on(position).items():
+            ruling = state.class_ids_of(position) if is_ruled[position] else None
+            given: dict[str, list[int] | None] = {**state.votes_on(position)}
+            for annotator, class_ids in (given or ({} if ruling is None else {"": None})).items():
                 yield [
                     str(corpus.ids[position]),
                     shown(corpus.texts[position]),
@@ -41,4 +46,4 @@ def write_votes(state: State, path: Path) -> None:
                     cell(ruling),
                 ]
 
-    write_rows(path, ["id", "text", "annotator", "label", "uncounted", "ruling"], rows())
+    write_rows(path, VOTES, rows())

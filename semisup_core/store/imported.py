@@ -43,6 +43,8 @@ class Import:
     columns: tuple[str, ...]
     layout: Layout
     report: Report
+    told: dict[str, Any] = field(default_factory=dict)
+    """The reading options that the user gave for it, by name."""
 
     @property
     def holds_examples(self) -> bool:
@@ -50,9 +52,14 @@ class Import:
 
 
 def insert_import(
-    connection: sqlite3.Connection, step: int, table: Table, role: str, report: Report
+    connection: sqlite3.Connection,
+    step: int,
+    table: Table,
+    role: str,
+    report: Report,
+    told: Mapping[str, Any],
 ) -> int:
-    layout = json.dumps({"columns": table.columns, **asdict(table.layout)})
+    layout = json.dumps({"columns": table.columns, "told": told, **asdict(table.layout)})
     import_id: int = connection.execute(
         "INSERT INTO imports (step, name, role, layout, report) "
         "VALUES (?, ?, ?, ?, ?) RETURNING id",
@@ -67,13 +74,15 @@ def read_imports(connection: sqlite3.Connection) -> list[Import]:
         "SELECT imports.id, step, name, role, at, layout, report "
         "FROM imports JOIN steps ON steps.id = step ORDER BY imports.id"
     ):
-        layout: dict[str, Any] = {
-            key: tuple(value) if isinstance(value, list) else value
-            for key, value in json.loads(layout_json).items()
-        }
+        layout = json.loads(layout_json, object_hook=_with_tuples)
         read_as, report = from_stored(Layout, layout), from_stored(Report, json.loads(report_json))
-        imports.append(Import(import_id, step, name, role, at, layout["columns"], read_as, report))
+        found = layout["columns"], read_as, report, layout.get("told", {})
+        imports.append(Import(import_id, step, name, role, at, *found))
     return imports
+
+
+def _with_tuples(values: dict[str, Any]) -> dict[str, Any]:
+    return {key: tuple(one) if isinstance(one, list) else one for key, one in values.items()}
 
 
 def from_stored(kind: Callable[..., T], values: Mapping[str, Any]) -> T:

@@ -70,6 +70,7 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             text_key INTEGER NOT NULL UNIQUE,
             name TEXT NOT NULL)""",
     ),
+    (),  # Format 3 has new kinds of event, and the same tables.
 )
 FORMAT_VERSION = len(MIGRATIONS)
 

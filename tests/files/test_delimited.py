@@ -61,7 +61,7 @@ def test_rows_above_the_header(pairs, above):
     [(" TEXT ", "Label"), ("文本", "标签"), ("Viesti", "Luokka"), ("Was ist los?", "Team")],
 )
 def test_headers_in_any_case_or_language(pairs, header):
-    assert pairs("a.csv", table(header)) == ROWS
+    assert pairs("a.csv", table(header), is_labeled=True) == ROWS
 
 
 def test_a_class_that_sounds_like_a_heading_is_no_header(pairs):

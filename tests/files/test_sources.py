@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -32,7 +33,7 @@ def test_a_folder_and_its_zip_read_alike(tmp_path, read, zipped):
             ("Café order", "späť"),
             ("Late,\nand wet", "späť"),
         ]
-        assert table.left_out == {"files that are not text": 2}
+        assert re.fullmatch(r'Files left out.*: ".*pdf", ".*login/photo.jpg".', table.notes[-1])
 
 
 def test_a_lone_folder_is_no_class(pairs, zipped):

@@ -7,7 +7,7 @@ from semisup_core.files import headings
 from semisup_core.files.cells import as_typed
 from semisup_core.files.columns import find_column
 from semisup_core.files.table import Entry, Findings, ReadOptions, Records
-from semisup_core.files.tools import argilla, doccano, label_studio, prodigy
+from semisup_core.files.tools import argilla, doccano, label_studio, prodigy, rayyan
 
 
 def with_tool_answers(
@@ -26,6 +26,7 @@ def with_tool_answers(
         label_studio.read_flat(records, sample)
         or argilla.read(records, sample)
         or prodigy.read(records, sample)
+        or rayyan.read(records, sample)
         or doccano.read(name, records, sample, findings)
     )
     return found or _signed(records, next(filter(headings.names_annotator, records.columns), ""))
