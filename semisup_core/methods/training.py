@@ -14,9 +14,9 @@ NO_GUESS = -1
 class Training:
     """The labels so far, as rows of `space.texts`.
 
-    There are at least two classes, and each has a labeled row or a hint. A text that was
-    imported with conflicting labels stands in `labeled` once for each. Rows held out as checks
-    are in none of the arrays.
+    There are at least two classes, and each has a labeled row or a hint. A text whose
+    copies are tied between classes stands in `labeled` once for each. Rows held out as checks are
+    in none of the arrays.
     """
 
     space: Space
@@ -44,3 +44,17 @@ class Predictor(Protocol):
 
     def predict_proba(self, texts: Texts) -> Floats:
         """Return one row of class probabilities for each text."""
+
+
+def thresholds_of(predictor: Predictor) -> Floats | None:
+    """Return the probability from which each class is given, if the predictor has its own.
+
+    A rare class is worth giving at well under one half, or it would hardly ever be found.
+    """
+    return getattr(predictor, "thresholds", None)
+
+
+def leads_of(predictor: Predictor, probabilities: Floats) -> Floats:
+    """Return probabilities less any thresholds, so that the answer is the largest."""
+    thresholds = thresholds_of(predictor)
+    return probabilities if thresholds is None else probabilities - thresholds

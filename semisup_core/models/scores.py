@@ -18,11 +18,16 @@ class Scores(Generic[C]):
 
     probabilities: Floats
     classes: NDArray[C]
+    thresholds: Floats | None = None
+    """If given, the answer is the class that is furthest over its own."""
 
     @cached_property
     def columns(self) -> Ints:
         """The column of each document's answer."""
-        columns: Ints = self.probabilities.argmax(axis=1)
+        over = (
+            self.probabilities if self.thresholds is None else self.probabilities - self.thresholds
+        )
+        columns: Ints = over.argmax(axis=1)
         return columns
 
     @cached_property
@@ -32,8 +37,7 @@ class Scores(Generic[C]):
     @cached_property
     def confidences(self) -> Floats:
         """The probability of each document's answer."""
-        confidences: Floats = self.probabilities.max(axis=1)
-        return confidences
+        return self.probabilities[np.arange(len(self.columns)), self.columns]
 
     def ranked(self, index: int, n: int) -> list[tuple[C, float]]:
         """Return one document's `n` likeliest classes with their probabilities, the best first."""
@@ -52,18 +56,34 @@ class MultiScores(Generic[C]):
 
     probabilities: Floats
     classes: NDArray[C]
+    thresholds: Floats | None = None
+    """The probability from which each class applies, if they are calibrated. Otherwise a half."""
 
     @cached_property
     def answers(self) -> Bools:
         """Whether each class applies to each document."""
-        return self.probabilities >= 0.5
+        return self.probabilities >= (0.5 if self.thresholds is None else self.thresholds)
 
     @cached_property
     def confidences(self) -> Floats:
-        """The probability of each document's least sure yes or no."""
-        sureness = np.maximum(self.probabilities, 1 - self.probabilities)
-        confidences: Floats = sureness.min(axis=1, initial=1.0)
+        """The probability of each whole answer or, uncalibrated, of its least sure yes or no."""
+        sureness = np.where(self.answers, self.probabilities, 1 - self.probabilities)
+        confidences: Floats = (
+            sureness.min(axis=1, initial=1.0) if self.thresholds is None else sureness.prod(axis=1)
+        )
         return confidences
+
+    @property
+    def centred(self) -> Floats:
+        """The probabilities with their odds scaled so that each class applies from one half."""
+        if self.thresholds is None:
+            return self.probabilities
+        yes, no = (
+            self.probabilities / self.thresholds,
+            (1 - self.probabilities) / (1 - self.thresholds),
+        )
+        centred: Floats = yes / (yes + no)
+        return centred
 
     def ranked(self, index: int, n: int) -> list[tuple[C, float]]:
         """Return one document's `n` likeliest classes with their probabilities, the best first."""
