@@ -67,4 +67,4 @@ def _without_latex(value: str) -> str:
     if "\\" in value:
         # Databases leave these unescaped, and LaTeX would drop all that follows a bare %.
         value = LatexNodes2Text().latex_to_text(re.sub(r"(?<!\\)([%&]|\$(?=\d))", r"\\\1", value))
-    return " ".join(re.sub("[{}]", "", value).split())
+    return " ".join(re.sub("[{}]", "", re.sub('^"([^"]*)"$', r"\1", value)).split())

@@ -18,7 +18,7 @@ from semisup_core.files.headings import is_our_labeled_table
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Row, Table
 from semisup_core.files.votes import SHORTEST_TELLING
-from semisup_core.importing.overlap import Look, Pair, in_turn, same_rows
+from semisup_core.importing.overlap import Look, Pair, in_turn, left_over, same_rows
 from semisup_core.importing.returning import is_our_ris, is_our_votes
 from semisup_core.store.corpus import text_key
 from semisup_core.store.imported import Import
@@ -26,6 +26,8 @@ from semisup_core.store.imported import Import
 LIKE_ENOUGH = 0.6
 """How alike an edited text must stay, for its id to join it to its row."""
 MOST_COMPARED = 15
+_ID = "\0"
+"""Stands for the id among the columns, where it names a customer or the like and no row."""
 
 
 @dataclass(slots=True)
@@ -59,6 +61,8 @@ def match_rows(
             continue
         columns = _compared_columns(old, table, stored, entries)
         has_ids = any(entry.id for entry in stored) and bool(ids)
+        if has_ids and (_ids_recur(stored) or _ids_recur(entries)):
+            columns, has_ids = [*columns, _ID], False
         by_id = _pairs_by_id(stored, entries, columns) if has_ids else None
         if has_ids and by_id is None:
             unrelated.append(old.name)
@@ -110,6 +114,11 @@ def _compared_columns(old: Import, table: Table, *files: list[Entry]) -> list[st
     return sorted(c for c in shared if not all(counts_rows(c, rows) for rows in files))
 
 
+def _ids_recur(rows: list[Entry]) -> bool:
+    ids = [row.id for row in rows if row.id]
+    return len(set(ids)) < 0.9 * len(ids)
+
+
 def _join(stored: list[Entry], entries: list[Entry], pairs: list[Pair]) -> None:
     taken = {entry.document for entry in entries}
     for old, new in pairs:
@@ -125,9 +134,7 @@ def _pairs_by_id(
     olds, news = ([at for at, row in enumerate(rows) if row.id] for rows in (stored, entries))
     before, after = ([(row.id, row.key) for row in rows] for rows in (stored, entries))
     same = in_turn(before, after, olds, news)
-    rest = (
-        sorted({*some} - {pair[side] for pair in same}) for side, some in enumerate((olds, news))
-    )
+    rest = left_over(same, olds, news)
     changed = in_turn([row.id for row in stored], [row.id for row in entries], *rest)
     n_old, n_new = (Counter(row.key for row in rows) for rows in (stored, entries))
     blank = [(a, b) for a, b in changed if not (stored[a].text and entries[b].text)]
@@ -178,7 +185,7 @@ def _trigrams(document: str) -> set[str]:
 
 
 def _look(entry: Entry, columns: list[str]) -> Look:
-    cells = [entry.cells.get(column, "").strip() for column in columns]
+    cells = [(entry.id or "") if c == _ID else entry.cells.get(c, "").strip() for c in columns]
     length = len(entry.text)
     if has_cells(entry.text):
         text, features, sequences = split(entry.text)
@@ -197,9 +204,12 @@ def _match_by_look(
 ) -> None:
     """Join the rows that are left. If `ids_differ`, two that both have an id are not the same."""
     taken = {entry.document for entry in entries}
-    stored = [one for one in stored if one.document not in taken and not (ids_differ and one.id)]
-    free = [one for one in entries if one.document is None and not (ids_differ and one.id)]
-    if not (stored and free):
+    stored, free = (
+        [one for one in rows if not (ids_differ and one.id)] for rows in (stored, entries)
+    )
+    olds = [at for at, one in enumerate(stored) if one.document not in taken]
+    news = [at for at, one in enumerate(free) if one.document is None]
+    if not (olds and news):
         return
     if is_ris := is_our_ris(table):  # It has other columns than the files that it was made of.
         looks = [
@@ -208,7 +218,9 @@ def _match_by_look(
         ]
     else:
         looks = [[_look(one, columns) for one in rows] for rows in (stored, free)]
-    pairs = same_rows(*looks, is_copy=is_ris or is_our_labeled_table(table.columns))
+    pairs = same_rows(
+        looks[0], looks[1], olds, news, is_copy=is_ris or is_our_labeled_table(table.columns)
+    )
 
     # Among copies of a row, each finds one with its own label first.
     def labeled(side: int, rows: list[Entry], column: str | None) -> list[Hashable]:
@@ -220,11 +232,9 @@ def _match_by_look(
         labeled(0, stored, old.layout.label_column),
         labeled(1, free, table.layout.label_column),
     )
-    alike = in_turn(*labels, olds, news)
-    rest = (
-        sorted({*some} - {pair[side] for pair in alike}) for side, some in enumerate((olds, news))
-    )
-    _join(stored, free, alike + in_turn(looks[0], looks[1], *rest))
+    kept = [(a, b) for a, b in pairs if labels[0][a] == labels[1][b]]
+    kept += in_turn(*labels, *left_over(kept, olds, news))
+    _join(stored, free, kept + in_turn(looks[0], looks[1], *left_over(kept, olds, news)))
 
 
 def _match_votes(stored: list[Entry], entries: list[Entry]) -> None:

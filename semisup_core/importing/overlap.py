@@ -13,8 +13,10 @@ from typing import NamedTuple
 
 from semisup_core.files.votes import SHORTEST_TELLING
 
-LENGTHS = (SHORTEST_TELLING, 4 * SHORTEST_TELLING)
-"""The borders between short, middling and long rows, which repeat at very different rates."""
+LENGTHS = (SHORTEST_TELLING, 2 * SHORTEST_TELLING, 4 * SHORTEST_TELLING)
+"""The borders between the sizes of rows, which repeat at very different rates."""
+SENTENCE = 2
+"""The size from which one or two rows in both files are no accident."""
 ABOVE_CHANCE = 3
 FEWEST_CHANGES = 8
 """How often a run of common rows must change its value, before its order is no accident."""
@@ -30,35 +32,48 @@ class Look(NamedTuple):
     length: int
 
 
-def same_rows(old: Sequence[Look], new: Sequence[Look], *, is_copy: bool = False) -> list[Pair]:
-    """Return the places of the rows that both files hold. `is_copy` says that they do overlap."""
+def same_rows(
+    old: Sequence[Look], new: Sequence[Look], olds: list[int], news: list[int], *, is_copy: bool
+) -> list[Pair]:
+    """Return the rows that both files hold, among the places `olds` and `news` that are still free.
+
+    `is_copy` says that the new file is made of a project's rows, though perhaps of another's.
+    """
     n_old, n_new = Counter(old), Counter(new)
     if n_old == n_new or (len(n_new) == len(new) and n_new.keys() <= n_old.keys()):
-        return in_turn(old, new, range(len(old)), range(len(new)))
+        return in_turn(old, new, olds, news)
     singles = [{look for look, n in counts.items() if n == 1} for counts in (n_old, n_new)]
-    distinctive = _shared_beyond_chance(singles, n_old, n_new)
-    if all(any(map(_size, some)) for some in singles) and not any(map(_size, distinctive)):
+    own = [singles[0] - n_new.keys(), singles[1] - n_old.keys()]
+    distinctive = _shared_beyond_chance(singles[0] & singles[1], min(map(len, own)), n_old, n_new)
+    # Shorter rows show no overlap that both files' longer ones deny.
+    has_repeats = len(n_old) < len(old) or len(n_new) < len(new)
+    needed = min(
+        SENTENCE if has_repeats else 1, *(max(map(_size, some), default=0) for some in own)
+    )
+    if max(map(_size, distinctive), default=0) < needed:
         return []
     if is_copy:
-        return in_turn(old, new, range(len(old)), range(len(new)))
+        return in_turn(old, new, olds, news)
+    if not distinctive:
+        run = _common_run([old[at] for at in olds], [new[at] for at in news])
+        return [(olds[a], news[b]) for a, b in run]
     places = {look: at for at, look in enumerate(old)}
     anchors = [(places[look], at) for at, look in enumerate(new) if look in distinctive]
-    fewest = min(map(len, singles))
-    if not anchors:
-        return _common_run(old, new)
-    if len(anchors) == 1 and fewest > 2:
-        return anchors
-    stretch = [*_stretch(old, new, anchors)] if anchors == sorted(anchors) else anchors
-    (first, _), (last, _) = min(stretch), max(stretch)
-    is_window = len(stretch) == last - first + 1 == stretch[-1][1] - stretch[0][1] + 1
-    if len(anchors) < fewest or (is_window and len(anchors) > 1):
-        return stretch
+    pairs = window = _window(old, new, anchors)
+    if not window:
+        is_ordered = anchors == sorted(anchors) and len(anchors) > min(1, *map(len, own))
+        pairs = [*_stretch(old, new, anchors, own)] if is_ordered else anchors
+    free = {*olds}, {*news}
+    pairs = [(a, b) for a, b in pairs if a in free[0] and b in free[1]]
+    if window or all(own):
+        return pairs
     # One file has all the other's distinctive rows, so it is a sample of it or is sorted anew.
-    rest = (
-        {*range(len(rows))} - {pair[side] for pair in stretch}
-        for side, rows in enumerate((old, new))
-    )
-    return stretch + in_turn(old, new, *map(sorted, rest))
+    return pairs + in_turn(old, new, *left_over(pairs, olds, news))
+
+
+def left_over(pairs: list[Pair], olds: list[int], news: list[int]) -> tuple[list[int], list[int]]:
+    """Return the places that are in no pair."""
+    return sorted({*olds} - {a for a, _ in pairs}), sorted({*news} - {b for _, b in pairs})
 
 
 def in_turn(
@@ -75,27 +90,42 @@ def _size(look: Look) -> int:
     return bisect_right(LENGTHS, look.length)
 
 
-def _shared_beyond_chance(singles: list[set[Look]], *counts: Counter[Look]) -> set[Look]:
-    """The rows that come once in each file, of the sizes at which chance can't explain that.
+def _shared_beyond_chance(shared: set[Look], n_own: int, *counts: Counter[Look]) -> set[Look]:
+    """Of the rows that come once in each file, those of the sizes at which that is no accident.
 
-    Between two files, about as many rows coincide by chance as repeat within one.
+    Between two files, about as many rows coincide by chance as repeat within one. `n_own` counts
+    the rows that only one has, in the file with fewer.
     """
-    shared = singles[0] & singles[1]
-    n_shared = Counter(map(_size, shared))
     first, second = (Counter(_size(look) for look, n in some.items() if n > 1) for some in counts)
-    is_sure = {
-        size: n > ABOVE_CHANCE * sqrt(first[size] * second[size]) for size, n in n_shared.items()
+    sure = {
+        size: n
+        for size, n in Counter(map(_size, shared)).items()
+        if n > ABOVE_CHANCE * sqrt(first[size] * second[size])
+        if n > 2 or size >= SENTENCE or not (first and second)
     }
-    n_others = min(map(len, singles)) - len(shared)
-    is_most = sum(n_shared[size] for size in is_sure if is_sure[size]) > n_others
-    return {look for look in shared if is_most or is_sure[_size(look)]}
+    is_most = sum(sure.values()) > n_own
+    return {look for look in shared if is_most or _size(look) in sure}
 
 
-def _stretch(old: Sequence[Look], new: Sequence[Look], anchors: list[Pair]) -> Iterator[Pair]:
+def _window(old: Sequence[Look], new: Sequence[Look], anchors: list[Pair]) -> list[Pair]:
+    """The overlap, if it is one unbroken run from the start of a file to the end of one."""
+    start = max(anchors, key=lambda pair: new[pair[1]].length)
+    run = _while_equal(old, new, start, -1)[::-1] + _while_equal(old, new, start, 1)[1:]
+    outside = [new[b] for _, b in anchors if not run[0][1] <= b <= run[-1][1]]
+    is_whole = 0 in run[0] and (run[-1][0] == len(old) - 1 or run[-1][1] == len(new) - 1)
+    is_chance = 4 * len(outside) < len(run) and all(_size(look) < SENTENCE for look in outside)
+    return run if is_whole and is_chance and len(run) > 1 else []
+
+
+def _stretch(
+    old: Sequence[Look], new: Sequence[Look], anchors: list[Pair], own: list[set[Look]]
+) -> Iterator[Pair]:
     """The anchors, the rows between them, and those beyond them for as long as the files agree."""
-    yield from reversed(_while_equal(old, new, anchors[0], -1))
+    yield from _while_equal(old, new, anchors[0], -1)
     for (a, b), (next_a, next_b) in pairwise(anchors):
-        yield from in_turn(old, new, range(a + 1, next_a), range(b + 1, next_b))
+        # An edit leaves one row that the other file lacks. More show two unrelated stretches.
+        if min(len(own[0] & {*old[a:next_a]}), len(own[1] & {*new[b:next_b]})) < 2:
+            yield from in_turn(old, new, range(a + 1, next_a), range(b + 1, next_b))
         yield next_a, next_b
     yield from _while_equal(old, new, anchors[-1], 1)[1:]
 
@@ -108,6 +138,8 @@ def _while_equal(old: Sequence[Look], new: Sequence[Look], start: Pair, step: in
 
 def _common_run(old: Sequence[Look], new: Sequence[Look]) -> list[Pair]:
     """Without a distinctive row, the new file must go on from most of the old, in its order."""
+    if old == new:
+        return [(at, at) for at in range(len(old))]
     at_start = _while_equal(old, new, (0, 0), 1)
     at_end = _while_equal(old, new, (len(old) - 1, len(new) - 1), -1)
     for run in (at_start, at_end):
