@@ -26,7 +26,7 @@ def suggested_rows(
         taught = np.unique(state.corpus.rows[teaching_positions(state)])
         return suggest(space, candidates, np.setdiff1d(taught, candidates), None, n)
     if isinstance(fit, MultiFit):
-        return suggest_multi(space, candidates, fit.training, fit.scores.probabilities, n)
+        return suggest_multi(space, candidates, fit.training, fit.scores.centred, n)
     labeled, guesses = np.unique(fit.training.labeled), fit.training.guesses
     return suggest(space, candidates, labeled, fit.scores.probabilities, n, guesses=guesses)
 

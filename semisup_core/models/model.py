@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from semisup_core.arrays import Floats
 from semisup_core.errors import SemisupError
 from semisup_core.inputs import as_texts
+from semisup_core.methods.training import thresholds_of
 from semisup_core.models.familiarity import UNFAMILIAR
 from semisup_core.models.model_file import ModelParts, read_model, write_model
 from semisup_core.models.risk_control import Cut, checked_precision
@@ -51,6 +52,8 @@ class Model:
         The method that was trained.
     multi_label : bool
         Whether a text may have any number of classes, each with a probability of its own.
+    thresholds_ : ndarray of float or None
+        With `multi_label`, the probability from which each class is given.
     precision : float or None
         The precision that `predict` keeps to unless it is given another.
     card : str
@@ -62,6 +65,9 @@ class Model:
         self.classes_ = np.array(parts.classes, dtype=object)
         self.method = parts.method
         self.multi_label = parts.multi_label
+        self.thresholds_ = thresholds_of(parts.predictor)
+        if self.multi_label and self.thresholds_ is None:
+            self.thresholds_ = np.full(len(parts.classes), 0.5)
         self.precision = parts.precision
         self.card = parts.card
 
@@ -72,7 +78,7 @@ class Model:
     def predict(self, texts: Iterable[Any], precision: float | None = None) -> NDArray[np.object_]:
         """The likeliest class of each text, or None for one that is empty.
 
-        A `multi_label` model gives a list for each text: the classes of probability 0.5 or more.
+        A `multi_label` model gives a list for each text: the classes that reach `thresholds_`.
         With a `precision`, such as 0.95, it answers only where the checks show that so many of its
         answers are right, and gives None elsewhere. A precision of 0 answers every text.
         """
@@ -117,7 +123,9 @@ def classify(
 ) -> Answers:
     strings = as_texts(texts)
     probabilities, familiarity = _scored(model._parts, strings, with_familiarity or bool(cut))
-    scores = (MultiScores if model.multi_label else Scores)(probabilities, model.classes_)
+    scores = (MultiScores if model.multi_label else Scores)(
+        probabilities, model.classes_, thresholds_of(model._parts.predictor)
+    )
     names = scores.names() if isinstance(scores, MultiScores) else scores.answers
     reasons = np.full(len(strings), None)
     if cut:

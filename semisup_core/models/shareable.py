@@ -14,7 +14,7 @@ from scipy.special import expit, log_expit, log_softmax, softmax
 from semisup_core.arrays import Floats, Ints
 from semisup_core.errors import SemisupError
 from semisup_core.methods.sampling import at_most
-from semisup_core.methods.training import Predictor
+from semisup_core.methods.training import Predictor, thresholds_of
 from semisup_core.records import record
 from semisup_core.space.log_entropy import Weighted
 from semisup_core.space.patterns import Patterns
@@ -36,6 +36,7 @@ class Distilled:
     intercept: Floats
     multi_label: bool
     min_documents: int
+    thresholds: Floats | None = None
 
     def predict_proba(self, texts: Texts) -> Floats:
         pairs = zip(self.views, self.weights, strict=True)
@@ -82,7 +83,9 @@ def distil(
     found = minimize(objective, start, jac=True, method="L-BFGS-B", options=options).x
     *weights, intercept = np.split(steps * found.reshape(len(steps), -1), ends)
     halved = tuple(part.astype(np.float16) for part in weights)
-    return Distilled(views, halved, intercept[0], multi_label, min_documents)
+    return Distilled(
+        views, halved, intercept[0], multi_label, min_documents, thresholds_of(teacher)
+    )
 
 
 def _common_views(space: Space, min_documents: int, with_encoder: bool) -> tuple[View[Any], ...]:
