@@ -3,12 +3,14 @@
 python -m benchmarks.finding DATA reviews [--encoder minilm] [--asreview PYTHON] [--words]
 python -m benchmarks.finding DATA others [--asreview PYTHON]
 python -m benchmarks.finding DATA stopping [--runs N]
+python -m benchmarks.finding DATA orders [--runs N]
 
 PYTHON is the interpreter of an environment that has ASReview.
 """
 
 import subprocess
 from collections.abc import Iterator
+from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,6 +18,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.datasets import data_parser, load
+from semisup_core.assessment.statistics.stopping import LEVEL, fewest_missed, p_value
 from semisup_core.inputs import table_of
 from semisup_core.project.replay import Replay, replay_review
 from semisup_core.runtime.workspace import Workspace
@@ -29,6 +32,7 @@ REVIEWS = {
 """With a few words on each review's subject, written once and not tuned."""
 OTHERS = ("newsgroups", "ag_news", "stackoverflow", "banking77", "webkb", "airline_tweets")
 SEEDS = (0, 1, 2)
+ORDERS = ((2_000, 100, 100), (2_000, 99, 99), (5_000, 300, 300), (2_000, 99, 6), (2_000, 99, 20))
 
 
 def review_named(data: Path, name: str) -> pd.DataFrame:
@@ -97,15 +101,37 @@ def stopping(data: Path, n_runs: int) -> dict[str, dict[str, float]]:
     return {kind: figures(each) for kind, each in runs.items()}
 
 
+def orders(n_runs: int) -> dict[str, dict[str, float]]:
+    """How often the test stops short, looked at after every read, where the ranking is of no use.
+
+    The relevant records that are not `hidden` come first, and the hidden ones at random.
+    """
+    rng, rows = np.random.default_rng(0), {}
+    for n_records, n_relevant, hidden in ORDERS:
+        short = []
+        for _ in range(n_runs):
+            places = np.r_[
+                np.zeros(n_relevant - hidden), rng.random(n_records - n_relevant + hidden)
+            ]
+            order = np.argsort(places) < n_relevant
+            # Between two finds, the look just before the second is the likeliest to pass.
+            looks = enumerate(np.flatnonzero(order)[: ceil(0.95 * n_relevant)].tolist())
+            chances = (p_value(order[:n], n_records - n, fewest_missed(r, 0.95)) for r, n in looks)
+            short.append(any(chance < LEVEL for chance in chances))
+        rows[f"{n_relevant} of {n_records}, {hidden} hidden"] = {"stops short": np.mean(short)}
+    return rows
+
+
 def main() -> None:
     parser = data_parser(__doc__)
-    parser.add_argument("part", choices=["reviews", "others", "stopping"])
+    parser.add_argument("part", choices=["reviews", "others", "stopping", "orders"])
     parser.add_argument("--asreview", metavar="PYTHON")
     parser.add_argument("--encoder")
     parser.add_argument("--words", action="store_true", help="start from words, with no example")
     parser.add_argument("--runs", type=int, default=200)
     arguments = parser.parse_args()
     rows = stopping(arguments.data, arguments.runs) if arguments.part == "stopping" else {}
+    rows = orders(arguments.runs) if arguments.part == "orders" else rows
     for name in {"reviews": REVIEWS, "others": OTHERS}.get(arguments.part, ()):
         review = review_named(arguments.data, name)
         if name in OTHERS:
@@ -117,7 +143,7 @@ def main() -> None:
         if arguments.asreview:
             rows[name]["ASReview"] = asreview(arguments.asreview, review)
     table = pd.DataFrame(rows)
-    if arguments.part != "stopping":
+    if arguments.part in ("reviews", "others"):
         table["mean"] = table.mean(axis=1)
     print((100 * table).round(1).to_string())
 

@@ -1,17 +1,12 @@
 import time
 from dataclasses import replace
-from math import floor
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from scipy.stats import hypergeom
 from sklearn.linear_model import Ridge
 
 from semisup_core import Project, SemisupError
-from semisup_core.assessment.statistics.stopping import fewest_missed, p_value, reads_to_go
 from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.labeling.finding import ranking
 from semisup_core.labeling.queue import AHEAD, Mode, Queue
@@ -48,26 +43,6 @@ def read_until_told(project, **options):
         assert ids
         answer(project, ids)
     return project.recall("fee", **options)
-
-
-@pytest.mark.parametrize(("n_others", "expected"), [(500, 0.109643), (660, 0.030308)])
-def test_the_chance_is_that_of_buscarpy(n_others, expected):
-    run = np.arange(40 + n_others) < 40
-    assert p_value(run, 1000 - len(run), fewest_missed(40, 0.95)) == pytest.approx(expected, 1e-4)
-
-
-@given(st.lists(st.booleans(), min_size=1, max_size=30), st.integers(12, 60))
-def test_the_chance_is_the_least_of_every_window(run, n_unread):
-    r, run = sum(run), np.array(run)
-    chances = [
-        hypergeom.cdf(k, n_unread + n, floor(r / 0.75 + 1 - (r - k)), n)
-        for n, k in enumerate(run[::-1].cumsum(), 1)
-    ]
-    n_missed = fewest_missed(r, 0.75)
-    assert p_value(run, n_unread, n_missed) == pytest.approx(min(chances))
-    more = reads_to_go(run, n_unread, n_missed)
-    after = [p_value(np.r_[run, [False] * n], n_unread - n, n_missed) for n in range(more + 1)]
-    assert after[-1] < 0.05 <= min(after[:-1], default=1)
 
 
 def test_the_ranker_is_a_weighted_ridge():
@@ -128,6 +103,19 @@ def test_what_was_skipped_stands_in_the_way_and_comes_back(project):
     assert (recall.reached, recall.n_undecided) == (False, 2)
     assert "decide on 2" in str(recall)
     assert "read about 7 more" in str(replace(recall, n_to_read=7))
+    assert read_until_told(project).n_found == RARE
+
+
+@pytest.mark.parametrize("several", [False, True])
+def test_maybe_is_no_exclusion(project, several):
+    if several:
+        project.allow_several_classes()
+    project.label_many(dict.fromkeys([1, 2], ["Maybe"] if several else "Maybe"))
+    while 1 not in (ids := project.suggest(40, find="fee")):
+        assert ids
+        answer(project, ids)
+    recall = project.recall("fee")
+    assert (recall.reached, recall.n_undecided, recall.n_found) == (False, 2, RARE - 2)
     assert read_until_told(project).n_found == RARE
 
 

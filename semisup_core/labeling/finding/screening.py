@@ -1,5 +1,6 @@
 """How far a search for one class has come, and what it is to read next."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Real
@@ -15,9 +16,13 @@ from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
 from semisup_core.store.log import NONE, Kind, Source
 from semisup_core.store.state import State
-from semisup_core.store.votes import documents_of_events, largest_in_slot, pick
+from semisup_core.store.votes import largest_in_slot, pick
 
 TARGET = 0.95
+MAYBE = re.compile(
+    r"maybe|perhaps|possibly|unsure|not sure|uncertain|unclear|undecided|don.?t know|\?+", re.I
+)
+"""The names of classes that put a decision off."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +38,7 @@ class Recall:
     n_to_read: int
     """How many more reads would reach the target, if none of them had the class."""
     n_undecided: int
-    """Documents that were passed over. Until they are answered, each is taken for a miss."""
+    """Documents that were passed over or called "Maybe". Each is taken for a miss."""
 
     def __str__(self) -> str:
         if self.n_read == self.n_total:
@@ -41,7 +46,7 @@ class Recall:
         if self.reached:
             return f"You can stop: at least {100 * self.target:g}% found, with 95% confidence."
         steps = [
-            f"decide on {self.n_undecided:,} passed over" if self.n_undecided else "",
+            f"decide on {self.n_undecided:,} left undecided" if self.n_undecided else "",
             f"read about {self.n_to_read:,} more without a find" if self.n_to_read else "",
         ]
         return f"To be sure of {100 * self.target:g}%, {' and '.join(filter(None, steps))}."
@@ -66,7 +71,13 @@ class Screening:
 
     @cached_property
     def is_read(self) -> Bools:
+        """Whether someone has read each record and decided on it."""
         return self._on_records(self._answered)
+
+    @cached_property
+    def is_maybe(self) -> Bools:
+        """Whether each record has been read, and its only answer is a class such as "Maybe"."""
+        return self._on_records(self._maybe) & ~self.is_read
 
     @cached_property
     def is_found(self) -> Bools:
@@ -75,13 +86,12 @@ class Screening:
     @cached_property
     def is_undecided(self) -> Bools:
         """Whether a record is unread, and was passed over or is kept from the ranking."""
-        labels, offers, steps = self.state.labels, self._offers, self.state.log["step"]
+        offers, steps = self._offers, self.state.log["step"]
         is_offered = offers != NONE
         _, batches = np.unique(pick(steps, offers), return_inverse=True)
         last_read = largest_in_slot(batches, np.where(self.is_read, offers, NONE), len(offers))
         is_jumped = is_offered & (offers < last_read[batches])
-        is_passed = self._on_records(labels.skipped | labels.unsure) | self._is_disputed
-        is_undecided: Bools = (is_jumped | is_passed | self._is_check) & ~self.is_read
+        is_undecided: Bools = (is_jumped | self._is_passed | self._is_check) & ~self.is_read
         return is_undecided
 
     @cached_property
@@ -137,11 +147,8 @@ class Screening:
     @cached_property
     def waiting(self) -> Ints:
         """The rows that are left to rank, in a random order."""
-        labels, rows = self.state.labels, self.state.corpus.shuffled_rows
-        is_passed = self._on_records(labels.skipped | labels.unsure) | self._is_disputed
-        return np.extract(
-            (self.is_record & ~(self.is_read | is_passed | self._is_check))[rows], rows
-        )
+        rows, is_out = self.state.corpus.shuffled_rows, self._is_passed | self._is_check
+        return np.extract((self.is_record & ~(self.is_read | is_out))[rows], rows)
 
     def ranked(self, space: Space) -> Ints:
         """Return the waiting rows, the likeliest to have the class first."""
@@ -170,16 +177,22 @@ class Screening:
     @cached_property
     def _answered(self) -> Bools:
         """Whether someone has read each document, and said if it has the class."""
-        state, log = self.state, self.state.log
-        if not state.multi_label:
-            return state.labels.protected
-        lassos = log.where(Kind.MARK)
-        lassos = lassos[log["source"][lassos] == Source.BULK]
-        lassos = lassos[state.classes.current[log["class_id"][lassos]] == self.class_id]
-        marked = largest_in_slot(*documents_of_events(state.corpus, log, lassos), len(state.corpus))
-        labels = state.about(self.class_id).labels
-        is_answered: Bools = labels.protected & ((marked <= labels.since) | labels.held_out)
-        return is_answered
+        state = self.state.about(self.class_id) if self.state.multi_label else self.state
+        return state.labels.protected & ~self._maybe
+
+    @cached_property
+    def _maybe(self) -> Bools:
+        state = self.state
+        maybe = np.zeros(len(state.corpus), bool)
+        for entry in state.classes.by_id.values():
+            if MAYBE.fullmatch(entry.name):
+                maybe |= state.has_class(entry.id)
+        return maybe & state.labels.protected & ~state.has_class(self.class_id)
+
+    @cached_property
+    def _is_passed(self) -> Bools:
+        labels = self.state.labels
+        return self._on_records(labels.skipped | labels.unsure | labels.disputed | self._maybe)
 
     @cached_property
     def _offers(self) -> Ints:
