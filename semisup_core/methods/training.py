@@ -14,9 +14,8 @@ NO_GUESS = -1
 class Training:
     """The labels so far, as rows of `space.texts`.
 
-    There are at least two classes, and each has a labeled row or a hint. A text whose
-    copies are tied between classes stands in `labeled` once for each. Rows held out as checks are
-    in none of the arrays.
+    There are at least two classes, and each has a labeled row or a hint. Rows held out as checks
+    are in none of the arrays.
     """
 
     space: Space

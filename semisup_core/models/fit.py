@@ -12,8 +12,9 @@ from semisup_core.arrays import Floats, Ints
 from semisup_core.errors import TooFewLabelsError as TooFewLabelsError
 from semisup_core.methods.multi_label import MultiTraining
 from semisup_core.methods.table import Method
-from semisup_core.methods.training import NO_GUESS, Predictor, Training
+from semisup_core.methods.training import NO_GUESS, Predictor, Training, thresholds_of
 from semisup_core.models.scores import Scores
+from semisup_core.space.hints import informative_hints
 from semisup_core.space.space import Space
 from semisup_core.space.views import Texts
 from semisup_core.store.classes import Class
@@ -41,10 +42,13 @@ class Fit:
     @cached_property
     def scores(self) -> Scores[np.integer]:
         """The scores of every row of the corpus. Index them with `corpus.rows` for documents."""
-        return Scores(corpus_probabilities(self.predictor, self.training.space), self.class_ids)
+        return self._scores(corpus_probabilities(self.predictor, self.training.space))
 
     def score(self, texts: Texts) -> Scores[np.integer]:
-        return Scores(self.predictor.predict_proba(texts), self.class_ids)
+        return self._scores(self.predictor.predict_proba(texts))
+
+    def _scores(self, probabilities: Floats) -> Scores[np.integer]:
+        return Scores(probabilities, self.class_ids, thresholds_of(self.predictor))
 
 
 def corpus_probabilities(predictor: Predictor, space: Space) -> Floats:
@@ -56,10 +60,13 @@ def corpus_probabilities(predictor: Predictor, space: Space) -> Floats:
 
 
 def teaching_positions(state: State) -> Ints:
-    """Return the documents that models learn from, oldest first, one for each text and class."""
+    """Return the documents that models learn from, oldest first.
+
+    There is one for each text, with the class that most of its copies have, and none in a tie.
+    """
     labels, corpus = state.labels, state.corpus
-    teaches = (labels.present | state.partly_labeled) & corpus.is_example & ~labels.held_out
-    positions = np.flatnonzero(teaches)
+    is_labeled = (labels.present | state.partly_labeled) & corpus.is_example
+    positions = np.flatnonzero(is_labeled & ~(labels.held_out | labels.contested))
     return state.without_copies(positions[np.argsort(labels.order[positions], kind="stable")])
 
 
@@ -69,20 +76,30 @@ def other_rows(state: State, space: Space, labeled: Ints) -> tuple[Ints, Ints]:
     return usable[~np.isin(usable, labeled)], np.arange(space.n_examples, len(space.texts))
 
 
+def learnable_classes(
+    state: State, space: Space, taught: Ints, *, takes_hints: bool
+) -> list[Class]:
+    """Return, by name, the classes whose ids are `taught`, and those whose hints say something."""
+    labeled = set(taught.tolist())
+    classes = [
+        entry
+        for entry in sorted(state.classes.by_id.values(), key=lambda entry: entry.name)
+        if entry.id in labeled or (takes_hints and entry.keywords is not None)
+    ]
+    while True:  # A word that all the hints share says nothing, so one class less can matter.
+        hinted, _ = informative_hints(tuple(entry.hint for entry in classes), space)
+        kept = [entry for at, entry in enumerate(classes) if entry.id in labeled or at in hinted]
+        if len(kept) == len(classes) or len(kept) < 2:
+            return kept
+        classes = kept
+
+
 def make_training(
     method: Method, state: State, space: Space, positions: Ints
 ) -> tuple[Training, list[Class]]:
     labels = state.labels
     takes_hints = method.takes_hints and space.has_words
-    taught = set(labels.classes[positions].tolist())
-    classes = sorted(
-        (
-            entry
-            for entry in state.classes.by_id.values()
-            if entry.id in taught or (takes_hints and entry.keywords is not None)
-        ),
-        key=lambda entry: entry.name,
-    )
+    classes = learnable_classes(state, space, labels.classes[positions], takes_hints=takes_hints)
     if len(classes) < 2:
         so_far = f"only {classes[0].name!r} has any" if classes else "there are none"
         if len(positions) < len(state.labeled) and labels.held_out.any():

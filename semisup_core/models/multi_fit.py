@@ -5,13 +5,15 @@ from functools import cached_property
 
 import numpy as np
 
-from semisup_core.arrays import NO, YES, Ints
+from semisup_core.arrays import NO, YES, Floats, Ints
 from semisup_core.methods.multi_label import MultiPredictor, MultiTraining
 from semisup_core.methods.table import Method
+from semisup_core.methods.training import thresholds_of
 from semisup_core.models.fit import (
     Fit,
     TooFewLabelsError,
     corpus_probabilities,
+    learnable_classes,
     other_rows,
 )
 from semisup_core.models.scores import MultiScores
@@ -37,12 +39,13 @@ class MultiFit:
 
     @cached_property
     def scores(self) -> MultiScores[np.integer]:
-        return MultiScores(
-            corpus_probabilities(self.predictor, self.training.space), self.class_ids
-        )
+        return self._scores(corpus_probabilities(self.predictor, self.training.space))
 
     def score(self, texts: Texts) -> MultiScores[np.integer]:
-        return MultiScores(self.predictor.predict_proba(texts), self.class_ids)
+        return self._scores(self.predictor.predict_proba(texts))
+
+    def _scores(self, probabilities: Floats) -> MultiScores[np.integer]:
+        return MultiScores(probabilities, self.class_ids, thresholds_of(self.predictor))
 
     def about(self, question: OneClass) -> Fit:
         """Return the part of the fit that decides whether one class applies."""
@@ -61,21 +64,22 @@ class MultiFit:
 def make_multi_training(
     method: Method, state: State, space: Space, positions: Ints
 ) -> tuple[MultiTraining, list[Class]]:
-    entries = sorted(state.classes.by_id.values(), key=lambda entry: entry.name)
-    ticks = state.answers.of(positions, np.array([entry.id for entry in entries], np.int64))
     takes_hints = method.takes_hints and space.has_words
-    is_hinted = [takes_hints and entry.keywords is not None for entry in entries]
-    columns = np.flatnonzero((ticks == YES).any(axis=0) | np.array(is_hinted, bool))
-    if not len(columns) or (len(columns) == 1 and NO not in ticks[:, columns]):
+    class_ids = np.arange(state.classes.next_id)
+    ticks = state.answers.of_texts(state.corpus, positions, class_ids)
+    taught = class_ids[(ticks == YES).any(axis=0)]
+    classes = learnable_classes(state, space, taught, takes_hints=takes_hints)
+    ticks = ticks[:, [entry.id for entry in classes]]
+    if not classes or (len(classes) == 1 and NO not in ticks):
         raise TooFewLabelsError(
             "Training needs at least two classes, or texts with and without one, outside the "
             "checks. Label some more texts."
         )
-    classes, labeled = [entries[column] for column in columns], state.corpus.rows[positions]
+    labeled = state.corpus.rows[positions]
     training = MultiTraining(
         space,
         labeled,
-        ticks[:, columns],
+        ticks,
         ~state.labels.protected[positions],
         *other_rows(state, space, labeled),
         hints=tuple(entry.hint for entry in classes) if takes_hints else (),

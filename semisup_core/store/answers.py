@@ -9,7 +9,7 @@ from semisup_core.store.classes import Classes
 from semisup_core.store.corpus import Corpus
 from semisup_core.store.labels import Labels
 from semisup_core.store.log import NONE, Kind, Log
-from semisup_core.store.ticks import majorities
+from semisup_core.store.ticks import majorities, majority_by
 from semisup_core.store.votes import Votes, documents_of_events
 
 
@@ -26,9 +26,20 @@ class Answers:
         at = np.where(np.append(self.positions, NONE)[at] == positions, at, len(self.positions))
         return self.ticks[at][:, class_ids]
 
+    def of_texts(self, corpus: Corpus, positions: Ints, class_ids: Ints) -> Ticks:
+        """Return the same for what most copies of each document's text say. All must be known."""
+        rows, ticks, _ = majority_by(corpus.rows[self.positions], self.ticks[:-1, class_ids])
+        return ticks[np.searchsorted(rows, corpus.rows[positions])]
+
 
 def derive_answers(
-    corpus: Corpus, log: Log, classes: Classes, votes: Votes, labels: Labels
+    corpus: Corpus,
+    log: Log,
+    classes: Classes,
+    votes: Votes,
+    labels: Labels,
+    *,
+    unbiased: bool = False,
 ) -> Answers:
     """Return each document's whole answer, changed by any marks that have been made since."""
     marked, marks = documents_of_events(corpus, log, log.where(Kind.MARK))
@@ -38,9 +49,14 @@ def derive_answers(
     marked, marks = marked[stands], marks[stands]
     positions = np.union1d(np.flatnonzero(labels.present), marked)
     ticks = np.full((len(positions) + 1, classes.next_id), UNKNOWN, np.int8)
-    voted, majority, _ = majorities(votes, log, classes)
+    voted, majority, _ = majorities(votes, log, classes, unbiased=unbiased)
     whole = np.flatnonzero(labels.present[positions])
     ticks[whole] = majority[np.searchsorted(voted, labels.origin[positions[whole]])]
+    is_copy = labels.origin[positions[whole]] != positions[whole]
+    if is_copy.any():  # It has no votes of its own, and takes those of its text's other copies.
+        own, copies = whole[~is_copy], whole[is_copy]
+        rows, of_rows, _ = majority_by(corpus.rows[positions[own]], ticks[own])
+        ticks[copies] = of_rows[np.searchsorted(rows, corpus.rows[positions[copies]])]
     _apply_marks(ticks, np.searchsorted(positions, marked), marks, log, classes)
     is_known = np.append(labels.present[positions], True) | (ticks != UNKNOWN).any(axis=1)
     return Answers(positions[is_known[:-1]], ticks[is_known])

@@ -36,6 +36,8 @@ class Labels:
     """The log index of the label that the document's newest file gave it, or `NONE`."""
     disputed: Bools
     """Whether the votes are tied, so that the document has no label."""
+    contested: Bools
+    """Whether files give another class to as many or more copies of the document's text."""
     skipped: Bools
     unsure: Bools
     queued: Ints
@@ -87,14 +89,25 @@ class Labels:
         return "typed" if source == Source.CHECK else source.name.lower()
 
     def by_row(self, corpus: Corpus) -> "Labels":
-        return Labels(*(corpus.by_row(getattr(self, part.name)) for part in fields(self)))
+        """Return the labels with an entry for each row, which is that of `row_positions`."""
+        at = slice(None) if corpus.n_rows == len(corpus) else self.row_positions(corpus)
+        return Labels(*(getattr(self, part.name)[at] for part in fields(self)))
+
+    def row_positions(self, corpus: Corpus) -> Ints:
+        """Return, for each row, the first copy of its text whose label the others bear out."""
+        positions = corpus.positions_of_rows(np.arange(corpus.n_rows))
+        rows = np.flatnonzero(self.contested[positions])
+        copies, n_copies = corpus.copies_of_rows(rows)
+        order = np.lexsort((self.contested[copies], rows.repeat(n_copies)))
+        positions[rows] = copies[order[n_copies.cumsum() - n_copies]]
+        return positions
 
 
 def derive_labels(corpus: Corpus, log: Log, classes: Classes, votes: Votes) -> Labels:
     """Return what the log says of each document.
 
-    A document without votes takes a file's label for a copy of its text. So imported labels that
-    conflict stay as they were given.
+    Imported labels that conflict stay as they were given. A document without votes takes the label
+    that files give most copies of its text, and none if that is a tie.
     """
 
     def newest_by_text(events: Ints) -> Ints:
@@ -104,14 +117,19 @@ def derive_labels(corpus: Corpus, log: Log, classes: Classes, votes: Votes) -> L
         return largest_in_slot(corpus.positions_of(log["document"][events]), events, len(corpus))
 
     deciding, disputed = resolve(votes)
-    if len(log.where(Kind.ALLOW_SEVERAL)):  # Sets agree or differ class by class.
+    if multi_label := len(log.where(Kind.ALLOW_SEVERAL)):  # Sets agree or differ class by class.
         disputed = np.zeros(len(corpus), bool)
         if len(np.unique(votes.positions[votes.counted])) < len(votes.counted):
             positions, _, is_tied = majorities(votes, log, classes)
             disputed[positions] = is_tied
     newest = largest_in_slot(votes.positions, np.arange(len(votes.positions)), len(corpus))
     is_from_file = ~disputed & (pick(votes.sources, deciding) == Source.IMPORTED)
-    of_a_copy = largest_in_slot(corpus.rows, np.where(is_from_file, deciding, NONE), corpus.n_rows)
+    contested = np.zeros(len(corpus), bool)
+    if not multi_label and len(filed := np.flatnonzero(is_from_file & corpus.is_example)):
+        given = votes.classes[deciding[filed]]
+        contested[filed] = _contested(corpus.rows[filed], given)
+    passed_on = np.where(is_from_file & ~contested, deciding, NONE)
+    of_a_copy = largest_in_slot(corpus.rows, passed_on, corpus.n_rows)
     deciding = np.where(newest == NONE, pick(of_a_copy, corpus.rows), deciding)
     current = np.where(disputed, NONE, pick(votes.classes, deciding))
     since = pick(votes.since, np.where(deciding == NONE, newest, deciding))
@@ -131,6 +149,7 @@ def derive_labels(corpus: Corpus, log: Log, classes: Classes, votes: Votes) -> L
         since=since,
         imported=newest_by_document(labeling[log["source"][labeling] == Source.IMPORTED]),
         disputed=disputed,
+        contested=contested,
         skipped=passed_as == Kind.SKIP,
         unsure=passed_as == Kind.UNSURE,
         queued=np.where(queued > np.maximum(since, passed), queued, NONE),
@@ -138,3 +157,15 @@ def derive_labels(corpus: Corpus, log: Log, classes: Classes, votes: Votes) -> L
         released=checking == Kind.RELEASE,
         held_out=np.isin(corpus.rows, corpus.rows[asked]),
     )
+
+
+def _contested(rows: Ints, classes: Ints) -> Bools:
+    """Return whether another class has as many of the documents of each one's row, or more."""
+    n_rows, n_classes = rows.max() + 1, classes.max() + 1
+    pairs, which, counts = np.unique(
+        rows * n_classes + classes, return_inverse=True, return_counts=True
+    )
+    rows = pairs // n_classes
+    leads = counts == largest_in_slot(rows, counts, n_rows)[rows]
+    contested: Bools = ~leads | (np.bincount(rows, leads)[rows] > 1)
+    return contested[which]

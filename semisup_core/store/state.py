@@ -14,7 +14,13 @@ from semisup_core.store.guesses import NO_GUESSES, Guesses
 from semisup_core.store.labels import Labels, derive_labels
 from semisup_core.store.log import NONE, OWNER_NAME, Kind, Log, Source
 from semisup_core.store.ticks import ticks_of
-from semisup_core.store.votes import Votes, standing_votes
+from semisup_core.store.votes import (
+    Votes,
+    documents_of_events,
+    largest_in_slot,
+    pick,
+    standing_votes,
+)
 
 NONE_APPLIES = "None applies"
 
@@ -50,8 +56,16 @@ class State:
         return derive_answers(self.corpus, self.log, self.classes, self.votes, self.labels)
 
     @cached_property
+    def unbiased_answers(self) -> Answers:
+        """The answers without any that is known only because it is a yes. Figures rest on these."""
+        if not len(self.log.where(Kind.MERGE_CLASS)):
+            return self.answers
+        parts = self.corpus, self.log, self.classes, self.votes, self.labels
+        return derive_answers(*parts, unbiased=True)
+
+    @cached_property
     def by_row(self) -> Labels:
-        """The labels with an entry for each row, which is that of its text's first copy."""
+        """The labels with an entry for each row, which is what most copies of its text have."""
         return self.labels.by_row(self.corpus)
 
     @cached_property
@@ -79,7 +93,7 @@ class State:
     @cached_property
     def open_rows(self) -> Ints:
         """The rows that are waiting for a label, and are not checks."""
-        return np.flatnonzero(self.corpus.by_row(self.labels.open))
+        return np.flatnonzero(self.by_row.open)
 
     def without_copies(self, positions: Ints) -> Ints:
         """Return the first of these documents for each text and class, in the order given."""
@@ -180,7 +194,11 @@ class State:
         return {}
 
     def row_label_name(self, row: int) -> str | None:
-        return self.label_name(int(self.corpus.positions_of_rows(row)))
+        return self.label_name(int(self._row_positions[row]))
+
+    @cached_property
+    def _row_positions(self) -> Ints:
+        return self.labels.row_positions(self.corpus)
 
     def how(self, position: int) -> str | None:
         """Return how a document got its label, in a word."""
@@ -265,9 +283,19 @@ class OneClass(State):
         if self.class_id in self.whole.classes.by_id:
             answers = self.whole.answers
             ticks[answers.positions] = answers.ticks[:-1, self.class_id]
-        sources = np.where(labels.present, labels.sources, Source.BULK)
+        sources = np.where(labels.present & ~self._is_from_lasso, labels.sources, Source.BULK)
         return replace(
             labels,
             classes=np.select([ticks == YES, ticks == NO], [self.class_id, self.rest.id], NONE),
             sources=np.where(ticks == UNKNOWN, NONE, sources),
         )
+
+    @property
+    def _is_from_lasso(self) -> Bools:
+        """Whether the class was given or taken in bulk since each document was read."""
+        log, labels = self.log, self.whole.labels
+        marks = log.where(Kind.MARK)
+        marks = marks[self.whole.classes.current[log["class_id"][marks]] == self.class_id]
+        newest = largest_in_slot(*documents_of_events(self.corpus, log, marks), len(self.corpus))
+        is_bulk: Bools = pick(log["source"], newest) == Source.BULK
+        return is_bulk & (newest > labels.since) & ~(labels.held_out & labels.independent)

@@ -8,10 +8,12 @@ from semisup_core.store.log import NONE, SET, Kind, Log
 from semisup_core.store.votes import Votes
 
 
-def ticks_of(log: Log, classes: Classes, events: Ints) -> Ticks:
+def ticks_of(log: Log, classes: Classes, events: Ints, *, unbiased: bool = False) -> Ticks:
     """Return a row for each of some label events, with a column for every class id.
 
-    A label says no to every class that it leaves out, of those that there were then.
+    A label says no to every class that it leaves out, of those that there were then. A merged class
+    applies if any of its parts does. If `unbiased`, it is unknown unless all its parts are known,
+    since it would otherwise be known only where it applies.
     """
     given, n_seen = log["class_id"][events], log["target"][events]
     # A label from before the switch speaks of the classes that there were at the switch.
@@ -27,18 +29,27 @@ def ticks_of(log: Log, classes: Classes, events: Ints) -> Ticks:
     for old in np.flatnonzero(classes.current[: classes.next_id] != np.arange(classes.next_id)):
         if (new := classes.current[old]) != NONE:
             parts = ticks[:, [old, new]]
-            ticks[:, new] = np.where(parts.max(axis=1) == YES, YES, parts.min(axis=1))
+            applies = (parts == YES).any(axis=1) & ~(unbiased & (parts == UNKNOWN).any(axis=1))
+            ticks[:, new] = np.where(applies, YES, parts.min(axis=1))
         ticks[:, old] = UNKNOWN
     return ticks
 
 
-def majorities(votes: Votes, log: Log, classes: Classes) -> tuple[Ints, Ticks, Bools]:
+def majorities(
+    votes: Votes, log: Log, classes: Classes, *, unbiased: bool = False
+) -> tuple[Ints, Ticks, Bools]:
     """Return the documents with votes, each class's majority, and whether any class is tied."""
-    counted = votes.counted[np.argsort(votes.positions[votes.counted], kind="stable")]
-    positions, starts = np.unique(votes.positions[counted], return_index=True)
-    ticks = ticks_of(log, classes, votes.events[counted])
-    if len(positions) == len(counted):
-        return positions, ticks, np.zeros(len(positions), bool)
+    counted = votes.counted
+    ticks = ticks_of(log, classes, votes.events[counted], unbiased=unbiased)
+    return majority_by(votes.positions[counted], ticks)
+
+
+def majority_by(keys: Ints, ticks: Ticks) -> tuple[Ints, Ticks, Bools]:
+    """Return the distinct `keys`, each one's majority for each class, and whether any is tied."""
+    order = np.argsort(keys, kind="stable")
+    ticks, (keys, starts) = ticks[order], np.unique(keys[order], return_index=True)
+    if len(keys) == len(ticks):
+        return keys, ticks, np.zeros(len(keys), bool)
     yes, no = (np.add.reduceat(ticks == tick, starts, dtype=np.int32) for tick in (YES, NO))
     majority = np.select([yes > no, no > yes], [YES, NO], UNKNOWN).astype(np.int8)
-    return positions, majority, ((yes == no) & (yes > 0)).any(axis=1)
+    return keys, majority, ((yes == no) & (yes > 0)).any(axis=1)

@@ -39,7 +39,7 @@ def test_a_label_covers_copies_and_is_there_on_reopening(commands):
 
 def test_conflicting_imported_labels_stay_until_one_is_typed(commands):
     ids = add(commands, ["same", "same", "same"], ["a", "b", None])
-    assert names(commands) == ["a", "b", "b"]
+    assert names(commands) == ["a", "b", None]
     commands.label([ids[0]], "c")
     assert names(commands) == ["c", "c", "c"]
 
