@@ -149,7 +149,7 @@ def several_classes(task: multi_label.MultiTask, n_runs: int) -> Iterator[dict[s
     predicted = np.zeros((2, *truth.shape), bool)
     for answers, method in zip(predicted, ("auto", "baseline"), strict=True):
         predictor = METHODS[method].fit_multi(task.training(labeled))
-        answers[:, task.met(labeled)] = predictor.predict_proba(task.space.texts) >= 0.5
+        answers[:, task.met(labeled)] = multi_label.scores_of(predictor, task.space.texts).answers
 
     def figures(rows: Ints) -> list[tuple[float, ...]]:
         auto, rival = (f1.Tally.of(class_ids, truth[rows], each[rows]) for each in predicted)

@@ -22,7 +22,9 @@ from semisup_core.arrays import UNKNOWN, Bools, Ints
 from semisup_core.labeling.suggest import suggest, suggest_multi
 from semisup_core.methods.multi_label import MultiTraining
 from semisup_core.methods.table import METHODS
-from semisup_core.methods.training import Training
+from semisup_core.methods.training import Predictor, Training, thresholds_of
+from semisup_core.models.scores import MultiScores
+from semisup_core.space.views import Texts
 
 SETS = ("nlupp_banking", "reuters20", "restaurants", "goemotions")
 BUDGETS = (100, 400)
@@ -66,7 +68,7 @@ class MultiTask(Task):
         )
 
     def auto(self, training: MultiTraining) -> Bools:
-        return AUTO.fit_multi(training).predict_proba(self.test_texts) >= 0.5
+        return scores_of(AUTO.fit_multi(training), self.test_texts).answers
 
     def f1(self, rows: Ints, predicted: Bools) -> list[float]:
         """Micro- and macro-F1 over all the classes, of predictions for those that `rows` have."""
@@ -76,6 +78,10 @@ class MultiTask(Task):
             100 * f1_score(self.answers, whole, average=average, zero_division=0)
             for average in ("micro", "macro")
         ]
+
+
+def scores_of(predictor: Predictor, texts: Texts) -> MultiScores:
+    return MultiScores(predictor.predict_proba(texts), np.arange(0), thresholds_of(predictor))
 
 
 def regression(task: MultiTask) -> Callable[[MultiTraining], Bools]:
@@ -110,7 +116,7 @@ def chosen_rows(task: MultiTask, seed: int) -> Ints:
         if training.n_classes < 2:
             more = suggest(task.space, everything, rows, None, BATCH, seed)
         else:
-            scores = AUTO.fit_multi(training).predict_proba(task.space.texts)
+            scores = scores_of(AUTO.fit_multi(training), task.space.texts).centred
             more = suggest_multi(task.space, training.unlabeled, training, scores, BATCH, seed)
         rows = np.r_[rows, more]
     return rows

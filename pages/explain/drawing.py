@@ -30,8 +30,9 @@ def other_text(pair: Pair) -> str:
 
 
 def answer_html(fit: Fit, text: str, sample: Sample | None = None) -> str:
-    probabilities = fit.predictor.predict_proba(Texts([text]))[0]
-    first, second = np.argsort(-probabilities, kind="stable")[:2]
+    scores = fit.score(Texts([text]))
+    probabilities, first = scores.probabilities[0], scores.columns[0]
+    second = next(at for at in np.argsort(-probabilities, kind="stable") if at != first)
     return _render(
         "answer",
         title=fit.method.title,
@@ -39,6 +40,7 @@ def answer_html(fit: Fit, text: str, sample: Sample | None = None) -> str:
         answer=fit.classes[first],
         runner_up=fit.classes[second],
         probabilities=probabilities[[first, second]],
+        threshold=None if scores.thresholds is None else scores.thresholds[first],
         is_tie=probabilities[first] == probabilities[second],
     )
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from semisup_core.arrays import Bools, Floats
 from semisup_core.explanation.shapley import is_exact, shapley_values
-from semisup_core.methods.training import Predictor
+from semisup_core.methods.training import Predictor, leads_of
 from semisup_core.space.encoder import Encoder
 from semisup_core.space.encoders.runners import MAX_TOKENS
 from semisup_core.space.terms import Terms
@@ -43,6 +43,8 @@ class Contributions:
     answer: int
     runner_up: int
     probabilities: Floats
+    lead: float
+    """The answer's probability less the runner-up's, each measured from any threshold it has."""
     start: float
     """The lead with every word left out."""
     words: list[Contribution]
@@ -52,11 +54,6 @@ class Contributions:
     exact: bool
     encoder: float | None
     """How much of `lead - start` came through the encoder, if the method has one."""
-
-    @property
-    def lead(self) -> float:
-        """The answer's probability less the runner-up's."""
-        return float(self.probabilities[self.answer] - self.probabilities[self.runner_up])
 
     def strongest(self, n: int) -> tuple[list[Contribution], float]:
         """Return the `n` largest contributions either way, in order, and the sum of the rest."""
@@ -69,11 +66,11 @@ def word_contributions(predictor: Predictor, terms: Terms, text: str) -> Contrib
     """Return each word's Shapley value in the lead of the answer over the runner-up."""
     whole = Texts([text])
     probabilities = predictor.predict_proba(whole)[0]
-    answer, runner_up = np.argsort(-probabilities, kind="stable")[:2].tolist()
+    answer, runner_up = np.argsort(-leads_of(predictor, probabilities), kind="stable")[:2].tolist()
     encoder = next((view for view in whole.known if isinstance(view, Encoder)), None)
 
     def leads(texts: Texts) -> Floats:
-        scores = predictor.predict_proba(texts).astype(np.float64)
+        scores = leads_of(predictor, predictor.predict_proba(texts).astype(np.float64))
         return scores[:, answer] - scores[:, runner_up]
 
     words = spans_by_word(terms, text)
@@ -115,6 +112,7 @@ def word_contributions(predictor: Predictor, terms: Terms, text: str) -> Contrib
         answer,
         runner_up,
         probabilities,
+        lead=float(leads(whole)[0]),
         start=float(leads(Texts([blank]))[0]),
         words=sorted(contributions, key=lambda contribution: -contribution.part),
         rest=float(parts[-1]) if others else 0.0,

@@ -10,7 +10,7 @@ from semisup_core.arrays import Floats
 from semisup_core.explanation.contributions import Contributions
 from semisup_core.explanation.votes import vote_on
 from semisup_core.methods.neighbors import NoisyOr
-from semisup_core.methods.training import Predictor, Training
+from semisup_core.methods.training import Predictor, Training, leads_of
 from semisup_core.space.rows import unit_rows
 from semisup_core.space.views import Texts
 
@@ -90,7 +90,7 @@ def by_retraining(
     for example in shortlist.examples:
         if np.count_nonzero(training.classes == example.column) > 1:
             predictor = fit(_unlabel(training, example.index))
-            scores = predictor.predict_proba(Texts([text]))[0]
+            scores = leads_of(predictor, predictor.predict_proba(Texts([text]))[0])
             lead = float(scores[contributions.answer] - scores[contributions.runner_up])
             examples.append(replace(example, part=contributions.lead - lead))
     return Examples("retraining", sorted(examples, key=lambda example: -example.part))

@@ -9,7 +9,7 @@ from semisup_core.arrays import Bools, Floats
 from semisup_core.documents import Document, runs_of, spelled, split
 from semisup_core.explanation.contributions import Contribution, Contributions, spans_by_word
 from semisup_core.explanation.shapley import is_exact, shapley_values
-from semisup_core.methods.training import Predictor
+from semisup_core.methods.training import Predictor, leads_of
 from semisup_core.space.symbols import UNKNOWN_LETTER
 from semisup_core.space.terms import Terms
 from semisup_core.space.views import Texts
@@ -30,12 +30,13 @@ def feature_contributions(predictor: Predictor, terms: Terms, document: str) -> 
     """Return Shapley values as for a text's words. A cell that is left out is a gap."""
     row = split(document)
     probabilities = predictor.predict_proba(Texts([document]))[0]
-    answer, runner_up = np.argsort(-probabilities, kind="stable")[:2].tolist()
+    answer, runner_up = np.argsort(-leads_of(predictor, probabilities), kind="stable")[:2].tolist()
     players = [*_cells(row), *_positions(row), *_words(row, terms)]
 
     def leads(coalitions: Bools) -> Floats:
         left_out = ([players[at] for at in np.flatnonzero(~kept)] for kept in coalitions)
-        scores = predictor.predict_proba(Texts([_without(row, some) for some in left_out]))
+        texts = Texts([_without(row, some) for some in left_out])
+        scores = leads_of(predictor, predictor.predict_proba(texts))
         differences: Floats = scores[:, answer].astype(np.float64) - scores[:, runner_up]
         return differences
 
@@ -46,6 +47,7 @@ def feature_contributions(predictor: Predictor, terms: Terms, document: str) -> 
         answer,
         runner_up,
         probabilities,
+        lead=float(leads(np.ones((1, len(players)), bool))[0]),
         start=float(leads(np.zeros((1, len(players)), bool))[0]),
         words=sorted(found, key=lambda contribution: -contribution.part),
         rest=0.0,

@@ -56,7 +56,7 @@ class MultiTraining:
 
 
 class MultiPredictor(Predictor, Protocol):
-    """Its probabilities are one for each class alone. A class applies from one half up."""
+    """Its probabilities are one for each class alone. A class applies from its threshold up."""
 
     def one_against_rest(self, column: int) -> Predictor:
         """Return the part that decides one class, with a column for no and one for yes."""

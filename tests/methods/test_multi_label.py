@@ -19,7 +19,9 @@ from semisup_core.methods.auto import cuts, multi_fit, ridge
 from semisup_core.methods.auto.multi_training_set import Cells
 from semisup_core.methods.multi_label import MultiTraining
 from semisup_core.methods.table import METHODS
+from semisup_core.methods.training import thresholds_of
 from semisup_core.models.model_file import ModelParts, read_model, write_model
+from semisup_core.models.scores import MultiScores
 from semisup_core.space.space import build_space
 from semisup_core.space.views import Texts
 
@@ -69,7 +71,9 @@ def with_lasso(training, column, n):
 
 
 def answers(training, method="auto"):
-    return METHODS[method].fit_multi(training).predict_proba(training.space.texts) >= 0.5
+    predictor = METHODS[method].fit_multi(training)
+    probabilities = predictor.predict_proba(training.space.texts)
+    return MultiScores(probabilities, np.arange(0), thresholds_of(predictor)).answers
 
 
 def test_auto_finds_each_class_and_gives_none_where_none_applies(space):
@@ -113,7 +117,7 @@ def test_each_class_gets_the_ridge_of_its_known_cells(monkeypatch, exact_up_to, 
     targets, weights = 1.0 * (rng.random((40, 3)) < 0.3), rng.choice([0, 0.2, 1], (40, 3))
     views = {"dense": dense, "sparse": sparse.csr_array(counts)}
     shares = ridge.Weights({"dense": 2, "sparse": 1}, noise=0.3, constant=0.2)
-    scores = ridge.ridge_by_cell(Cells(views, targets, weights), shares)(views)
+    scores = ridge.CellRidge(Cells(views, targets, weights), shares).scorer()(views)
     kernel = 2 * dense @ dense.T + counts @ counts.T + 0.2
     for column, known in enumerate(weights.T > 0):
         model = KernelRidge(alpha=0.3, kernel="precomputed")
@@ -139,7 +143,9 @@ def test_the_labels_influences_add_up_to_the_log_odds(space):
     one, question = whole.one_against_rest(1), training.one_against_rest(1)
     leads = one.influence(question, texts, 1) - one.influence(question, texts, 0)
     log_odds = logit(one.predict_proba(texts)[:, 1])
-    np.testing.assert_allclose(leads.sum(axis=1) - whole.cuts[1], log_odds, atol=0.05)
+    np.testing.assert_allclose(
+        whole.slopes[1] * leads.sum(axis=1) + whole.offsets[1], log_odds, atol=0.05
+    )
 
 
 def test_a_bulk_labels_influence_is_its_coefficient_in_the_ridge(space, monkeypatch):

@@ -140,3 +140,21 @@ def test_played_to_its_end_the_shares_and_pairs_are_the_files_own(workspace, tmp
     )
     write_report(workspace, fit, tmp_path / "report.html")
     assert "Classes that occur together" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_probabilities_are_true_as_often_as_they_say(workspace):
+    model, (texts, truth) = Project(workspace).train(), read("answers.csv")
+    has = np.array([np.isin(model.classes_, names) for names in truth])
+    probabilities = model.predict_proba(texts)
+    for low, high in [(0.1, 0.3), (0.3, 0.5), (0.5, 0.7), (0.7, 1)]:
+        inside = (low <= probabilities) & (probabilities < high)
+        assert has[inside].mean() == pytest.approx(probabilities[inside].mean(), abs=0.13)
+    given = [np.isin(model.classes_, names) for names in model.predict(texts)]
+    np.testing.assert_array_equal(given, probabilities >= model.thresholds_)
+    table = Project(workspace).table().dropna(subset="confidence")
+    table = table[table["labels"].isna()]
+    right = [
+        sorted(truth[texts.index(t)]) == sorted(p)
+        for t, p in table[["text", "predicted_label"]].values
+    ]
+    assert np.mean(right) == pytest.approx(table["confidence"].mean(), abs=0.1)

@@ -3,8 +3,8 @@
 `ridge` learns from the labels, `weighting` sets how much each view counts, `sizes` estimates how
 common each class is, `self_training` learns from the unlabeled texts, and `blend` joins the two
 learners into scores, which `calibration` turns into probabilities. `fit` runs them, and `guesses`
-adds another model's. For several classes, `multi_fit` runs `ridge`, `bulk` and `cuts`.
-docs/methods.md gives an outline.
+adds another model's. For several classes, `multi_fit` runs `ridge`, `bulk`, `cuts` and
+`multi_calibration`. docs/methods.md gives an outline.
 """
 
 from semisup_core.methods.auto.fit import fit_auto

@@ -8,7 +8,7 @@ import numpy as np
 
 from semisup_core.arrays import NO, UNKNOWN, YES, Floats
 from semisup_core.methods.auto.multi_training_set import Cells
-from semisup_core.methods.auto.ridge import Weights, ridge_by_cell
+from semisup_core.methods.auto.ridge import CellRidge, Weights
 from semisup_core.methods.auto.scorer import Views
 from semisup_core.methods.multi_label import MultiTraining
 
@@ -34,7 +34,8 @@ class BulkShares:
         # The ridge is linear, so its score for the average text is its estimate of the share.
         self._average = {name: matrix.mean(axis=0)[None] for name, matrix in examples.items()}
         typed = cells.take(np.delete(np.arange(len(cells.targets)), np.flatnonzero(training.bulk)))
-        estimated = ridge_by_cell(typed, weights)(self._average)[0] if typed.weights.any() else 0
+        is_typed = typed.weights.any()
+        estimated = CellRidge(typed, weights).scorer()(self._average)[0] if is_typed else 0
         n_typed = known[~training.bulk].sum(axis=0)
         shares = (n_typed * estimated + PRIOR_LABELS * PRIOR_SHARE) / (n_typed + PRIOR_LABELS)
         # The labeled texts are part of the corpus, which bounds the share on both sides.

@@ -5,9 +5,10 @@ import numpy as np
 from semisup_core.methods.auto.bulk import BulkShares
 from semisup_core.methods.auto.cuts import SHARPNESS, choose_cuts
 from semisup_core.methods.auto.model import Part
+from semisup_core.methods.auto.multi_calibration import MAX_HELD_OUT, fit_multi_calibration
 from semisup_core.methods.auto.multi_model import MultiAuto
 from semisup_core.methods.auto.multi_training_set import cells_of
-from semisup_core.methods.auto.ridge import Weights, ridge_by_cell
+from semisup_core.methods.auto.ridge import CellRidge, Weights
 from semisup_core.methods.auto.weighting import prior_shares
 from semisup_core.methods.multi_label import MultiTraining
 from semisup_core.methods.sampling import at_most
@@ -42,7 +43,8 @@ def fit_multi_auto(training: MultiTraining) -> MultiAuto:
     examples = {name: texts[view] for name, view in features.items()}
     cells = cells_of(training, features)
     bulk = BulkShares(training, cells, examples, weights) if training.bulk.any() else None
-    scorer = ridge_by_cell(bulk.added_to(cells) if bulk else cells, weights)
+    ridge = CellRidge(bulk.added_to(cells) if bulk else cells, weights)
+    scorer = ridge.scorer()
     scores = scorer(examples)
     cuts = choose_cuts(scores)
     if bulk:
@@ -51,5 +53,13 @@ def fit_multi_auto(training: MultiTraining) -> MultiAuto:
         Part(name, features[name], SHARPNESS * columns, shares[name])
         for name, columns in scorer.weights.items()
     )
+    typed = np.flatnonzero(~training.bulk)
+    held = at_most(typed, MAX_HELD_OUT)
+    calibration = fit_multi_calibration(
+        SHARPNESS * scores,
+        training.ticks[typed],
+        SHARPNESS * ridge.held_out_scores(held),
+        training.ticks[held],
+    )
     intercept = SHARPNESS * scorer.intercept
-    return MultiAuto(parts, intercept, SHARPNESS * cuts, NOISE, CONSTANT, SHARPNESS)
+    return MultiAuto(parts, intercept, SHARPNESS * cuts, NOISE, CONSTANT, SHARPNESS, *calibration)

@@ -19,18 +19,32 @@ class MultiAuto:
     parts: tuple[Part, ...]
     intercept: Floats
     cuts: Floats
-    """Taken from each class's log odds, so that it applies from a probability of one half."""
+    """The score from which each class applies."""
     noise: float
     constant: float
     sharpness: float
     """The multiplier that turned the ridge's scores into log odds."""
+    slopes: Floats | None = None
+    offsets: Floats | None = None
+    """From a score to calibrated log odds. None in format 2, whose log odds are 0 at the cut."""
+
+    @property
+    def thresholds(self) -> Floats | None:
+        return None if self.slopes is None else self._probabilities(self.cuts)
 
     def predict_proba(self, texts: Texts) -> Floats:
-        probabilities: Floats = expit(self.scores(texts) - self.cuts)
+        return self._probabilities(self.scores(texts))
+
+    def _probabilities(self, scores: Floats) -> Floats:
+        if self.slopes is None or self.offsets is None:
+            log_odds = scores - self.cuts
+        else:
+            log_odds = self.slopes * scores + self.offsets
+        probabilities: Floats = expit(log_odds)
         return probabilities
 
     def scores(self, texts: Texts) -> Floats:
-        """Return each row's log odds of each class, before the cuts."""
+        """Return each row's score for each class."""
         terms = (texts[part.view] @ part.weights for part in self.parts)
         scores: Floats = sum(terms, self.intercept.astype(np.float64))
         return scores
@@ -46,14 +60,20 @@ class OneOfAuto:
     whole: MultiAuto
     column: int
 
+    @property
+    def thresholds(self) -> Floats | None:
+        if (thresholds := self.whole.thresholds) is None:
+            return None
+        return np.array([1 - thresholds[self.column], thresholds[self.column]])
+
     def predict_proba(self, texts: Texts) -> Floats:
         yes = self.whole.predict_proba(texts)[:, self.column]
         return np.column_stack([1 - yes, yes])
 
     def influence(self, training: Training, texts: Texts, column: int) -> Floats:
-        """Return what each of `training.labeled` adds to each text's log odds of no or of yes.
+        """Return what each of `training.labeled` adds to each text's score for no or for yes.
 
-        No has log odds of zero. `training` is this class against the rest, as the fit had it.
+        No has a score of zero. `training` is this class against the rest, as the fit had it.
         """
         if column == 0:
             return np.zeros((len(texts), len(training.labeled)))

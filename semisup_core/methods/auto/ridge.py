@@ -13,7 +13,7 @@ import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
-from semisup_core.arrays import Floats, Ints, Matrix
+from semisup_core.arrays import Bools, Floats, Ints, Matrix
 from semisup_core.methods.auto.multi_training_set import Cells
 from semisup_core.methods.auto.scorer import Scorer, Views, rows_of
 from semisup_core.methods.auto.training_set import TrainingSet
@@ -72,32 +72,50 @@ class Ridge:
         return scores
 
 
-def ridge_by_cell(cells: Cells, weights: Weights) -> Scorer:
-    """Return each class's ridge, where a row has its own weight for each class, which may be 0.
+class CellRidge:
+    """Each class's ridge, where a row has its own weight for each class, which may be 0.
 
     The classes are solved together. The ridge in which they all weigh a row alike is the
     preconditioner, so with no cell left out a small problem takes one step.
     """
-    cells = cells.take(np.flatnonzero(cells.weights.any(axis=1)))
-    views, targets, known = cells.views, cells.targets, cells.weights > 0
-    noise = weights.noise / np.where(known, cells.weights, 1)
-    row_noise = weights.noise / cells.weights.max(axis=1, keepdims=True)
-    similar: Callable[[Floats], Floats]
-    rough: Callable[[Floats], Floats]
-    if len(targets) <= EXACT_UP_TO:
-        similarities = similarity(views, views, weights)
-        similar, rough = similarities.dot, invert(similarities, row_noise[:, 0]).dot
-    else:
-        similar = lambda tried: _primal(views, weights, tried)(views)  # noqa: E731
-        rough = _dense_solver(views, weights, row_noise)
-    coefficients = _conjugate_gradients(
-        lambda tried: known * similar(tried) + noise * tried,
-        lambda residuals: known * rough(residuals),
-        known * targets,
-        np.zeros_like(targets),
-        tolerance=1e-4 if len(targets) <= EXACT_UP_TO else TOLERANCE,
-    )
-    return _primal(views, weights, coefficients)
+
+    def __init__(self, cells: Cells, weights: Weights) -> None:
+        self._cells, self._weights = cells, weights
+        views, most = cells.views, cells.weights.max(axis=1, keepdims=True)
+        row_noise = weights.noise / np.where(most > 0, most, 1)
+        self._inverse: Floats | None = None
+        self._similar: Callable[[Floats], Floats]
+        self._rough: Callable[[Floats], Floats]
+        if len(most) <= EXACT_UP_TO:
+            similarities = similarity(views, views, weights)
+            self._inverse = invert(similarities, row_noise[:, 0])
+            self._similar, self._rough = similarities.dot, self._inverse.dot
+        else:
+            self._similar = lambda tried: _primal(views, weights, tried)(views)
+            self._rough = _dense_solver(views, weights, row_noise)
+        self._coefficients = self._solve(cells.weights > 0, np.zeros_like(cells.targets))
+
+    def scorer(self) -> Scorer:
+        return _primal(self._cells.views, self._weights, self._coefficients)
+
+    def held_out_scores(self, rows: Ints) -> Floats:
+        """Return some rows' scores from a fit without them. Cells left out make it approximate."""
+        if self._inverse is not None:
+            residuals = self._coefficients / self._inverse.diagonal()[:, None]
+            return (self._cells.targets - residuals)[rows]
+        known = self._cells.weights > 0
+        known[rows] = False
+        return self._similar(self._solve(known, known * self._coefficients))[rows]
+
+    def _solve(self, known: Bools, start: Floats) -> Floats:
+        noise = self._weights.noise / np.where(known, self._cells.weights, 1)
+        return _conjugate_gradients(
+            lambda tried: known * self._similar(tried) + noise * tried,
+            lambda residuals: known * self._rough(residuals),
+            known * self._cells.targets,
+            start,
+            tolerance=TOLERANCE if self._inverse is None else 1e-4,
+        )
 
 
 def inner_products(one: Matrix, other: Matrix) -> Floats:
