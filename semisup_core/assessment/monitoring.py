@@ -3,14 +3,16 @@
 from collections import Counter
 from random import Random
 
-from semisup_core.assessment.novelty import Novelty
+import numpy as np
+
+from semisup_core.assessment.novelty import Novelty, new_topics
 from semisup_core.assessment.statistics.intervals import wilson
 from semisup_core.documents import text_of
 from semisup_core.files.labels import class_key, plain_number
 from semisup_core.files.table import Row
 from semisup_core.models.familiarity import DOUBTFUL, UNFAMILIAR
 from semisup_core.models.model import NO_TEXT, Answers
-from semisup_core.space.groups import MAX_TEXTS, find_groups
+from semisup_core.space.groups import MAX_TEXTS
 from semisup_core.wording import counted
 
 LONGEST_KEPT = 1_000
@@ -27,7 +29,7 @@ class Monitor:
         self._hits: Counter[str] = Counter()
         self._errors: Counter[str] = Counter()
         self._n_seen: Counter[bool] = Counter()
-        self._samples: dict[bool, list[str]] = {True: [], False: []}
+        self._samples: dict[bool, list[tuple[str, float]]] = {True: [], False: []}
         self._random = Random(0)
 
     def observe(self, rows: list[Row], answers: Answers) -> None:
@@ -39,7 +41,7 @@ class Monitor:
             for row, familiarity in zip(rows, answers.familiarity.tolist(), strict=True):
                 if row.text.strip():
                     self._n_unfamiliar += familiarity < UNFAMILIAR
-                    self._keep(text_of(row.text), familiarity < DOUBTFUL)
+                    self._keep(text_of(row.text), familiarity)
 
     def results(self) -> list[str]:
         """Return the findings as sentences. A run with nothing to tell has none."""
@@ -59,14 +61,15 @@ class Monitor:
         self._hits.update(truth & said)
         self._errors.update(truth ^ said)
 
-    def _keep(self, text: str, is_new: bool) -> None:
+    def _keep(self, text: str, familiarity: float) -> None:
         """Reservoir sampling."""
+        is_new, entry = familiarity < DOUBTFUL, (text[:LONGEST_KEPT], familiarity)
         self._n_seen[is_new] += 1
         sample = self._samples[is_new]
         if len(sample) < MAX_TEXTS:
-            sample.append(text[:LONGEST_KEPT])
+            sample.append(entry)
         elif (at := self._random.randrange(self._n_seen[is_new])) < MAX_TEXTS:
-            sample[at] = text[:LONGEST_KEPT]
+            sample[at] = entry
 
     def _accuracy(self, some_blank: bool) -> list[str]:
         if not self._n_scored:
@@ -87,8 +90,9 @@ class Monitor:
         """Return how much is unfamiliar and its groups, unless nothing is or the file is tiny."""
         if not self._n_unfamiliar or self._n_seen.total() < FEWEST_FOR_A_SHARE:
             return []
-        texts = self._samples[True]
-        groups = find_groups(texts, self._samples[False], self._language)
+        texts, familiarity = zip(*self._samples[True], strict=True)
+        usual = [text for text, _ in self._samples[False]]
+        groups = new_topics(texts, np.array(familiarity), usual, self._language)
         scale = self._n_seen[True] / len(texts)
         return [
             Novelty(self._n_seen.total(), self._n_unfamiliar, groups).in_words,

@@ -1,9 +1,13 @@
 """How much of a new file is unlike anything labeled, and what those texts are about."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.special import bdtrc
+from scipy.stats import mannwhitneyu
 
+from semisup_core.arrays import Floats
 from semisup_core.assessment.reliability import Deployed
 from semisup_core.documents import text_of
 from semisup_core.models.familiarity import DOUBTFUL, UNFAMILIAR
@@ -12,6 +16,10 @@ from semisup_core.space.groups import MAX_TEXTS, Group, find_groups
 from semisup_core.store.corpus import Role
 from semisup_core.store.state import State
 from semisup_core.wording import counted
+
+LEVEL = 0.005
+"""The chance that a group of usual texts passes for a new topic."""
+FEWEST_LABELED, AMPLE_LABELED = 30, 200
 
 
 @dataclass(frozen=True)
@@ -31,16 +39,41 @@ class Novelty:
         return share + " Among the least familiar, these topics stand out." * bool(self.groups)
 
 
+def new_topics(
+    texts: Sequence[str], familiarity: Floats, usual: Sequence[str], language: str
+) -> list[Group]:
+    """Return the groups among some doubtful texts that are less familiar than chance would be.
+
+    The oddest quarter of any file falls into groups, of the known classes' rarer subjects. A new
+    topic has more than its part of the unfamiliar texts, or ranks below the other doubtful ones.
+    """
+    groups = []
+    for group in find_groups(texts, usual, language):
+        own, others = familiarity[list(group.members)], np.delete(familiarity, group.members)
+        if bdtrc(np.sum(own < UNFAMILIAR) - 1, len(own), UNFAMILIAR / DOUBTFUL) < LEVEL or (
+            len(others) and mannwhitneyu(own, others, alternative="less").pvalue < LEVEL
+        ):
+            groups.append(group)
+    return groups
+
+
 def has_later_file(state: State) -> bool:
-    """Return whether unlabeled texts were the last to be added to a project that had some."""
+    """Return whether unlabeled texts were the last to be added to a project that had a corpus.
+
+    A few labeled examples are no corpus, so their first pile is no news.
+    """
     corpus = state.corpus
     batches = corpus.by_row(corpus.batches)
     piles = corpus.batches[corpus.roles == Role.UNLABELED]
-    return len(state.classes) > 1 and len(piles) > 0 and piles[0] < piles[-1] == batches.max()
+    if len(state.classes) < 2 or not len(piles) or piles[-1] != batches.max():
+        return False
+    n_earlier = int(np.sum(batches < piles[-1]))
+    enough = np.clip((len(batches) - n_earlier) / 2, FEWEST_LABELED, AMPLE_LABELED)
+    return bool(piles[0] < piles[-1] or n_earlier >= enough)
 
 
 def novelty_in(fit: AnyFit) -> Novelty | None:
-    """Return the news in the newest file, if the project had a pile of texts before it."""
+    """Return the news in the newest file, if the project had a corpus before it."""
     corpus, labels = fit.state.corpus, fit.state.by_row
     batches = corpus.by_row(corpus.batches)
     newest, rows = int(batches.max()), corpus.shuffled_rows
@@ -57,8 +90,9 @@ def novelty_in(fit: AnyFit) -> Novelty | None:
     texts, others = (
         [text_of(corpus.examples[row]) for row in some[:MAX_TEXTS]] for some in (strange, usual)
     )
+    language = fit.training.space.terms.language
     groups = [
         Group(group.words, tuple(strange[np.array(group.members)].tolist()))
-        for group in find_groups(texts, others, fit.training.space.terms.language)
+        for group in new_topics(texts, familiarity[familiarity < DOUBTFUL], others, language)
     ]
     return Novelty(len(new), int(np.sum(familiarity < UNFAMILIAR)), groups)

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import xlogy
 from sklearn.cluster import AgglomerativeClustering
 
+from semisup_core.arrays import Floats, Sparse
 from semisup_core.space.languages import stop_words_of
 from semisup_core.space.rows import unit_rows
 from semisup_core.space.svd import truncated_svd
@@ -50,10 +51,11 @@ def find_groups(texts: Sequence[str], usual: Sequence[str], language: str) -> li
         None, metric="precomputed", linkage="average", distance_threshold=DISTANCE
     )
     clusters = clustering.fit_predict((1 - points @ points.T).clip(0))
+    wordings = unit_rows((has[: len(texts)] * readable).tocsr())
     sizes, groups = np.bincount(clusters), []
     for cluster in np.argsort(-sizes, kind="stable")[:MOST_GROUPS].tolist():
-        inside = clusters == cluster
-        members = worded[inside][np.argsort(-points[inside] @ points[inside].sum(axis=0))]
+        members = worded[clusters == cluster]
+        members = members[np.argsort(-_typicality(wordings[members]), kind="stable")]
         n_using = has[members].sum(axis=0)
         shares = n_using / len(members)
         scores = xlogy(shares, shares / usual_shares) * readable * (n_using > 1)
@@ -61,3 +63,12 @@ def find_groups(texts: Sequence[str], usual: Sequence[str], language: str) -> li
         if best and n_using[best[0]] >= FEWEST_MEMBERS and lifts[best[0]] >= LEAST_LIFT:
             groups.append(Group(tuple(terms.spellings[at] for at in best), (*members.tolist(),)))
     return groups
+
+
+def _typicality(rows: Sparse) -> Floats:
+    """Return each text's likeness to the others, by all its words.
+
+    By the telling words alone, a stray text with just the commonest of them would come first.
+    """
+    likeness: Floats = rows @ rows.sum(axis=0) - (rows * rows).sum(axis=1)
+    return likeness
