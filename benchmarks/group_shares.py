@@ -3,8 +3,9 @@
 python -m benchmarks.group_shares DATA [--runs N]
 
 Each run draws its own labels and checks from airline_tweets, and fits its own model. The rival
-is Wilson's interval from a group's own checks. Two made-up columns try the method where it could
-fail: "shuffled" has no true differences, and "rating" is the true class in half of the rows.
+is Wilson's interval from a group's own checks. Three made-up columns try the method where it could
+fail: "shuffled" has no true differences, "rating" is the true class in half of the rows, and "echo"
+in nearly all.
 """
 
 from pathlib import Path
@@ -24,7 +25,7 @@ from semisup_core.labeling.candidates import suggested_rows
 from semisup_core.project.commands import Commands
 from semisup_core.runtime.workspace import Workspace
 
-COLUMNS = ("airline", "date", "shuffled", "rating")
+COLUMNS = ("airline", "date", "shuffled", "rating", "echo")
 CHECKS = (30, 100, 300)
 RANDOM_LABELS, SUGGESTED_LABELS = 100, 100
 
@@ -34,7 +35,9 @@ def one_run(pool: pd.DataFrame, seed: int, spaces: dict) -> list[dict]:
     rng = np.random.default_rng(seed)
     names, truth = np.unique(pool["label"], return_inverse=True)
     rating = np.where(rng.random(len(pool)) < 0.5, truth, rng.integers(len(names), size=len(pool)))
-    frame = pool.assign(shuffled=rng.permutation(pool["airline"].to_numpy()), rating=rating)
+    echo = np.where(rng.random(len(pool)) < 0.95, truth, rating)
+    shuffled = rng.permutation(pool["airline"].to_numpy())
+    frame = pool.assign(shuffled=shuffled, rating=rating, echo=echo)
     upload = Upload("pool.csv", frame.drop(columns="label").to_csv(index=False).encode())
     records = []
     with TemporaryDirectory() as folder:
@@ -76,7 +79,7 @@ def one_run(pool: pd.DataFrame, seed: int, spaces: dict) -> list[dict]:
 
 def main() -> None:
     parser = data_parser(__doc__)
-    parser.add_argument("--runs", type=int, default=200)
+    parser.add_argument("--runs", type=int, default=100)
     arguments = parser.parse_args()
     pool, spaces = load(arguments.data, "airline_tweets", "pool"), {}
     runs = pd.DataFrame(

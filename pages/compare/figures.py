@@ -1,6 +1,7 @@
 """The screen's charts. Plotly reads HTML in its text, so class names are escaped."""
 
 from collections.abc import Callable
+from datetime import timedelta
 from html import escape
 from typing import Any
 
@@ -9,11 +10,12 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from semisup_core.assessment import NO_DATE, Confusion, Estimate, GroupShare, Share
+from semisup_core.assessment import PERIODS, Confusion, Estimate, GroupShare, GroupShares, Share
 from semisup_core.palette import COLOURS, class_colour
 from semisup_core.project import METHODS
 
 LONGEST_NAME = 28
+DAYS = {"day": 1, "week": 7, "month": 30.436875, "quarter": 91.310625, "year": 365.2425}
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x", "star", "triangle-down")
 # Translucent, so that they suit both themes: mistakes, nothing, right answers.
 _CELL_COLOURS = [
@@ -154,9 +156,9 @@ def shares_figure(shares: list[Share]) -> go.Figure:
 
 
 def groups_figure(entries: list[GroupShare]) -> go.Figure:
-    """A line for each group, on which each class has a point with its interval."""
+    """A band for each group, in which each class has a line with its point and interval."""
     groups = list(dict.fromkeys(entry.group for entry in entries))
-    figure = _points_by_group(entries, groups, along="y")
+    figure = _points_by_group(entries, {group: at for at, group in enumerate(groups)}, along="y")
     for place in range(0, len(groups), 2):
         figure.add_hrect(place - 0.5, place + 0.5, fillcolor="#888888", opacity=0.07, line_width=0)
     figure.update_xaxes(
@@ -167,46 +169,65 @@ def groups_figure(entries: list[GroupShare]) -> go.Figure:
     return figure
 
 
-def periods_figure(entries: list[GroupShare]) -> go.Figure:
-    """A line for each class, through the periods that have rows."""
-    dated = [entry for entry in entries if entry.group != NO_DATE]
-    periods = list(dict.fromkeys(entry.group for entry in dated))
-    figure = _points_by_group(dated, periods, along="x")
-    step = len(periods) // 12 + 1
-    figure.update_xaxes(tickvals=list(range(len(periods)))[::step], ticktext=periods[::step])
+def periods_figure(entries: list[GroupShare], found: GroupShares) -> go.Figure:
+    """A line for each class over time, which breaks where periods have no rows."""
+    per, first = found.per or "day", min(found.starts.values())
+    places = {name: round((day - first).days / DAYS[per]) for name, day in found.starts.items()}
+    dated = [entry for entry in entries if entry.group in places]
+    figure = _points_by_group(dated, places, along="x")
+    n_periods = max(places.values()) + 1
+    ticks = list(range(0, n_periods, n_periods // 12 + 1))
+    # A third of the way in, a day is in its period however long the months before it were.
+    days = (first + timedelta((tick + 0.3) * DAYS[per]) for tick in ticks)
+    figure.update_xaxes(tickvals=ticks, ticktext=[*map(PERIODS[per], days)])
     figure.update_yaxes(tickformat=".0%", rangemode="tozero", title="Share of the period")
     figure.update_layout(height=460)
     return figure
 
 
-def _points_by_group(entries: list[GroupShare], groups: list[str], along: str) -> go.Figure:
-    figure, places = go.Figure(), {group: place for place, group in enumerate(groups)}
-    names = {entry.class_id: entry.name for entry in entries}
+def _points_by_group(entries: list[GroupShare], places: dict[str, int], along: str) -> go.Figure:
+    figure, names = go.Figure(), {entry.class_id: entry.name for entry in entries}
     across, spread = ("x", 0.8) if along == "y" else ("y", 0.3)
     for number, (class_id, name) in enumerate(names.items()):
-        own = [entry for entry in entries if entry.class_id == class_id]
+        own = {places[entry.group]: entry for entry in entries if entry.class_id == class_id}
         aside = spread * ((number + 0.5) / len(names) - 0.5)  # So that no bar hides another.
+        # A point without a share breaks the line.
+        at = sorted({*own, *(place + 1 for place in own if place < max(own))})
+        points = [own.get(place) for place in at]
         bars = {
-            "array": [(entry.high or entry.share) - entry.share for entry in own],
-            "arrayminus": [entry.share - (entry.low or 0) for entry in own],
-            "visible": own[0].low is not None,
+            "array": [e and (e.high or e.share) - e.share for e in points],
+            "arrayminus": [e and e.share - (e.low or 0) for e in points],
+            "visible": entries[0].low is not None,
             "thickness": 1.2,
             "width": 2,
         }
         figure.add_scatter(
             name=_name(name),
-            mode="markers+text" if along == "y" else "lines+markers+text",
+            legendgroup=str(class_id),
+            mode="markers" if along == "y" else "lines+markers",
             line_color=class_colour(class_id),
             marker={"symbol": _SYMBOLS[number % len(_SYMBOLS)], "size": 9},
-            text=[{"higher": "▲", "lower": "▼", None: ""}[entry.differs] for entry in own],
-            textposition="top right",
-            textfont_size=15,
-            hovertext=[f"{_name(e.group)}, {_name(name)}: {e.share:.1%}" for e in own],
+            hovertext=[e and f"{_name(e.group)}, {_name(name)}: {e.share:.1%}" for e in points],
             hoverinfo="text",
             **{
-                along: [places[entry.group] + aside for entry in own],
-                across: [entry.share for entry in own],
+                along: [place + aside for place in at],
+                across: [e and e.share for e in points],
                 f"error_{across}": bars,
+            },
+        )
+        marked = {place: entry for place, entry in own.items() if entry.differs}
+        figure.add_scatter(  # Past the end of its own interval, where no other class is drawn.
+            legendgroup=str(class_id),
+            showlegend=False,
+            mode="text",
+            text=[" ▲ " if entry.differs == "higher" else " ▼ " for entry in marked.values()],
+            textposition="middle right" if along == "y" else "top center",
+            textfont={"size": 13, "color": class_colour(class_id)},
+            cliponaxis=False,
+            hoverinfo="skip",
+            **{
+                along: [place + aside for place in marked],
+                across: [entry.high for entry in marked.values()],
             },
         )
     legend = {"orientation": "h", "y": 1, "yanchor": "bottom"}

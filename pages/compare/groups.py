@@ -63,9 +63,9 @@ def show_group_shares(status: Status[GroupShares]) -> None:
         st.container(height=600, border=False).caption(":material/hourglass_top: Counting…")
         return
     if found.overall.corrected:
-        st.caption(f"{found.caption} {found.overall.caption}")
+        st.caption(f"{found.caption} {found.overall.method}")
     else:
-        st.warning(f"{found.overall.caption} {found.caption}", icon=":material/warning:")
+        st.warning(f"{found.overall.method} {found.caption}", icon=":material/warning:")
         link_to("Label", "Label some checks")
     chart, numbers = st.columns(2, gap="large")
     with chart:
@@ -102,6 +102,6 @@ def _show_chart(found: GroupShares) -> None:
     groups = list(dict.fromkeys(entry.group for entry in found.entries))
     shown = set(groups if found.per else groups[:MOST_GROUPS])
     entries = [entry for entry in found.entries if entry.name in names and entry.group in shown]
-    draw((periods_figure if found.per else groups_figure)(entries), "compare_groups")
+    draw(periods_figure(entries, found) if found.per else groups_figure(entries), "compare_groups")
     if len(shown) < len(groups):
         st.caption(f"The first {MOST_GROUPS} groups. The table has them all.")

@@ -1,6 +1,7 @@
 """Class shares in each group of a column, or in each period of its dates."""
 
 from dataclasses import dataclass, replace
+from datetime import date
 
 import numpy as np
 from scipy.stats import false_discovery_control
@@ -9,6 +10,7 @@ from semisup_core.arrays import Floats, Ints
 from semisup_core.assessment.groups import Groups
 from semisup_core.assessment.shares import MIN_CHECKS, Shares, class_shares, questions, sample_of
 from semisup_core.assessment.statistics.group_shares import (
+    Counts,
     Rows,
     draw_counts,
     leads_over_the_rest,
@@ -54,6 +56,8 @@ class GroupShares:
     entries: list[GroupShare]
     """Group by group, with the classes in the order of `overall`."""
     overall: Shares
+    starts: dict[str, date]
+    """The first day of each period, if the groups are periods."""
 
     @property
     def title(self) -> str:
@@ -83,7 +87,7 @@ def group_shares(fit: AnyFit, groups: Groups) -> GroupShares:
     entries.sort(key=lambda entry: (places[entry.group], ranks[entry.class_id]))
     adjusted = false_discovery_control([entry.p_value for entry in entries]).tolist()
     entries = [replace(entry, p_value=p) for entry, p in zip(entries, adjusted, strict=True)]
-    return GroupShares(groups.column, groups.per, entries, overall)
+    return GroupShares(groups.column, groups.per, entries, overall, groups.starts)
 
 
 def _without_rare_values(groups: Groups) -> Groups:
@@ -118,27 +122,27 @@ def _shares(
     sizes = np.bincount(codes[counted]).astype(float)
     known = tally(read, labels.classes[read])
     guessed = tally(unread, scores.answers[corpus.rows[unread]])
-    draws = [column[None] for column in guessed.T]
+    counts = [Counts(column[None], column, column) for column in guessed.T]
     if is_corrected := len(unread) and len(checks) >= MIN_CHECKS:
         pairs = np.column_stack([codes[unread], corpus.rows[unread]])
         texts, n_copies = np.unique(pairs, axis=0, return_counts=True)
         columns = dict(zip(scores.classes.tolist(), scores.probabilities.T, strict=True))
         for at, entry in enumerate(wanted):
             chances = columns.get(entry.class_id, np.zeros(corpus.n_rows))
-            draws[at] = draw_counts(
+            counts[at] = draw_counts(
                 Rows(texts[:, 0], chances[texts[:, 1]], n_copies * 1.0),
                 Rows(codes[checks].clip(max=n_groups - 1), chances[corpus.rows[checks]], weights),
                 labels.classes[checks] == entry.class_id,
                 n_groups,
             )
         totals = np.array([each.share for each in wanted]) * sizes.sum() - known.sum(axis=0)
-        guessed = _fitted(draws, np.bincount(codes[unread], minlength=n_groups) * 1.0, totals)
+        guessed = _fitted(counts, np.bincount(codes[unread], minlength=n_groups) * 1.0, totals)
 
     entries, has_interval = [], is_corrected or not len(unread)
     for at, entry in enumerate(wanted):
-        counts, shares = known[:, at] + draws[at], (known[:, at] + guessed[:, at]) / sizes
-        lows, highs = np.quantile(counts / sizes, [0.025, 0.975], axis=0)
-        leads, p_values = leads_over_the_rest(counts, sizes)
+        parts = guessed[:, at], counts[at].lows, counts[at].highs
+        shares, lows, highs = ((known[:, at] + part) / sizes for part in parts)
+        leads, p_values = leads_over_the_rest(known[:, at] + counts[at].draws, sizes)
         entries += [
             GroupShare(
                 group=groups.names[code],
@@ -156,10 +160,10 @@ def _shares(
     return entries
 
 
-def _fitted(draws: list[Floats], n_unread: Floats, totals: Floats) -> Floats:
+def _fitted(counts: list[Counts], n_unread: Floats, totals: Floats) -> Floats:
     """Return the unread rows by group and class, so that they add up both ways."""
-    means = np.column_stack([each.mean(axis=0) for each in draws])
-    if len(draws) == 1:  # One class against the rest.
+    means = np.column_stack([each.draws.mean(axis=0) for each in counts])
+    if len(counts) == 1:  # One class against the rest.
         means = np.column_stack([means, n_unread - means[:, 0]])
         totals = np.append(totals, n_unread.sum() - totals)
-    return raked(means.clip(0), n_unread, totals.clip(0))[:, : len(draws)]
+    return raked(means.clip(0), n_unread, totals.clip(0))[:, : len(counts)]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 
 import numpy as np
@@ -29,6 +29,13 @@ PERIODS: dict[str, Callable[[date], str]] = {
     "year": lambda day: str(day.year),
 }
 """What each kind of period is called. A week goes by its Monday."""
+_FIRST_DAYS: dict[str, Callable[[date], date]] = {
+    "day": lambda day: day,
+    "week": lambda day: day - timedelta(day.weekday()),
+    "month": lambda day: day.replace(day=1),
+    "quarter": lambda day: day.replace(month=day.month - (day.month - 1) % 3, day=1),
+    "year": lambda day: day.replace(month=1, day=1),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +47,8 @@ class Groups:
     """Each position's index in `names`, or -1 for test and background documents."""
     per: str | None = None
     """The kind of period, for a column of dates."""
+    starts: dict[str, date] = field(default_factory=dict)
+    """The first day of each period."""
 
 
 def side_columns(workspace: Workspace) -> list[str]:
@@ -85,11 +94,12 @@ def groups_by(
     def group() -> Groups:
         cells = cells_in(workspace, corpus, column)
         cells = [cells[position] for position in np.flatnonzero(corpus.is_example).tolist()]
-        period = None
+        period, starts = None, {}
         if dates := read_dates(column, cells, day_first):
             period = per or _usual_period({*filter(None, dates)})
             called = {day: PERIODS[period](day) if day else NO_DATE for day in set(dates)}
             values = [called[day] for day in dates]
+            starts = {name: _FIRST_DAYS[period](day) for day, name in called.items() if day}
             names = sorted(set(values), key=lambda name: (name == NO_DATE, name))
         elif per:
             raise SemisupError(
@@ -101,7 +111,7 @@ def groups_by(
         numbers = {name: number for number, name in enumerate(names)}
         codes = np.full(len(corpus), -1)
         codes[corpus.is_example] = [numbers[value] for value in values]
-        return Groups(column, names, codes, period)
+        return Groups(column, names, codes, period, starts)
 
     return corpus.memo.get(("groups", column, per, day_first), group)
 

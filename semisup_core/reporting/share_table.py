@@ -37,4 +37,4 @@ def share_table(
         | {"high": one.high, "rows": one.n_rows, "differs": one.differs}
         for one in found.entries
     ]
-    return ShareTable(rows, f"{found.overall.caption} {found.caption}")
+    return ShareTable(rows, f"{found.overall.method} {found.caption}")

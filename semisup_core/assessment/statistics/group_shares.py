@@ -4,6 +4,10 @@ This is small-area estimation with a logistic mixed model (Rao and Molina, 2015,
 log-odds that a row has the class are the classifier's times a slope, plus its group's intercept.
 The intercepts scatter about a common one, so all checks tell how the classifier leans, and a
 group's own tell how it leans there. The posterior is worked out on a grid, and then drawn from.
+
+Borrowing is right for most groups, and wrong for one that is unlike the rest, such as a star
+rating. So each group also gets an interval from its own checks alone. That is Jeffreys' interval,
+narrowed by what the classifier knows of the rows. The interval that is given spans both.
 """
 
 from dataclasses import dataclass
@@ -15,6 +19,8 @@ from scipy.stats import hypergeom
 from semisup_core.arrays import Bools, Floats, Ints
 
 N_DRAWS = 2000
+_OWN_TAIL = 0.02
+"""Under 2.5%, since Jeffreys' interval falls a little short with a handful of checks."""
 
 _STEP = 0.1
 _ODDS = np.linspace(-7, 7, 57)
@@ -43,8 +49,18 @@ class Rows:
         return counts.reshape(n_groups, -1).astype(float)
 
 
-def draw_counts(unread: Rows, checked: Rows, truth: Bools, n_groups: int) -> Floats:
-    """Return draws (down) of how many unread rows have the class in each group (across)."""
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """How many unread rows have the class in each group."""
+
+    draws: Floats
+    """A row for each draw from the posterior."""
+    lows: Floats
+    highs: Floats
+
+
+def draw_counts(unread: Rows, checked: Rows, truth: Bools, n_groups: int) -> Counts:
+    """Return the unread rows that have the class, given which of the `checked` ones do."""
     rng = np.random.default_rng(0)
     base = logit(np.clip(np.average(unread.probabilities, weights=unread.weights), 1e-3, 1 - 1e-3))
     # By bin, slope and intercept.
@@ -61,22 +77,39 @@ def draw_counts(unread: Rows, checked: Rows, truth: Bools, n_groups: int) -> Flo
     evidence = np.log(np.tensordot(likelihood, kernel, (2, 2)) + 1e-300).sum(axis=0)
     prior = np.log(_SCATTER_PRIOR)[:, None] - (_CENTRES / _CENTRE_SPREAD) ** 2 / 2
     drawn = rng.choice(evidence.size, N_DRAWS, p=softmax(evidence + prior).ravel())
-    slopes, scatters, centres = np.unravel_index(drawn, evidence.shape)
+    distinct, which = np.unique(drawn, return_inverse=True)
+    of_distinct, scatters, centres = np.unravel_index(distinct, evidence.shape)
+    slopes = of_distinct[which]
 
     histogram, priors = unread.histogram(n_groups, unread.weights), kernel[scatters, centres]
     expected, sizes = np.tensordot(histogram, expit(odds), 1), histogram.sum(axis=1)
     squares = np.bincount(unread.groups, unread.weights**2, n_groups)
-    counts = np.zeros((N_DRAWS, n_groups))
-    for group in np.flatnonzero(sizes):
-        below = np.cumsum(priors * likelihood[group, slopes], axis=1)
-        at = (below < rng.random((N_DRAWS, 1)) * below[:, -1:]).sum(axis=1)
+    hits, misses = (np.bincount(checked.groups, worth * part, n_groups) for part in (truth, ~truth))
+
+    def draw(group: int, posteriors: Floats, rows: Ints) -> Floats:
+        """Return counts, each for an intercept that is drawn from one row of `posteriors`."""
+        below = np.cumsum(posteriors + 1e-300, axis=1)
+        joined = (below / below[:, -1:] + np.arange(len(below))[:, None]).ravel()
+        at = np.searchsorted(joined, rows + rng.random(N_DRAWS)) % len(_INTERCEPTS)
         steps = np.gradient(expected[group], axis=1)[slopes, at]
         means = expected[group, slopes, at] + steps * rng.uniform(-0.5, 0.5, N_DRAWS)
         # The rows are themselves a finite draw, in which copies of a text go together.
         n_texts = round(sizes[group] ** 2 / squares[group])
         rates = np.clip(means / sizes[group], 0, 1)
-        counts[:, group] = rng.binomial(n_texts, rates) * sizes[group] / n_texts
-    return counts
+        counts: Floats = rng.binomial(n_texts, rates) * sizes[group] / n_texts
+        return counts
+
+    draws, own = np.zeros((N_DRAWS, n_groups)), np.zeros((2, n_groups))
+    for group in np.flatnonzero(sizes).tolist():
+        draws[:, group] = draw(group, priors * likelihood[group, of_distinct], which)
+        angles = np.arcsin(np.sqrt(np.clip(expected[group] / sizes[group], 0, 1)))
+        alone = draw(group, np.gradient(angles, axis=1).clip(0) * likelihood[group], slopes)
+        own[:, group] = np.quantile(alone, [_OWN_TAIL, 1 - _OWN_TAIL])
+    lows, highs = np.quantile(draws, [0.025, 0.975], axis=0)
+    # A class that a group's checks never showed may be missing from it altogether.
+    lows = np.where(hits < 0.5, 0, np.minimum(lows, own[0]))
+    highs = np.where(misses < 0.5, sizes, np.maximum(highs, own[1]))
+    return Counts(draws, lows, highs)
 
 
 def raked(counts: Floats, group_totals: Floats, class_totals: Floats) -> Floats:
