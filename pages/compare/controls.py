@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from semisup_core.assessment import Basis, available_bases, best_basis
+from semisup_core.assessment import Basis, holdouts
 from semisup_core.project import METHODS, State
 
 CHOSEN_BASIS = "compare_basis"
@@ -26,8 +26,9 @@ def choose_method() -> str:
 
 def choose_basis(state: State) -> Basis | None:
     """The best that the project has, until the user chooses another."""
-    best = best_basis(state)
-    bases = [basis for basis in available_bases(state) if basis in (Basis.CHECKS, Basis.TEST, best)]
+    found = holdouts(state)
+    best = next(iter(found), None)
+    bases = [each for each in Basis if each in found and each in (Basis.CHECKS, Basis.TEST, best)]
     if len(bases) < 2:
         return best
     chosen = st.session_state.get(CHOSEN_BASIS)

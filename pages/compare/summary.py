@@ -20,7 +20,7 @@ def show_accuracy(score: Score, state: State) -> None:
         f"<strong>{f'Rough {estimate.measure}' if rough else estimate.title}, likely between "
         f"{estimate.low:.0%} and {estimate.high:.0%}</strong><br>"
         f"<small>{score.method.title}, from {counted(score.n_labels, 'label')}. "
-        f"Measured on {basis.counted(estimate.n)}.</small></div></div>"
+        f"Measured on {estimate.rests_on}.</small></div></div>"
     )
     notes = score.caveats
     if state.multi_label:

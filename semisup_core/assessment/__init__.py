@@ -4,8 +4,8 @@ from semisup_core.assessment.agreement import Agreement, NoOverlapError, agreeme
 from semisup_core.assessment.comparison import RIVALS, Score, contenders
 from semisup_core.assessment.cooccurrence import ClassPair
 from semisup_core.assessment.group_shares import GroupShare, GroupShares
-from semisup_core.assessment.groups import NO_DATE, PERIODS, Groups
-from semisup_core.assessment.holdout import available_bases, best_basis
+from semisup_core.assessment.groups import PERIODS, Groups
+from semisup_core.assessment.holdout import holdouts
 from semisup_core.assessment.novelty import has_later_file, novelty_in
 from semisup_core.assessment.outcomes import ClassOutcome, SetOutcome
 from semisup_core.assessment.progress import contributions

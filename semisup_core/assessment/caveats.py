@@ -1,13 +1,10 @@
 """What a reader should know before trusting a figure."""
 
-import numpy as np
-
 from semisup_core.assessment.holdout import ENOUGH_CHECKS, Holdout
 from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.models.fit import teaching_positions
-from semisup_core.store.corpus import text_key
 from semisup_core.store.state import State
-from semisup_core.wording import counted
+from semisup_core.wording import counted, listed
 
 ENOUGH_OF_A_CLASS = 5
 
@@ -18,6 +15,10 @@ def caveats(holdout: Holdout, state: State) -> list[str]:
         Basis.TEST: _about_test,
         Basis.CROSS_VALIDATION: _about_folds,
     }[holdout.basis](holdout, state)
+    if holdout.n_incomplete:
+        notes.append(f"Left out, since a class is unknown for them: {holdout.n_incomplete:,}.")
+    if newer := [one.name for one in state.classes.by_name if one.id not in holdout.names]:
+        notes.append(f"Not measured until {ENOUGH_CHECKS} newer checks are in: {listed(newer)}.")
     taught, sizes = state.class_sizes(teaching_positions(state)), holdout.class_sizes()
     hinted = {entry.id for entry in state.classes.by_id.values() if entry.keywords is not None}
     if n_unseen := sum(n for id_, n in sizes.items() if not taught.get(id_) and id_ not in hinted):
@@ -49,11 +50,9 @@ def _about_checks(holdout: Holdout, state: State) -> list[str]:
 
 
 def _about_test(holdout: Holdout, state: State) -> list[str]:
-    keys = np.array([text_key(string) for string in holdout.strings], np.int64)
-    n_seen = np.count_nonzero(np.isin(keys, state.corpus.text_keys[teaching_positions(state)]))
-    if not n_seen:
+    if not holdout.n_taught:
         return []
-    return [f"Test documents that the methods also learned from, which flatters them: {n_seen:,}."]
+    return [f"Test documents left out, since the methods learn from them: {holdout.n_taught:,}."]
 
 
 def _about_folds(holdout: Holdout, state: State) -> list[str]:

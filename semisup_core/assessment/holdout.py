@@ -1,7 +1,11 @@
-"""The documents that accuracy is measured on, with their true classes."""
+"""The documents that figures are measured on, with their true classes.
+
+`qualified` decides what counts as evidence, and every holdout has been through it.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -14,14 +18,18 @@ from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.errors import SemisupError
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Table
+from semisup_core.models.fit import teaching_positions
 from semisup_core.models.fitting import AnyFit
 from semisup_core.models.scores import MultiScores
 from semisup_core.space.views import Texts
-from semisup_core.store.corpus import Role
+from semisup_core.store.corpus import Role, text_key
 from semisup_core.store.log import NONE
 from semisup_core.store.state import State
+from semisup_core.wording import counted
 
 ENOUGH_CHECKS = 30
+AMPLE_CHECKS = 400
+"""So many measure any accuracy to ±5 points, and take the place of a test file of any size."""
 
 Predicted = NDArray[Any]
 """A class id for each document or, with several classes, whether each class applies."""
@@ -37,13 +45,19 @@ class Holdout:
     """Every class's name, by id."""
     source: Ints | Texts
     """The documents: rows of the corpus, or texts from outside it."""
+    scope: str = ""
+    """What the documents don't cover, as the end of "measured on 40 random checks"."""
+    n_taught: int = 0
+    """The documents that were left out because the models learn from their text."""
+    n_incomplete: int = 0
+    """Those that were left out because a class is unknown for them."""
 
     @classmethod
     def at(cls, positions: Ints, basis: Basis, state: State) -> "Holdout":
         strings = [state.corpus.texts[position] for position in positions.tolist()]
         names, truth = _names(state), state.labels.classes[positions]
         if state.multi_label:
-            truth = state.answers.of(positions, np.array([*names], np.int64))
+            truth = state.unbiased_answers.of(positions, np.array([*names], np.int64))
         return cls(basis, strings, truth, names, state.corpus.rows[positions])
 
     def __len__(self) -> int:
@@ -52,6 +66,17 @@ class Holdout:
     @property
     def class_ids(self) -> Ints:
         return np.array([*self.names], np.int64)
+
+    @property
+    def rests_on(self) -> str:
+        return self.basis.counted(len(self)) + self.scope
+
+    def take(self, chosen: Bools) -> "Holdout":
+        if chosen.all():
+            return self
+        at = np.flatnonzero(chosen)
+        strings = [self.strings[index] for index in at.tolist()]
+        return replace(self, strings=strings, truth=self.truth[at], source=self.source.take(at))
 
     def texts_for(self, fit: AnyFit) -> Texts:
         source = self.source
@@ -67,8 +92,9 @@ class Holdout:
 
     def judge(self, predicted: Predicted) -> Outcome:
         if self.truth.ndim == 1:
-            return ClassOutcome(self.basis, self.truth, predicted)
-        return SetOutcome(self.basis, self.class_ids, self.truth.astype(np.int8), predicted)
+            return ClassOutcome(self.basis, self.truth, predicted, self.scope)
+        truth = self.truth.astype(np.int8)
+        return SetOutcome(self.basis, self.class_ids, truth, predicted, self.scope)
 
     def class_sizes(self) -> dict[int, int]:
         """Return how many of the documents have each class, by its id."""
@@ -76,64 +102,121 @@ class Holdout:
         return dict(zip(self.names, has.sum(axis=0).tolist(), strict=True))
 
 
-def available_bases(state: State, *, rough: bool = True) -> list[Basis]:
-    """Return what accuracy can be measured on. Cross-validation counts only if `rough`."""
+def qualified(holdout: Holdout, keys: Ints, state: State, *, whole: bool = False) -> Holdout:
+    """Return the part of a holdout that counts as evidence. `keys` are its texts' keys.
+
+    A document counts if no model learns from its text, and if its answer is known. With several
+    classes, that means every class. While few documents know a late class, the others count for
+    the older classes instead, unless the figure is about `whole` answers.
+    """
+    is_taught = np.zeros(len(holdout), bool)
+    if holdout.basis == Basis.TEST:  # A check never teaches, nor does a fold teach its own fit.
+        is_taught = np.isin(keys, state.corpus.text_keys[teaching_positions(state)])
+    holdout = replace(holdout.take(~is_taught), n_taught=int(is_taught.sum()))
+    if holdout.truth.ndim == 1:
+        return holdout
+    is_known = holdout.truth != UNKNOWN
+    measured = np.ones(is_known.shape[1], bool)
+    if not whole and is_known.all(axis=1).sum() < min(ENOUGH_CHECKS, len(holdout) / 2):
+        # Of the oldest classes, as many as give the most known answers.
+        by_age = np.argsort(-is_known.sum(axis=0), kind="stable")
+        n_rows = np.logical_and.accumulate(is_known[:, by_age], axis=1).sum(axis=0)
+        measured[by_age[np.argmax(n_rows * np.arange(1, len(by_age) + 1)) + 1 :]] = False
+    counts, n_newer = is_known[:, measured].all(axis=1), int((~measured).sum())
+    return replace(
+        holdout.take(counts),
+        truth=holdout.truth[counts][:, measured],
+        names=dict(compress(holdout.names.items(), measured)),
+        scope=holdout.scope + (f", without {counted(n_newer, 'newer class')}" if n_newer else ""),
+        n_incomplete=int((~counts).sum()),
+    )
+
+
+def answered_checks(state: State) -> Ints:
+    """Return the positions of the checks that are evidence on the one class that `state` asks."""
+    answered = state.checks.answered
+    if state.asked_class is None:
+        return answered
+    ticks = state.whole.unbiased_answers.of(answered, np.array([state.asked_class]))
+    return np.extract(ticks[:, 0] != UNKNOWN, answered)
+
+
+def holdouts(state: State, *, rough: bool = True, whole: bool = False) -> dict[Basis, Holdout]:
+    """Return what figures can be measured on, the best first. Folds count only if `rough`.
+
+    The checks are best, since they are a sample of the corpus, once they are as many as the rest.
+    """
     bases = [basis for basis in Basis if rough or basis != Basis.CROSS_VALIDATION]
-    return [basis for basis in bases if len(_positions(basis, state))]
+    found = {basis: each for basis in bases if len(each := _holdout(basis, state, whole))}
+    wanted = min(len(found[Basis.TEST]), AMPLE_CHECKS) if Basis.TEST in found else ENOUGH_CHECKS
+    if len(found) > 1 and 0 < len(found.get(Basis.CHECKS, ())) < wanted:
+        found[Basis.CHECKS] = found.pop(Basis.CHECKS)
+    return found
 
 
-def best_basis(
-    state: State, *, rough: bool = True, enough_checks: int = ENOUGH_CHECKS
-) -> Basis | None:
-    """Return the checks once there are enough and, until then, whatever else there is."""
-    bases = available_bases(state, rough=rough)
-    if len(bases) > 1 and 0 < len(state.checks.answered) < enough_checks:
-        return bases[1]
-    return next(iter(bases), None)
+def available_bases(state: State, *, rough: bool = True) -> list[Basis]:
+    return [*holdouts(state, rough=rough)]
+
+
+def best_basis(state: State, *, rough: bool = True) -> Basis | None:
+    return next(iter(holdouts(state, rough=rough)), None)
 
 
 def holdout_on(basis: Basis | None, state: State) -> Holdout:
-    if basis is None or not len(positions := _positions(basis, state)):
-        raise SemisupError(
-            "There is nothing to measure accuracy on. Label some random checks (on the Label "
-            "screen, or from `suggest_checks`), or add a test file of labeled texts."
-        )
-    holdout = Holdout.at(positions, basis, state)
-    if basis != Basis.TEST:
-        return holdout
-    # Kept, so that they are weighted and encoded once and not for each fit.
-    key = "test texts", positions.tobytes()
-    return replace(holdout, source=state.corpus.memo.get(key, lambda: Texts(holdout.strings)))
+    return _required(_holdout(basis or Basis.TEST, state))
 
 
 def holdout_of(table: Table, state: State) -> Holdout:
     """Return a test file that stays outside the project. Classes that only it has get spare ids."""
-    given = [name for row in table.rows for name in row.names or ()]
+    rows = [row for row in table.rows if row.names is not None]
+    given = [name for row in rows for name in row.names or ()]
     names, ids = _names(state), {}
     for key, label in {class_key(label): label for label in reversed(given)}.items():
-        known = state.classes.id_in_file(label)
-        ids[key] = state.classes.next_id + len(names) if known == NONE else known
+        class_id = state.classes.id_in_file(label)
+        ids[key] = state.classes.next_id + len(names) if class_id == NONE else class_id
         names.setdefault(ids[key], label)
-    strings = [row.text for row in table.rows]
-    if not state.multi_label:
+    strings = [row.text for row in rows]
+    if state.multi_label:
+        columns = {class_id: column for column, class_id in enumerate(names)}
+        truth = np.full((len(rows), len(names)), NO)
+        for index, row in enumerate(rows):
+            for tick, labels in ((UNKNOWN, row.unknown), (YES, row.names or ())):
+                known = (ids.get(class_key(one), state.classes.id_in_file(one)) for one in labels)
+                truth[index, [columns[each] for each in known if each != NONE]] = tick
+    else:
         truth = np.array([ids[class_key(label)] for label in given])
-        return Holdout(Basis.TEST, strings, truth, names, Texts(strings))
-    columns = {class_id: column for column, class_id in enumerate(names)}
-    truth = np.full((len(strings), len(names)), NO)
-    for index, row in enumerate(table.rows):
-        for tick, labels in ((UNKNOWN, row.unknown), (YES, row.names or ())):
-            known_ids = (ids.get(class_key(one), state.classes.id_in_file(one)) for one in labels)
-            truth[index, [columns[each] for each in known_ids if each != NONE]] = tick
-    return Holdout(Basis.TEST, strings, truth, names, Texts(strings))
+    holdout = Holdout(Basis.TEST, strings, truth, names, Texts(strings))
+    return _required(qualified(holdout, np.array([*map(text_key, strings)], np.int64), state))
+
+
+def _required(holdout: Holdout) -> Holdout:
+    if len(holdout):
+        return holdout
+    why = ", since the test texts are all labeled texts too" if holdout.n_taught else ""
+    raise SemisupError(
+        f"There is nothing to measure accuracy on{why}. Label some random checks (on the Label "
+        "screen, or from `suggest_checks`), or add a test file of other labeled texts."
+    )
 
 
 def _names(state: State) -> dict[int, str]:
     return {entry.id: entry.name for entry in state.classes.by_id.values()}
 
 
-def _positions(basis: Basis, state: State) -> Ints:
+def _holdout(basis: Basis, state: State, whole: bool = False) -> Holdout:
+    corpus = state.corpus
     if basis == Basis.CHECKS:
-        return state.checks.answered
-    if basis == Basis.TEST:
-        return np.flatnonzero((state.corpus.roles == Role.TEST) & state.labels.present)
-    return folds_of(state).scored
+        positions = answered_checks(state)
+    elif basis == Basis.TEST:
+        positions = np.flatnonzero((corpus.roles == Role.TEST) & state.labels.present)
+    else:
+        positions = folds_of(state).scored
+    holdout = Holdout.at(positions, basis, state)
+    if basis == Basis.CHECKS and state.checks.n_not_covered:
+        holdout = replace(holdout, scope=" of the earlier files")
+    holdout = qualified(holdout, corpus.text_keys[positions], state, whole=whole)
+    if basis != Basis.TEST:
+        return holdout
+    # Kept, so that they are weighted and encoded once and not for each fit.
+    key = "test texts", *holdout.strings
+    return replace(holdout, source=corpus.memo.get(key, lambda: Texts(holdout.strings)))

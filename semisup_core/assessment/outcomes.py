@@ -1,6 +1,6 @@
 """A method's predictions beside the truth, with one class for a document or with several."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import cast
 
@@ -18,10 +18,11 @@ class ClassOutcome:
     basis: Basis
     truth: Ints
     predicted: Ints
+    scope: str = ""
 
     @cached_property
     def estimate(self) -> Estimate:
-        return estimate_of(self.predicted == self.truth, self.basis)
+        return replace(estimate_of(self.predicted == self.truth, self.basis), scope=self.scope)
 
     @cached_property
     def confusion(self) -> Confusion:
@@ -46,6 +47,7 @@ class SetOutcome:
     class_ids: Ints
     truth: Ticks
     predicted: Bools
+    scope: str = ""
 
     @cached_property
     def tally(self) -> Tally:
@@ -54,7 +56,9 @@ class SetOutcome:
     @cached_property
     def estimate(self) -> Estimate:
         f1 = self.tally.micro_f1()
-        return Estimate(f1.value, f1.low, f1.high, len(self.truth), self.basis, MICRO_F1)
+        return Estimate(
+            f1.value, f1.low, f1.high, len(self.truth), self.basis, MICRO_F1, self.scope
+        )
 
     @cached_property
     def macro_f1(self) -> Interval:

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from semisup_core.arrays import UNKNOWN, YES, Bools, Floats, Ints
-from semisup_core.assessment.holdout import Holdout, best_basis, holdout_on
+from semisup_core.arrays import YES, Bools, Floats, Ints
+from semisup_core.assessment.holdout import Holdout, holdout_on, holdouts
+from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.assessment.statistics.intervals import wilson
 from semisup_core.errors import SemisupError
 from semisup_core.methods.sampling import at_most
@@ -86,18 +87,19 @@ class Deployed:
 
     @cached_property
     def holdout(self) -> Holdout | None:
-        basis = best_basis(self.fit.state, rough=False)
-        return holdout_on(basis, self.fit.state) if basis else None
+        return next(iter(holdouts(self.fit.state, rough=False, whole=True).values()), None)
 
     @cached_property
     def evidence(self) -> Evidence:
         if (holdout := self.holdout) is None:
+            if len(self.fit.state.checks.answered):
+                return replace(NO_EVIDENCE, rests_on="checks that are older than the newest class")
             return NO_EVIDENCE
         texts, confidences, right = self._judged
         familiarity = self.familiarity.of(texts, self.fit.predictor)
         # An unfamiliar text is never answered, so it takes no part in any cut.
         counted = confidences * (familiarity >= UNFAMILIAR)
-        return Evidence.of(counted, right, holdout.basis.counted(len(holdout)))
+        return Evidence.of(counted, right, holdout.rests_on, grows=holdout.basis == Basis.CHECKS)
 
     def bins(self) -> list[Bin]:
         """Return the reliability plot's points, each of equally many documents."""
@@ -133,7 +135,7 @@ class Deployed:
         texts, truth = holdout.texts_for(self.fit), holdout.truth
         right = holdout.predicted_by(self.fit) == truth
         if truth.ndim > 1:
-            right = (right | (truth == UNKNOWN)).all(axis=1)
+            right = right.all(axis=1)
         return texts, self.fit.score(texts).confidences, right
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from semisup_core.arrays import Bools, Floats, Ints
 from semisup_core.assessment.cooccurrence import ClassPair, class_pairs
+from semisup_core.assessment.holdout import answered_checks
 from semisup_core.assessment.statistics.shares import Guesses, corrected_shares
 from semisup_core.models.fit import Fit
 from semisup_core.models.fitting import AnyFit
@@ -50,11 +51,20 @@ class Shares:
 
     @property
     def caption(self) -> str:
-        overlap = " A row can have several classes or none, so the shares don't add up to 100%."
-        return self._method + overlap * (self.pairs is not None)
+        is_unmoved = all(abs(entry.share - entry.predicted) < 1e-9 for entry in self.classes)
+        if self.corrected and self.n_known < self.n_rows and is_unmoved:
+            lean = "The checks show no lean towards any class beyond chance, so none has moved."
+            return f"{self.method} {lean}"
+        return self.method
 
     @property
-    def _method(self) -> str:
+    def method(self) -> str:
+        """How the shares were counted, which is also true of those of a group."""
+        overlap = "A row can have several classes or none, so the shares don't add up to 100%."
+        return self._counting if self.pairs is None else f"{self._counting} {overlap}"
+
+    @property
+    def _counting(self) -> str:
         n_unread = self.n_rows - self.n_known
         if not n_unread:
             return f"Counted from the labels of all {self.n_rows:,} rows."
@@ -74,10 +84,6 @@ class Shares:
                 "copies, or had their label before they were drawn)"
             )
         caption = f"{counted}, corrected by {checks}. Intervals are 95%."
-        if all(abs(entry.share - entry.predicted) < 1e-9 for entry in self.classes):
-            caption += (
-                " The checks show no lean towards any class beyond chance, so none has moved."
-            )
         if self.n_left_out:
             caption += (
                 f" Another {self.n_left_out:,} rows are left out until the checks catch up with "
@@ -103,11 +109,12 @@ def questions(fit: AnyFit) -> Iterator[tuple[State, Scores[np.integer]]]:
         yield fit.state, fit.scores
         return
     columns = dict(zip(fit.class_ids.tolist(), fit.scores.probabilities.T, strict=True))
+    cuts = {} if (own := fit.scores.thresholds) is None else dict(zip(columns, own, strict=True))
     for class_id in fit.state.classes.by_id:
         question = fit.state.about(class_id)
         yes = columns.get(class_id, np.zeros(question.corpus.n_rows))
-        class_ids = np.array([class_id, question.rest.id])
-        yield question, Scores(np.column_stack([yes, 1 - yes]), class_ids)
+        class_ids, cut = np.array([class_id, question.rest.id]), cuts.get(class_id, 0.5)
+        yield question, Scores(np.column_stack([yes, 1 - yes]), class_ids, np.array([cut, 1 - cut]))
 
 
 def sample_of(state: State) -> tuple[Bools, Ints, Floats]:
@@ -151,7 +158,7 @@ def _shares(state: State, scores: Scores[np.integer]) -> Shares:
     classes.sort(key=lambda entry: (-entry.share, entry.name))
     n_left_out = int(corpus.is_example.sum()) - n_rows
     return Shares(
-        classes, n_rows, int(known.sum()), len(checks), len(state.checks.answered), n_left_out
+        classes, n_rows, int(known.sum()), len(checks), len(answered_checks(state)), n_left_out
     )
 
 
@@ -164,7 +171,7 @@ def _blind_checks(state: State) -> tuple[Ints, Floats]:
     asks = log.where(Kind.ASK)
     first_asked = np.full(corpus.n_rows + 1, len(log))
     np.minimum.at(first_asked, corpus.rows_of_keys(log["text_key"][asks]), asks)
-    answered = checks.answered
+    answered = answered_checks(state)
     later = labels.order[answered] > first_asked[corpus.rows[answered]]
     blind = answered[later | (labels.sources[answered] == Source.CHECK)]
     blind = blind[np.unique(corpus.rows[blind], return_index=True)[1]]

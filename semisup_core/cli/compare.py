@@ -104,7 +104,7 @@ def _as_lines(standings: "Standings") -> list[str]:
     ]
     heading = (
         f"Learned from {counted(standings.scores[0].n_labels, 'label')}. Measured on "
-        f"{standings.holdout.basis.counted(len(standings.holdout))}. In brackets: 95% intervals."
+        f"{standings.holdout.rests_on}. In brackets: 95% intervals."
     )
     notes = [fill(remark, WIDTH) for remark in (*standings.notes, FLATTERY)]
     return [heading, "", *aligned(rows), "", "About auto:", *findings, "", *notes]

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from semisup_core.arrays import Floats, Ints
-from semisup_core.assessment.holdout import available_bases, holdout_on
+from semisup_core.assessment.holdout import holdouts
 from semisup_core.explanation.explaining import Pair
 from semisup_core.models.fit import Fit
 from semisup_core.space.views import Texts
@@ -70,7 +70,7 @@ def find_cases(pair: Pair) -> Cases:
     fit = pair.with_background
     training, state = fit.training, fit.state
     rows = np.sort(np.random.default_rng(0).permutation(training.unlabeled)[:MAX_UNLABELED])
-    known = [holdout_on(basis, state) for basis in available_bases(state, rough=False)]
+    known = holdouts(state, rough=False).values()
     strings = [text for answers in known for text in answers.strings]
     batches = [batch for batch in (Texts(strings), training.space.texts.take(rows)) if len(batch)]
     texts = [text for batch in batches for text in batch.strings]

@@ -58,11 +58,11 @@ def test_the_figure_moves_from_folds_to_test_to_checks(workspace, truth, tickets
     texts, labels = tickets(20, seed=2)
     add(workspace, "test", texts, ["never taught"] * 5 + labels[5:])
     assert Project(workspace).estimate(FAST).accuracy == 15 / 20
-    check(workspace, 29, truth)
-    assert Project(workspace).estimate(FAST).n == 29
+    check(workspace, 19, truth)
+    assert Project(workspace).estimate(FAST).n == 20
     assert best_estimate(workspace.fit(FAST)).basis == Basis.TEST
     check(workspace, 1, truth)
-    assert best_estimate(workspace.fit(FAST)).rests_on == "30 random checks"
+    assert best_estimate(workspace.fit(FAST)).rests_on == "20 random checks"
 
 
 def test_folds_never_learn_their_own_labels(workspace, tickets):

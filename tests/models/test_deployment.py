@@ -47,7 +47,7 @@ def test_the_cut_travels_in_the_file_and_blanks_have_a_reason(project, tickets, 
     assert model.precision == 0.8 and "At least 80% of the answers" in model.card
     assert model.predict(texts).tolist() == ["billing", None, None]
     assert model.predict(texts, precision=0)[1] is not None
-    with pytest.raises(SemisupError, match="At least 5 more random checks"):
+    with pytest.raises(SemisupError, match="At least 40 more random checks"):
         model.predict(texts, precision=0.95)
 
     pd.DataFrame({"id": [1, 2, 3], "text": texts}).to_csv(tmp_path / "in.csv", index=False)
@@ -63,7 +63,7 @@ def test_the_cut_travels_in_the_file_and_blanks_have_a_reason(project, tickets, 
 
 
 def test_a_precision_that_the_checks_cannot_vouch_for_is_not_exported(project):
-    with pytest.raises(SemisupError, match="190 more"):
+    with pytest.raises(SemisupError, match="366 more"):
         project.train(precision=0.99)
 
 
@@ -109,7 +109,9 @@ def test_predict_scores_several_classes(tmp_path):
     said = run("predict", path, test, "--out", tmp_path / "o.csv").stdout
     table, model = pd.read_csv(test), load_model(path)
     truth = [[name in cell.split("|") for name in model.classes_] for cell in table.iloc[:, -1]]
-    micro = f1_score(truth, model.predict_proba(table["text"]) >= 0.5, average="micro")
+    micro = f1_score(
+        truth, model.predict_proba(table["text"]) >= model.thresholds_, average="micro"
+    )
     assert micro > 0.5 and f"Micro-F1 {micro:.1%}" in said
 
 

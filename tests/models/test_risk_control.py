@@ -1,25 +1,46 @@
 import numpy as np
 import pytest
+from scipy.integrate import quad
 
 from semisup_core import SemisupError
-from semisup_core.models.risk_control import NO_EVIDENCE, RISK, Evidence
+from semisup_core.models.risk_control import NO_EVIDENCE, RISK, RISK_OF_A_SHARE, Evidence
 
 
-def evidence(right):
-    return Evidence.of(np.linspace(1, 0.5, len(right)), np.array(right, bool), "the checks")
+def evidence(right, grows=True):
+    confidences = np.linspace(1, 0.5, len(right))
+    return Evidence.of(confidences, np.array(right, bool), "checks", grows=grows)
 
 
 @pytest.mark.parametrize(("precision", "needed"), [(0.9, 22), (0.95, 45), (0.99, 230)])
-def test_the_fewest_checks_are_those_whose_run_of_luck_is_rarer_than_the_risk(precision, needed):
+def test_the_least_test_file_is_one_whose_run_of_luck_is_rarer_than_the_risk(precision, needed):
     assert precision**needed <= RISK < precision ** (needed - 1)
+    assert evidence([1] * (needed - 1), grows=False).cut(precision).n_more == 1
+    for n in range(needed, 8 * needed, 7):
+        assert evidence([1] * n, grows=False).cut(precision).confidence == 0
+
+
+@pytest.mark.parametrize(("precision", "needed"), [(0.9, 39), (0.95, 80), (0.99, 406)])
+def test_the_fewest_checks_are_those_that_win_a_fair_bet_against_the_risk(precision, needed):
+    def winnings(n):
+        return quad(lambda true: (true / precision) ** n, precision, 1)[0] / (1 - precision)
+
+    assert winnings(needed - 1) < 1 / RISK_OF_A_SHARE <= winnings(needed)
     assert NO_EVIDENCE.cut(precision).n_more == needed
-    assert evidence([1] * (needed - 1)).cut(precision).n_more == 1
     for n in range(needed, 8 * needed, 7):
         assert evidence([1] * n).cut(precision).confidence == 0
 
 
+def test_the_promise_holds_for_someone_who_stops_at_the_first_cut():
+    rng, failures = np.random.default_rng(0), []
+    for _ in range(400):
+        confidences, right = rng.random(400), rng.random(400) < 0.899
+        looks = (Evidence.of(confidences[:n], right[:n], "") for n in range(22, 400, 12))
+        failures.append(any(look._lowest_passing(0.9) is not None for look in looks))
+    assert np.mean(failures) <= RISK
+
+
 def test_the_cut_falls_where_the_mistakes_begin():
-    cut = evidence([1] * 120 + [0] * 60).cut(0.9)
+    cut = evidence([1] * 120 + [0] * 60, grows=False).cut(0.9)
     assert cut.passes(np.linspace(1, 0.5, 180)).sum() == 126
     # 6 mistakes in 126 has a chance of 3% at a rate of 10%, and the next step's 15 in 135 of 72%.
     assert "answers 126 and gets 120 right" in cut.in_words

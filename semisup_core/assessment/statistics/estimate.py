@@ -39,6 +39,8 @@ class Estimate:
     basis: Basis = field(default=Basis.TEST, repr=False, compare=False)
     measure: str = field(default="accuracy", repr=False, compare=False)
     """What `accuracy` is. Where a document can have several classes, it is `MICRO_F1`."""
+    scope: str = field(default="", repr=False, compare=False)
+    """What the documents don't cover, if anything."""
 
     @property
     def rough(self) -> bool:
@@ -51,7 +53,7 @@ class Estimate:
     @property
     def rests_on(self) -> str:
         """The documents, as in "measured on 40 random checks"."""
-        return self.basis.counted(self.n)
+        return self.basis.counted(self.n) + self.scope
 
     @property
     def in_words(self) -> str:
