@@ -1,7 +1,8 @@
 """From the scores of `auto` for several classes to probabilities that mean what they say.
 
 The first guess is a logistic regression on signs that hold across corpora, which
-`benchmarks/multi_calibration.py` fits. The held-out labels then stretch and shift it (Platt's scaling).
+`benchmarks/multi_calibration.py` fits. The held-out labels then stretch and shift it, as in
+Platt's scaling.
 """
 
 import numpy as np
