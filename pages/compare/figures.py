@@ -10,12 +10,19 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from semisup_core.assessment import PERIODS, Confusion, Estimate, GroupShare, GroupShares, Share
+from semisup_core.assessment import (
+    DAYS,
+    PERIODS,
+    Confusion,
+    Estimate,
+    GroupShare,
+    GroupShares,
+    Share,
+)
 from semisup_core.palette import COLOURS, class_colour
 from semisup_core.project import METHODS
 
 LONGEST_NAME = 28
-DAYS = {"day": 1, "week": 7, "month": 30.436875, "quarter": 91.310625, "year": 365.2425}
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x", "star", "triangle-down")
 # Translucent, so that they suit both themes: mistakes, nothing, right answers.
 _CELL_COLOURS = [

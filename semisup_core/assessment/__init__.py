@@ -4,7 +4,7 @@ from semisup_core.assessment.agreement import Agreement, NoOverlapError, agreeme
 from semisup_core.assessment.comparison import RIVALS, Score, contenders
 from semisup_core.assessment.cooccurrence import ClassPair
 from semisup_core.assessment.group_shares import GroupShare, GroupShares
-from semisup_core.assessment.groups import PERIODS, Groups
+from semisup_core.assessment.groups import DAYS, PERIODS, Groups
 from semisup_core.assessment.holdout import holdouts
 from semisup_core.assessment.novelty import has_later_file, novelty_in
 from semisup_core.assessment.outcomes import ClassOutcome, SetOutcome

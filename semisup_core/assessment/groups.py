@@ -29,6 +29,7 @@ PERIODS: dict[str, Callable[[date], str]] = {
     "year": lambda day: str(day.year),
 }
 """What each kind of period is called. A week goes by its Monday."""
+DAYS = {"day": 1, "week": 7, "month": 30.436875, "quarter": 91.310625, "year": 365.2425}
 _FIRST_DAYS: dict[str, Callable[[date], date]] = {
     "day": lambda day: day,
     "week": lambda day: day - timedelta(day.weekday()),
@@ -119,7 +120,13 @@ def groups_by(
 def _usual_period(days: set[date]) -> str:
     """Return the shortest period of which there are few enough to read."""
     periods = list(PERIODS)[2 * all(day.day == 1 for day in days) :]
-    few = (per for per in periods if len({*map(PERIODS[per], days)}) <= USUAL_PERIODS)
+    # A chart has room for the empty periods too. The middle dates leave out any stray one.
+    first, last = np.quantile([day.toordinal() for day in days], [0.1, 0.9])
+    few = (
+        per
+        for per in periods
+        if max(len({*map(PERIODS[per], days)}), (last - first) / DAYS[per]) <= USUAL_PERIODS
+    )
     return next(few, "year")
 
 

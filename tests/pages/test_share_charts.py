@@ -24,9 +24,9 @@ def project(tmp_path, tickets):
     return project
 
 
-def shares_by(project, column, per=None):
+def shares_by(project, column):
     fit = project._workspace.fit("baseline")
-    return group_shares(fit, groups_by(project._workspace, fit.state.corpus, column, per))
+    return group_shares(fit, groups_by(project._workspace, fit.state.corpus, column))
 
 
 def test_each_mark_is_on_the_line_of_its_own_class(project):
@@ -36,7 +36,7 @@ def test_each_mark_is_on_the_line_of_its_own_class(project):
 
 
 def test_months_without_rows_take_their_room_and_break_the_line(project):
-    found = shares_by(project, "opened", "month")
+    found = shares_by(project, "opened")
     figure = periods_figure(found.entries, found)
     line = figure.data[2]
     assert np.round(line.x).tolist() == [0, 1, 2, 9, 10] and line.y[2] is None
