@@ -5,12 +5,15 @@ from contextlib import suppress
 import streamlit as st
 
 from pages.common.activity import show_activity, show_annotator
+from pages.common.components import component
 from pages.common.messages import reporting_errors
 from pages.common.outbox import show_courier
 from pages.common.session import SCREENS, current_project, member, team
 from semisup_core.errors import SemisupError
 from semisup_core.locations import APP_FOLDER
 from semisup_core.project import Live
+
+_watch_for_signing_out = component("signed_out", APP_FOLDER / "pages" / "common" / "signed_out.js")
 
 
 def show_app() -> None:
@@ -30,6 +33,8 @@ def show_app() -> None:
         st.set_page_config(page_title=f"{screen.title} · Semisup")
 
         with st.container(key="activity"), reporting_errors():
+            if team():
+                _watch_for_signing_out(key="signed_out")
             if screen.title != "Label":
                 show_courier()
             if not is_owner:

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from pages.common.outbox import SAVED_IN_BULK
 from pages.common.picker import pick_class
-from pages.common.session import commands, member
+from pages.common.session import member
 from semisup_core.arrays import Ints
 from semisup_core.labeling import plan_bulk
 from semisup_core.project import Live, State
@@ -58,20 +59,18 @@ def offer_bulk_label(
     if any(remarks):
         st.caption(" ".join(filter(None, remarks)))
 
-    def save(label: str | int, uid: str) -> None:
-        commands(project).label_in_bulk(plan, label, uid, applies=applies)
+    packed = plan.packed()
+    if packed["selected"] in st.session_state.pop(SAVED_IN_BULK, ()):
         on_done()
-
+        st.rerun()
     with box:
         doing = ("Add to" if applies else "Remove from") if verb else "Label"
-        action, enabled = f"{doing} all {plan.n_documents:,}", bool(plan.ids)
         pick_class(
             project,
             state,
             key,
-            (plan, applies),
-            save,
+            {"kind": "bulk", "plan": packed, "applies": applies},
             chosen=likeliest,
-            action=action,
-            enabled=enabled,
+            button=f"{doing} all {plan.n_documents:,}",
+            enabled=bool(plan.ids),
         )

@@ -8,7 +8,7 @@ const spaced = (name) => folded(name).replace(/(?<=[\p{L}\p{N}])[_-]+(?=[\p{L}\p
 const wordsOf = (name) => folded(name).split(/[\s_/-]+/).filter(Boolean);
 
 // Enter takes the first, so a class that merely contains the name comes after creating it:
-// "relevant" is not "irrelevant", nor "spam" "not spam".
+// "relevant" is not "irrelevant", nor "spam" "not spam", nor "World" "World news".
 function find(classes, typed, mayCreate = true) {
   const create = { label: typed.trim(), name: typed.trim(), isNew: true };
   const ranked = classes.map((entry) => [rankOf(entry.name, typed, classes.length), entry]);
@@ -26,11 +26,13 @@ function rankOf(name, typed, nClasses) {
   const isNegated = own.some((word) => NEGATION.test(word) && !wanted.some((w) => word.startsWith(w)));
   const beginnings = [folded(name), spaced(name), ...spaced(name).split(/\s*\/\s*/)];
   const begins = (query) => beginnings.some((beginning) => beginning.startsWith(query));
-  if (begins(folded(typed)) || begins(spaced(typed))) return isNegated ? RANK.loose : RANK.prefix;
+  // Whole words may be the whole name. Only one that breaks off is surely a shortcut.
+  const mayBeNew = isNegated || (wanted.every((word) => own.includes(word)) && !beginnings.includes(spaced(typed)));
+  if (begins(folded(typed)) || begins(spaced(typed))) return mayBeNew ? RANK.loose : RANK.prefix;
   if (!wanted.length) return undefined;
   // Among few classes, a word of another name is more likely a new class than a shortcut.
   if (wanted.every((word) => own.some((each) => each.startsWith(word)))) {
-    return nClasses > MANY_CLASSES && !isNegated ? RANK.words : RANK.loose;
+    return nClasses > MANY_CLASSES && !mayBeNew ? RANK.words : RANK.loose;
   }
   return wanted.every((word) => folded(name).includes(word)) ? RANK.inside : undefined;
 }

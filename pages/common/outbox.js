@@ -3,6 +3,7 @@
 const PREFIX = "semisup.outbox.";
 const RETRY_MS = 1000;
 const OWNER = "user"; // Whose the actions are that an earlier version left.
+const [ADDED, RECEIVED] = ["semisup-added", "semisup-received"]; // Events between pickers and the courier.
 
 class Outbox {
   // `send(message)` reaches the server, whose answer must come back through `receive`.
@@ -11,7 +12,7 @@ class Outbox {
     this.by = by;
     this.send = send;
     this.onChange = onChange;
-    this.own = new Map(); // This tab's actions, in case the storage is full or forbidden.
+    this.own = window.semisupActions ??= new Map(); // This tab's actions, in case the storage is full or forbidden.
     this.elsewhere = new Set(); // Actions for projects that this server doesn't have.
     this.inFlight = null;
     this.sentAt = 0;

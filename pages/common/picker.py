@@ -1,87 +1,61 @@
 """The box that picks a class, wherever one is given outside the queue."""
 
-from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import Any
-from uuid import uuid4
 
-import streamlit as st
-
-from pages.common.components import UID_SCRIPT, component
+from pages.common.components import component
+from pages.common.outbox import OUTBOX_SCRIPTS
 from pages.common.session import member
-from semisup_core.errors import SemisupError
-from semisup_core.project import NONE_APPLIES, Live, State, Tick, class_choices
+from semisup_core.project import NONE_APPLIES, Live, State, class_choices
 
 FINDER_FILES = Path(__file__).with_name("finder.js"), Path(__file__).with_name("finder.css")
-CHANGED = "Nothing was labeled, since what is shown had just changed. Look, and try again."
 
 _FILES = (Path(__file__).with_suffix(suffix) for suffix in (".html", ".css", ".js"))
-_picker = component("picker", UID_SCRIPT, *FINDER_FILES, *_FILES)
+_picker = component("picker", *OUTBOX_SCRIPTS, *FINDER_FILES, *_FILES)
 
 
 def pick_class(
     project: Live,
     state: State,
     key: str,
-    subject: Hashable,
-    save: Callable[[Any, str], object],
+    action: dict[str, Any],
     *,
     chosen: int | None = None,
-    action: str | None = None,
+    button: str | None = None,
     enabled: bool = True,
     position: int | None = None,
 ) -> None:
-    """Draw the box, and call `save(label, uid)` once for each choice that is made in it.
+    """Draw the box. A choice adds its label to `action`, which goes into the browser's outbox.
 
-    `subject` stands for what would be labeled. A choice that was made while the screen showed
-    another is refused. Given an `action`, a button of that name saves. Without, choosing does,
-    and the box shows the label of the document at `position`.
+    Given a `button`, that saves. Without, choosing does, and the box shows the label of the
+    document at `position`.
     """
-    session = st.session_state.setdefault("picker_session", uuid4().hex)
-    shown = str(hash(subject))
-    handled, notice, about = st.session_state.get(f"{key}-handled", (None, None, None))
-    pick = st.session_state.get(key, {}).get("pick")
-    if pick and pick["uid"] != handled:
-        notice = None
-        # After a restart the browser sends its last choice again, which is then no request.
-        if pick["session"] == session and not project.workspace.store.has_step(pick["uid"]):
-            try:
-                if pick["subject"] != shown:
-                    raise SemisupError(CHANGED)
-                save(pick["label"], pick["uid"])
-            except SemisupError as error:
-                notice = str(error)
-        st.session_state[f"{key}-handled"] = pick["uid"], notice, shown
-        st.rerun()
     data = {
+        "action": action | {"project": project.workspace.folder.name, "project_uid": project.uid},
+        "by": member().name,
         "classes": class_choices(state),
         "may_create": member().is_owner,
+        "toggles": position is not None and state.multi_label,
         "ticked": [] if position is None else state.class_ids_of(position),
         "text": None if position is None else state.label_name(position),
         "others": [] if position is None else _other_answers(state, position),
-        "placeholder": "Choose or type a class" if action else "No label",
-        "notice": notice if about == shown else None,
-        **{"subject": shown, "session": session, "key": f"{session}-{key}", "handled": handled},
-        **{"chosen": chosen, "action": action, "enabled": enabled},
+        "placeholder": "Choose or type a class" if button else "No label",
+        **{"key": f"{project.uid}-{key}", "chosen": chosen, "button": button, "enabled": enabled},
     }
-    _picker(key=key, data=data, on_pick_change=lambda: None)
+    _picker(key=key, data=data)
 
 
-def pick_label(
-    project: Live, state: State, position: int, key: str, save: Callable[[Any, str], object]
-) -> None:
+def change_of(state: State, position: int, **more: object) -> dict[str, Any]:
+    """Return the outbox's action that changes one document's label, but for the label."""
+    document_id, text_key = int(state.corpus.ids[position]), str(state.corpus.text_keys[position])
+    return {"kind": "change", "document": document_id, "text_key": text_key, **more}
+
+
+def pick_label(project: Live, state: State, position: int, key: str, **more: object) -> None:
     """Draw a box that changes one document's label. With several classes, a choice toggles one."""
-    document_id, held = int(state.corpus.ids[position]), state.class_ids_of(position)
-    if not state.multi_label:
-        pick_class(
-            project, state, key, document_id, save, chosen=next(iter(held), None), position=position
-        )
-        return
-
-    def toggle(label: Any, uid: str) -> None:
-        save(Tick(label, label not in held) if isinstance(label, int | str) else label, uid)
-
-    pick_class(project, state, key, (document_id, *held), toggle, position=position)
+    chosen = None if state.multi_label else next(iter(state.class_ids_of(position)), None)
+    action = change_of(state, position, **more)
+    pick_class(project, state, key, action, chosen=chosen, position=position)
 
 
 def _other_answers(state: State, position: int) -> list[dict[str, Any]]:

@@ -2,12 +2,14 @@
 
 import streamlit as st
 
-from pages.common.messages import plain
+from pages.common.changes import show_changes
+from pages.common.messages import plain, reporting_errors
+from pages.common.session import commands
 from pages.export.offers import offer_file
 from semisup_core.project import Live, State
-from semisup_core.reporting import references_of, review_of
+from semisup_core.reporting import References, references_of, review_of
 
-MOST_SHOWN = 50
+PAGE_SIZE = 10
 
 
 def offer_review(project: Live, state: State) -> None:
@@ -42,9 +44,34 @@ def offer_review(project: Live, state: State) -> None:
         with methods:
             st.caption("For a methods section")
             st.code(review.methods, language=None, wrap_lines=True)
-            if duplicates := review.duplicates:
-                with st.expander(plain(f"Duplicates ({len(duplicates):,})")):
-                    for copy, kept in duplicates[:MOST_SHOWN]:
-                        st.markdown(f"{plain(copy)}  \n:gray[Kept: {plain(kept)}]")
-                    if duplicates[MOST_SHOWN:]:
-                        st.caption("The report lists them all.")
+        _show_duplicates(project, review.references)
+
+
+def _show_duplicates(project: Live, references: References) -> None:
+    pairs = [*references.duplicates.items()]
+    if not (pairs or references.apart):
+        return
+    panel = st.expander("Duplicates that were merged", key="duplicates", on_change="rerun")
+    if not panel.open:
+        return
+    with panel:
+        st.caption("Only the record that is kept is read and exported, unless you part the two.")
+        if references.apart:
+            show_changes(project)
+        listed = st.container()
+        n_pages = -(-len(pairs) // PAGE_SIZE)
+        page = st.pagination(n_pages, key=f"page-duplicates-{n_pages}") if n_pages > 1 else 1
+        for copy, kept in pairs[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]:
+            with listed.container(border=True), reporting_errors():
+                sides = zip(st.columns(2), ("Kept", "Its duplicate"), (kept, copy), strict=True)
+                for column, title, id_ in sides:
+                    one = references.citations[id_]
+                    facts = " · ".join(filter(None, [one.authors, one.source, one.doi]))
+                    column.markdown(f":gray[{title}]  \n**{plain(one.title or 'No title')}**")
+                    with column.container(height=150, border=False, gap="xsmall"):
+                        if facts:
+                            st.caption(plain(facts))
+                        st.text(one.abstract or "No abstract")
+                if st.button("These are different papers", f"apart-{copy}"):
+                    commands(project).keep_apart(copy)
+                    st.rerun()

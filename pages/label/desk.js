@@ -2,6 +2,7 @@
 const LONG_TEXT = 280;
 const POLL_MS = 700;
 const DOUBLE_CLICK_MS = 250;
+const ELSEWHERE = "elsewhere"; // Stands for a label that was given on another screen.
 const PURPOSES = {
   check: "Random check: measures accuracy, so no suggestion is shown",
   overlap: "Others label this one too, so no suggestion is shown",
@@ -33,6 +34,7 @@ class Desk {
     this.choices = [];
     this.picked = 0;
     this.lastKeyTime = -Infinity;
+    this.run = null;
     this.refusals = new Map(); // Why an answer was not saved, by text key, until it is given again.
     this.commands = {
       accept: () => this.accept(),
@@ -43,7 +45,7 @@ class Desk {
       undo: () => this.undo(),
       explain: () => this.suggestion && this.component.data.may_create && this.component.setTriggerValue("explain", this.deck.card.id),
       help: () => (this.part("manual").hidden = !this.part("manual").hidden),
-      choose: () => this.matches.length && this.pick(this.matches[this.picked]),
+      choose: () => this.choose(),
       erase: () => this.erase(),
       next: () => this.drawMatches(this.picked + 1),
       previous: () => this.drawMatches(this.picked - 1),
@@ -60,7 +62,8 @@ class Desk {
     // Capturing, so that Streamlit's own R and C keys never see a class name being typed.
     window.addEventListener("keydown", (event) => this.onKey(event), { signal, capture: true });
     window.addEventListener("pagehide", () => this.deck.keep(), { signal });
-    this.finder.addEventListener("input", () => this.drawMatches(0), { signal });
+    window.addEventListener("pointerdown", () => (this.run = null), { signal, capture: true });
+    this.finder.addEventListener("input", () => this.typed(), { signal });
     this.timer = setInterval(() => this.flush(), POLL_MS);
     this.dialogs = new MutationObserver(dismissConnectionError);
     this.dialogs.observe(document.body, { childList: true, subtree: true });
@@ -84,6 +87,7 @@ class Desk {
     for (const [uid, reason] of Object.entries(data.receipt.refused)) {
       const card = this.deck.takeBack(uid);
       if (card) this.refusals.set(card.text_key, `“${card.text.slice(0, 60)}” was not saved, and comes again. ${reason}`);
+      else if (data.receipt.id !== this.outbox.lastReceipt) this.refusals.set(ELSEWHERE, `A label was not saved. ${reason}`);
     }
     this.outbox.receive(data.receipt);
     const waiting = this.waiting();
@@ -141,12 +145,57 @@ class Desk {
     if (isShortcut && meaning === undefined) return;
     event.stopPropagation();
     if (this.deaf) return event.preventDefault();
+    if (!this.finder.value && this.run?.isOver(event)) this.run = null;
     if (meaning === undefined) return this.type(event);
     event.preventDefault();
     if (event.repeat && !/Arrow(Up|Down)/.test(event.key)) return;
-    if (typeof meaning === "string") return this.commands[meaning]();
+    if (meaning === "accept" && this.run?.isEndedBy(event, this.classes(), { ticks: this.ticks })) {
+      this.takeRunAsName();
+      return this.choose();
+    }
+    const [isDigit, { card }] = [typeof meaning === "number", this.deck];
     const choice = this.choices.find(({ key }) => key === meaning);
-    if (choice) this.pick(choice);
+    if (card && (isDigit || meaning === "unsure")) {
+      this.run ??= new Run({ nSteps: this.deck.steps.length, ticked: card.ticked, accepted: this.accepted });
+    }
+    if (isDigit || ["unsure", "suggest"].includes(meaning)) this.run?.add(event, Boolean(card) && isDigit && !choice);
+    else if (meaning !== "choose") this.run = null;
+    if (!isDigit) this.commands[meaning]();
+    else if (choice) this.pick(choice);
+  }
+
+  get ticks() {
+    return this.component.data.multi_label;
+  }
+
+  typed() {
+    if (!this.finder.value) this.run = null;
+    this.reconsiderRun(false);
+    this.drawMatches(0);
+  }
+
+  choose() {
+    this.reconsiderRun(true);
+    this.run = null;
+    if (this.matches.length) this.pick(this.matches[this.picked]);
+  }
+
+  reconsiderRun(isWhole) {
+    if (this.run?.begins(this.finder.value, this.classes(), { isWhole, ticks: this.ticks })) this.takeRunAsName();
+  }
+
+  // Withdraws what the run's keys did, and puts them in front of what has been typed since.
+  takeRunAsName() {
+    const { keys, before } = this.run;
+    const name = keys + this.finder.value;
+    this.run = null;
+    while (this.deck.steps.length > before.nSteps) this.undo();
+    if (!this.deck.card) return;
+    this.deck.card.ticked = before.ticked;
+    this.drawCard();
+    this.accepted = before.accepted;
+    this.finder.value = name;
+    this.drawMatches(0);
   }
 
   // Whether a key belongs to another field, an open menu or dialog, or a control reached by Tab.
@@ -159,12 +208,14 @@ class Desk {
   }
 
   type(event) {
+    // The run took the last text, and left no field to type in.
+    if (!this.deck.card && this.run?.keys.length <= LONGEST_RUN && [...event.key].length === 1) this.takeRunAsName();
     this.finder.focus({ preventScroll: true }); // The letter then lands in the finder.
     if (this.finder.matches(":focus") || !this.deck.card) return;
     // A dialog holds the focus.
     if (event.key === "Backspace") this.finder.value = this.finder.value.slice(0, -1);
     else if ([...event.key].length === 1) this.finder.value += event.key;
-    this.drawMatches(0);
+    this.typed();
   }
 
   erase() {
@@ -186,9 +237,10 @@ class Desk {
     const { card } = this.deck;
     if (!card) return;
     const [check, ruling] = [card.purpose === "check", card.purpose === "dispute"];
-    const uid = this.send({ ...action, document: card.id, text_key: card.text_key, check, ruling, find: card.find });
+    const suggested = card.likeliest.length > 0;
+    const uid = this.send({ ...action, document: card.id, text_key: card.text_key, check, ruling, suggested, find: card.find });
     this.line?.answered.add(card.text_key);
-    this.refusals.delete(card.text_key);
+    for (const key of [card.text_key, ELSEWHERE]) this.refusals.delete(key);
     this.deck.advance(uid, outcome);
     this.moved();
   }

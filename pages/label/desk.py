@@ -26,6 +26,7 @@ _FILES = (
     "desk.css",
     "deck.js",
     "keyboard.js",
+    "run.js",
     "line.js",
     "reference.js",
     "note.js",

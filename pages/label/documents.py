@@ -1,7 +1,6 @@
 """A list of documents whose labels can be changed in place."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import streamlit as st
 
@@ -11,7 +10,7 @@ from pages.common.session import commands, go_to_explain, member
 from semisup_core.arrays import Ints
 from semisup_core.documents import has_cells, shown
 from semisup_core.figures import figure
-from semisup_core.project import Live, State, Tick, notes_by_row
+from semisup_core.project import Live, State, Tick, notes_by_row, shown_name
 
 PAGE_SIZE = 15
 EXCERPT = 400
@@ -26,7 +25,10 @@ def show_documents(
     n_pages = -(-len(positions) // PAGE_SIZE)
     rows = st.container(gap="xsmall")
     page = st.pagination(n_pages, key=f"page-{name}", persist_state="session") if n_pages > 1 else 1
-    notes = notes_by_row(state, None if member().is_owner else member().name)
+    if member().is_owner:
+        notes = notes_by_row(state, signed=len(state.log.annotators) > 1)
+    else:
+        notes = notes_by_row(state, member().name)
     for position in positions[(page - 1) * PAGE_SIZE : page * PAGE_SIZE].tolist():
         with rows.container(border=True, key=f"document-{state.corpus.ids[position]}"):
             _show_document(
@@ -43,18 +45,12 @@ def _show_document(
 ) -> None:
     document_id, text = int(state.corpus.ids[position]), state.corpus.texts[position]
 
-    def save(label: Any, uid: str) -> None:
-        # A change to one's own vote is a vote. Any other has the last word.
-        if state.log.only and state.how(position) != "ruling":
-            commands(project).label([document_id], label, uid)
-        else:
-            commands(project).correct(document_id, label, uid)
-
     def keep() -> None:
         with reporting_errors():
             held = state.class_ids_of(position)
             asked = project.state().asked_class
-            save(held[0] if asked is None else Tick(asked, asked in held), keep_key)
+            answer = held[0] if asked is None else Tick(asked, asked in held)
+            commands(project).correct(document_id, answer, keep_key)
 
     reading, choosing = st.columns([5, 2], vertical_alignment="center")
     with reading.container(gap=None):
@@ -62,6 +58,10 @@ def _show_document(
             st.html(figure(text), width=420)
         else:
             st.text(text if len(text) <= EXCERPT else f"{text[:EXCERPT]}…")
+        if len(state.log.annotators) > 1 and not state.log.only:
+            votes = state.votes_on(position).items()
+            if said := [f"{shown_name(who)}: {state.shown(ids)}" for who, ids in votes]:
+                st.caption(f":material/how_to_vote: {plain(' · '.join(said))}")
         if note:
             st.caption(f":material/sticky_note_2: {plain(note)}")
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -75,7 +75,7 @@ def _show_document(
             if st.button("Note", f"note-{document_id}", type="tertiary"):
                 _edit_note(project, int(state.corpus.rows[position]), document_id, text)
     with choosing:
-        pick_label(project, state, position, f"class-{document_id}", save)
+        pick_label(project, state, position, f"class-{document_id}", suggested=bool(doubt))
 
 
 @st.dialog("Note")

@@ -10,14 +10,16 @@ from pages.common.waiting import follow
 from pages.label.checks import offer_release
 from pages.label.documents import show_documents
 from semisup_core.labeling import doubted_labels, history_filters, newest_first
-from semisup_core.project import Live, State
+from semisup_core.project import Live, State, shown_name
 from semisup_core.wording import counted
 
 
 def show_history(project: Live, state: State) -> None:
-    whole, state = state, state.of(member().name) if team() else state
-    filters, names = history_filters(state), {each.id: each.name for each in state.classes.by_name}
+    whole, names = state, {each.id: each.name for each in state.classes.by_name}
     with st.container(horizontal=True):
+        whose = _choose_annotator(whole)
+        state = whole.of(whose) if whose else whole
+        filters = history_filters(state)
         kind = st.selectbox(
             "Show",
             filters,
@@ -49,9 +51,29 @@ def show_history(project: Live, state: State) -> None:
         offer_release(project, whole)
     show_changes(project)
     if len(positions):
-        show_documents(project, state, positions, f"{kind}-{name}")
+        # A change is made to one's own label or to the project's, and never to another's vote.
+        shown = state if whose == member().name else whole
+        show_documents(project, shown, positions, f"{whose}-{kind}-{name}")
     else:
         st.info("Nothing here yet. What you do in the queue shows up here.", icon=":material/info:")
+
+
+def _choose_annotator(state: State) -> str:
+    """Return whose work is to be listed, or "" for everyone's. Only an owner has the choice."""
+    own = member().name
+    others = sorted({*state.log.annotators} - {own})
+    if not (member().is_owner and others):
+        return own if team() else ""
+    titles = {own: "Mine", "": "Everyone's"} | {name: f"By {shown_name(name)}" for name in others}
+    return st.selectbox(
+        "Whose",
+        titles,
+        0 if team() else 1,
+        titles.__getitem__,
+        key="history_annotator",
+        label_visibility="collapsed",
+        persist_state="session",
+    )
 
 
 def show_review(project: Live, state: State) -> None:

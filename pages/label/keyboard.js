@@ -7,15 +7,18 @@ const byName = (a, b) => a.name.localeCompare(b.name, undefined, { numeric: true
 // A class that was just typed is known by its name, until the server has given it an id.
 const isSameClass = (old, now) => old.label === now.label || (typeof old.label === "string" && folded(old.label) === folded(now.name));
 
-// Gives classes their digits. While there is one for each, a class keeps its own; after that the
-// likeliest get them. The choices that are `shown` for this same card never move under a key.
+// Gives classes their digits. One that is named by a digit has that one. While there is one for each,
+// a class keeps its own; after that the likeliest get them. The choices that are `shown` for this
+// same card never move under a key.
 function arrange(classes, card, shown = []) {
   const likeliest = card.likeliest.flatMap((id) => classes.filter(({ label }) => label === id));
   const isMany = classes.length > KEYS.length;
   const ordered = isMany ? [...likeliest, ...classes.filter((each) => !likeliest.includes(each)).sort(byName)] : classes;
-  const free = [...KEYS.keys()].filter((key) => !classes.some((each) => each.key === key));
-  const choices = ordered.map((entry, index) => {
-    const usual = isMany ? (index < KEYS.length ? index : null) : (entry.key ?? free.shift());
+  const named = classes.map(({ name }) => KEYS.indexOf(name));
+  const own = ({ name, key }) => (KEYS.includes(name) ? KEYS.indexOf(name) : isMany || named.includes(key) ? null : key);
+  const free = [...KEYS.keys()].filter((key) => !classes.some((each) => own(each) === key));
+  const choices = ordered.map((entry) => {
+    const usual = own(entry) ?? free.shift() ?? null;
     const old = shown.find((each) => isSameClass(each, entry));
     return { ...entry, key: old ? old.key : shown.some(({ key }) => key === usual) ? null : usual };
   });

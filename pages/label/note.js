@@ -3,6 +3,7 @@ class CardFoot {
   // `save(card, note)` is called when a note has changed, and `leave()` when its field is done with.
   constructor(part, save, leave, signal) {
     this.cells = part("cells");
+    this.notes = part("notes");
     this.field = part("noting");
     this.save = save;
     this.field.addEventListener("blur", () => this.keep(), { signal });
@@ -28,6 +29,7 @@ class CardFoot {
       return element;
     };
     this.cells.replaceChildren(...(card?.cells ?? []).map(cell));
+    this.notes.textContent = card?.notes ?? "";
     this.field.value = card?.note ?? "";
     this.field.hidden = !this.field.value;
   }

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from pages.common.messages import class_chip, plain
-from pages.common.picker import pick_class, pick_label
-from pages.common.session import commands, go_to_explain
+from pages.common.picker import change_of, pick_class, pick_label
+from pages.common.session import go_to_explain
 from pages.map.focus import Desk
 from pages.map.pieces import quoted, show_heading
 from semisup_core.documents import has_cells
@@ -46,17 +46,13 @@ def _show_labeling(desk: Desk, row: int, text: str) -> None:
     if facts:
         st.html("<br>".join(facts))
 
-    (document_id,) = state.corpus.ids_of_rows([row])
-
-    def save(label: str | int, uid: str) -> None:
-        commands(desk.project).label_beside_prediction(document_id, label, predicted, uid)
-
+    position = int(state.corpus.positions_of_rows(row))
+    key = f"map-class-{state.corpus.ids[position]}"
+    beside = {"predicted": predicted, "suggested": predicted != NONE}
     if state.whole.multi_label and not state.by_row.held_out[row]:
-        position = int(state.corpus.positions_of_rows(row))
-        pick_label(desk.project, state.whole, position, f"map-class-{document_id}", save)
+        pick_label(desk.project, state.whole, position, key, **beside)
     elif not state.by_row.held_out[row]:
-        subject = document_id, predicted
-        pick_class(desk.project, state, f"map-class-{document_id}", subject, save, action="Label")
+        pick_class(desk.project, state, key, change_of(state, position, **beside), button="Label")
     if st.button("Explain", icon=":material/lightbulb:", width="stretch"):
         go_to_explain(text, class_id=state.asked_class)
 

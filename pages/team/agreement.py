@@ -28,10 +28,13 @@ def show_progress(project: Live) -> None:
     st.subheader("Progress", anchor=False)
     if done := contributions(state):
         rows = ((shown_name(one.annotator), *astuple(one)[1:]) for one in done)
-        _table(rows, "Annotator", "Labeled", "Of them, by someone else too", "Skipped or unsure")
+        _table(
+            rows, "Annotator", "Texts labeled", "Of them, by someone else too", "Skipped or unsure"
+        )
+        st.caption("History, on the Label screen, lists what each has labeled, skipped or noted.")
     else:
         st.caption("Nobody has labeled anything yet.")
-    if n := int(state.labels.disputed.sum()):
+    if n := len(set(state.corpus.rows[state.labels.disputed & state.corpus.is_example].tolist())):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(
                 f"**{counted(n, 'dispute')}**, where the votes are tied. A dispute trains nothing."
@@ -53,7 +56,7 @@ def show_agreement(project: Live) -> None:
     _show_model(project)
     st.caption(
         "Alpha and kappa are 1 for full agreement and 0 for chance. From 0.8 up, labels are "
-        "usually taken as reliable. Rulings, bulk labels and accepted suggestions are not counted."
+        "usually taken as reliable. Only votes given with no suggestion in sight are counted."
     )
     _show_tables(found)
 

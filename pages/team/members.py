@@ -10,6 +10,7 @@ from semisup_core.locations import JOIN_PATH, TEAM_VARIABLE
 from semisup_core.project import OWNER, Live, Member, Overlap, Team
 
 NEW_LINK = "team_new_link"
+SIGN_OUT = ":material/logout:"
 
 
 def show_members(project: Live, team: Team) -> None:
@@ -26,6 +27,10 @@ def show_members(project: Live, team: Team) -> None:
     for one in team.members(member()):
         if one.name not in (OWNER.name, member().name):
             _show_member(project, team, one)
+    elsewhere = "Your link stops working too. This browser stays signed in."
+    if st.button("Sign out my other browsers", help=elsewhere, type="tertiary", icon=SIGN_OUT):
+        team.sign_out_elsewhere(st.context.cookies[team.cookie])
+        st.success(f"They are signed out. {elsewhere}", icon=":material/check:")
 
 
 def _show_link(name: str, secret: str) -> None:
@@ -51,7 +56,18 @@ def _show_member(project: Live, team: Team, one: Member) -> None:
             st.session_state[NEW_LINK] = one.name, team.renew(member(), one.name)
             st.rerun()
         if st.button("Revoke", f"revoke-{one.name}", "They leave the team. Their labels stay."):
-            team.revoke(member(), one.name)
+            _confirm_revoking(team, one.name)
+
+
+@st.dialog("Revoke this member?")
+def _confirm_revoking(team: Team, name: str) -> None:
+    st.markdown(
+        f"**{plain(name)}** is signed out at once, and their link stops working. Their labels "
+        "stay, but any that their browser has not saved yet will not arrive."
+    )
+    if st.button("Revoke for good", f"revoking-{name}", type="primary"):
+        with reporting_errors():
+            team.revoke(member(), name)
             st.session_state.pop(NEW_LINK, None)
             st.rerun()
 

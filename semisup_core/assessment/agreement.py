@@ -16,9 +16,10 @@ from semisup_core.assessment.statistics.agreement import (
 from semisup_core.errors import SemisupError
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Table
-from semisup_core.store.log import NONE, Source
+from semisup_core.store.log import NONE, Kind, Source
 from semisup_core.store.state import State
 from semisup_core.store.ticks import ticks_of
+from semisup_core.store.votes import documents_of_events
 
 OWN_JUDGEMENT = (Source.IMPORTED, Source.TYPED, Source.CHECK)
 MOST_MIX_UPS = 10
@@ -81,15 +82,27 @@ class Agreement:
 
 
 def counted_votes(state: State) -> Bools:
-    """Return which votes count for agreement: those that people gave by their own judgement.
+    """Return which votes count for agreement: those that people gave blind.
 
-    Rulings, accepted suggestions and bulk labels are left out. Copies of a text count once.
+    Rulings, bulk labels and votes given after a suggestion are left out. Copies count once.
     """
     votes, corpus = state.votes, state.corpus
     is_first = np.isin(votes.positions, corpus.by_row(np.arange(len(corpus))))
     is_own = is_first | ((votes.sources == Source.IMPORTED) & corpus.is_example[votes.positions])
     counted: Bools = is_own & np.isin(votes.sources, OWN_JUDGEMENT) & (votes.classes != NONE)
-    return counted
+    return counted & ~_follows_a_suggestion(state)
+
+
+def _follows_a_suggestion(state: State) -> Bools:
+    votes, log, n_people = state.votes, state.log, len(state.log.annotators)
+    positions, events = documents_of_events(
+        state.corpus, log, np.flatnonzero(log["kind"] == Kind.SUGGESTED)
+    )
+    seen, first = np.unique(positions * n_people + log["annotator"][events], return_index=True)
+    voters = votes.positions * n_people + votes.annotators
+    first_seen = np.append(events[first], 0)[np.searchsorted(seen, voters)]
+    follows: Bools = np.isin(voters, seen) & (first_seen < votes.events)
+    return follows
 
 
 def agreement_in(state: State) -> Agreement:

@@ -30,6 +30,7 @@ def agreement(files: tuple[Path, ...], as_json: bool, options: ReadOptions) -> N
     from semisup_core.assessment.agreement import agreement_between, agreement_of
     from semisup_core.files.reading import read_table
 
+    options = replace(options, is_labeled=True)
     if options.id_column and not options.text_columns:  # The file need not have the texts.
         options = replace(options, text_columns=(options.id_column,))
     table = read_table(list(files), options)

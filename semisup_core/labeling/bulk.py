@@ -1,14 +1,28 @@
 """What labeling many documents at once would change. Counts are of documents, copies and all."""
 
+import zlib
+from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
+from hashlib import blake2b
+from typing import TypedDict
 
 import numpy as np
 
 from semisup_core.arrays import Bools
+from semisup_core.errors import SemisupError
 from semisup_core.store.labels import Labels
 from semisup_core.store.log import OWNER_NAME, Source
 from semisup_core.store.state import State
+
+
+class PackedPlan(TypedDict):
+    """A plan in few enough characters for a browser to keep."""
+
+    selected: str
+    overwrite: bool
+    digest: str
+    """Of what the plan does."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +38,24 @@ class BulkPlan:
     """Of those, how many have a label now."""
     n_kept: int
     """How many documents keep the label that they have."""
+
+    def packed(self) -> PackedPlan:
+        steps = np.diff(np.array([0, *sorted(self.selected)])).astype("<i8")
+        effect = np.array([self.n_documents, self.n_replaced, self.n_kept, *sorted(self.ids)])
+        return {
+            "selected": b64encode(zlib.compress(steps.tobytes(), 3)).decode(),
+            "overwrite": self.overwrite,
+            "digest": blake2b(effect.tobytes(), digest_size=16).hexdigest(),
+        }
+
+
+def unchanged_plan(state: State, packed: PackedPlan, annotator: str) -> BulkPlan:
+    """Return the plan, provided that it still does what it did when it was packed."""
+    selected = np.frombuffer(zlib.decompress(b64decode(packed["selected"])), "<i8").cumsum()
+    plan = plan_bulk(state, selected.tolist(), overwrite=packed["overwrite"], annotator=annotator)
+    if plan.packed() != packed:
+        raise SemisupError("Those texts have just changed, so none was labeled. Try again.")
+    return plan
 
 
 def plan_bulk(

@@ -10,7 +10,7 @@ from semisup_core.store.log import CLASS_EDITS, NONE, OWNER_NAME, SET, Kind, Sou
 from semisup_core.store.state import NONE_APPLIES, State
 from semisup_core.wording import counted
 
-LABELING = (Kind.LABEL, Kind.MARK, Kind.QUEUE, Kind.RELEASE)
+LABELING = (Kind.LABEL, Kind.MARK, Kind.QUEUE, Kind.RELEASE, Kind.KEEP_APART)
 
 
 @dataclass(frozen=True)
@@ -45,18 +45,23 @@ def _describe_labeling(state: State, events: Ints) -> str:
     log, documents = state.log, _documents(state, events)
     event = log.events[events[0]]
     name = f"“{_name_then(state, event['class_id'], events[0])}”"
+    if event["source"] == Source.SIMULATED:
+        return f"Simulated the labels of {documents}"
     if event["kind"] == Kind.MARK:
         is_added = event["target"] == YES
         return f"Added {name} to {documents}" if is_added else f"Removed {name} from {documents}"
-    if event["source"] == Source.SIMULATED:
-        return f"Simulated the labels of {documents}"
+    is_yes = (log["kind"] == Kind.TICK) & (log["step"] == event["step"]) & (log["target"] == YES)
+    answers = {
+        key: {class_id} for key, class_id in log.events[events][["text_key", "class_id"]].tolist()
+    }
+    for key, class_id in log.events[is_yes][["text_key", "class_id"]].tolist():
+        answers[key].add(class_id)
+    if len(distinct := {*map(frozenset, answers.values())}) > 1:
+        return f"Labeled {documents} with {len(distinct):,} different answers"
     if event["class_id"] == NONE:
         return f"Cleared the label of {documents}"
     if event["class_id"] == SET:
-        ticks = np.flatnonzero(
-            (log["kind"] == Kind.TICK) & (log["step"] == event["step"]) & (log["target"] == YES)
-        )
-        names = sorted({f"“{_name_then(state, log['class_id'][at], at)}”" for at in ticks.tolist()})
+        names = sorted(f"“{_name_then(state, each, events[0])}”" for each in distinct.pop() - {SET})
         name = ", ".join(names) or f"“{NONE_APPLIES}”"
     return f"Labeled {documents} {name}"
 
@@ -69,6 +74,8 @@ def _describe(state: State, events: Ints) -> str:
             return _describe_labeling(state, events)
         case Kind.QUEUE:
             return f"Sent {counted(len(events), 'text')} to the queue"
+        case Kind.KEEP_APART:
+            return "Kept a reference apart from the one that it looked like"
         case Kind.RELEASE:
             return f"Released {counted(len(events), 'check')} into training"
         case Kind.RENAME_CLASS:

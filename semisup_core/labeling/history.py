@@ -22,16 +22,17 @@ class Doubt:
 
 
 def newest_first(state: State) -> Ints:
-    """Return the labeled, skipped and unsure positions, one for each text and class."""
+    """Return the labeled, skipped, unsure and noted positions, one for each text and class."""
     labels = state.labels
     is_answered = labels.present | state.partly_labeled | labels.skipped | labels.unsure
+    is_answered |= _has_note(state)
     positions = state.without_copies(np.flatnonzero(state.corpus.is_example & is_answered))
     return positions[np.argsort(-labels.order[positions], kind="stable")]
 
 
 def history_filters(state: State) -> dict[str, Bools]:
     """Return which positions each way of looking back shows, by its title."""
-    labels, notes = state.labels, notes_by_row(state, state.log.only)
+    labels, has_note = state.labels, _has_note(state)
     return {
         "All labels": labels.present,
         "Unsure": labels.unsure,
@@ -39,7 +40,11 @@ def history_filters(state: State) -> dict[str, Bools]:
         "Checks": labels.held_out,
         "Bulk labels": labels.in_bulk | state.partly_labeled,
         "Imported labels": labels.sources == Source.IMPORTED,
-    } | ({"With a note": np.isin(state.corpus.rows, [*notes])} if notes else {})
+    } | ({"With a note": has_note} if has_note.any() else {})
+
+
+def _has_note(state: State) -> Bools:
+    return np.isin(state.corpus.rows, [*notes_by_row(state, state.log.only)])
 
 
 def doubted_labels(state: State, space: Space) -> list[Doubt]:

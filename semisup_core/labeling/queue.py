@@ -10,6 +10,7 @@ from threading import Lock
 import numpy as np
 
 from semisup_core.arrays import Bools, Ints
+from semisup_core.assessment.agreement import counted_votes
 from semisup_core.labeling.candidates import second_looks, suggested_rows
 from semisup_core.labeling.cards import (
     Card,
@@ -76,7 +77,7 @@ class Plan:
     fit: AnyFit | None
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Lease:
     """By text key, which outlasts an import."""
 
@@ -88,6 +89,16 @@ class _Lease:
     until: float
     moved: float = 0.0
     """When the tab last went on to another document, while finding."""
+
+    def among(self, keys: Ints) -> Ints:
+        """Return those of some texts that the tab has, in the order that it will reach them."""
+        own = np.concatenate([self.held, self.offered, self.offered_before])
+        own = own[np.sort(np.unique(own, return_index=True)[1])]
+        return np.extract(np.isin(own, keys), own)
+
+    def give_up(self, keys: Ints) -> None:
+        self.offered = self.offered[~np.isin(self.offered, keys)]
+        self.offered_before = self.offered_before[~np.isin(self.offered_before, keys)]
 
 
 class Queue:
@@ -152,10 +163,9 @@ class Queue:
             checks, documents = _candidates(state, own, plan, sample, passes, mode, len(others) + 1)
             twice = _overlap(state, own, sample, overlap.n_votes, others, annotator)
             twice = twice[:0] if mode == Mode.CHECKS else twice[~np.isin(twice, checks)][:PLANNED]
-            checks = _share(
-                state, checks, others, DEPTH // (CHECK_EVERY - 1 if len(documents) else 1)
-            )
-            documents = _share(state, documents, others, DEPTH)
+            n_checks = DEPTH // (CHECK_EVERY - 1 if len(documents) else 1)
+            checks = _share(state, checks, others, n_checks, annotator)
+            documents = _share(state, documents, others, DEPTH, annotator)
             offered = corpus.text_keys[np.concatenate([checks, documents, twice])]
             held = np.array([int(key) for key in holding], np.int64)
             before = self._leases[name].offered if name in self._leases else held
@@ -177,9 +187,8 @@ class Queue:
             old = self._leases.pop(name, None)
             self._leases = {key: each for key, each in self._leases.items() if each.until > now}
             others = [each for each in self._leases.values() if now - each.moved < LEASE_SECONDS]
-            positions = _share(
-                state, np.r_[first, ranked[: 2 * DEPTH * (len(others) + 1)]], others, DEPTH
-            )
+            positions = np.r_[first, ranked[: 2 * DEPTH * (len(others) + 1)]]
+            positions = _share(state, positions, others, DEPTH, name[0])
             own = state.of(name[0]).labels
             twice = _overlap(state, own, overlap.rows(state), overlap.n_votes, others, name[0])
             ahead = corpus.text_keys[positions[:AHEAD]]
@@ -221,7 +230,7 @@ def _candidates(
     budget = check_budget(corpus, labels, n_ahead) if mode == Mode.MIXED else 0
     checks = next_checks(corpus, labels, enough, budget)
     checks = checks[~np.isin(corpus.rows[checks], requested)]
-    is_open = corpus.by_row(labels.open) & passes
+    is_open = labels.by_row(corpus).open & passes
     is_open[corpus.rows[checks]] = is_open[overlap] = False
     rest = np.concatenate([plan.rows, corpus.shuffled_rows])
     again = second_looks(state, plan.fit, PLANNED) if isinstance(plan.fit, MultiFit) else rest[:0]
@@ -238,8 +247,10 @@ def _overlap(
 ) -> Ints:
     """Return the positions in the sample that need this annotator, those begun by others first."""
     votes, positions = state.votes, state.corpus.positions_of_rows(rows)
-    is_read = (votes.classes != NONE) & (votes.sources != Source.BULK)
-    given = np.bincount(votes.positions[is_read], minlength=len(state.corpus))[positions]
+    if not len(positions):
+        return positions
+    given = np.bincount(votes.positions[counted_votes(state)], minlength=len(state.corpus))
+    given = given[positions]
     is_done = own.protected | own.skipped | own.unsure | (state.labels.sources == Source.RULING)
     positions, given = (
         each[(given < n_votes) & ~is_done[positions]] for each in (positions, given)
@@ -252,12 +263,23 @@ def _overlap(
     return ordered
 
 
-def _share(state: State, positions: Ints, others: list[_Lease], n: int) -> Ints:
-    """Return up to `n` of `positions` that no other tab has."""
+def _share(state: State, positions: Ints, others: list[_Lease], n: int, annotator: str) -> Ints:
+    """Return up to `n` of `positions` that no other tab has.
+
+    If that is half a fair share or less, other tabs give up those that they would reach last.
+    """
     keys = state.corpus.text_keys[positions]
-    shown = np.isin(keys, np.concatenate([keys[:0], *(lease.held for lease in others)]))
-    leased = [part for lease in others for part in (lease.offered, lease.offered_before)]
-    if (free := positions[~shown & ~np.isin(keys, np.concatenate([keys[:0], *leased]))]).size:
-        return free[:n]
-    # All that is left is with other tabs, perhaps closed ones. Take it from the far end.
-    return (positions if shown.all() else positions[~shown])[::-1][:n]
+    fair, theirs = min(n, -(-len(keys) // (len(others) + 1))), [one.among(keys) for one in others]
+    is_free = ~np.isin(keys, np.concatenate([keys[:0], *theirs]))
+    if 2 * is_free.sum() > fair:
+        return np.extract(is_free, positions)[:n]
+    kept = {key for own in theirs for key in own[:fair].tolist()}
+    spare = sorted((-at, key) for own in theirs for at, key in enumerate(own.tolist()))
+    taken = np.array([key for _, key in spare if key not in kept][: fair - is_free.sum()], np.int64)
+    for lease in others:
+        lease.give_up(taken)
+    if (is_own := is_free | np.isin(keys, taken)).any():
+        return np.extract(is_own, positions)
+    # The last may lie in a tab that this same annotator has closed.
+    elsewhere = [own for own, one in zip(theirs, others, strict=True) if one.annotator != annotator]
+    return np.extract(~np.isin(keys, np.concatenate([keys[:0], *elsewhere])), positions)[::-1][:n]

@@ -27,5 +27,6 @@ from semisup_core.runtime.live import Live
 from semisup_core.runtime.space_job import SpaceJob
 from semisup_core.runtime.workspace import WITHOUT_ENCODER, Workspace
 from semisup_core.store.classes import Class
+from semisup_core.store.log import shown_name
 from semisup_core.store.notes import notes_by_row
 from semisup_core.store.state import NONE_APPLIES, State

@@ -4,20 +4,22 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+from typing import Any
+from uuid import uuid4
 
 import numpy as np
 
-from semisup_core.arrays import NO, YES, Ints
+from semisup_core.arrays import Ints
 from semisup_core.assessment.groups import cells_in
 from semisup_core.errors import SemisupError
 from semisup_core.files.table import Table
 from semisup_core.importing.planning import needs_several_classes
 from semisup_core.importing.returning import edited_notes, with_own_columns_known
 from semisup_core.importing.storing import import_table, remove_import
-from semisup_core.labeling.bulk import BulkPlan, plan_bulk, queueable
+from semisup_core.labeling.bulk import BulkPlan, queueable
 from semisup_core.limits import MAX_CLASSES
 from semisup_core.project.members import OWNER, Member, NotAllowedError
-from semisup_core.project.outbox import Action, deliver
+from semisup_core.project.outbox import Action, deliver, in_bulk
 from semisup_core.reporting.exports import new_export
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.checks import next_checks
@@ -127,9 +129,13 @@ class Commands:
         """Vote on documents that have been read. The owner rules where a vote would not do."""
         with self._editing(by_anyone=True) as editor:
             state, events = editor.state, []
+            for answer in answers.values():  # A set says no to the classes that later ones make.
+                for label in answer if isinstance(answer, list | tuple) else [answer]:
+                    if isinstance(label, str):
+                        editor.class_id(label)
             for document_id, answer in answers.items():
                 if self.member == OWNER and state.awaits_ruling(document_id):
-                    events += _correcting(editor, document_id, answer)
+                    events += editor.correcting(document_id, answer)
                 else:
                     (label,) = editor.events(
                         Kind.LABEL, editor.positions([document_id]), source=Source.TYPED
@@ -146,24 +152,12 @@ class Commands:
     def correct(self, document_id: int, answer: Answer, uid: str | None = None) -> str | None:
         """Give a document the owner's label, as a ruling if anyone else has voted on it."""
         with self._editing() as editor:
-            return editor.write(_correcting(editor, document_id, answer), uid)
+            return editor.write(editor.correcting(document_id, answer), uid)
 
-    def label_beside_prediction(
-        self, document_id: int, answer: Answer, predicted: int, uid: str | None = None
-    ) -> str | None:
-        """Label a document whose predicted class id was in sight, so that checks stay blind."""
-        with self._editing() as editor:
-            positions = editor.positions([document_id])
-            if editor.state.labels.held_out[positions].any():
-                raise SemisupError("That text is a check. Answer it on the Label screen.")
-            events = _correcting(editor, document_id, answer)
-            if (
-                events[0].source == Source.TYPED
-                and answer is not None
-                and events[0].class_id in (predicted, SET)
-            ):
-                events = [event._replace(source=Source.ACCEPTED) for event in events]
-            return editor.write(events, uid)
+    def label_beside_prediction(self, document_id: int, answer: Label, predicted: int) -> None:
+        action: Any = {"document": document_id, "label": answer, "predicted": predicted}
+        for reason in self.deliver([action | {"kind": "change", "uid": uuid4().hex}]).values():
+            raise SemisupError(reason)
 
     def label_in_bulk(
         self, shown: BulkPlan, label: Label, uid: str | None = None, *, applies: bool = True
@@ -175,24 +169,15 @@ class Commands:
         with self._editing() as editor:
             if uid and step_with(editor.connection, uid):
                 return None
-            if (
-                plan_bulk(
-                    editor.state,
-                    shown.selected,
-                    overwrite=shown.overwrite,
-                    annotator=editor.annotator,
-                )
-                != shown
-            ):
-                raise SemisupError("Those texts have just changed, so none was labeled. Try again.")
-            positions, class_id = editor.positions(shown.ids), editor.class_id(label)
-            if editor.state.multi_label:
-                marks = editor.events(Kind.MARK, positions, class_id, Source.BULK)
-                return editor.write((e._replace(target=YES if applies else NO) for e in marks), uid)
-            labels = editor.state.labels
-            if (labels.in_bulk & (labels.classes == class_id))[positions].all():
-                return None
-            return editor.write(editor.events(Kind.LABEL, positions, class_id, Source.BULK), uid)
+            return editor.write(in_bulk(editor, shown.packed(), label, applies), uid)
+
+    def keep_apart(self, document_id: int) -> str | None:
+        """Stop taking a reference for a duplicate, and put it at the front of the queue."""
+        with self._editing() as editor:
+            positions = editor.positions([document_id])
+            unread = positions[queueable(editor.state.labels)[positions]]
+            apart = editor.events(Kind.KEEP_APART, positions)
+            return editor.write([*apart, *editor.events(Kind.QUEUE, unread)])
 
     def skip(self, document_ids: Iterable[int]) -> str | None:
         with self._editing(by_anyone=True) as editor:
@@ -350,14 +335,6 @@ class Commands:
         if not by_anyone:
             member.require_owner()
         return editing(store, member.name, is_owner=member.is_owner)
-
-
-def _correcting(editor: Editor, document_id: int, answer: Answer) -> list[Event]:
-    state, positions = editor.state, editor.positions([document_id])
-    rules = state.voted_by_others(editor.annotator) | (state.labels.sources == Source.RULING)
-    source = Source.RULING if rules[positions].any() else Source.TYPED
-    (label,) = editor.events(Kind.LABEL, positions, source=source)
-    return editor.answering(label, answer)
 
 
 def _store_guesses(editor: Editor, cells: Iterable[tuple[int, str | None]]) -> None:

@@ -5,9 +5,11 @@ from typing import Literal, NotRequired, TypedDict
 
 import numpy as np
 
+from semisup_core.arrays import NO, YES
 from semisup_core.errors import SemisupError
-from semisup_core.store.editor import Editor
-from semisup_core.store.log import NONE, Event, Kind, Source, step_with
+from semisup_core.labeling.bulk import PackedPlan, unchanged_plan
+from semisup_core.store.editor import Answer, Editor, Label, Tick
+from semisup_core.store.log import NONE, SET, Event, Kind, Source, step_with
 from semisup_core.store.notes import as_note
 
 _KINDS = {"label": Kind.LABEL, "skip": Kind.SKIP, "unsure": Kind.UNSURE}
@@ -17,7 +19,8 @@ class Action(TypedDict):
     uid: str
     project: str
     project_uid: str
-    kind: Literal["label", "skip", "unsure", "undo", "note"]
+    kind: Literal["label", "skip", "unsure", "undo", "note", "change", "bulk"]
+    """A "change" is a label that was given away from the desk."""
     document: NotRequired[int]
     text_key: NotRequired[str]
     """Of the text that was shown, as a string: JavaScript's numbers are too narrow for it."""
@@ -28,6 +31,13 @@ class Action(TypedDict):
     by: NotRequired[str]
     """Whose it is. The owner's may come without."""
     label: NotRequired[int | str | list[int | str]]
+    applies: NotRequired[bool]
+    """Where a document can have several classes, whether this one is added or removed."""
+    plan: NotRequired[PackedPlan]
+    suggested: NotRequired[bool]
+    """Whether the model's suggestion was in sight."""
+    predicted: NotRequired[int]
+    """The class that a change was made beside, on the map."""
     n_seen: NotRequired[int]
     """How many class ids there were to choose from."""
     accepted: NotRequired[bool]
@@ -41,9 +51,9 @@ def deliver(editor: Editor, actions: Iterable[Action]) -> dict[str, str]:
     for action in actions:
         if step_with(editor.connection, action["uid"]) is None:
             try:
-                events = {"undo": _undoing, "note": _noting}.get(action["kind"], _answering)(
-                    editor, action
-                )
+                events = _EVENTS.get(action["kind"], _answering)(editor, action)
+                if action.get("suggested"):
+                    events = [_about(action, Kind.SUGGESTED), *events]
                 editor.write(events, action["uid"])
             except SemisupError as error:
                 editor.write([])  # Drops any class that the action was about to make.
@@ -51,9 +61,53 @@ def deliver(editor: Editor, actions: Iterable[Action]) -> dict[str, str]:
     return refusals
 
 
+def in_bulk(editor: Editor, packed: PackedPlan, label: Label, applies: bool) -> list[Event]:
+    """Return the events that give a class to a plan's documents, or none if they have it."""
+    if not editor.is_owner:
+        raise SemisupError("Only an owner of the team can label many texts at once.")
+    plan = unchanged_plan(editor.state, packed, editor.annotator)
+    positions, class_id = editor.positions(plan.ids), editor.class_id(label)
+    if editor.state.multi_label:
+        marks = editor.events(Kind.MARK, positions, class_id, Source.BULK)
+        return [mark._replace(target=YES if applies else NO) for mark in marks]
+    labels = editor.state.labels
+    if (labels.in_bulk & (labels.classes == class_id))[positions].all():
+        return []
+    return editor.events(Kind.LABEL, positions, class_id, Source.BULK)
+
+
+def _about(action: Action, kind: Kind) -> Event:
+    return Event(kind, int(action["document"]), int(action["text_key"]))
+
+
+def _one_class(action: Action) -> Label:
+    if isinstance(label := action["label"], list):
+        raise SemisupError("Choose one class.")
+    return label
+
+
+def _bulk_labeling(editor: Editor, action: Action) -> list[Event]:
+    return in_bulk(editor, action["plan"], _one_class(action), action["applies"])
+
+
+def _changing(editor: Editor, action: Action) -> list[Event]:
+    answer: Answer = action["label"]
+    if "applies" in action:
+        answer = Tick(_one_class(action), action["applies"])
+    events = editor.correcting(action["document"], answer)
+    if "predicted" not in action:
+        return events
+    if editor.state.labels.held_out[editor.positions([action["document"]])].any():
+        raise SemisupError("That text is a check. Answer it on the Label screen.")
+    is_accepted = answer is not None and events[0].class_id in (action["predicted"], SET)
+    if is_accepted and events[0].source == Source.TYPED:
+        return [event._replace(source=Source.ACCEPTED) for event in events]
+    return events
+
+
 def _answering(editor: Editor, action: Action) -> list[Event]:
     # The log takes the label even if its import is gone: it holds for the text, should it return.
-    event = Event(_KINDS[action["kind"]], int(action["document"]), int(action["text_key"]))
+    event = _about(action, _KINDS[action["kind"]])
     events = [event]
     if action.get("ruling") and not editor.is_owner:
         raise SemisupError("Only an owner of the team can settle a dispute.")
@@ -69,8 +123,7 @@ def _answering(editor: Editor, action: Action) -> list[Event]:
 
 
 def _noting(editor: Editor, action: Action) -> list[Event]:
-    document, key = int(action["document"]), int(action["text_key"])
-    return [Event(Kind.NOTE, document, key, words=as_note(action["note"]))]
+    return [_about(action, Kind.NOTE)._replace(words=as_note(action["note"]))]
 
 
 def _undoing(editor: Editor, action: Action) -> list[Event]:
@@ -84,8 +137,9 @@ def _undoing(editor: Editor, action: Action) -> list[Event]:
     events = editor.undoing([step])
     for answer in answers[answers["step"] == step]:
         document, key = int(answer["document"]), int(answer["text_key"])
-        if ((answers["text_key"] == key) & (answers["step"] > step)).any():
-            events.append(Event(Kind.LABEL, document, key, NONE, _clearing(answer["source"])))
+        later = answers["source"][(answers["text_key"] == key) & (answers["step"] > step)]
+        sources = sorted({*map(_clearing, later)})
+        events += [Event(Kind.LABEL, document, key, NONE, source) for source in sources]
     return events
 
 
@@ -99,3 +153,6 @@ def _source(action: Action) -> Source:
     if action.get("check"):
         return Source.CHECK
     return Source.ACCEPTED if action.get("accepted") else Source.TYPED
+
+
+_EVENTS = {"undo": _undoing, "note": _noting, "change": _changing, "bulk": _bulk_labeling}

@@ -79,6 +79,15 @@ class Team:
             connection.execute("DELETE FROM secrets WHERE name = ?", (name,))
             return _new_secret(connection, name, is_link=True)
 
+    def sign_out_elsewhere(self, browser_secret: str) -> None:
+        """End a member's link and all their browsers, but for the one that asks."""
+        with self._connected() as connection:
+            connection.execute(
+                "DELETE FROM secrets WHERE hash != :own "
+                "AND name = (SELECT name FROM secrets WHERE hash = :own AND NOT is_link)",
+                {"own": _hashed(browser_secret)},
+            )
+
     def revoke(self, by: Member, name: str) -> None:
         """Remove a member. Their votes stay in the projects, under their name."""
         with self._changing(by, name) as connection:

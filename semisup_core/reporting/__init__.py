@@ -3,7 +3,7 @@
 from semisup_core.assessment.reliability import deployed
 from semisup_core.files.label_shapes import LabelShape
 from semisup_core.files.writing import CSV_FOR_SPREADSHEETS, FORMATS, GUARD
-from semisup_core.labeling.finding.references import references_of
+from semisup_core.labeling.finding.references import References, references_of
 from semisup_core.limits import MIN_DOCUMENTS
 from semisup_core.reporting.exports import (
     MODEL_SUFFIX,

@@ -1,5 +1,6 @@
 """What a search for one class hands back: its decisions, its counts and its methods sentence."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,13 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from semisup_core import documents
-from semisup_core.files.ris_writing import write_ris
+from semisup_core.files.ris_writing import SCREENERS_NOTE, write_ris
 from semisup_core.labeling.finding.chart import progress_chart
 from semisup_core.labeling.finding.goal import Goal, last_goal
 from semisup_core.labeling.finding.references import References, references_of
 from semisup_core.labeling.finding.screening import Recall, Screening
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.log import NONE
+from semisup_core.store.notes import notes_by_row
 from semisup_core.store.state import State
 from semisup_core.wording import counted
 
@@ -69,8 +71,8 @@ class Review:
             ending = "No record was left unread."
         elif recall.reached:
             ending = (
-                f"We stopped with {counted(unread, 'record')} unread, when the hypergeometric test "
-                f"of Callaghan and Müller-Hansen (2020) rejected a recall below {target} "
+                f"We stopped with {counted(unread, 'record')} unread, when a sequential test "
+                f"that allows for repeated looks rejected a recall below {target} "
                 f"(p {'< 0.001' if recall.p_value < 0.001 else f'= {recall.p_value:.3f}'})."
             )
         how = ", prioritised by active learning in Semisup," * bool(len(self._screening.run))
@@ -86,20 +88,25 @@ class Review:
 
         def shown(id_: int) -> str:
             one = citations[id_]
-            return " · ".join(filter(None, [one.title, one.source, one.doi]))
+            return " · ".join(filter(None, [one.title, one.authors, one.source, one.doi]))
 
         return [(shown(copy), shown(kept)) for copy, kept in self.references.duplicates.items()]
 
     def write_ris(self, path: Path) -> None:
-        """Write each reference once, with its decision."""
+        """Write each reference once, with its decision, and the notes on it and its duplicates."""
+        records, notes = self._screening.originals, defaultdict(list)
+        for row, words in notes_by_row(self.state).items():
+            notes[records[row]].append(words)
 
         def decided() -> Iterator[tuple[dict[str, str], bool | None]]:
             corpus, kept = self.state.corpus, set(self._kept_ids)
             for original in self.workspace.store.originals():
                 if original.id in kept:
-                    text = documents.shown(corpus.texts[corpus.example_position(original.id)])
+                    position = corpus.example_position(original.id)
+                    text = documents.shown(corpus.texts[position])
                     title = {} if original.id in self.references.citations else {"title": text}
-                    yield original.cells | title, self._decision(original.id)
+                    note = {SCREENERS_NOTE: " ".join(notes[records[corpus.rows[position]]])}
+                    yield original.cells | title | note, self._decision(original.id)
                 elif corpus.positions_of(np.array([original.id]))[0] == NONE:
                     yield original.cells, None
 

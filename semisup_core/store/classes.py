@@ -11,7 +11,7 @@ from semisup_core.files.labels import class_key, plain_number
 from semisup_core.palette import NO_CLASS, class_colour
 from semisup_core.store.log import CLASS_EDITS, NONE, SET, Event, Kind, Log
 
-N_KEYS = 10
+KEYS = tuple("1234567890")
 LABELING = (Kind.LABEL, Kind.REPEAT_LABEL, Kind.TICK, Kind.MARK)
 
 
@@ -61,14 +61,17 @@ class Classes:
 
     @cached_property
     def keys(self) -> dict[int, int]:
-        """The digit key of up to ten classes, from 0. A class without a pin takes the lowest."""
-        holders: dict[int, int] = {}
+        """The digit key of up to ten classes, from 0. A class without a pin takes the lowest.
+
+        A class that is named by a digit has that digit, whatever class had it before.
+        """
+        holders = {KEYS.index(one.name): one.id for one in self.by_id.values() if one.name in KEYS}
         for class_id, key in self.pins.items():
-            if class_id in self.by_id:
+            if class_id in self.by_id and class_id not in holders.values():
                 holders.setdefault(key, class_id)
         keys = {class_id: key for key, class_id in holders.items()}
         keyless = [class_id for class_id in self.by_id if class_id not in keys]
-        free = [key for key in range(N_KEYS) if key not in holders]
+        free = [key for key in range(len(KEYS)) if key not in holders]
         return keys | dict(zip(keyless, free, strict=False))
 
     def pin_events(self) -> list[Event]:

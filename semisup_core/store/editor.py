@@ -88,6 +88,16 @@ class Editor:
         ticks = [label._replace(kind=Kind.TICK, class_id=each, target=YES) for each in class_ids]
         return [label._replace(class_id=SET, target=n_seen), *ticks]
 
+    def correcting(self, document_id: int, answer: Answer) -> list[Event]:
+        """Return a change of label, which from an owner is a ruling if others have voted."""
+        state, positions = self.state, self.positions([document_id])
+        rules = state.labels.sources == Source.RULING
+        if answer is not None:  # Without a ruling to withdraw, "no label" withdraws one's own vote.
+            rules = rules | state.voted_by_others(self.annotator)
+        source = Source.RULING if self.is_owner and rules[positions].any() else Source.TYPED
+        (label,) = self.events(Kind.LABEL, positions, source=source)
+        return self.answering(label, answer)
+
     def _ticking(self, label: Event, tick: Tick) -> list[Event]:
         """Return the events that change one class, and leave unknown whatever was."""
         is_ruling, (position,) = label.source == Source.RULING, self.positions([label.document])

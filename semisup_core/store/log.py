@@ -63,6 +63,10 @@ class Kind(IntEnum):
     """The Label screen is to find `target` percent of `class_id`, or nothing if that is `NONE`."""
     NOTE = 19
     """An annotator's note on a text, in `words`. It replaces their last, and may be empty."""
+    SUGGESTED = 20
+    """The annotator saw the model's suggestion for a text, which no undo makes them forget."""
+    KEEP_APART = 21
+    """A reference is a paper of its own, however like another it looks."""
 
 
 CLASS_EDITS = (Kind.RENAME_CLASS, Kind.DESCRIBE_CLASS, Kind.MERGE_CLASS, Kind.DELETE_CLASS)

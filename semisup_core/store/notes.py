@@ -17,8 +17,10 @@ def as_note(note: object) -> str:
     return words
 
 
-def notes_by_row(state: State, annotator: str | None = None) -> dict[int, str]:
-    """Return one annotator's newest notes, or everyone's, with their names if there are several."""
+def notes_by_row(
+    state: State, annotator: str | None = None, *, signed: bool = False
+) -> dict[int, str]:
+    """Return one annotator's newest notes, or everyone's, `signed` anyway if there are several."""
     log = state.log
     events = log.events[log.where(Kind.NOTE)]
     rows = state.corpus.rows_of_keys(events["text_key"]).tolist()
@@ -31,7 +33,7 @@ def notes_by_row(state: State, annotator: str | None = None) -> dict[int, str]:
         for (row, who), note in newest.items()
         if row >= 0 and note and annotator in (None, who)
     }
-    is_signed = len({who for _, who in standing}) > 1
+    is_signed = signed or len({who for _, who in standing}) > 1
     notes: defaultdict[int, list[str]] = defaultdict(list)
     for (row, who), note in standing.items():
         notes[row].append(f"{shown_name(who)}: {note}" if is_signed else note)

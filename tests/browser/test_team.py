@@ -140,5 +140,15 @@ def test_the_owner_invites_settles_a_dispute_and_revokes(server, workspace, join
 
     visit(owner, "Team")
     expect(owner.get_by_text("Krippendorff's alpha")).to_be_visible()
+    member.goto(server.url)
+    view(member, "History")
+    expect(member.get_by_role("combobox", name="Show")).to_be_visible()
     owner.get_by_role("button", name="Revoke").click()
+    owner.get_by_role("button", name="Revoke for good").click()
     expect(member.get_by_text("not a member of the team")).to_be_visible()
+
+    laptop = join(server.owners_link)
+    expect(laptop.get_by_role("link", name="Team")).to_be_visible()
+    owner.get_by_role("button", name="Sign out my other browsers").click()
+    expect(laptop.get_by_text("not a member of the team")).to_be_visible()
+    expect(owner.get_by_text("They are signed out")).to_be_visible()

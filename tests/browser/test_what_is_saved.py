@@ -11,6 +11,7 @@ from tests.browser.screens import (
     newest_change,
     on_card,
     open_desk,
+    search,
     stored_labels,
     view,
     visit,
@@ -174,3 +175,63 @@ def test_on_a_small_laptop_77_classes_leave_the_keys_and_matches_in_view(context
     wanted = page.locator("#others button" if typed else "#choices button")
     for part in (page.locator("#text"), page.locator("#last"), wanted.first, wanted.last):
         expect(part).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_name_is_saved_whole_and_on_one_text_whatever_it_begins_with(context, project):
+    page = open_desk(context)
+    names = ["2024 Olympics", "401k plans", "World news", "World", "1.5 stars", "1999"]
+    typed = {type_class(page, name): name for name in names}
+    typed[on_card(page)] = "billing"
+    page.keyboard.press("1")
+    typed[type_class(page, "log")] = "login"
+    wait_until_saved(page)
+    assert stored_labels(project.workspace) == project.imported | typed
+    assert not project.workspace.state().labels.unsure.any()
+
+
+@pytest.mark.parametrize("is_several", [False, True])
+def test_digits_name_their_classes_and_begin_a_name_on_the_last_text(context, library, is_several):
+    commands = Commands(library.open(library.create("tickets")).workspace)
+    if is_several:
+        commands.allow_several_classes()
+    commands.add(table_of("two", ["one text", "another"]), "unlabeled")
+    for name in "4312":
+        commands.add_class(name)
+    page = open_desk(context)
+    first = type_class(page, "2")
+    last = type_class(page, "2024 Olympics")
+    if is_several:
+        page.keyboard.press("Enter")
+    wait_until_saved(page)
+    assert stored_labels(commands.workspace) == {first: "2", last: "2024 Olympics"}
+
+
+def test_changes_made_while_the_server_is_down_arrive_when_it_is_back(context, project, server):
+    page = open_desk(context)
+    view(page, "Search")
+    search(page, "parcel")
+    button = page.get_by_role("button", name="Label all")
+    expect(button).to_be_visible()
+    found = {at + 1 for at, text in enumerate(project.texts) if "parcel" in text.split()}
+    changed = min(found - project.imported.keys())
+    box = page.locator(f".st-key-document-{changed}")
+    expect(box.get_by_role("combobox")).to_be_visible()
+    pick_class(page, "late")
+    server.kill()
+    button.click()
+    pick_class(box, "login")
+    expect(box.get_by_role("combobox")).to_have_value("Not yet saved: login")
+    server.start()
+    expect(newest_change(page)).to_contain_text("“login”")
+    expect(box.get_by_role("combobox")).to_have_value("login")
+    expected = dict.fromkeys(found, "late") | project.imported | {changed: "login"}
+    assert stored_labels(project.workspace) == expected
+
+
+def test_what_a_setting_starts_is_told_in_sight_of_it(page, project, encoder_folder):
+    (encoder_folder / "tokenizer.json").unlink()
+    Commands(project.workspace).change_settings(encoder=str(encoder_folder))
+    page.goto("/?project=tickets")
+    expect(notice := page.get_by_text("goes on without the encoder")).to_be_visible()
+    page.get_by_role("button", name="Delete project").hover()
+    expect(notice).to_be_in_viewport()

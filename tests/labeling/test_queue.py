@@ -60,7 +60,10 @@ def test_a_closed_tab_does_not_keep_the_last_documents(workspace):
     queue = queue_of(workspace, ["one", "two", "three"])
     shown = queue.offer("closed", Mode.TEACH).documents[0]
     queue.offer("closed", Mode.TEACH, [shown.text_key])
-    assert set(ids(queue.offer("new", Mode.TEACH))) == {1, 2, 3} - {shown.id}
+    for _ in range(3):
+        (last, *_) = ids(queue.offer("new", Mode.TEACH))
+        Commands(workspace).label([last], "a")
+    assert (last, len(workspace.state().labeled)) == (shown.id, 3)
 
 
 def test_documents_sent_to_the_queue_come_first_even_with_a_bulk_label(workspace, tickets):

@@ -4,10 +4,10 @@ const { readFileSync } = require("node:fs");
 const { join } = require("node:path");
 const { test } = require("node:test");
 
-const FILES = ["common/uid.js", "common/outbox.js", "common/finder.js", "label/keyboard.js"];
+const FILES = ["common/uid.js", "common/outbox.js", "common/finder.js", "label/keyboard.js", "label/run.js"];
 const source = FILES.map((file) => readFileSync(join(__dirname, "../../pages", file), "utf8")).join("\n");
-const load = new Function("localStorage", "performance", `${source}; return { Outbox, find, arrange, meaningOf };`);
-const { find, arrange, meaningOf } = load();
+const load = new Function("localStorage", "performance", "window", `${source}; return { Outbox, find, arrange, meaningOf, Run };`);
+const { find, arrange, meaningOf, Run } = load();
 
 class Storage {
   setItem(key, value) {
@@ -19,7 +19,7 @@ class Storage {
 }
 
 function tab(storage, clock = { time: 0 }, by = "user") {
-  const { Outbox } = load(storage, { now: () => clock.time });
+  const { Outbox } = load(storage, { now: () => clock.time }, {});
   const sent = [];
   return Object.assign(new Outbox((message) => sent.push(message), () => {}, by), { sent });
 }
@@ -81,7 +81,10 @@ for (const [names, typed, first] of [
   [["irrelevant"], "relevant", "new"],
   [["not spam"], "spam", "new"],
   [["not spam", ...MANY], "spam", "new"],
-  [["not spam", "spam"], "not", "not spam"],
+  [["not spam", "spam"], "not s", "not spam"],
+  [["World news"], "World", "new"],
+  [["World news", ...MANY], "news", "new"],
+  [["World news"], "Wor", "World news"],
   [["card_payment_wrong_exchange_rate", "exchange_rate", ...MANY], "exchange rate", "exchange_rate"],
   [["card_payment_wrong_exchange_rate", ...MANY], "wrong exch", "card_payment_wrong_exchange_rate"],
   [["Sci/Tech", "World"], "Sci", "Sci/Tech"],
@@ -110,3 +113,34 @@ test("a French keyboard's digits work with and without Shift, and type once a na
   assert.equal(meaningOf({ key: "2", code: "Digit2", shiftKey: true }, false), 1);
   assert.equal(meaningOf({ key: "é", code: "Digit2", shiftKey: false }, true), undefined);
 });
+
+test("a class that is named by a digit has that key, however many there are", () => {
+  for (const names of [["3", "other", "1"], ["10", ..."9876543210"]]) {
+    const classes = names.map((name, label) => ({ name, label, key: label < 10 ? label : null }));
+    for (const { name, key } of arrange(classes, { likeliest: [0] })) {
+      if (name.length === 1) assert.equal("1234567890"[key], name);
+      else assert.ok(key === null || !names.includes("1234567890"[key]));
+    }
+  }
+});
+
+for (const [keys, tail, isName] of [
+  ["401", "k plans", true],
+  ["2024 ", "Olympics", true],
+  ["5", "G", true],
+  ["1", "st class", true],
+  ["24", "/7", true],
+  ["1", "Olympics", false],
+  ["12", "gam", false],
+  ["1", "no", false],
+  ["2", "/2nd", false],
+  ["123123123", "praise", false],
+]) {
+  test(`"${keys}" and at once "${tail}" are ${isName ? "one name" : "labels and a name"}`, () => {
+    const run = new Run();
+    for (const key of keys) run.add({ key, timeStamp: 0 }, false);
+    const classes = ["Olympics", "Games", "first class", "no"].map((name) => ({ name }));
+    assert.equal(run.begins(tail, classes, { isWhole: true }), isName);
+    assert.deepEqual([500, 900].map((timeStamp) => run.isOver({ timeStamp })), [false, true]);
+  });
+}

@@ -5,10 +5,13 @@ from collections import Counter
 import pytest
 
 from semisup_core import Project
+from semisup_core.assessment.agreement import NoOverlapError
+from semisup_core.assessment.progress import Contribution, contributions
 from semisup_core.errors import SemisupError
 from semisup_core.inputs import table_of
 from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.labeling.changes import recent_changes
+from semisup_core.labeling.history import history_filters, newest_first
 from semisup_core.labeling.overlap import Overlap
 from semisup_core.labeling.queue import Mode
 from semisup_core.project.commands import Commands
@@ -56,7 +59,7 @@ def test_an_annotator_is_refused_every_command_but_those_for_their_own_labels(li
         "change_settings": (),
         "allow_several_classes": (),
         "correct": (1, "a"),
-        "label_beside_prediction": (1, "a", 0),
+        "keep_apart": (1,),
         "label_in_bulk": (plan_bulk(state, [1]), "a"),
         "send_to_queue": ([1],),
         "simulate": (state, {1: "a"}),
@@ -78,6 +81,7 @@ def test_an_annotator_is_refused_every_command_but_those_for_their_own_labels(li
     }
     public = {name for name in vars(Commands) if not name.startswith("_")}
     allowed = {"label", "label_each", "note", "skip", "undo", "deliver", "show_check", "offer"}
+    allowed |= {"label_beside_prediction"}
     assert public - arguments.keys() == allowed | {"exporting"}
     attempts = [(getattr(commands, name), given) for name, given in arguments.items()]
     attempts += [(own.create, ["new"]), (own.delete, ["tickets"]), (own.open, ["other"])]
@@ -96,8 +100,10 @@ def test_an_outbox_makes_no_class_no_ruling_and_touches_no_one_elses_label(libra
     x, y = seen_by(library, "x"), seen_by(library, "y")
     card = first_card(x)
     send(x, card, "x's")
+    plan = plan_bulk(library.open("tickets").state(), [1, 2], annotator="y").packed()
+    bulk = {"kind": "bulk", "plan": plan, "applies": True}
     for uid, action in enumerate(
-        [{"label": "c"}, {"ruling": True}, {"kind": "undo", "target": "x's"}]
+        [{"label": "c"}, {"ruling": True}, {"kind": "undo", "target": "x's"}, bulk]
     ):
         assert send(y, card, str(uid), **action).refused
     assert send(y, card, "left behind", by="x", label=1).elsewhere == ["left behind"]
@@ -182,3 +188,99 @@ def test_a_dispute_that_the_owner_skips_comes_again_after_the_others(library):
         shown.append((card := first_card(library, Mode.DISPUTES))["id"])
         send(library, card, str(turn), kind="skip")
     assert shown == [1, 2, 1]
+
+
+@pytest.mark.parametrize("mode", [Mode.MIXED, Mode.TEACH])
+@pytest.mark.parametrize("names", ["xy", "xxyz"])
+def test_the_last_texts_are_each_dealt_to_one_member(library, mode, names):
+    members, decks, given = {name: seen_by(library, name) for name in names}, {}, []
+    for turn in range(250):
+        own = members[name := names[turn % len(names)]]
+        if len(deck := decks.get(name, [])) < 20 or turn % 7 == 0:  # As a browser refills.
+            holding = [card["text_key"] for card in deck[:1]]
+            reply = desk_reply(own, "tickets", mode, ASKING | {"holding": holding})
+            cards = [*deck[:1], *reply["documents"], *reply["checks"]]
+            deck = decks[name] = [*{card["id"]: card for card in cards}.values()]
+        if deck and turn >= len(names):
+            given.append((card := deck.pop(0))["id"])
+            send(own, card, str(turn))
+        if len(set(given)) == 100:
+            break
+    assert sorted(given) == list(range(1, 101))
+
+
+def test_a_vote_after_a_suggestion_is_no_agreement_even_if_the_first_was_undone(library):
+    x, y = seen_by(library, "x"), seen_by(library, "y")
+    project = Project(library.open("tickets").workspace)
+    first, second = desk_reply(x, "tickets", Mode.TEACH, ASKING)["documents"][:2]
+    send(x, first, "1")
+    send(y, first, "2", suggested=True)
+    send(y, first, "3", kind="undo", target="2")
+    send(y, first, "4", kind="change")
+    with pytest.raises(NoOverlapError):
+        project.agreement()
+    send(x, second, "5")
+    send(y, second, "6")
+    assert project.agreement().n == 1
+
+
+@pytest.mark.parametrize("is_check", [False, True])
+def test_an_owners_change_is_a_ruling_and_a_members_is_a_vote(library, is_check):
+    x, project = seen_by(library, "x"), Project(library.open("tickets").workspace)
+    reply = desk_reply(x, "tickets", Mode.MIXED, ASKING)
+    card = reply["checks" if is_check else "documents"][0]
+    send(x, card, "x's", check=is_check)
+    send(library, card, "the owner's", check=is_check)
+    for uid, (label, name) in enumerate([(1, "b"), (0, "a"), (1, "b")]):
+        send(library, card, str(uid), kind="change", label=label)
+        assert project.labels() == {card["id"]: name}
+    send(x, card, "x's change", kind="change")
+    assert project.labels() == {card["id"]: "b"}
+    assert project.votes() == {card["id"]: {"x": "a", "user": "a"}}
+
+
+def test_the_owner_sees_a_disputes_notes_and_what_a_member_only_noted(library):
+    workspace = library.open("tickets").workspace
+    for name, label in zip("xy", "ab", strict=True):
+        Project(workspace, name).label(1, label)
+    for document_id in (1, 2):
+        Project(workspace, "x").note(document_id, "sarcasm?")
+    assert first_card(library, Mode.DISPUTES)["notes"] == "x: sarcasm?"
+    listed = newest_first(state := workspace.state().of("x"))
+    assert listed[history_filters(state)["With a note"][listed]].tolist() == [0, 1]
+
+
+def test_a_members_figures_all_count_texts(workspace):
+    Project(workspace).add(["same"] * 3 + ["other"] * 2)
+    for name in "xy":
+        Project(workspace, name).label(1, "a")
+    Commands(workspace, Member("x")).skip([4])
+    assert contributions(workspace.state())[0] == Contribution("x", 1, 1, 1)
+
+
+def test_an_owner_signs_out_their_other_browsers_and_their_link(tmp_path):
+    team = Team(tmp_path)
+    link = team.start()
+    here, lost, member = team.join(link), team.join(link), team.join(team.invite(OWNER, "x", []))
+    team.sign_out_elsewhere(here)
+    assert (team.member(here), team.member(lost), team.join(link)) == (OWNER, None, None)
+    assert team.member(member).name == "x"
+
+
+@pytest.mark.parametrize("is_several", [False, True])
+def test_a_batch_of_different_answers_is_not_named_after_its_first(library, is_several):
+    project = Project(workspace := library.open("tickets").workspace)
+    if is_several:
+        project.allow_several_classes()
+    project.label_many({1: "a", 2: "a"})
+    project.label_many({3: "a", 4: "b", 5: "b"})
+    assert [one.description for one in recent_changes(workspace, of_classes=False, n=2)[0]] == [
+        "Labeled 3 documents with 2 different answers",
+        "Labeled 2 documents “a”",
+    ]
+
+
+def test_a_batch_of_sets_says_no_to_the_classes_that_it_makes_later(library):
+    (project := Project(workspace := library.open("tickets").workspace)).allow_several_classes()
+    project.label_many({1: ["a"], 2: ["late"]})
+    assert workspace.state().answer_names(0) == (["a"], [])

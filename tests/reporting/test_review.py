@@ -10,7 +10,9 @@ from semisup_core.project.commands import Commands
 from semisup_core.reporting.review import review_of
 
 TITLE = "Zinc therapy for tumour growth in men: a randomised trial"
-PAPER = Citation(TITLE, "We gave zinc to forty patients.", "2019", doi="10.1000/A")
+PAPER = Citation(
+    TITLE, "We gave zinc to forty patients.", "2019", "J Hepatol", "10.1000/A", "Li, B."
+)
 
 RIS = """TY  - JOUR
 TI  - Zinc for Wilson disease, a randomised trial
@@ -51,7 +53,15 @@ AID - 10.1000/WATER [doi]
 @pytest.mark.parametrize(
     ("other", "is_same"),
     [
-        (Citation("Translated", doi="10.1000/a"), True),
+        (Citation("[Translated]", doi="10.1000/a"), True),
+        (Citation("Zinc therapy", PAPER.abstract, doi="10.1000/a"), True),
+        (Citation("Another talk in the supplement", doi="10.1000/a"), False),
+        (Citation("Another talk", "We gave copper to ten patients.", doi="10.1000/a"), False),
+        (Citation(TITLE, "[No abstract available]", journal="Journal of Hepatology"), True),
+        (Citation(TITLE, journal="Ceska Gynekol"), False),
+        (Citation(TITLE, authors="Bo Li; Anna Müller"), True),
+        (Citation(TITLE, year="2019", authors="Novak, B."), False),
+        (Citation(TITLE, "To forty patients we gave no zinc.", "2019"), False),
         (Citation(TITLE.upper() + ". [Review] [45 refs]"), True),
         (Citation("<i>Zínc</i> therapy for tumor growth in men - a randomized trial"), True),
         (Citation(TITLE, year="2020"), True),
@@ -69,6 +79,7 @@ def test_which_references_are_one_paper(other, is_same):
 def test_a_short_title_or_a_chain_joins_nothing():
     assert originals_of([Citation("Editorial"), Citation("Editorial")]) == [0, 1]
     assert originals_of([PAPER, Citation(TITLE), Citation(TITLE, doi="10.1000/b")]) == [0, 0, 2]
+    assert originals_of([PAPER, Citation(TITLE, doi="10.1000/b"), Citation(TITLE)]) == [0, 1, 2]
 
 
 @pytest.fixture
@@ -129,3 +140,22 @@ def test_an_earlier_decision_is_replaced(review, tmp_path):
     again.write_ris(second := tmp_path / "second.ris")
     water = rispy.load(second, encoding="utf-8")[0]
     assert (water["notes"], water["keywords"]) == (["ASReview_relevant"], ["Semisup: included"])
+
+
+def test_a_merge_can_be_undone_and_made_again(review, tmp_path):
+    project, commands = Project(review.workspace), Commands(review.workspace)
+    uid = commands.keep_apart(1)
+    assert sorted(project.suggest(9, find="include")) == [1, 3]
+    project.export(path := tmp_path / "out.ris")
+    assert len(rispy.load(path, encoding="utf-8")) == 4
+    commands.undo(uid)
+    assert project.suggest(9, find="include") == [3]
+
+
+def test_the_notes_on_a_reference_and_its_duplicate_go_out_with_it(review, tmp_path):
+    project = Project(review.workspace)
+    project.note(4, "Small trial.")
+    project.note(1, "Ask the authors.")
+    project.export(path := tmp_path / "out.ris")
+    notes = rispy.load(path, encoding="utf-8")[-1]["notes"]
+    assert notes[0] == "Screener's note: Small trial. Ask the authors."

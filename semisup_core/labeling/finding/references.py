@@ -1,6 +1,6 @@
 """The documents of a project that are references, and which of them are duplicates."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,7 @@ from semisup_core.files.citation import Citation, citation_of, holds_references
 from semisup_core.labeling.finding.duplicates import originals_of
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Corpus
+from semisup_core.store.log import Kind
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,12 +20,15 @@ class References:
     corpus: Corpus
     citations: dict[int, Citation]
     """By document id. A project of other texts has none."""
+    apart: frozenset[int] = frozenset()
+    """The ids of those that the user has said are no duplicates."""
 
     @cached_property
     def duplicates(self) -> dict[int, int]:
         """For the id of each duplicate, that of the copy which is kept: the first full one."""
         ids = sorted(self.citations, key=lambda id_: not self.citations[id_].abstract)
-        originals = originals_of([self.citations[id_] for id_ in ids])
+        apart = {at for at, id_ in enumerate(ids) if id_ in self.apart}
+        originals = originals_of([self.citations[id_] for id_ in ids], apart)
         return {id_: ids[at] for id_, at in zip(ids, originals, strict=True) if id_ != ids[at]}
 
     @cached_property
@@ -57,4 +61,9 @@ def references_of(workspace: Workspace, corpus: Corpus) -> References:
             corpus, {id_: one for id_, one in found.items() if one.title or one.abstract}
         )
 
-    return corpus.memo.get("references", read)
+    references = corpus.memo.get("references", read)
+    if not references.citations:
+        return references
+    log = workspace.state().log
+    apart = frozenset(log["document"][log.where(Kind.KEEP_APART)].tolist())
+    return corpus.memo.get(("references", apart), lambda: replace(references, apart=apart))
