@@ -8,7 +8,7 @@ from importlib.metadata import version
 from textwrap import fill
 from typing import Any
 
-from semisup_core.assessment.holdout import available_bases, holdout_on
+from semisup_core.assessment.holdout import holdouts
 from semisup_core.assessment.outcomes import ClassOutcome, Outcome
 from semisup_core.assessment.reliability import deployed, untaught_rows
 from semisup_core.assessment.trials import outcome_of
@@ -136,8 +136,8 @@ def _labels(fit: AnyFit) -> str:
 
 def _accuracy(fit: AnyFit) -> str:
     # Cross-validation is left out: on labels that the model chose, it would mislead a later reader.
-    bases = available_bases(fit.state, rough=False)
-    figures = " ".join(_in_words(outcome_of(fit, holdout_on(basis, fit.state))) for basis in bases)
+    found = holdouts(fit.state, rough=False).values()
+    figures = " ".join(_in_words(outcome_of(fit, each)) for each in found)
     return figures or "Not measured: the project had no random checks and no test file."
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from semisup_core import documents
+from semisup_core.arrays import Ints
 from semisup_core.files.ris_writing import SCREENERS_NOTE, write_ris
 from semisup_core.labeling.finding.chart import progress_chart
 from semisup_core.labeling.finding.goal import Goal, last_goal
@@ -52,19 +53,21 @@ class Review:
         # A file that adds nothing is the same search again, and not another one.
         reports = [entry.report for entry in self.workspace.imports() if entry.holds_examples]
         n_merged = sum(report.repeated + report.changed for report in reports if report.added)
+        n_maybe = int(self._screening.is_maybe[self._records(self._kept_ids)].sum())
+        n_unread = decisions.count(None) - n_maybe
         return {
             "Records identified": n_documents + n_textless + n_merged,
             "Duplicates removed": n_documents - len(decisions) + n_merged,
             "Removed for having no text": n_textless,
-            "Left unread": decisions.count(None),
-            "Records screened": len(decisions) - decisions.count(None),
+            "Left unread": n_unread,
+            "Records screened": len(decisions) - n_unread,
             "Records excluded": decisions.count(False),
             "Records included": decisions.count(True),
-        }
+        } | ({"Records marked maybe": n_maybe} if n_maybe else {})
 
     @property
     def methods(self) -> str:
-        identified, duplicates, _, unread, screened, _, included = self.counts.values()
+        identified, duplicates, _, unread, screened, _, included, *maybe = self.counts.values()
         target, recall = f"{self.goal.target:.0%}", self.recall
         ending = f"The stopping criterion for a recall of {target} has not yet been met."
         if not unread:
@@ -76,9 +79,10 @@ class Review:
                 f"(p {'< 0.001' if recall.p_value < 0.001 else f'= {recall.p_value:.3f}'})."
             )
         how = ", prioritised by active learning in Semisup," * bool(len(self._screening.run))
+        undecided = f" Another {maybe[0]:,} remained undecided." if maybe else ""
         return (
             f"Of {counted(identified, 'record')}, we removed {counted(duplicates, 'duplicate')}, "
-            f"screened {screened:,}{how} and included {included:,}. {ending}"
+            f"screened {screened:,}{how} and included {included:,}.{undecided} {ending}"
         )
 
     @property
@@ -128,9 +132,14 @@ class Review:
             and (id_ in first_copies or id_ in references.citations)
         ]
 
+    def _records(self, document_ids: list[int]) -> Ints:
+        """Return the row that is read for each document."""
+        corpus = self.state.corpus
+        positions = corpus.positions_of(np.array(document_ids, np.int64))
+        return self._screening.originals[corpus.rows[positions]]
+
     def _decision(self, document_id: int) -> bool | None:
-        corpus, screening = self.state.corpus, self._screening
-        row = screening.originals[corpus.rows[corpus.example_position(document_id)]]
+        screening, (row,) = self._screening, self._records([document_id])
         return bool(screening.is_found[row]) if screening.is_read[row] else None
 
 

@@ -159,3 +159,10 @@ def test_the_notes_on_a_reference_and_its_duplicate_go_out_with_it(review, tmp_p
     project.export(path := tmp_path / "out.ris")
     notes = rispy.load(path, encoding="utf-8")[-1]["notes"]
     assert notes[0] == "Screener's note: Small trial. Ask the authors."
+
+
+def test_a_maybe_is_screened_and_neither_excluded_nor_unread(review):
+    Project(workspace := review.workspace).label(3, "Maybe")
+    review = review_of(workspace, workspace.state(), review.goal.class_id)
+    assert list(review.counts.values()) == [5, 2, 0, 0, 3, 1, 1, 1]
+    assert "Another 1 remained undecided." in review.methods
