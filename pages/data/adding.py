@@ -56,7 +56,7 @@ def show_adding(project: Live, state: State) -> None:
     )
     if state.multi_label or _wants_several_classes(guess, key, preview):
         guess = _read(uploads, key, options := replace(options, multi_label=True))
-    if label := _ask_for_label(guess, key, preview):
+    if (label := _ask_for_label(guess, key, preview)) is not None:
         guess = _read(uploads, key, options := replace(options, label_column=label))
     with action:
         role = _choose_role(guess, key)
@@ -102,10 +102,10 @@ def _wants_several_classes(guess: Table | SemisupError, key: str, place: DeltaGe
     )
 
 
-def _ask_for_label(guess: Table | SemisupError, key: str, place: DeltaGenerator) -> str:
-    """Ask about columns that look like classes but aren't headed so, and return the one chosen."""
+def _ask_for_label(guess: Table | SemisupError, key: str, place: DeltaGenerator) -> str | None:
+    """Ask about columns that look like classes but aren't headed so, and return the answer."""
     if not isinstance(guess, Table) or not guess.could_be_label or guess.looks_multi_label:
-        return ""
+        return None
 
     def shown(column: str) -> str:
         values = Counter(filter(None, (row.cells.get(column) for row in guess.rows[:1000])))

@@ -23,6 +23,7 @@ def inspect(files: tuple[Path, ...], as_json: bool, options: ReadOptions) -> Non
     """Show how a file, folder or zip is read, or a model's card."""
     from semisup_core.files.reading import read_table
     from semisup_core.files.sources import IsModelError
+    from semisup_core.importing.giveaways import giveaways
 
     try:
         table = read_table(files, options)
@@ -31,6 +32,7 @@ def inspect(files: tuple[Path, ...], as_json: bool, options: ReadOptions) -> Non
             raise
         _show_card(files[0], as_json)
         return
+    table.notes.extend(giveaways(table))
     if as_json:
         rows = [
             {"id": row.id, "text": text_of(row.text), "label": row.label, "labels": row.names}

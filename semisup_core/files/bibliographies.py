@@ -29,8 +29,8 @@ def refworks(text: TextFile) -> Iterator[Entry]:
 def _tagged(text: TextFile, opening: str, tag: str, names: Mapping[str, str]) -> Iterator[Entry]:
     entry: Entry = {}
     name = ""
-    for line in filter(None, (line.strip("\ufeff \t\r\n") for line in text.lines())):
-        if found := re.fullmatch(rf"({tag})(?: +(.*))?", line):
+    for line in filter(None, (line.strip("\ufeff").strip() for line in text.lines())):
+        if found := re.fullmatch(rf"({tag})(?:\s+(.*))?", line):
             if found[1] == opening and entry:
                 yield entry
                 entry = {}

@@ -8,7 +8,13 @@ from semisup_core.errors import SemisupError
 from semisup_core.files import headings
 from semisup_core.files.cells import NUMERIC
 from semisup_core.files.citation import ABSTRACTS, TITLES, plain_name
-from semisup_core.files.feature_columns import guess_features, matching, may_be_text, places_of
+from semisup_core.files.feature_columns import (
+    guess_features,
+    kind_of,
+    matching,
+    may_be_text,
+    places_of,
+)
 from semisup_core.files.label_column import Values, guess_label, guess_label_group
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Findings, Layout, ReadOptions, Records
@@ -22,11 +28,10 @@ def choose_columns(
 ) -> Layout:
     """Fill in the layout's columns: as the user says, else as the format does, else by a guess."""
     columns, layout = list(values), records.layout
-    texts = tuple(
-        find_column(name, wanted, columns) for wanted in filter(None, options.text_columns or ())
-    )
+    texts = tuple(find_column(name, one, columns) for one in options.text_columns or () if one)
     several = options.label_columns if options.asks_multi_label else ()
-    told = () if options.label_column == "" else several or filter(None, [options.label_column])
+    named = options.label_column or layout.label_column
+    told = () if options.label_column == "" else several or filter(None, [named])
     labels = [*dict.fromkeys(find_column(name, wanted, columns) for wanted in told)]
     id_ = find_column(name, options.id_column, columns) if options.id_column else None
     guesses = find_column(name, options.guess_column, columns) if options.guess_column else None
@@ -56,9 +61,12 @@ def choose_columns(
     if options.id_column is None:
         n_texts = len(set(values[(*texts, *features)[0]])) if records.annotator else None
         id_ = layout.id_column if layout.text_columns else _guess_id(free(), n_texts)
-    if options.label_column is None and not labels:
+    if options.label_column is None and not (labels or layout.text_columns):
         asked = {c: values[c] for c in records.questions if c not in (*texts, id_)}
         labels = _guess_labels(free(), asked, records, options, findings)
+        kinds = [c for c in features if not options.inputs and kind_of(values[c]) == "category"]
+        if kinds and not (labels or findings.could_be_label or options.feature_columns):
+            findings.ask_for_label(kinds)
     if len(labels) == 1:
         labels = _with_its_repeats(labels[0], columns, findings)
     label = labels[0] if labels else None
@@ -116,8 +124,6 @@ def _choose_inputs(
 def _guess_labels(
     values: Values, asked: Values, records: Records, options: ReadOptions, findings: Findings
 ) -> list[str]:
-    if records.layout.text_columns:
-        return list(filter(None, [records.layout.label_column]))
     is_settled = asked or headings.is_our_labeled_table(records.columns)
     if not is_settled and (group := guess_label_group(values)):
         if options.asks_multi_label:
@@ -166,11 +172,8 @@ def _note_guesses(
 
 
 def _usual_texts(columns: list[str], options: ReadOptions) -> tuple[str, ...]:
-    by_key = {class_key(column): column for column in reversed(columns)}
-    for usual in options.usual_text_columns:
-        if all(class_key(column) in by_key for column in usual):
-            return tuple(c if c in columns else by_key[class_key(c)] for c in usual)
-    return ()
+    found = ([headings.among(c, columns) for c in usual] for usual in options.usual_text_columns)
+    return tuple(filter(None, next(filter(all, found), ())))
 
 
 def _title_and_abstract(values: Values) -> tuple[str, ...]:
@@ -183,11 +186,8 @@ def _title_and_abstract(values: Values) -> tuple[str, ...]:
 def find_column(name: str, wanted: str, columns: list[str]) -> str:
     """The column with this heading, however it is capitalised, or else with this number."""
     by_number = {str(number): column for number, column in enumerate(columns, 1)}
-    by_key = by_number | {class_key(column): column for column in reversed(columns)}
-    if wanted in columns:
-        return wanted
-    if class_key(wanted) in by_key:
-        return by_key[class_key(wanted)]
+    if found := headings.among(wanted, columns) or by_number.get(wanted.strip()):
+        return found
     raise SemisupError(f'{name} has no column "{wanted}". Choose from {listed(columns, most=20)}.')
 
 
@@ -237,9 +237,8 @@ def _prose_length(cell: str) -> float:
 
 def _guess_id(values: Values, n_texts: int | None) -> str | None:
     """The id's column. With a row for each annotator, an id comes as often as one of `n_texts`."""
-    for column in values:
-        if headings.words_of(column) == ["id"]:
-            return column
+    if plain := [column for column in values if headings.words_of(column) == ["id"]]:
+        return plain[0]
     for place, (column, cells) in enumerate(values.items()):
         words, share = headings.words_of(column), len(set(cells)) / (n_texts or len(cells) or 1)
         is_other = headings.is_never_label(column) or headings.is_metadata(column)

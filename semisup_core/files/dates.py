@@ -18,6 +18,7 @@ _TIME = re.compile(
     r"(?:[T:]|(?<!\d))(\d{1,2}:\d\d(:\d\d([.,]\d+)?)?|(?<=\d{4} )\d{1,2}(\.\d\d){1,2})"
     r"(\s*[aApP]\.?[mM]\b\.?)?(\s*(Z|[A-Z]{3,5})\b)?(\s*[+-]\d[\d:]*)?|\(.*|→.*"
 )
+_YEAR_LAST = re.compile(r"(?:[^\W\d]+[.,]? )?(\d\d?)[-/., ]+(\d\d?)[-/., ]+(\d\d|\d{4})\.?( |$)")
 _NAMES_DATE = {"date", "datum", "fecha", "day", "time", "timestamp", "created", "updated"}
 _EXCEL_DAYS, _UNIX_SECONDS = (20_000, 70_000), (3e8, 4e9)
 _LONGEST, _LOOKED_AT = 100, 30
@@ -29,15 +30,11 @@ Readings = tuple[date | None, date | None]
 
 class AmbiguousDatesError(SemisupError):
     def __init__(self, column: str, cell: str, day_first: date, month_first: date) -> None:
-        self.cell, self.readings = cell, (spelled(day_first), spelled(month_first))
+        self.cell, self.readings = cell, [f"{d.day} {d:%B %Y}" for d in (day_first, month_first)]
         super().__init__(
             f'In the column "{column}", {cell} may be {" or ".join(self.readings)}. Say which with '
             "day_first=True or False (--day-first or --month-first)."
         )
-
-
-def spelled(day: date) -> str:
-    return f"{day.day} {day:%B %Y}"
 
 
 def read_dates(
@@ -74,18 +71,20 @@ def _readings(cell: str, is_named: bool) -> Readings:
     day = None
     if re.fullmatch(r"[0-9]+([.,][0-9]+)?", cell):
         day = _from_number(float(cell.replace(",", "."))) if is_named else None
-    elif found := re.search(r"(?<![\w./-])(\d\d?)[-/., ]+(\d\d?)[-/., ]+(\d\d|\d{4})\.?$", cell):
+    elif found := re.match(r"(\d{4})[-/.] ?(\d\d?)[-/.] ?(\d\d?)(?=\.?( |$))", cell):
+        day = _date(*found.groups()[:3])
+    elif found := _YEAR_LAST.match(cell):
         # With dots, the day always comes first. With a short year, they may be a version.
-        first, second, year = found.groups()
+        first, second, year, _ = found.groups()
         if is_named or len(year) == 4 or "." not in cell:
             day, other = _date(year, second, first), _date(year, first, second)
             return day, day if day and "." in cell else other
-    elif found := re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", cell):
-        day = _date(*found.groups())
     elif re.search(r"\d{4}|\d\D+\d\d$|\D-\d\d$", cell) and not re.search(r"\b[QWH]\d", cell):
         with _PARSING:
             moment = _parser().get_date_data(re.sub(r"(?<=\d)([A-Z]\w\w)(?=\d)", r" \1 ", cell))
         day = moment.date_obj and _date(*map(str, moment.date_obj.timetuple()[:3]))
+        # The library fills a gap from today's date.
+        day = day if day and day.day in (1, *map(int, re.findall(r"\d+", cell))) else None
     return day, day
 
 

@@ -13,26 +13,34 @@ from semisup_core.wording import listed
 GAPS = {"", "-", "–", "?", ".", "inf", "-inf", *EXCEL_ERRORS, *LIKE_MISSING} - {"None"}
 
 _PLAIN = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
-_ORNAMENTS = str.maketrans("−", "-", " \u00a0\u202f'$€£¥%")
+_ORNAMENTS = str.maketrans("−０１２３４５６７８９", "-0123456789", " \u00a0\u202f'$€£¥%")
 _EITHER_WAY = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 """A number whose mark may set off either thousands or decimals."""
+_HUNDREDS = re.compile("[1-9][0-9][0-9]")
 _GROUPED = {
     mark: re.compile(rf"[-+]?[1-9][0-9]{{0,2}}(\{mark}[0-9]{{3}})+(\{other}[0-9]*)?")
     for mark, other in (".,", ",.")
 }
 
 
-def has_decimal_commas(cells: Iterable[str], separator: str | None, findings: Findings) -> bool:
-    """Return whether these cells write one and a half as 1,5. In doubt, a semicolon file's do."""
-    bare = {cell.translate(_ORNAMENTS) for cell in cells if "," in cell or "." in cell}
+def has_decimal_commas(
+    columns: Iterable[Iterable[str]], separator: str | None, findings: Findings
+) -> bool:
+    """Return whether cells write one and a half as 1,5. Where 1.039 is in doubt, a note says so."""
+    bare = [{cell.translate(_ORNAMENTS) for cell in cells} for cells in columns]
+    marked = {cell for cells in bare for cell in cells if "," in cell or "." in cell}
+    either = sorted(cell for cell in marked if _EITHER_WAY.fullmatch(cell))
     sure = {
         max(".,", key=cell.rfind) if cell.count(".") < 2 or "," in cell else ","
-        for cell in bare
-        if number_in(cell) is not None and not _EITHER_WAY.fullmatch(cell) and cell.count(",") < 2
+        for cell in marked.difference(either)
+        if number_in(cell) is not None and cell.count(",") < 2
     }
-    has_commas = "," in sure or (not sure and separator == ";")
-    if has_commas and (dotted := [c for c in bare if "." in c and _EITHER_WAY.fullmatch(c)]):
-        findings.note(f"Took the point in {min(dotted)} to set off thousands (--decimal-mark).")
+    dotted = {cell for cell in either if "." in cell}
+    beside = any(cells & dotted and any(map(_HUNDREDS.fullmatch, cells)) for cells in bare)
+    has_commas = "," in sure or (not sure and (separator == ";" or (beside and separator == "\t")))
+    if dotted and (has_commas or beside):
+        what = "thousands" if has_commas else "decimals, not thousands"
+        findings.note(f"Took the point in {min(dotted)} to set off {what} (--decimal-mark).")
     return has_commas
 
 

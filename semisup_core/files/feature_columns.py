@@ -7,19 +7,17 @@ from fnmatch import fnmatchcase
 from itertools import pairwise
 from statistics import median
 
-from semisup_core.documents import Inputs, runs_of, split
+from semisup_core.documents import Inputs, runs_of
 from semisup_core.errors import SemisupError
 from semisup_core.files import headings
 from semisup_core.files.cells import NUMERIC
 from semisup_core.files.feature_cells import read_cell
 from semisup_core.files.label_column import Values
-from semisup_core.files.labels import class_key
-from semisup_core.files.table import Findings, Row
-from semisup_core.wording import counted, listed
+from semisup_core.files.table import Findings
+from semisup_core.wording import listed
 
 LOOKED_AT = 200
 MOST_CATEGORIES = 50
-FEWEST_TO_JUDGE, MOST_TO_JUDGE, GIVES_AWAY = 20, 500, 0.98
 
 _SEQUENCE = re.compile(r"[ACGTUNacgtun-]{15,}|[A-Z*-]{30,}")
 
@@ -28,11 +26,11 @@ def matching(
     name: str, patterns: Sequence[str], columns: Values, taken: Collection[object]
 ) -> tuple[str, ...]:
     """Return the columns that names or patterns mean. A pattern never takes a label or an id."""
-    by_key, found = {class_key(column): column for column in columns}, set()
+    found = set()
     free = [c for c in columns if c not in taken and not headings.names_label_or_id(c)]
     free = [column for column in free if not _numbers_rows(column, columns)]
     for pattern in filter(None, patterns):
-        exact = pattern if pattern in columns else by_key.get(class_key(pattern))
+        exact = headings.among(pattern, columns)
         if exact in taken and exact is not None:
             raise SemisupError(f"{listed([exact])} has another part, so it can't be a feature too.")
         some = [exact] if exact else [c for c in free if fnmatchcase(c.lower(), pattern.lower())]
@@ -46,10 +44,7 @@ def matching(
 
 def places_of(name: str, inputs: Inputs, columns: Collection[str]) -> dict[str, str]:
     """Return the column that holds each of the inputs, however it is capitalised."""
-    by_key = {class_key(column): column for column in columns}
-    places = {
-        one: one if one in columns else by_key.get(class_key(one), "") for one in inputs.names
-    }
+    places = {one: headings.among(one, columns) or "" for one in inputs.names}
     if absent := [one for one, column in places.items() if not column]:
         raise SemisupError(
             f"{name} lacks the column{'s' * (len(absent) > 1)} {listed(absent)}. Every row needs "
@@ -106,9 +101,10 @@ def guess_features(values: Values) -> tuple[tuple[str, ...], str | None]:
     categories = of_kind.get("category", [])
     wanted = {"number", "vector", *["category"] * (len(categories) > 1)}
     found = tuple(c for c in kinds if kinds[c] in wanted and not _numbers_rows(c, values))
-    # Short answers repeat as categories do, but some of them are phrases that come only once.
+    # Short answers repeat as categories do, but follow a question or hold a rare phrase.
     once = (cell for c in categories for cell, n in Counter(values[c]).items() if n == 1)
-    is_coded = len(categories) > 1 and not any(cell.count(" ") > 1 for cell in once)
+    is_asked = any(re.fullmatch(r"Q\d+|.* .*\?", column) for column in categories)
+    is_coded = len(categories) > 1 and not (is_asked or any(c.count(" ") > 1 for c in once))
     return (found if n_numbers > 1 or "vector" in of_kind or is_coded else ()), None
 
 
@@ -131,35 +127,6 @@ def note_kinds(inputs: Inputs, values: Values, findings: Findings) -> None:
     ]
     if strays:
         findings.note(f"Among numbers, {listed(dict.fromkeys(strays), most=3)} counts as missing.")
-
-
-def note_giveaways(rows: Sequence[Row], findings: Findings) -> None:
-    """Warn of columns from which alone the label can be told."""
-    labeled = [row for row in rows if row.names]
-    labeled = labeled[:: len(labeled) // MOST_TO_JUDGE + 1]
-    labels = [row.names for row in labeled]
-    if len(labels) < FEWEST_TO_JUDGE or max(Counter(labels).values()) > 0.9 * len(labels):
-        return
-    cells = [split(row.text).cells for row in labeled]
-    if found := [c for c in cells[0] if _tells([row[c] for row in cells], labels) >= GIVES_AWAY]:
-        findings.note(
-            f"Warning: {counted(len(found), 'column')} alone gives the label away: "
-            f"{listed(found, most=3)}. If new rows won't have it before they are classified, "
-            "leave it out."
-        )
-
-
-def _tells(cells: Sequence[object], labels: Sequence[object]) -> float:
-    """Return how often rows with the same value, or the next number, have the same label."""
-    keys = [(cell, "") if isinstance(cell, float) else (-1e308, repr(cell)) for cell in cells]
-    # Rows that tie are shuffled, since a file is often in order of label.
-    order = sorted(range(len(keys)), key=lambda at: (keys[at], at * 617 % 1009))
-    pairs = [(a, b) for a, b in pairwise(order) if keys[a][1] == keys[b][1]]
-    changes = sum(labels[a] != labels[b] for a, b in pairs)
-    borders = len({labels[at] for at in order if not keys[at][1]}) - 1
-    if 2 * len(pairs) < len(order) or len(set(keys)) < 2:
-        return 0
-    return 1 - (changes - max(borders, 0)) / len(pairs)
 
 
 def _numbers_rows(column: str, values: Values) -> bool:

@@ -55,6 +55,9 @@ def read_grid(
         if options.header is None and height == 1 and not any(map(headings.is_known, header)):
             findings.note(f"Took {listed(filter(None, header))} as the header.")
         sample = sample[at + 1 :]
+        # R writes no heading above its row numbers.
+        ends = [row[0].isdigit() and _width(row) == len(header) + 1 for _, row in sample]
+        header = ["", *header] if ends[5:] and all(ends) and layout.separator else header
 
     # Our own exports are exact, and in CSV their formulas are escaped.
     ours = headings.is_ours(header)
@@ -69,8 +72,8 @@ def read_grid(
 
     places = _column_places(header, [cells for _, cells in sample], ragged=not layout.separator)
     entries = _entries(name, body, header, places, gaps, findings)
-    layout = replace(layout, header=at is not None)
-    return Records(tuple(places), entries, layout, ours, questions=dict.fromkeys(classes, ()))
+    layout = replace(layout, header=at is not None, label_column=next(iter(classes), None))
+    return Records(tuple(places), entries, layout, ours)
 
 
 def _header_in(rows: list[list[str]], options: ReadOptions) -> tuple[int | None, int, list[str]]:
@@ -78,10 +81,11 @@ def _header_in(rows: list[list[str]], options: ReadOptions) -> tuple[int | None,
     if options.header is False:
         return None, 0, []
     if orange := orange_header(rows):
-        return 0, *orange
+        return orange
     at = find_header(rows, options)
     if not (at == 0 and headings.is_ours(rows[0])):
-        for start in [_first_wide(rows)] if at is None else range(max(at - 1, 0), at + 1):
+        wide = next((at for at, row in enumerate(rows[:MOST_TITLE_ROWS]) if _filled(row) > 1), 0)
+        for start in [wide] if at is None else range(max(at - 1, 0), at + 1):
             if joined := joined_header(rows[start:]):
                 rows[start] = joined[0]
                 return start, joined[1], []
@@ -186,10 +190,6 @@ def _without_empty_rows(lines: Iterable[Line], gaps: dict[int, int]) -> Iterator
             gaps[line[0]] = waiting
         waiting, started = 0, True
         yield line
-
-
-def _first_wide(rows: Sequence[list[str]]) -> int:
-    return next((at for at, row in enumerate(rows[:MOST_TITLE_ROWS]) if _filled(row) > 1), 0)
 
 
 def _filled(row: list[str]) -> int:

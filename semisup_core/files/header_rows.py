@@ -9,22 +9,27 @@ from semisup_core.files.cells import NUMERIC
 _QUALTRICS = {"startdate", "enddate", "responseid", "recordeddate", "v1", "v2"}
 _QUESTION_CODE = re.compile(r"Q(ID)?\d[\w.#]*", re.IGNORECASE)
 _SURVEYMONKEY = {"Response", "Open-Ended Response"}
-_ORANGE_TYPE = re.compile(r"continuous|discrete|string|text|time|basket|[cdst]")
-_ORANGE_ROLE = re.compile(r"((class|meta|ignore|weight|[cmiw]|[\w-]+=\S*)( +|$))*")
+_ORANGE_TYPES, _ORANGE_ROLES = {"continuous", "discrete", "string"}, {"class", "meta", "ignore"}
 
 
-def orange_header(rows: Sequence[list[str]]) -> tuple[int, list[str]] | None:
-    """Return the height of Orange's header, and the columns that it calls the class."""
-    top = ([cell.strip() for cell in row] for row in [*rows[:3], [], [], []])
-    names, types, roles, *_ = top
-    typed = [*filter(_ORANGE_TYPE.fullmatch, types)]
-    # A column of categories may list its values in place of a type.
-    if not typed or not all(cell in typed or " " in cell or not cell for cell in types):
-        return None
-    if not roles or not all(map(_ORANGE_ROLE.fullmatch, roles)) or roles == types:
-        return (2, []) if {"continuous", "discrete"} & {*typed} and typed == types else None
-    pairs = zip(names, roles, strict=False)
-    return 3, [name for name, role in pairs if {"class", "c"} & {*role.split()}]
+def orange_header(rows: Sequence[list[str]]) -> tuple[int, int, list[str]] | None:
+    """Return the place and height of Orange's header, and the columns that it calls the class."""
+    for at, top in enumerate(zip(rows[:30], rows[1:], rows[2:], strict=False)):
+        types = {cell.strip() for cell in top[1]} - {""}
+        roles = [{*re.sub(r"\S+=\S*", "meta", cell).split()} for cell in top[2]]
+        said = set[str]().union(*roles)
+        is_short = (
+            not at and types <= {*"cdst"} and said <= {*"cmiw", *_ORANGE_ROLES} and said != types
+        )
+        if is_short or (types & _ORANGE_TYPES and said & _ORANGE_ROLES):
+            return (
+                at,
+                3,
+                [name for name, role in zip(top[0], roles, strict=False) if role & {"class", "c"}],
+            )
+        if types <= _ORANGE_TYPES and types != {"string"}:  # Its row of roles is empty.
+            return at, 2, []
+    return None
 
 
 def joined_header(rows: Sequence[list[str]]) -> tuple[list[str], int] | None:
@@ -47,7 +52,7 @@ def joined_header(rows: Sequence[list[str]]) -> tuple[list[str], int] | None:
     )
     dated = any(NUMERIC.match(cell) for cell in rows[2])
     if (dated and len(_QUALTRICS.intersection(map(str.lower, rows[0]))) > 1) or (
-        asked and not _asks(rows[2])
+        asked and "?" not in "".join(rows[2])
     ):
         return [below or above for above, below in pairs], 2
 
@@ -64,7 +69,3 @@ def joined_header(rows: Sequence[list[str]]) -> tuple[list[str], int] | None:
         parts = dict.fromkeys([heading, "" if below in _SURVEYMONKEY else below])
         header.append(" - ".join(filter(None, parts)))
     return header, 2
-
-
-def _asks(row: list[str]) -> bool:
-    return any("?" in cell for cell in row)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import takewhile
 
 from semisup_core.files.labels import class_key
@@ -60,12 +60,18 @@ _BOOKKEEPING = re.compile(
     r"|split|label source|labeled by|lang|language)\b"
 )
 
-_ANNOTATOR = re.compile(r"(annotator|coder|rater|labell?er|worker)( id| name)?")
+_ANNOTATOR = re.compile(r"(annotator|coder|rater|labell?er|worker)( ?id| ?name)?")
 _METADATA = re.compile(
     r"\b(copyright|licen[cs]e|rights|publisher|publication|journal|source|database|authors?"
     r"|volume|year|month|day|country|city|region|currency|channel|device|browser|version"
     r"|gender|age)\b"
 )
+
+
+def among(wanted: str, names: Collection[str]) -> str | None:
+    """Return the first heading that is this one, however it is capitalised."""
+    alike = (name for name in names if class_key(name) == class_key(wanted))
+    return wanted if wanted in names else next(alike, None)
 
 
 def is_known(heading: str) -> bool:

@@ -6,6 +6,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -18,6 +19,7 @@ from semisup_core.files.table import Findings, Layout, ReadOptions, Row
 from semisup_core.files.votes import SEVERAL, Answer, Answers
 from semisup_core.wording import listed
 
+_UNPARSED = (ValueError, SyntaxError, TypeError, RecursionError, MemoryError)
 _NUMPY = re.compile(r"""\bnp\.\w+\(('[^']*'|"[^"]*"|[\d.]+)\)""")
 _TUPLE = re.compile(r"""c?[({](?!.*['"]:)(['"].*['"]|\d+,[\d, ]*?|),?[)}]""")
 
@@ -42,7 +44,7 @@ def choices_in(value: Any) -> list[Any]:
 def list_in(value: Any) -> tuple[Any, ...] | None:
     """Return the members of a cell that is a list, however it is written out, and else None."""
     if isinstance(value, str) and (cell := _as_list(value.strip())).startswith(("[", '{"')):
-        value = _bracketed(cell) if (value := _written_out(cell)) is cell else value
+        value = _written_out(cell, loosely=True)
     match value:
         case list() | {"choices": _} | {"taxonomy": _}:
             return tuple(one if one == -1 else as_typed(one) for one in choices_in(value))
@@ -55,25 +57,15 @@ def _as_list(cell: str) -> str:
     return f"[{found[1].rstrip(',')}]" if (found := _TUPLE.fullmatch(bare)) else bare
 
 
-def _bracketed(cell: str) -> Any:
-    """The members of [8 20], [a, b] or ["it's", 'b']. Anything else stays as it is."""
-    if re.fullmatch(r"\[[\d\s]*\]", cell):
+def _written_out(cell: str, loosely: bool = False) -> Any:
+    """JSON, a list as Python prints it, or `loosely` [8 20] and [a, b]. Others stay as they are."""
+    with warnings.catch_warnings(action="ignore"), suppress(*_UNPARSED):
+        return ast.literal_eval(cell) if cell.startswith("[{'") else json.loads(cell)
+    if loosely and re.fullmatch(r"\[[\d\s]*\]", cell):
         return cell[1:-1].split()
-    if not re.fullmatch(r"\[[^\[\]]*\]", cell):
-        return cell
     members = re.findall(r"""'([^']*)'|"([^"]*)"|([^,\s][^,]*)""", cell[1:-1])
-    return ["".join(member) for member in members]
-
-
-def _written_out(cell: str) -> Any:
-    """JSON, or a list as Python or NumPy prints it. Anything else stays as it is."""
-    if re.fullmatch(r"\[('[^']*',? ?)*\]", cell):
-        return re.findall("'([^']*)'", cell)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.literal_eval(cell) if cell.startswith("[{'") else json.loads(cell)
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-        return cell
+    is_list = re.fullmatch(r"\[('[^']*',? ?)*\]" + (r"|\[[^\[\]]*\]" if loosely else ""), cell)
+    return ["".join(member) for member in members] if is_list else cell
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from semisup_core.wording import listed
 Values = Mapping[str, Sequence[str]]
 """The non-empty values of each column, in the first rows of a file."""
 
+_DECISIONS = {"included", "include", "relevant", "decision"}
 _NO_NAME = re.compile(r".*\d[-/.:,]\d\d.*|.*\d{5}.*|.*\w@\w.*|https?:.*|.*©.*")
 
 
@@ -34,15 +35,12 @@ def guess_label(
         candidates = named or _like_classes(values, has_header=records.layout.header is not False)
         label = _best({c: _name_rank(c) for c in named}) if named else None
         is_labeled = options.is_labeled or records.annotator or records.layout.header is False
-        if len(candidates) == 1 and is_labeled:
+        if len(candidates) == 1 and (is_labeled or class_key(candidates[0]) in _DECISIONS):
             label = label if headings.is_metadata(candidates[0]) else candidates[0]
 
     others = [c for c in candidates if c != label and not c.startswith(f"{label} (")]
     if others and label is None:
-        findings.could_be_label = tuple(others)
-        findings.note(
-            f"Took no column as the label. It could be {listed(others)} (--label-column)."
-        )
+        findings.ask_for_label(others)
     elif others and headings.words_of(label or "") != ["label"]:
         findings.note(f"The label could also be {listed(others)} (--label-column).")
     return label
@@ -62,9 +60,11 @@ def _one_question(values: Values) -> list[str]:
     groups: dict[str, list[str]] = {}
     for column, cells in values.items():
         stem = class_key(re.sub(r"[\s_.(#-]*\d{1,3}\)?$", "", column[:80]))
-        box = CHECKBOX.fullmatch(column)
+        box, words = CHECKBOX.fullmatch(column), headings.words_of(column)
         if box and ({*cells} == {box[2]} or are_indicators(cells)):
             groups.setdefault(box[1], []).append(column)
+        elif words[1:] and words[0] in (*headings.LABEL, "cats") and are_indicators(cells):
+            groups.setdefault(words[0], []).append(column)
         elif stem == "code" or headings.names_label(stem):
             groups.setdefault(stem, []).append(column)
     return max(groups.values(), key=len, default=[])
@@ -72,14 +72,7 @@ def _one_question(values: Values) -> list[str]:
 
 def _indicators(values: Values) -> list[str]:
     """The 0/1 columns. One that is empty, or named like bookkeeping, counts only among others."""
-    marked = [
-        column
-        for column, cells in values.items()
-        if are_indicators(cells)
-        if not headings.names_label(column)
-    ]
-    if len(prefixed := [column for column in marked if _has_label_prefix(column)]) > 1:
-        return prefixed
+    marked = [c for c in values if are_indicators(values[c]) and not headings.names_label(c)]
     sure = [
         place
         for place, column in enumerate(marked)
@@ -87,11 +80,6 @@ def _indicators(values: Values) -> list[str]:
         if not headings.is_never_label(column) and not headings.is_metadata(column)
     ]
     return marked[sure[0] : sure[-1] + 1] if sure else []
-
-
-def _has_label_prefix(column: str) -> bool:
-    words = headings.words_of(column)
-    return len(words) > 1 and words[0] in (*headings.LABEL, "cats")
 
 
 def _best(evidence: Mapping[str, tuple[int, ...]]) -> str | None:
@@ -123,8 +111,7 @@ def _like_classes(values: Values, has_header: bool) -> list[str]:
         for column, cells in values.items()
         if cells and _are_names(cells)
         if not headings.is_never_label(column) and not headings.names_text(column)
-        if not {*headings.words_of(column)} & {*headings.ID}
-        if not headings.names_annotator(column)
+        if not ({*headings.words_of(column)} & {*headings.ID} or headings.names_annotator(column))
     ]
     distinct = {column: len(set(values[column])) for column in candidates}
     repeating = [c for c in candidates if 1 < distinct[c] <= 0.7 * len(values[c])]

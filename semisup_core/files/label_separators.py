@@ -35,7 +35,7 @@ def likely_separator(cells: Mapping[str, int], heading: str) -> str | None:
 
 def _separates(cells: Mapping[str, int], mark: str) -> bool:
     """Whether the pieces mostly occur alone, or in several places, as a path's levels don't."""
-    pieces = {cell: [class_key(piece) for piece in split(cell, mark)] for cell in cells}
+    pieces = {cell: [*map(class_key, some)] for cell, some in guessed_names(cells, mark).items()}
     joined = {cell: keys for cell, keys in pieces.items() if len(keys) > 1}
     if len({tuple(keys) for keys in joined.values()}) < (1 if mark in _RARE_IN_NAMES else 2):
         return False

@@ -34,7 +34,7 @@ def read_sets(name: str, rows: list[Row], labels: LabelReader) -> tuple[Layout, 
     """Return the layout with the shape of its labels, and the rows with their answers read."""
     unread = [row for row in rows if isinstance(row, Unread)]
     layout, columns = labels.layout, labels.layout.label_columns
-    cells = [None if _holds_answers(row.given) else _cells(row.given) for row in unread]
+    cells = [None if _holds_answers(row.given) else (*map(_cell, row.given),) for row in unread]
     seen = Counter(some for some in cells if some is not None)
     if columns and _are_indicators(seen, labels):
         layout, read = replace(layout, label_shape="indicators"), _indicators(name, seen, labels)
@@ -57,10 +57,6 @@ def read_sets(name: str, rows: list[Row], labels: LabelReader) -> tuple[Layout, 
 
 def _holds_answers(given: Sequence[Any]) -> bool:
     return bool(given) and isinstance(given[0], Answers)
-
-
-def _cells(given: Sequence[Any]) -> Cells:
-    return tuple(map(_cell, given))
 
 
 def _cell(value: Any) -> Any:

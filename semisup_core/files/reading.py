@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from semisup_core.errors import SemisupError
 from semisup_core.files.cells import as_serial, as_typed
 from semisup_core.files.columns import choose_columns
 from semisup_core.files.feature_cells import document_of, has_decimal_commas
-from semisup_core.files.feature_columns import note_giveaways, note_kinds, places_of
+from semisup_core.files.feature_columns import note_kinds, places_of
 from semisup_core.files.formats import open_files
 from semisup_core.files.grid import SAMPLE_ROWS
 from semisup_core.files.headings import VOTES, is_our_labeled_table, is_ours
@@ -25,12 +26,12 @@ from semisup_core.files.references import AS_IT_CAME
 from semisup_core.files.set_votes import SetCount
 from semisup_core.files.sources import (
     Source,
+    check_rows,
     check_unpacked_size,
     files_in,
     naming_failures,
     rereadable,
     too_long,
-    too_many_rows,
 )
 from semisup_core.files.table import (
     GUESS,
@@ -63,15 +64,19 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
     """Read a file, folder or upload, or several, into one table within the limits of a project."""
     sources = [source] if isinstance(source, Path | Upload) else list(source)
     name = name_of(sources)
-    findings, used = Findings(bounded=True), options
+    findings, used, n_rows, n_characters = Findings(bounded=True), options, 0, 0
     columns: dict[str, None] = {}
     layouts: list[Layout] = []
     files: list[tuple[str, list[Row]]] = []
     with stream_table(sources, options, findings) as parts:
-        tally = _Tally(name)
         for part in parts:
             columns |= dict.fromkeys(part.columns)
-            layout, rows = part.layout, list(map(tally.count, part.rows))
+            layout, rows = part.layout, list[Row]()
+            for row in islice(part.rows, limits.MAX_DOCUMENTS + 1 - n_rows):
+                # Parquet and workbooks can pack one text many times.
+                check_unpacked_size(name, n_characters := n_characters + len(row.text))
+                rows.append(row)
+            check_rows(name, partial(int, n_rows := n_rows + len(rows)), findings)
             if layout.multi_label:
                 layout, rows = read_sets(part.name, rows, part.labels)
             layouts.append(layout)
@@ -79,9 +84,8 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
             files.append((part.name, rows))
     multi_label = any(layout.multi_label for layout in layouts)
     count = SetCount(answers_in(files), findings) if multi_label else None
-    everything = gathered(
-        files, findings, count, by_text=not (used.id_column or is_ours([*columns]))
-    )
+    by_text = not (used.id_column or is_ours([*columns]))
+    everything = gathered(files, findings, count, by_text=by_text)
     classes = _classes_named(layouts, count)
     if count:
         count.note_ties()
@@ -98,8 +102,6 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
     _note_repeated_ids(rows, findings)
     if len(layouts) > 1 and len({one.inputs for one in layouts}) > 1:
         raise SemisupError(f"The tables of {name} differ in their features. Add them one by one.")
-    if layouts[0].feature_columns:
-        note_giveaways(rows, findings)
     if rows[-1].text.lower().strip(" :") in ("total", "totals", "grand total", "sum"):
         findings.note(f"Kept the last row, {listed([rows[-1].text])}. Delete it if it is a sum.")
     tool_columns = tuple(dict.fromkeys(c for layout in layouts for c in layout.tool_columns))
@@ -114,23 +116,6 @@ def _classes_named(layouts: list[Layout], count: SetCount | None) -> tuple[str, 
     headed = (one.label_columns for one in layouts if one.label_shape == "indicators")
     names = chain(*map(indicator_classes, headed), count.asked if count else ())
     return tuple(dict.fromkeys(names))
-
-
-@dataclass
-class _Tally:
-    """Stops the reading as soon as it passes a project's limits."""
-
-    name: str
-    rows: int = 0
-    characters: int = 0
-
-    def count(self, row: Row) -> Row:
-        self.rows += 1
-        self.characters += len(row.text)  # Parquet and workbooks can pack one text many times.
-        check_unpacked_size(self.name, self.characters)
-        if self.rows > limits.MAX_DOCUMENTS:
-            raise too_many_rows(self.name)
-        return row
 
 
 @contextmanager
@@ -156,15 +141,8 @@ def stream_table(
 
 def outline(sources: Sequence[Source], options: ReadOptions) -> tuple[tuple[str, ...], Layout]:
     """The first table's columns and format, to choose from when the guess at them has failed."""
-    neutral = replace(
-        options,
-        text_columns=("1",),
-        label_column="",
-        id_column="",
-        feature_columns=(),
-        sequence_column=None,
-        inputs=None,
-    )
+    neutral = replace(options, text_columns=("1",), label_column="", id_column="", inputs=None)
+    neutral = replace(neutral, feature_columns=(), sequence_column=None, recall=None)
     with stream_table(sources, neutral, Findings()) as parts:
         for part in parts:
             return part.columns, replace(part.layout, text_columns=())
@@ -175,8 +153,7 @@ def no_texts(name: str, layout: Layout | None = None) -> SemisupError:
     if layout and layout.text_per is None:
         return SemisupError(
             f"In {name}, the column {listed(layout.text_columns or layout.inputs.names)} is empty. "
-            "Choose the column "
-            "that holds the text (--text-column)."
+            "Choose the column that holds the text (--text-column)."
         )
     return SemisupError(f"{name} is empty: it holds no texts. Check that it is the right file.")
 
@@ -213,7 +190,7 @@ def _part(name: str, records: Records, options: ReadOptions, findings: Findings)
     inputs = options.inputs or layout.inputs
     places = places_of(name, inputs, records.columns)
     features = {one: values.get(column, []) for one, column in places.items()}
-    told, numbers = options.decimal_comma, chain(*features.values())
+    told, numbers = options.decimal_comma, features.values()
     commas = has_decimal_commas(numbers, layout.separator, findings) if told is None else told
     if places and not inputs.widths:
         note_kinds(inputs, features, findings)

@@ -74,8 +74,8 @@ _STYLES = (
         "accession_number",
         re.compile(r"\s*\n(?!.)"),
     ),
-    Style("EndNote", None, "%0 ", then=r".*\n%\S ", read=bibliographies.endnote),
-    Style("RefWorks", None, "RT [A-Z]", then=r".*\n(SR|ID|A1|T1) ", read=bibliographies.refworks),
+    Style("EndNote", None, r"%0\s", then=r".*\n%\S\s", read=bibliographies.endnote),
+    Style("RefWorks", None, r"RT\s", then=r"(?s:.*)\n[AT]1\s", read=bibliographies.refworks),
     Style("BibTeX", None, r"\s*@", then=bibliographies.BIBTEX_ENTRY, read=bibliographies.bibtex),
 )
 

@@ -67,23 +67,22 @@ class TextFile:
 
     def lines(self) -> Iterator[str]:
         """Each line with its own line end, of whichever system."""
-        with io.TextIOWrapper(self.file.open(), self.encoding, newline="") as stream:
+        with self._opened() as stream:
             read_line = partial(stream.readline, limits.MAX_TEXT_CHARACTERS + 1)
-            with self._decoding():
-                for number, line in enumerate(iter(read_line, ""), 1):
-                    if len(line) > limits.MAX_TEXT_CHARACTERS:
-                        raise too_long(f"Line {number:,} of {self.file.name}")
-                    yield line.removeprefix("\ufeff") if number == 1 else line
+            for number, line in enumerate(iter(read_line, ""), 1):
+                if len(line) > limits.MAX_TEXT_CHARACTERS:
+                    raise too_long(f"Line {number:,} of {self.file.name}")
+                yield line.removeprefix("\ufeff") if number == 1 else line
 
     def read(self, characters: int = -1) -> str:
-        with io.TextIOWrapper(self.file.open(), self.encoding, newline="") as stream:  # noqa: SIM117
-            with self._decoding():
-                return stream.read(characters).removeprefix("\ufeff")
+        with self._opened() as stream:
+            return stream.read(characters).removeprefix("\ufeff")
 
     @contextmanager
-    def _decoding(self) -> Iterator[None]:
+    def _opened(self) -> Iterator[IO[str]]:
         try:
-            yield
+            with io.TextIOWrapper(self.file.open(), self.encoding, newline="") as stream:
+                yield stream
         except UnicodeError as error:
             raise NotTextError(
                 f"{self.file.name} is not {self.encoding} text. Name its encoding (--encoding), "
@@ -264,19 +263,15 @@ def check_unpacked_size(name: str, size: int) -> None:
 def check_rows(name: str, count: Callable[[], int], findings: Findings) -> None:
     """Refuse too many rows by a quick count, since reading them all would take long."""
     if findings.bounded and count() > limits.MAX_DOCUMENTS:
-        raise too_many_rows(name)
-
-
-def too_many_rows(name: str) -> SemisupError:
-    return SemisupError(
-        f"{name} is over the limit of {limits.MAX_DOCUMENTS:,} rows in a project. "
-        "Train on a part of it, and label the rest with `semisup predict`."
-    )
+        raise SemisupError(
+            f"{name} is over the limit of {limits.MAX_DOCUMENTS:,} rows in a project. "
+            "Train on a part of it, and label the rest with `semisup predict`."
+        )
 
 
 def not_text(name: str) -> NotTextError:
     return NotTextError(
-        f"{name} is not text, or is damaged or in a format that Semisup doesn't read. Save it as "
+        f"{name} is not text, nor a whole file of a format that Semisup reads. Save it as "
         "CSV, plain text, JSON, Parquet, or a workbook without a password."
     )
 

@@ -199,6 +199,10 @@ class Findings:
         if sentence not in self.notes:
             self.notes.append(sentence)
 
+    def ask_for_label(self, columns: list[str]) -> None:
+        self.could_be_label = tuple(columns)
+        self.note(f"Took no column as the label. It could be {listed(columns)} (--label-column).")
+
     def sentences(self) -> list[str]:
         skipped = f"Files left out, as they hold no texts: {listed(self.skipped_files, most=20)}."
         return [

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import Any, TypeAlias
 
+from semisup_core.documents import has_cells
 from semisup_core.files.cells import as_typed
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Findings, Row
@@ -85,10 +86,12 @@ def gathered(
     rows = _signed_by_file(files)
     if not count and not any(isinstance(row, Ballot) for row in rows):
         return rows
+    # These are one answer each, and no tool says which document they are about.
+    ballots = ((at, row) for at, row in enumerate(rows) if isinstance(row, Ballot) and not row.task)
     loose = {
         at: row.answers[0]
-        for at, row in enumerate(rows)
-        if isinstance(row, Ballot) and _is_loose(row)
+        for at, row in ballots
+        if len(row.answers) == 1 and (row.task is None or not row.answers[0].annotator)
     }
     per_class = bool(count) and all(len(a.classes) < 2 and a.denied is None for a in loose.values())
     voices: dict[int, Hashable] = {
@@ -98,14 +101,9 @@ def gathered(
     }
     documents = _by_document(rows, voices, ids_decide=not count, by_text=by_text)
     if len(documents) < len(rows):
-        findings.note(
-            f"Gathered {len(rows):,} rows of answers into {counted(len(documents), 'document')}."
-        )
+        findings.note(f"Gathered {len(rows):,} rows into {counted(len(documents), 'document')}.")
     count = count or _one_class_count(answers_in(files), findings)
-    return [
-        count(*_merged([rows[at] for at in same], per_class and same[0] in voices))
-        for same in documents
-    ]
+    return [count(*_merged(rows, same, per_class and same[0] in voices)) for same in documents]
 
 
 def answered_apart(said: Sequence[tuple[str, Hashable]]) -> set[str]:
@@ -113,21 +111,13 @@ def answered_apart(said: Sequence[tuple[str, Hashable]]) -> set[str]:
 
     Different people write the same short text, so only long ones are evidence of that.
     """
+    said = [pair for pair in said if not has_cells(pair[0])]
     n_rows, n_voices = Counter(text for text, _ in said), Counter(text for text, _ in set(said))
     apart = {text for text, n in n_rows.items() if 1 < n == n_voices[text]}
     long = {text for text, n in n_rows.items() if n > 1 and len(text) >= SHORTEST_TELLING}
     if len(apart) > max(2, len(n_rows) / 2):
         return set(n_rows)
     return apart & long if len(apart & long) >= max(2, 0.9 * len(long)) else set()
-
-
-def _is_loose(row: Ballot) -> bool:
-    """Whether a row is one answer, and no tool says which document it is about."""
-    return (
-        not row.task
-        and len(row.answers) == 1
-        and (row.task is None or not row.answers[0].annotator)
-    )
 
 
 def _one_class_count(answers: Iterable[Answer], findings: Findings) -> Count:
@@ -200,9 +190,9 @@ def _by_document(
     return list(documents.values())
 
 
-def _merged(rows: list[Row], per_class: bool) -> tuple[Row, list[Answer]]:
+def _merged(table: list[Row], places: list[int], per_class: bool) -> tuple[Row, list[Answer]]:
     """A document's rows as one without a label, and their answers in order."""
-    first = rows[0]
+    rows, first = [table[at] for at in places], table[places[0]]
     cells = first.cells
     if len(rows) > 1:
         columns = dict.fromkeys(column for row in rows for column in row.cells)

@@ -11,7 +11,6 @@ from semisup_core.errors import SemisupError
 from semisup_core.files import headings
 from semisup_core.files.cells import FIXED_DECIMALS, as_typed, unescape_from_workbook
 from semisup_core.files.grid import Line, check_width, read_grid
-from semisup_core.files.labels import class_key
 from semisup_core.files.sources import File, check_rows, damaged
 from semisup_core.files.table import Findings, Layout, ReadOptions, Records
 from semisup_core.wording import counted, listed
@@ -65,9 +64,7 @@ def choose_sheet(
             findings.note(f'Read the sheet "{title}", not {listed(others)} (--sheet changes this).')
         return title
     titles = {str(number): title for number, title in enumerate(shown, 1)}
-    if found := (titles | {class_key(title): title for title in shown}).get(
-        class_key(options.sheet)
-    ):
+    if found := headings.among(options.sheet, shown) or titles.get(options.sheet):
         return found
     raise SemisupError(f'{file.name} has no sheet "{options.sheet}". Choose from {listed(shown)}.')
 

@@ -10,6 +10,7 @@ import numpy as np
 from semisup_core.files.labels import class_key, near_twins
 from semisup_core.files.table import Row, Table
 from semisup_core.importing.effects import Arrival, Effect
+from semisup_core.importing.giveaways import giveaways
 from semisup_core.importing.matching import own_columns
 from semisup_core.importing.returning import is_our_ris, is_our_votes
 from semisup_core.store.corpus import Role
@@ -79,7 +80,7 @@ def report_on(
         repeated=len(known) - n_changed,
         changed=n_changed,
         left_out=dict(table.left_out),
-        notes=[*table.notes, *notes],
+        notes=[*table.notes, *giveaways(table), *notes],
         **counts,
     )
 

@@ -49,7 +49,7 @@ def documents_in(given: Any, inputs: Inputs, text_columns: Sequence[tuple[str, .
         return [*map(as_text, as_texts(rows))]
     read = [_read(row, inputs, text_columns) for row in rows]
     numbers = (cells[name] for _, cells in read for name in inputs.columns)
-    commas = has_decimal_commas(numbers, None, Findings())
+    commas = has_decimal_commas([numbers], None, Findings())
     return [document_of(text, cells, inputs, commas) for text, cells in read]
 
 

@@ -102,7 +102,7 @@ class Project:
         `role` is "labeled", "unlabeled", "background" or "test". The first and last take
         `labels`; among labeled texts, one whose label is None is added as unlabeled. A text that an
         earlier call added keeps its id, and takes a new label as a correction. Repeats within one
-        call are separate documents.
+        call are separate documents, and so is a common short text among otherwise new ones.
 
         A DataFrame or a file's `Path` is read as the app reads a file, and keeps its columns.
         `reading` overrules the guesses: `text_column`, `label_column`, `id_column` and so on. A row

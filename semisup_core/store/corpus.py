@@ -14,9 +14,9 @@ from numpy.typing import ArrayLike, NDArray
 from semisup_core.arrays import Bools, Floats, Ints
 from semisup_core.documents import searched
 from semisup_core.errors import SemisupError
-from semisup_core.files.passages import split_passages
 from semisup_core.memo import Memo
 from semisup_core.space.words import fold
+from semisup_core.store.passages import split_passages
 
 T = TypeVar("T", bound=np.generic)
 

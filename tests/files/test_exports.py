@@ -38,6 +38,41 @@ def test_reads_as_expected(name):
     assert expected.get("named") in (None, *labels)
 
 
+@pytest.mark.parametrize("types", ["c\tc\td", "continuous\tcontinuous\ta b"])
+def test_oranges_header_names_the_class(read, types):
+    table = read("a.tab", f"length\twidth\tkind\n{types}\n\t\tclass\n1.5\t2\ta\n2.5\t3\tb\n")
+    assert [row.label for row in table.rows] == ["a", "b"]
+
+
+def test_workers_are_known_under_headings_in_lower_case(read):
+    assert len(read("a.csv", (EXPORTS / "mturk.csv").read_text().lower()).rows) == 18
+
+
+def test_a_choice_with_a_comma_is_one_class(read):
+    cells = ["Fees, bills, Login", "Login", "Fees, bills", "Login, Post", "Post"]
+    content = pd.DataFrame({"text": LONG[:5], "label": cells}).to_csv(index=False)
+    assert read("a.csv", content, multi_label=True).rows[0].labels == ("Fees, bills", "Login")
+
+
+def test_categories_are_asked_about_and_short_answers_stay_a_text(read):
+    rows = "".join(f"{'ab'[n % 2]},{['Great', 'Fine', 'Bad'][n % 3]}\n" for n in range(30))
+    assert read("a.csv", f"sky,play\n{rows}", header=True).could_be_label == ("sky", "play")
+    assert read("a.csv", f"Wave,How was it?\n{rows}").layout.text_columns == ("How was it?",)
+
+
+def test_rs_row_names_have_no_heading(read):
+    rows = "".join(f'"{n + 1}"\t{n}.5\t{n % 3}.1\t"{"uv"[n % 2]}"\n' for n in range(12))
+    table = read("a.txt", f'"a"\t"b"\t"label"\n{rows}')
+    assert (table.layout.feature_columns, table.rows[0].label) == (("a", "b"), "u")
+
+
+@pytest.mark.parametrize(
+    "time", ["9:10:11 nachm. MEZ", "午後 9:10:11 GMT+9", "10:00 Europe/Berlin"]
+)
+def test_whatever_follows_a_day_is_ignored(time):
+    assert read_dates("x", [f"2025/03/14 {time}", f"14/03/2025 {time}"]) == [date(2025, 3, 14)] * 2
+
+
 @pytest.mark.parametrize("heading", ["Wave", "airline"])
 def test_a_column_that_is_not_headed_as_a_label_is_asked_about(read, heading):
     content = f"text,{heading}\n" + "".join(f"{text},{len(text) % 2}a\n" for text in LONG)
@@ -110,6 +145,13 @@ def test_a_row_number_is_no_feature(read, heading, options):
 def test_the_other_numbers_say_what_a_point_means(read, cells, options, amounts):
     rows = read("a.csv", "\n".join(["amount;size", *cells]), separator=";", **options).rows
     assert [split(row.text).cells["amount"] for row in rows] == amounts
+
+
+@pytest.mark.parametrize(("mark", "amount"), [("\t", 1039), (",", 1.039)])
+def test_a_point_beside_hundreds_is_never_read_in_silence(read, mark, amount):
+    table = read("a.csv", "amount;size\n1.039;7\n834;8".replace(";", mark))
+    assert split(table.rows[0].text).cells["amount"] == amount
+    assert "--decimal-mark" in " ".join(table.notes)
 
 
 BIBTEX = r"""% Exported

@@ -11,6 +11,7 @@ from semisup_core.documents import MARK, split
 from semisup_core.errors import SemisupError
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import ReadOptions, Upload
+from semisup_core.importing.giveaways import giveaways
 from semisup_core.methods import mixture
 from semisup_core.methods.table import METHODS
 from semisup_core.models.predicting import FileRun
@@ -119,7 +120,7 @@ def test_numbers_are_read_as_people_write_them():
 def test_a_text_gets_features_only_when_asked_and_a_giveaway_is_warned_of():
     file = ROWS[["comment", "size", "colour", "shape"]].assign(label=TRUTH).to_csv(index=False)
     assert read(file).layout.feature_columns == ()
-    (warning,) = (n for n in read(file, feature_columns=("colour", "shape")).notes if "away" in n)
+    (warning,) = giveaways(read(file, feature_columns=("colour", "shape")))
     assert "colour" in warning and "shape" not in warning
 
 

@@ -14,29 +14,19 @@ def with_tool_answers(
     name: str, records: Records, sample: Sequence[Entry], options: ReadOptions, findings: Findings
 ) -> Records:
     """Return the records with their questions and annotators, if a tool wrote them."""
-    if options.annotator_column is not None:
-        return _signed(
-            records,
-            options.annotator_column
-            and find_column(name, options.annotator_column, [*records.columns]),
-        )
-    if records.questions or headings.ends_as_our_labeled_table(records.columns):
+    if (column := options.annotator_column) is not None:
+        column = column and find_column(name, column, [*records.columns])
+    elif records.questions or headings.ends_as_our_labeled_table(records.columns):
         return records
-    found = (
+    elif found := (
         label_studio.read_flat(records, sample)
         or argilla.read(records, sample)
         or prodigy.read(records, sample)
         or rayyan.read(records, sample)
         or doccano.read(name, records, sample, findings)
-    )
-    return found or _signed(records, next(filter(headings.names_annotator, records.columns), ""))
-
-
-def _signed(records: Records, column: str) -> Records:
-    if not column:
-        return records
-    return replace(
-        records,
-        annotator=lambda entry: as_typed(entry.get(column)).strip(),
-        annotator_column=column,
-    )
+    ):
+        return found
+    else:
+        column = next(filter(headings.names_annotator, records.columns), "")
+    signed = replace(records, annotator=lambda entry: as_typed(entry.get(column)).strip())
+    return replace(signed, annotator_column=column) if column else records

@@ -25,7 +25,6 @@ def read(records: Records, sample: Sequence[Entry]) -> Records | None:
         columns=(*records.columns, question),
         entries=(entry | {question: _answers(entry.get(notes))} for entry in records.entries),
         layout=replace(records.layout, label_column=question),
-        questions={question: ()},
     )
 
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from semisup_core.files.passages import LONGEST_WORDS, split_passages
+from semisup_core.store.passages import LONGEST_WORDS, split_passages
 
 
 def test_a_text_of_ordinary_length_stays_whole():
