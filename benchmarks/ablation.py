@@ -5,11 +5,9 @@ It is scored on the pools' unlabeled rows, so it can guide tuning. No test row i
 
 import sys
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -18,50 +16,36 @@ from benchmarks.accuracy.measures import calibration_error
 from benchmarks.accuracy.task import GIVEN, SEEDS, SETS, Task
 from benchmarks.datasets import data_parser, draw_labels
 from semisup_core.arrays import Ints
-from semisup_core.methods.auto import fit, self_training, sizes, weighting
+from semisup_core.methods.auto import fit_auto
+from semisup_core.methods.auto.parameters import Parameters
+from semisup_core.space.priors import PRIORS
 
 WHOLE = "nothing"
 NAMES = "names only"
 
 
-def without_views(*names: str) -> AbstractContextManager[Any]:
-    rest = {view: weight for view, weight in weighting.PRIOR.items() if view not in names}
-    return patch.object(weighting, "PRIOR", rest)
-
-
-def blended(*multipliers: float) -> AbstractContextManager[Any]:
-    """The cross-validated blend, with each learner's share scaled."""
-    blend = fit.cross_validated_blend
-    return patch.object(
-        fit, blend.__name__, lambda *a: np.multiply(blend(*a), multipliers).tolist()
-    )
-
-
-def even_sizes(train: Any, _: Any) -> Any:
-    return np.full(train.n_classes, 1 / train.n_classes)
-
-
-def removals(with_encoder: bool) -> dict[str, AbstractContextManager[Any]]:
+def removals(with_encoder: bool) -> dict[str, Parameters]:
     views = [
-        name for name in weighting.PRIOR if with_encoder or name not in ("meaning", "smoothed")
+        name
+        for name, prior in PRIORS.items()
+        if not prior.of_columns and (with_encoder or name not in ("meaning", "smoothed"))
     ]
-    centroid_share = self_training.CENTROID_SHARE
     return {
-        WHOLE: nullcontext(),
-        **{f"the ridge's {name} view": without_views(name) for name in views},
-        "the ridge's words and phrases": without_views("words", "phrases"),
-        "learned view weights": patch.object(weighting, "PRIOR_WIDTH", 1e-3),
-        "the ridge in the blend": blended(1e-6, 1, 1),
-        "self-training": blended(1, 0, 1),
-        "all rounds but one": patch.multiple(fit, ROUNDS=1, CV_ROUNDS=1),
-        "phrases in naive Bayes": patch.object(self_training, "COUNTED", {"words": 1.0}),
-        "naive Bayes": patch.dict(centroid_share, dict.fromkeys(centroid_share, 1e4)),
-        "centroids": patch.dict(centroid_share, dict.fromkeys(centroid_share, 0)),
-        "whitening of the centroids": patch.object(self_training, "WHITENING_FLOOR", 1e4),
-        "alignment with class sizes": patch.object(self_training, "ALIGNMENT", 0),
-        "estimated class sizes": patch.object(fit, "class_sizes", even_sizes),
-        "boosts for rare classes": patch.object(sizes, "MOST_BOOST", 0),
-        "cross-validating the blend": patch.object(fit, "_folds", lambda _: []),
+        WHOLE: Parameters(),
+        **{f"the ridge's {name} view": Parameters(without_views=(name,)) for name in views},
+        "the ridge's words and phrases": Parameters(without_views=("words", "phrases")),
+        "learned view weights": Parameters(weights_prior_width=1e-3),
+        "the ridge in the blend": Parameters(blend_scales=(1e-6, 1, 1)),
+        "self-training": Parameters(blend_scales=(1, 0, 1)),
+        "all rounds but one": Parameters(rounds=1, cv_rounds=1),
+        "phrases in naive Bayes": Parameters(uncounted_views=("phrases",)),
+        "naive Bayes": Parameters(centroid_shares=(1e4, 1e4)),
+        "centroids": Parameters(centroid_shares=(0, 0)),
+        "whitening of the centroids": Parameters(whitening_floor=1e4),
+        "alignment with class sizes": Parameters(alignment=0),
+        "estimated class sizes": Parameters(size_stretch=0),
+        "boosts for rare classes": Parameters(most_boost=0),
+        "cross-validating the blend": Parameters(cv_folds=0),
     }
 
 
@@ -84,11 +68,10 @@ def measure(whole: Task, only: list[str] | None) -> Iterator[dict[str, Any]]:
             training = replace(training, n_classes=len(task.names), hints=tuple(task.names))
             present = np.arange(len(task.names))
         unlabeled = task.space.texts.take(training.unlabeled)
-        for part, removal in removals(bool(task.encoder)).items():
+        for part, params in removals(bool(task.encoder)).items():
             if only and part != WHOLE and not any(word in part for word in only):
                 continue
-            with removal:
-                probabilities = fit.fit_auto(training).predict_proba(unlabeled)
+            probabilities = fit_auto(training, params).predict_proba(unlabeled)
             right = present[probabilities.argmax(axis=1)] == task.classes[training.unlabeled]
             error = calibration_error(probabilities.max(axis=1), right)
             scores = {"accuracy": 100 * right.mean(), "calibration": 100 * error}

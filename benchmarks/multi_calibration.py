@@ -14,8 +14,8 @@ from benchmarks.accuracy.measures import calibration_error
 from benchmarks.datasets import data_parser
 from benchmarks.multi_label import AUTO, SETS, MultiTask, chosen_rows, scores_of
 from semisup_core.arrays import Ints
-from semisup_core.methods.auto.cuts import EVEN_ODDS, SHARPNESS
 from semisup_core.methods.auto.multi_calibration import circumstances
+from semisup_core.methods.auto.parameters import DEFAULTS
 
 POOL, HELD_OUT = 3_000, 300
 BUDGETS = (20, 40, 100, 400)
@@ -40,7 +40,7 @@ def signs(task: MultiTask) -> Iterator[pd.DataFrame]:
         model = AUTO.fit_multi(training := task.training(rows))
         labels, spread = circumstances(model.scores(task.space.texts), training.ticks)
         lead, truth = (
-            model.scores(task.test_texts) - SHARPNESS * EVEN_ODDS,
+            model.scores(task.test_texts) - DEFAULTS.multi_sharpness * DEFAULTS.even_odds,
             task.answers[:, task.met(rows)],
         )
         columns = np.broadcast_arrays(1, labels, lead, lead * spread, truth, HELD_OUT / truth.sum())

@@ -9,7 +9,7 @@ from semisup_core.arrays import Floats, Ints
 from semisup_core.methods.auto.blend import choose_blend
 from semisup_core.methods.auto.ridge import Ridge
 from semisup_core.methods.auto.training_set import training_set_of
-from semisup_core.methods.auto.weighting import PRIOR_SHARPNESS, choose_weights
+from semisup_core.methods.auto.weighting import choose_weights
 from semisup_core.methods.training import Training
 
 
@@ -26,7 +26,7 @@ def suspects(training: Training) -> Suspects:
     train = training_set_of(training)
     scores = Ridge(train, choose_weights(train)).held_out_scores()
     given, counted = train.classes, train.validation_weights
-    (sharpness,) = choose_blend(scores[None], given, counted, prior=(PRIOR_SHARPNESS,))
+    (sharpness,) = choose_blend(scores[None], given, counted, prior=(train.params.prior_sharpness,))
     probabilities = softmax(sharpness * scores, axis=1)
     doubt = (probabilities.max(axis=1) - probabilities[np.arange(len(given)), given]) * (
         counted > 0

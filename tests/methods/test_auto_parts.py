@@ -1,5 +1,7 @@
 """The mathematics of `auto`, each part against an answer worked out another way."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -7,8 +9,8 @@ from scipy.optimize import approx_fprime
 from scipy.special import softmax
 from sklearn.linear_model import Ridge as PrimalRidge
 
-from semisup_core.methods.auto import ridge
 from semisup_core.methods.auto.blend import choose_blend
+from semisup_core.methods.auto.parameters import DEFAULTS, Parameters
 from semisup_core.methods.auto.ridge import Ridge, Weights, inner_products
 from semisup_core.methods.auto.scorer import rows_of
 from semisup_core.methods.auto.self_training import weight_of_a_label
@@ -40,9 +42,9 @@ def scikit_learns_scores(train, taught, asked):
 
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(("exact_up_to", "tolerance"), [(100, 1e-5), (10, 0.05)])
-def test_the_ridge_is_scikit_learns(monkeypatch, seed, exact_up_to, tolerance):
-    monkeypatch.setattr(ridge, "EXACT_UP_TO", exact_up_to)
+def test_the_ridge_is_scikit_learns(seed, exact_up_to, tolerance):
     train = random_set(seed)
+    train = replace(train, params=Parameters(exact_up_to=exact_up_to))
     fitted, rows = Ridge(train, WEIGHTS), np.arange(len(train))
     expected = scikit_learns_scores(train, rows, rows)
     np.testing.assert_allclose(fitted.scorer()(train.views), expected, atol=tolerance)
@@ -120,4 +122,4 @@ def test_many_labels_give_way_only_to_background():
 @pytest.mark.parametrize(("coverage", "left"), [(0, 1), (0.25, 1), (0.375, 0.5), (0.5, 0), (1, 0)])
 def test_skew_fades_as_labels_cover_the_corpus(coverage, left):
     sizes = softmax([1.0, 0.1, -1.1])  # The error of 0.4 explains all of the second.
-    assert clear_skew(sizes, coverage) == pytest.approx(left * np.array([0.6, 0, -0.7]))
+    assert clear_skew(sizes, coverage, DEFAULTS) == pytest.approx(left * np.array([0.6, 0, -0.7]))

@@ -17,6 +17,7 @@ from semisup_core.explanation.examples import influential_examples
 from semisup_core.labeling.suggest import suggest_multi
 from semisup_core.methods.auto import cuts, multi_fit, ridge
 from semisup_core.methods.auto.multi_training_set import Cells
+from semisup_core.methods.auto.parameters import DEFAULTS, Parameters
 from semisup_core.methods.multi_label import MultiTraining
 from semisup_core.methods.table import METHODS
 from semisup_core.methods.training import thresholds_of
@@ -110,14 +111,14 @@ def test_a_lasso_does_not_spread_its_class_over_the_corpus(space, n_typed):
 
 
 @pytest.mark.parametrize(("exact_up_to", "error"), [(2_000, 1e-3), (10, 0.05)])
-def test_each_class_gets_the_ridge_of_its_known_cells(monkeypatch, exact_up_to, error):
-    monkeypatch.setattr(ridge, "EXACT_UP_TO", exact_up_to)
+def test_each_class_gets_the_ridge_of_its_known_cells(exact_up_to, error):
+    params = Parameters(exact_up_to=exact_up_to)
     rng = np.random.default_rng(0)
     dense, counts = rng.normal(size=(40, 5)) / 3, rng.poisson(0.2, (40, 30)) / 3
     targets, weights = 1.0 * (rng.random((40, 3)) < 0.3), rng.choice([0, 0.2, 1], (40, 3))
     views = {"dense": dense, "sparse": sparse.csr_array(counts)}
     shares = ridge.Weights({"dense": 2, "sparse": 1}, noise=0.3, constant=0.2)
-    scores = ridge.CellRidge(Cells(views, targets, weights), shares).scorer()(views)
+    scores = ridge.CellRidge(Cells(views, targets, weights), shares, params).scorer()(views)
     kernel = 2 * dense @ dense.T + counts @ counts.T + 0.2
     for column, known in enumerate(weights.T > 0):
         model = KernelRidge(alpha=0.3, kernel="precomputed")
@@ -127,9 +128,9 @@ def test_each_class_gets_the_ridge_of_its_known_cells(monkeypatch, exact_up_to, 
 
 def test_a_cut_has_the_best_expected_f1_of_any():
     scores = np.random.default_rng(0).normal([0.4, 0.15, -0.2], [0.3, 0.15, 0.05], (200, 3))
-    chosen = cuts.choose_cuts(scores)
+    chosen = cuts.choose_cuts(scores, DEFAULTS)
     for column, cut in zip(scores.T[:2], chosen, strict=False):
-        chances = expit(cuts.SHARPNESS * (column - cuts.EVEN_ODDS))
+        chances = expit(DEFAULTS.multi_sharpness * (column - DEFAULTS.even_odds))
         f1 = [chances[column >= at].sum() / (np.sum(column >= at) + chances.sum()) for at in column]
         np.testing.assert_array_equal(column >= cut, column >= column[np.argmax(f1)])
     assert chosen[1] < chosen[0]

@@ -14,8 +14,8 @@ from scipy.sparse.linalg import LinearOperator, cg
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from semisup_core.arrays import Bools, Floats, Ints, Matrix, Sparse
-from semisup_core.methods.auto.weighting import COLUMN_PRIOR
 from semisup_core.space.languages import stems_of
+from semisup_core.space.priors import PRIORS, prior_weights
 from semisup_core.space.space import Space
 from semisup_core.space.views import Texts
 from semisup_core.space.words import tally, words_of
@@ -140,7 +140,7 @@ def _blocks(space: Space, keywords: str, *, widened: bool) -> list[_Block]:
 def _parts(space: Space) -> dict[str, float]:
     lengths = [len(words_of(text)) for text in space.texts.prose[: min(space.n_examples, 2_000)]]
     parts = SHORT_PARTS if np.median(lengths) <= SHORT_TEXT else LONG_PARTS
-    return parts | COLUMN_PRIOR
+    return parts | prior_weights(PRIORS, has_words=False)
 
 
 def _word_pairs(space: Space) -> Sparse:

@@ -5,25 +5,27 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from semisup_core.arrays import Floats, Ints
-
-PRIOR_WIDTH = 0.8
-"""In log multipliers. A wider prior follows the labels sooner, and their luck too."""
+from semisup_core.methods.auto.parameters import DEFAULTS, Parameters
 
 
 def choose_blend(
-    scores: Floats, classes: Ints, weights: Floats, prior: tuple[float, ...]
+    scores: Floats,
+    classes: Ints,
+    weights: Floats,
+    prior: tuple[float, ...],
+    params: Parameters = DEFAULTS,
 ) -> list[float]:
     """Return the multiplier of each of `scores` (sets × rows × classes) with least log loss."""
-    rows = np.arange(len(classes))
+    rows, width = np.arange(len(classes)), params.blend_prior_width
 
     def objective(logs: Floats) -> tuple[float, Floats]:
         log_probabilities = log_softmax(np.tensordot(np.exp(logs), scores, 1), axis=1)
         errors = np.exp(log_probabilities)
         errors[rows, classes] -= 1
         gradient = np.exp(logs) * np.tensordot(scores, weights[:, None] * errors)
-        moved = (logs - np.log(prior)) / PRIOR_WIDTH
+        moved = (logs - np.log(prior)) / width
         loss = -weights @ log_probabilities[rows, classes]
-        return loss + moved @ moved / 2, gradient + moved / PRIOR_WIDTH
+        return loss + moved @ moved / 2, gradient + moved / width
 
     bounds = np.log(prior)[:, None] + [-6, 3]
     found = minimize(objective, np.log(prior), jac=True, bounds=bounds).x

@@ -12,34 +12,27 @@ import numpy as np
 from semisup_core.arrays import Floats, Ints
 from semisup_core.methods.auto.fit import fit_auto
 from semisup_core.methods.auto.model import Auto
+from semisup_core.methods.auto.parameters import DEFAULTS, Parameters
 from semisup_core.methods.training import NO_GUESS, Training
 
-MAX_WEIGHED, MAX_TAUGHT = 10_000, 1_800
-"""The guessed texts that the matrix is estimated on, and that become weak labels."""
-CORPUS_WORTH = 30
-"""The labels of each class that all the unlabeled texts count for. `auto` errs on them too."""
-PRIOR_LABELS = 4
-"""The labels of each class that the guesser's accuracy over all classes counts for."""
-ROUNDS = 10
-CHANCE_ERRORS = 4
-"""Standard errors by which guesses must agree with `auto` beyond chance to be used at all."""
 
-
-def fit_auto_with_guesses(training: Training) -> Auto:
-    model: Auto = fit_auto(training)
+def fit_auto_with_guesses(training: Training, params: Parameters = DEFAULTS) -> Auto:
+    model: Auto = fit_auto(training, params)
     if training.guesses is None:
         return model
     rows = training.unlabeled[training.guesses[training.unlabeled] != NO_GUESS]
-    rows = np.random.default_rng(0).permutation(rows)[:MAX_WEIGHED]
+    rows = np.random.default_rng(0).permutation(rows)[: params.max_guesses_weighed]
     if not len(rows):
         return model
     typed = ~training.bulk & (training.guesses[training.labeled] != NO_GUESS)
     on_labeled, truth = training.guesses[training.labeled[typed]], training.classes[typed]
     guesses, own = training.guesses[rows], model.predict_proba(training.space.texts.take(rows))
-    if not (_beat_chance(own.argmax(axis=1), guesses) or _beat_chance(truth, on_labeled, 2)):
+    is_like_auto = _beat_chance(own.argmax(axis=1), guesses, params.chance_errors)
+    if not (is_like_auto or _beat_chance(truth, on_labeled, 2)):
         return model
-    likelihoods = confusion(own, guesses, truth, on_labeled).T[guesses]
-    rows, classes = rows[:MAX_TAUGHT], (own * likelihoods).argmax(axis=1)[:MAX_TAUGHT]
+    likelihoods = confusion(own, guesses, truth, on_labeled, params).T[guesses]
+    rows = rows[: params.max_guesses_taught]
+    classes = (own * likelihoods).argmax(axis=1)[: len(rows)]
     taught = replace(
         training,
         labeled=np.r_[training.labeled, rows],
@@ -47,10 +40,12 @@ def fit_auto_with_guesses(training: Training) -> Auto:
         bulk=np.r_[training.bulk, np.ones(len(rows), bool)],
         unlabeled=np.setdiff1d(training.unlabeled, rows),
     )
-    return fit_auto(taught)
+    return fit_auto(taught, params)
 
 
-def confusion(own: Floats, guesses: Ints, truth: Ints, on_labeled: Ints) -> Floats:
+def confusion(
+    own: Floats, guesses: Ints, truth: Ints, on_labeled: Ints, params: Parameters = DEFAULTS
+) -> Floats:
     """Return the chance of each guess (a column) for each true class (a row), by EM."""
     n_classes = own.shape[1]
     known, given = np.zeros((n_classes, n_classes)), np.eye(n_classes)[guesses]
@@ -58,11 +53,11 @@ def confusion(own: Floats, guesses: Ints, truth: Ints, on_labeled: Ints) -> Floa
     accuracy = (np.trace(known) + 1.4) / (known.sum() + 2)
     prior = np.where(np.eye(n_classes), accuracy, (1 - accuracy) / (n_classes - 1))
     matrix: Floats = prior
-    for _ in range(ROUNDS):
+    for _ in range(params.guess_rounds):
         posteriors = own * matrix.T[guesses]
         counts = (posteriors / posteriors.sum(axis=1, keepdims=True)).T @ given
-        counts *= min(CORPUS_WORTH * n_classes / len(guesses), 1)
-        counts += known + PRIOR_LABELS * prior
+        counts *= min(params.corpus_worth * n_classes / len(guesses), 1)
+        counts += known + params.guesser_prior_labels * prior
         matrix = counts / counts.sum(axis=1, keepdims=True)
     return matrix
 
@@ -76,7 +71,7 @@ def agreement_beyond_chance(answers: Ints, guesses: Ints) -> tuple[float, float]
     return float(kappa), float(np.sqrt(chance / (1 - chance) / len(answers)))
 
 
-def _beat_chance(answers: Ints, guesses: Ints, errors: float = CHANCE_ERRORS) -> bool:
+def _beat_chance(answers: Ints, guesses: Ints, errors: float) -> bool:
     if not len(answers):
         return False
     kappa, error = agreement_beyond_chance(answers, guesses)

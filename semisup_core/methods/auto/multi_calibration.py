@@ -10,7 +10,6 @@ from scipy.optimize import minimize
 from scipy.special import expit, log_expit
 
 from semisup_core.arrays import UNKNOWN, YES, Floats, Ticks
-from semisup_core.methods.auto.cuts import EVEN_ODDS, SHARPNESS
 
 INTERCEPT, BY_LABELS, SLOPE, SLOPE_BY_SPREAD = 0.22, -0.17, 0.71, -0.36
 LEAST_SLOPE = 0.2
@@ -32,16 +31,17 @@ def circumstances(scores: Floats, ticks: Ticks) -> tuple[Floats, Floats]:
 
 
 def fit_multi_calibration(
-    scores: Floats, ticks: Ticks, held_out: Floats, truth: Ticks
+    scores: Floats, ticks: Ticks, held_out: Floats, truth: Ticks, even_odds: float
 ) -> tuple[Floats, Floats]:
     """Return each class's slope and intercept from a score to its log odds.
 
     `scores` are those of some texts, and `ticks` are the typed labels. `held_out` has the scores
-    of some of those labels from fits without them, and `truth` their ticks.
+    of some of those labels from fits without them, and `truth` their ticks. The regression is
+    centred on the score `even_odds`.
     """
     labels, spread = circumstances(scores, ticks)
     slopes = np.maximum(SLOPE + SLOPE_BY_SPREAD * spread, LEAST_SLOPE)
-    intercepts = INTERCEPT + BY_LABELS * labels - slopes * SHARPNESS * EVEN_ODDS
+    intercepts = INTERCEPT + BY_LABELS * labels - slopes * even_odds
     known = truth != UNKNOWN
     guesses, signs = (slopes * held_out + intercepts)[known], np.where(truth[known] == YES, 1, -1)
 

@@ -6,15 +6,12 @@ from typing import Any
 import numpy as np
 
 from semisup_core.arrays import UNKNOWN, YES, Floats, Ints
+from semisup_core.methods.auto.parameters import Parameters
 from semisup_core.methods.auto.scorer import Views, rows_of, stacked
 from semisup_core.methods.auto.training_set import label_weights, stacked_views
 from semisup_core.methods.multi_label import MultiTraining
 from semisup_core.space.hints import informative_hints
 from semisup_core.space.views import View
-
-HINT_TARGET = 2.0
-"""A hint's score for its class, where a label has 1: a hint is all about the class, and a text
-only partly. More finds rare classes by their names, and lets a misleading name do more harm."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +34,13 @@ class Cells:
         )
 
 
-def cells_of(training: MultiTraining, features: dict[str, View[Any]]) -> Cells:
+def cells_of(training: MultiTraining, features: dict[str, View[Any]], params: Parameters) -> Cells:
     known = training.ticks != UNKNOWN
     weights = known.astype(np.float32)
     for column in np.flatnonzero(known[training.bulk].any(axis=0)).tolist():
-        weights[known[:, column], column] = label_weights(training.one_against_rest(column))
+        weights[known[:, column], column] = label_weights(training.one_against_rest(column), params)
     hinted, hints = informative_hints(training.hints, training.space)
-    hint_targets = HINT_TARGET * np.eye(training.n_classes)[hinted]
+    hint_targets = params.hint_target * np.eye(training.n_classes)[hinted]
     return Cells(
         stacked_views(features, training.space.texts.take(training.labeled), hints),
         np.vstack([training.ticks == YES, hint_targets], dtype=np.float32),

@@ -15,17 +15,9 @@ from scipy.sparse.linalg import LinearOperator, cg
 
 from semisup_core.arrays import Bools, Floats, Ints, Matrix
 from semisup_core.methods.auto.multi_training_set import Cells
+from semisup_core.methods.auto.parameters import DEFAULTS, Parameters
 from semisup_core.methods.auto.scorer import Scorer, Views, rows_of
 from semisup_core.methods.auto.training_set import TrainingSet
-
-EXACT_UP_TO = 2_000
-"""Training rows. An exact solve gives leave-one-out scores for free, and takes cubic time."""
-FOLDS = 5
-"""Of held-out scores past `EXACT_UP_TO`. More come nearer to leave-one-out, at a solve each."""
-TOLERANCE = 0.02
-"""Of conjugate gradients past `EXACT_UP_TO`. Less is nearer to the exact fit, and slower."""
-CONSTANT = 1.0
-"""The intercept's prior variance. More lets a class gain from merely having more labels."""
 
 
 @dataclass(frozen=True)
@@ -33,13 +25,13 @@ class Weights:
     views: dict[str, float]
     noise: float
     """The ridge penalty: how far a label of weight 1 may miss its target."""
-    constant: float = CONSTANT
+    constant: float = DEFAULTS.intercept_variance
 
 
 class Ridge:
     def __init__(self, train: TrainingSet, weights: Weights) -> None:
         self._train, self._weights = train, weights
-        if len(train) <= EXACT_UP_TO:
+        if len(train) <= train.params.exact_up_to:
             similarities = similarity(train.views, train.views, weights)
             self._inverse: Floats | None = invert(
                 similarities, weights.noise / train.sample_weights
@@ -67,7 +59,8 @@ class Ridge:
         if self._inverse is not None:
             return self._train.targets - self._coefficients / self._inverse.diagonal()[:, None]
         scores = np.empty_like(self._coefficients)
-        for fold in np.array_split(np.random.default_rng(0).permutation(len(scores)), FOLDS):
+        shuffled = np.random.default_rng(0).permutation(len(scores))
+        for fold in np.array_split(shuffled, self._train.params.ridge_folds):
             scores[fold] = self.scorer_without(fold)(rows_of(self._train.views, fold))
         return scores
 
@@ -79,14 +72,14 @@ class CellRidge:
     preconditioner, so with no cell left out a small problem takes one step.
     """
 
-    def __init__(self, cells: Cells, weights: Weights) -> None:
-        self._cells, self._weights = cells, weights
+    def __init__(self, cells: Cells, weights: Weights, params: Parameters) -> None:
+        self._cells, self._weights, self._params = cells, weights, params
         views, most = cells.views, cells.weights.max(axis=1, keepdims=True)
         row_noise = weights.noise / np.where(most > 0, most, 1)
         self._inverse: Floats | None = None
         self._similar: Callable[[Floats], Floats]
         self._rough: Callable[[Floats], Floats]
-        if len(most) <= EXACT_UP_TO:
+        if len(most) <= params.exact_up_to:
             similarities = similarity(views, views, weights)
             self._inverse = invert(similarities, row_noise[:, 0])
             self._similar, self._rough = similarities.dot, self._inverse.dot
@@ -114,7 +107,7 @@ class CellRidge:
             lambda residuals: known * self._rough(residuals),
             known * self._cells.targets,
             start,
-            tolerance=TOLERANCE if self._inverse is None else 1e-4,
+            tolerance=self._params.tolerance if self._inverse is None else 1e-4,
         )
 
 
@@ -153,7 +146,7 @@ def _iterate(train: TrainingSet, weights: Weights, start: Floats) -> Floats:
         _dense_solver(train.views, weights, noise),
         train.targets,
         start,
-        TOLERANCE,
+        train.params.tolerance,
     )
 
 

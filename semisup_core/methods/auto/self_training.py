@@ -12,71 +12,58 @@ import numpy as np
 from scipy import sparse
 
 from semisup_core.arrays import Bools, Floats, Sparse
+from semisup_core.methods.auto.parameters import Parameters
 from semisup_core.methods.auto.scorer import Scorer, Views, centred, rows_of, spread
 from semisup_core.methods.auto.training_set import TrainingSet
-
-COUNTED = {"words": 1.0, "phrases": 0.5, "levels": 1.0, "k-mers": 1.0}
-"""What an occurrence counts for in naive Bayes. Phrases add word order, and repeat the words."""
-CENTROID_SHARE = {False: 0.25, True: 1.0}
-"""The centroids' weight beside naive Bayes, without an encoder and with one. More favours broad
-subjects over single words. Without an encoder, positions mostly repeat what the words say."""
-WHITENING_FLOOR = 0.004
-"""Added to each axis's variance. Less brings out the fine axes, and their noise with them."""
-SHARPNESS = 2.5
-"""Of the pseudo-labels. Sharper ones separate the classes sooner, and lock in early errors."""
-ALIGNMENT = 0.9
-"""From 0, where one class may take over, to 1, where a wrong estimate of its size is enforced."""
-PSEUDOCOUNT = 0.05
-"""Naive Bayes's smoothing. More distrusts rare words, which are often the best evidence."""
-LABEL_WEIGHT = 8.0
-"""The most pseudo-labels that a label counts for. More resists drift, and learns less."""
-LABELS_SHARE = 0.5
-"""Beside background, the labels together count for at most this share of the other texts, and at
-least one each. Otherwise many labels would drown it out, and more of them would cost accuracy."""
-MUCH_BACKGROUND = 0.05
-"""Its share of the other texts from which that limit holds in full."""
+from semisup_core.space.priors import PRIORS
 
 
 class Unlabeled:
     """Texts to learn from, made ready once for any number of fits."""
 
-    def __init__(self, views: Views, examples: Bools) -> None:
+    def __init__(self, views: Views, examples: Bools, params: Parameters) -> None:
         """`examples` says of each text that it is no background."""
-        self.views, self.examples = views, examples
+        self.views, self.examples, self.params = views, examples, params
         # Background has its own lengths and class sizes, so only examples are measured.
         self.measured = examples if examples.any() else ~examples
         self.example_share = float(examples.mean())
         # By word, both products jump about among the texts, which are fewer and stay in the cache.
-        self.words = _joined(views).tocsc()
+        self.words = _joined(views, params).tocsc()
         self.lengths = self.words.sum(axis=1)
         self.positions: Floats = views["position"]
         variances = np.einsum("td,td->d", self.positions, self.positions) / len(self.positions)
         # A few texts leave most axes unused by chance, and those must not be magnified.
-        self.shrink = (variances + max(WHITENING_FLOOR, 1 / len(self.positions))) ** -0.5
+        self.shrink = (variances + max(params.whitening_floor, 1 / len(self.positions))) ** -0.5
 
     def sample(self, n: int) -> "Unlabeled":
         rows = np.random.default_rng(0).permutation(len(self.examples))[:n]
-        return Unlabeled(rows_of(self.views, rows), self.examples[rows])
+        return Unlabeled(rows_of(self.views, rows), self.examples[rows], self.params)
 
     def spread(self, scores: Floats) -> float:
         return spread(scores[self.measured])
 
     def aligned(self, scores: Floats, sizes: Floats) -> tuple[Floats, Floats]:
         """Return probabilities aligned with the class sizes, and the shift in scores to match."""
-        odds = np.exp(np.clip(SHARPNESS * centred(scores) / self.spread(scores), -25, 50))
+        sharpness, alignment = self.params.pseudo_label_sharpness, self.params.alignment
+        odds = np.exp(np.clip(sharpness * centred(scores) / self.spread(scores), -25, 50))
         measured, factors = odds[self.measured], np.ones(odds.shape[1], odds.dtype)
         for _ in range(5 if self.example_share else 0):
             predicted = (1 / (measured @ factors)) @ measured
-            factors = ((predicted / predicted.sum() / sizes) ** -ALIGNMENT).astype(odds.dtype)
+            factors = ((predicted / predicted.sum() / sizes) ** -alignment).astype(odds.dtype)
         odds *= np.outer(1 / (odds @ factors), factors)
         # The shift offsets what the examples' pseudo-labels did, so it is as large as their part.
-        return odds, self.example_share * np.log(factors) / SHARPNESS
+        return odds, self.example_share * np.log(factors) / sharpness
 
 
 def weight_of_a_label(train: TrainingSet, examples: Bools) -> float:
     """Return the pseudo-labels that a label counts for, beside these unlabeled texts."""
-    limit = np.clip(LABELS_SHARE * len(examples) / train.sample_weights.sum(), 1, LABEL_WEIGHT)
-    return float(np.interp(1 - examples.mean(), [0, MUCH_BACKGROUND], [LABEL_WEIGHT, limit]))
+    params = train.params
+    limit = np.clip(
+        params.labels_share * len(examples) / train.sample_weights.sum(), 1, params.label_weight
+    )
+    return float(
+        np.interp(1 - examples.mean(), [0, params.much_background], [params.label_weight, limit])
+    )
 
 
 def self_train(
@@ -91,10 +78,11 @@ def self_train(
 
     Those have a spread of 1.
     """
+    params = train.params
     labels = (train.targets > 0) * train.sample_weights[:, None] * label_weight
-    words = _NaiveBayes(_joined(train.views), labels, unlabeled)
+    words = _NaiveBayes(_joined(train.views, params), labels, unlabeled)
     centroids = _Centroids(train.views["position"], labels, unlabeled)
-    centroid_share = CENTROID_SHARE["meaning" in train.views]
+    centroid_share = params.centroid_shares["meaning" in train.views]
     with ThreadPoolExecutor(1) as thread:
         for _ in range(rounds):
             pseudo_labels, _ = unlabeled.aligned(scores, sizes)
@@ -104,7 +92,7 @@ def self_train(
             scores = scales[0] * by_words + scales[1] * by_centroid
 
     word_scale, centroid_scale = (scale / unlabeled.spread(scores) for scale in scales)
-    counted = _counted(train.views)
+    counted = _counted(train.views, params)
     ends = np.cumsum([train.views[name].shape[1] for name in counted])
     blocks = zip(counted.items(), np.split(words.weights(), ends[:-1]), strict=True)
     weights = {name: word_scale * share * block for (name, share), block in blocks}
@@ -116,8 +104,9 @@ def self_train(
 class _NaiveBayes:
     def __init__(self, labeled: Sparse, labels: Floats, unlabeled: Unlabeled) -> None:
         self.unlabeled = unlabeled
-        self.known = labeled.T @ labels + PSEUDOCOUNT
-        self.known_totals = labeled.sum(axis=1) @ labels + PSEUDOCOUNT * labeled.shape[1]
+        pseudocount = unlabeled.params.pseudocount
+        self.known = labeled.T @ labels + pseudocount
+        self.known_totals = labeled.sum(axis=1) @ labels + pseudocount * labeled.shape[1]
 
     def fit_and_score(self, pseudo_labels: Floats) -> Floats:
         """Fit to these pseudo-labels, and return the unlabeled rows' new scores."""
@@ -147,12 +136,16 @@ class _Centroids:
         return scores
 
 
-def _counted(views: Views) -> dict[str, float]:
+def _counted(views: Views, params: Parameters) -> dict[str, float]:
     """Beside words, categories are left out: self-training would take their groups for classes."""
-    names = ("words", "phrases") if views["words"].shape[1] else views
-    return {name: share for name, share in COUNTED.items() if name in names}
+    has_words, names = views["words"].shape[1] > 0, views.keys() - set(params.uncounted_views)
+    return {
+        name: prior.count
+        for name, prior in PRIORS.items()
+        if prior.count and name in names and not (has_words and prior.of_columns)
+    }
 
 
-def _joined(views: Views) -> Sparse:
-    blocks = [share * views[name] for name, share in _counted(views).items()]
+def _joined(views: Views, params: Parameters) -> Sparse:
+    blocks = [share * views[name] for name, share in _counted(views, params).items()]
     return sparse.hstack(blocks, format="csr")

@@ -7,15 +7,11 @@ from typing import Any
 import numpy as np
 
 from semisup_core.arrays import Floats, Ints
+from semisup_core.methods.auto.parameters import DEFAULTS, Parameters
 from semisup_core.methods.auto.scorer import Views, rows_of, stacked
 from semisup_core.methods.training import Training
 from semisup_core.space.hints import informative_hints
 from semisup_core.space.views import Texts, View
-
-BULK_WEIGHT = 0.25
-"""The most that a bulk label weighs. More learns faster from a lasso, and from its mistakes."""
-HINT_WEIGHT = 0.5
-"""What a hint weighs. More helps the first labels, and lets a misleading name outvote them."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +24,7 @@ class TrainingSet:
     """1 for a typed label, and less for weaker evidence."""
     n_labeled: int
     n_classes: int
+    params: Parameters = DEFAULTS
 
     def __len__(self) -> int:
         return len(self.classes)
@@ -50,20 +47,22 @@ class TrainingSet:
     def take(self, rows: Ints) -> "TrainingSet":
         """Return the training set of these rows, which must be in rising order."""
         views, n_labeled = rows_of(self.views, rows), int(np.sum(rows < self.n_labeled))
-        weights = self.sample_weights[rows]
-        return TrainingSet(views, self.classes[rows], weights, n_labeled, self.n_classes)
+        classes, weights = self.classes[rows], self.sample_weights[rows]
+        return TrainingSet(views, classes, weights, n_labeled, self.n_classes, self.params)
 
     def without(self, rows: Ints) -> "TrainingSet":
         return self.take(np.setdiff1d(np.arange(len(self)), rows))
 
 
-def training_set_of(training: Training) -> TrainingSet:
+def training_set_of(training: Training, params: Parameters = DEFAULTS) -> TrainingSet:
     hinted_classes, hints = informative_hints(training.hints, training.space)
     labeled = training.space.texts.take(training.labeled)
     views = stacked_views(training.space.features.by_name, labeled, hints)
     classes = np.r_[training.classes, hinted_classes].astype(np.int64)
-    weights = np.r_[label_weights(training), np.full(len(hints), HINT_WEIGHT)]
-    return TrainingSet(views, classes, weights.astype(np.float32), len(labeled), training.n_classes)
+    weights = np.r_[label_weights(training, params), np.full(len(hints), params.hint_weight)]
+    return TrainingSet(
+        views, classes, weights.astype(np.float32), len(labeled), training.n_classes, params
+    )
 
 
 def stacked_views(features: dict[str, View[Any]], labeled: Texts, hints: Texts) -> Views:
@@ -74,11 +73,11 @@ def stacked_views(features: dict[str, View[Any]], labeled: Texts, hints: Texts) 
     return views
 
 
-def label_weights(training: Training) -> Floats:
+def label_weights(training: Training, params: Parameters = DEFAULTS) -> Floats:
     """Return each label's weight. Bulk labels repeat each other, so n of a class count as √n.
 
     They count for more as labels come to cover the corpus, and so to stand for it.
     """
     n_bulk = np.bincount(training.classes, training.bulk)[training.classes]
     worth = np.sqrt(np.maximum(1 / np.maximum(n_bulk, 1), training.coverage))
-    return np.where(training.bulk, BULK_WEIGHT * worth, 1)
+    return np.where(training.bulk, params.bulk_weight * worth, 1)
