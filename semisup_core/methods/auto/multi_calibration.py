@@ -11,7 +11,7 @@ from scipy.special import expit, log_expit
 
 from semisup_core.arrays import UNKNOWN, YES, Floats, Ticks
 
-INTERCEPT, BY_LABELS, SLOPE, SLOPE_BY_SPREAD = 0.22, -0.17, 0.71, -0.36
+INTERCEPT, BY_LABELS, SLOPE, SLOPE_BY_SPREAD = 0.3, -0.2, 0.72, -0.39
 LEAST_SLOPE = 0.2
 PRIOR_WIDTH = 0.4
 """Of the shift and of the log stretch. A wider prior follows the labels sooner, and their luck."""
