@@ -154,10 +154,6 @@ def holdouts(state: State, *, rough: bool = True, whole: bool = False) -> dict[B
     return found
 
 
-def available_bases(state: State, *, rough: bool = True) -> list[Basis]:
-    return [*holdouts(state, rough=rough)]
-
-
 def best_basis(state: State, *, rough: bool = True) -> Basis | None:
     return next(iter(holdouts(state, rough=rough)), None)
 

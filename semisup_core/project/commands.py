@@ -4,8 +4,6 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any
-from uuid import uuid4
 
 import numpy as np
 
@@ -153,11 +151,6 @@ class Commands:
         """Give a document the owner's label, as a ruling if anyone else has voted on it."""
         with self._editing() as editor:
             return editor.write(editor.correcting(document_id, answer), uid)
-
-    def label_beside_prediction(self, document_id: int, answer: Label, predicted: int) -> None:
-        action: Any = {"document": document_id, "label": answer, "predicted": predicted}
-        for reason in self.deliver([action | {"kind": "change", "uid": uuid4().hex}]).values():
-            raise SemisupError(reason)
 
     def label_in_bulk(
         self, shown: BulkPlan, label: Label, uid: str | None = None, *, applies: bool = True

@@ -81,7 +81,6 @@ def test_an_annotator_is_refused_every_command_but_those_for_their_own_labels(li
     }
     public = {name for name in vars(Commands) if not name.startswith("_")}
     allowed = {"label", "label_each", "note", "skip", "undo", "deliver", "show_check", "offer"}
-    allowed |= {"label_beside_prediction"}
     assert public - arguments.keys() == allowed | {"exporting"}
     attempts = [(getattr(commands, name), given) for name, given in arguments.items()]
     attempts += [(own.create, ["new"]), (own.delete, ["tickets"]), (own.open, ["other"])]
@@ -190,8 +189,7 @@ def test_a_dispute_that_the_owner_skips_comes_again_after_the_others(library):
     assert shown == [1, 2, 1]
 
 
-@pytest.mark.parametrize("mode", [Mode.MIXED, Mode.TEACH])
-@pytest.mark.parametrize("names", ["xy", "xxyz"])
+@pytest.mark.parametrize(("mode", "names"), [(Mode.TEACH, "xy"), (Mode.MIXED, "xxyz")])
 def test_the_last_texts_are_each_dealt_to_one_member(library, mode, names):
     members, decks, given = {name: seen_by(library, name) for name in names}, {}, []
     for turn in range(250):

@@ -1,8 +1,6 @@
 import numpy as np
-import pytest
 
 from semisup_core.assessment.releasing import CheckCount
-from semisup_core.errors import SemisupError
 from semisup_core.inputs import table_of
 from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.models.fit import teaching_positions
@@ -33,11 +31,11 @@ def test_checks_come_in_key_order_and_again_until_answered(commands):
     assert answered(commands) == order[:2]
 
 
-def test_a_typed_label_stands_but_a_bulk_or_accepted_one_is_asked_again(commands):
+def test_a_typed_label_stands_but_a_bulk_or_accepted_one_is_asked_again(commands, press):
     order = add(commands, 20)
     commands.label([order[0], order[-1]], "a")
     commands.label_in_bulk(plan_bulk(commands.workspace.state(), order[1:2]), "a")
-    commands.label_beside_prediction(order[2], "a", predicted=0)
+    press(order[2], "a", kind="change", predicted=0)
     assert commands.draw_checks(2) == order[1:3]
     assert (answered(commands), taught(commands)) == (order[:1], order[-1:])
 
@@ -45,8 +43,8 @@ def test_a_typed_label_stands_but_a_bulk_or_accepted_one_is_asked_again(commands
 def test_a_check_is_never_answered_in_sight_of_its_prediction(commands):
     add(commands, 5)
     (check,) = commands.draw_checks(1)
-    with pytest.raises(SemisupError, match="is a check"):
-        commands.label_beside_prediction(check, "a", predicted=0)
+    change = {"uid": "1", "kind": "change", "document": check, "label": "a", "predicted": 0}
+    assert "is a check" in commands.deliver([change])["1"]
 
 
 def test_drawing_from_a_fully_labeled_corpus_takes_nothing_from_training(commands):
