@@ -148,7 +148,7 @@ def several_classes(task: multi_label.MultiTask, n_runs: int) -> Iterator[dict[s
     truth, class_ids = task.classes.astype(np.int8), np.arange(len(task.names))
     predicted = np.zeros((2, *truth.shape), bool)
     for answers, method in zip(predicted, ("auto", "baseline"), strict=True):
-        predictor = METHODS[method].fit_multi(task.training(labeled))
+        predictor = METHODS[method].fit(task.training(labeled))
         answers[:, task.met(labeled)] = multi_label.scores_of(predictor, task.space.texts).answers
 
     def figures(rows: Ints) -> list[tuple[float, ...]]:

@@ -37,7 +37,7 @@ def signs(task: MultiTask) -> Iterator[pd.DataFrame]:
     size = min(POOL, len(pool) * 3 // 4)
     task = replace(task, pool=pool[:size], test=pool[size : size + HELD_OUT])
     for rows in label_sets(task):
-        model = AUTO.fit_multi(training := task.training(rows))
+        model = AUTO.fit(training := task.training(rows))
         labels, spread = circumstances(model.scores(task.space.texts), training.ticks)
         lead, truth = (
             model.scores(task.test_texts) - DEFAULTS.multi_sharpness * DEFAULTS.even_odds,
@@ -51,7 +51,7 @@ def signs(task: MultiTask) -> Iterator[pd.DataFrame]:
 
 def judged(task: MultiTask) -> Iterator[dict[str, float]]:
     for rows in label_sets(task):
-        scores = scores_of(AUTO.fit_multi(task.training(rows)), task.test_texts)
+        scores = scores_of(AUTO.fit(task.training(rows)), task.test_texts)
         chances, truth = scores.probabilities, task.answers[:, task.met(rows)]
         middle = (chances >= 0.5) & (chances < 0.7)
         right = (scores.answers == truth).all(axis=1)

@@ -20,10 +20,9 @@ from benchmarks.accuracy.task import SEEDS, Task
 from benchmarks.datasets import data_parser
 from semisup_core.arrays import UNKNOWN, Bools, Ints
 from semisup_core.labeling.suggest import suggest, suggest_multi
-from semisup_core.methods.multi_label import MultiTraining
 from semisup_core.methods.table import METHODS
 from semisup_core.methods.training import Predictor, Training, thresholds_of
-from semisup_core.models.scores import MultiScores
+from semisup_core.models.scores import Scores
 from semisup_core.space.views import Texts
 
 SETS = ("nlupp_banking", "reuters20", "restaurants", "goemotions")
@@ -55,20 +54,21 @@ class MultiTask(Task):
         """The classes that these rows have. No learner is told of the others."""
         return np.flatnonzero(self.classes[rows].any(axis=0))
 
-    def training(self, rows: Ints) -> MultiTraining:
+    def training(self, rows: Ints) -> Training:
         met = self.met(rows)
-        return MultiTraining(
+        return Training(
             self.space,
             rows,
             self.classes[np.ix_(rows, met)].astype(np.int8),
             np.zeros(len(rows), bool),
+            len(met),
             np.setdiff1d(np.arange(len(self.pool)), rows),
             np.arange(0),
             tuple(self.names[column] for column in met),
         )
 
-    def auto(self, training: MultiTraining) -> Bools:
-        return scores_of(AUTO.fit_multi(training), self.test_texts).answers
+    def auto(self, training: Training) -> Bools:
+        return scores_of(AUTO.fit(training), self.test_texts).answers
 
     def f1(self, rows: Ints, predicted: Bools) -> list[float]:
         """Micro- and macro-F1 over all the classes, of predictions for those that `rows` have."""
@@ -80,11 +80,11 @@ class MultiTask(Task):
         ]
 
 
-def scores_of(predictor: Predictor, texts: Texts) -> MultiScores:
-    return MultiScores(predictor.predict_proba(texts), np.arange(0), thresholds_of(predictor))
+def scores_of(predictor: Predictor, texts: Texts) -> Scores:
+    return Scores(predictor.predict_proba(texts), np.arange(0), thresholds_of(predictor), True)
 
 
-def regression(task: MultiTask) -> Callable[[MultiTraining], Bools]:
+def regression(task: MultiTask) -> Callable[[Training], Bools]:
     """One balanced logistic regression a class, on TF-IDF rows or the encoder's vectors."""
     if task.encoder:
         pool, test = task.vectors("pool"), task.vectors("test")
@@ -97,15 +97,15 @@ def regression(task: MultiTask) -> Callable[[MultiTraining], Bools]:
     )
 
 
-def misnamed(training: MultiTraining) -> MultiTraining:
+def misnamed(training: Training) -> Training:
     """The same labels, with each class under the name of the next."""
     return replace(training, hints=training.hints[1:] + training.hints[:1])
 
 
-def one_by_one(training: MultiTraining) -> MultiTraining:
+def one_by_one(training: Training) -> Training:
     """The labels of a user who makes each class on first meeting it."""
     is_made = np.logical_or.accumulate(training.ticks, axis=0)
-    return replace(training, ticks=np.where(is_made, training.ticks, UNKNOWN).astype(np.int8))
+    return replace(training, classes=np.where(is_made, training.ticks, UNKNOWN).astype(np.int8))
 
 
 def chosen_rows(task: MultiTask, seed: int) -> Ints:
@@ -116,7 +116,7 @@ def chosen_rows(task: MultiTask, seed: int) -> Ints:
         if training.n_classes < 2:
             more = suggest(task.space, everything, rows, None, BATCH, seed)
         else:
-            scores = scores_of(AUTO.fit_multi(training), task.space.texts).centred
+            scores = scores_of(AUTO.fit(training), task.space.texts).centred
             more = suggest_multi(task.space, training.unlabeled, training, scores, BATCH, seed)
         rows = np.r_[rows, more]
     return rows
@@ -156,7 +156,7 @@ def markdown(scores: pd.DataFrame) -> str:
 def refit_times(task: MultiTask) -> Iterator[str]:
     """Each refit's best of five, beside one in which a text keeps only its first class."""
 
-    def milliseconds(fit: Callable, training: Training | MultiTraining) -> float:
+    def milliseconds(fit: Callable, training: Training) -> float:
         return 1000 * min(repeat(lambda: fit(training), number=1, repeat=5))
 
     yield "| Labels | Classes | Several, ms | One by one, ms | One class a text, ms | Of two, ms |"
@@ -168,7 +168,7 @@ def refit_times(task: MultiTask) -> Iterator[str]:
         two = several.one_against_rest(int(several.ticks.sum(axis=0).argmax()))
         hints = tuple(several.hints[column] for column in kept)
         one = replace(two, classes=firsts, n_classes=len(kept), hints=hints)
-        times = [milliseconds(AUTO.fit_multi, each) for each in (several, one_by_one(several))]
+        times = [milliseconds(AUTO.fit, each) for each in (several, one_by_one(several))]
         times += [milliseconds(AUTO.fit, each) for each in (one, two)]
         yield f"| {n} | {several.n_classes} | " + " | ".join(f"{t:.0f}" for t in times) + " |"
 

@@ -2,9 +2,9 @@
 
 python -m benchmarks.together DATA [--runs N] [--only CASE ...]
 
-Each run makes a project, gives it the labels that it asks for, and answers its own random checks.
-Accuracy and precision are then compared with those on rows that the project never had, and the
-shares with those of its own rows.
+Each run makes a project of its own random rows, gives it the labels that it asks for, and answers
+its checks. Accuracy and precision are then compared with those on rows that the project never had,
+and the shares with those of its own rows.
 """
 
 from collections.abc import Callable, Iterator
@@ -181,16 +181,14 @@ CASES: dict[str, Callable[[Run, pd.DataFrame], Iterator[Cell]]] = {
 
 def measure(data: Path, name: str, n_runs: int) -> Iterator[Cell]:
     pool = load(data, "restaurants" if name == "late_class" else "ag_news", "pool")
-    pool = pool.drop_duplicates("text").sample(frac=1, random_state=0)
+    pool = pool.drop_duplicates("text")
     if name == "late_class":
         pool["label"] = [[*filter(None, cell.split("|"))] for cell in pool["labels"]]
-    with TemporaryDirectory() as folder:
-        cache = None
-        for seed in range(n_runs):
-            project = Project.create(Path(folder, str(seed)))
-            results = project._workspace.results
-            cache = results.cache = cache or results.cache
-            run = Run(project, pool[:0], pool[ROWS : ROWS + FRESH], np.random.default_rng(seed))
+    for seed in range(n_runs):
+        rng = np.random.default_rng(seed)
+        pool = pool.sample(frac=1, random_state=rng)
+        with TemporaryDirectory() as folder:
+            run = Run(Project.create(folder), pool[:0], pool[ROWS : ROWS + FRESH], rng)
             yield from CASES[name](run, pool)
 
 

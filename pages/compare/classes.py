@@ -6,7 +6,7 @@ import streamlit as st
 
 from pages.common.session import go_to_explain
 from pages.compare.figures import confusion_figure, draw
-from semisup_core.assessment import ClassOutcome, Confusion, Interval, Score, SetOutcome
+from semisup_core.assessment import Confusion, Interval, Score, Tally
 from semisup_core.documents import shown as as_shown
 from semisup_core.wording import counted
 
@@ -18,23 +18,24 @@ MOST_CHARACTERS = 400
 
 
 def show_classes(score: Score) -> None:
-    if isinstance(outcome := score.outcome, ClassOutcome):
+    outcome = score.outcome
+    if isinstance(detail := outcome.detail, Confusion):
         matrix, documents = st.columns([3, 2], gap="large")
         with documents:
-            cell = _choose_cell(score, outcome.confusion)
+            cell = _choose_cell(score, detail)
             inside = (outcome.truth == cell[0]) & (outcome.predicted == cell[1])
             _show_documents(score.documents(inside), str(cell), score.method.name)
         with matrix:
-            _show_matrix(score, outcome.confusion, cell)
+            _show_matrix(score, detail, cell)
         _show_rates(score)
     else:
         _show_rates(score)
-        _show_mistakes(score, outcome)
+        _show_mistakes(score, detail)
 
 
-def _show_mistakes(score: Score, outcome: SetOutcome) -> None:
+def _show_mistakes(score: Score, tally: Tally) -> None:
     """With several classes there is no confusion matrix, so each class has its own two lists."""
-    tally, names = outcome.tally, list(score.holdout.names.values())
+    names = list(score.holdout.names.values())
     order = np.argsort(-(tally.misses | tally.false_alarms).sum(axis=0), kind="stable").tolist()
     name = st.selectbox(
         "Mistakes in one class, the class with the most first",
@@ -118,7 +119,7 @@ def _open_cell() -> None:
 
 
 def _show_rates(score: Score) -> None:
-    if not score.outcome.by_class():
+    if not score.outcome.detail.by_class():
         st.caption("None of these documents has a class, or is predicted to.")
         return
     table = pd.DataFrame(
@@ -131,7 +132,7 @@ def _show_rates(score: Score) -> None:
             "Precision": entry.precision and entry.precision.value,
             "Precision's interval": _ends(entry.precision),
         }
-        for entry in score.outcome.by_class()
+        for entry in score.outcome.detail.by_class()
     ).astype({"Recall": float, "Precision": float})
     st.markdown("**Each class, the most often missed first**")
     st.caption(

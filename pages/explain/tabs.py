@@ -59,7 +59,7 @@ def show_answer(project: Live, method: str, text: str) -> Status[Fit]:
     ask = partial(
         project.derive,
         ("explained", method),
-        partial(project.workspace.one_class_fit, method),
+        partial(project.workspace.fit, method),
         quick=method == "auto",
     )
     with answer if ask().value is None else waiting:

@@ -13,14 +13,7 @@ from pages.common.precision import choose_precision
 from pages.common.session import commands, team
 from pages.export.earlier import download_button
 from semisup_core.errors import SemisupError
-from semisup_core.project import (
-    AnyFit,
-    Live,
-    TooFewLabelsError,
-    groups_by,
-    side_columns,
-    write_backup,
-)
+from semisup_core.project import Fit, Live, TooFewLabelsError, groups_by, side_columns, write_backup
 from semisup_core.reporting import (
     CSV_FOR_SPREADSHEETS,
     FORMATS,
@@ -44,7 +37,7 @@ ROUND = "export_round"
 TABLE_FORMATS = {kind.title: kind for kind in FORMATS} | {"CSV": CSV_FOR_SPREADSHEETS}
 
 
-def offer_table(project: Live, method: str, fit: AnyFit | None) -> None:
+def offer_table(project: Live, method: str, fit: Fit | None) -> None:
     n_rows = int(project.workspace.state().corpus.is_example.sum())
     guesses = "the prediction and its confidence" if fit else "but no predictions yet"
     _heading(
@@ -88,7 +81,7 @@ def offer_table(project: Live, method: str, fit: AnyFit | None) -> None:
         st.caption(f'{GUARD} For a program, choose "CSV, raw".')
 
 
-def offer_model(project: Live, fit: AnyFit | None) -> None:
+def offer_model(project: Live, fit: Fit | None) -> None:
     _heading("Model", "One file that classifies next month's texts exactly as the app does.")
     if fit is None:
         st.button("Export model", disabled=True)
@@ -120,7 +113,7 @@ def offer_model(project: Live, fit: AnyFit | None) -> None:
                 _show_card(card, made.name if made else f"model{MODEL_SUFFIX}", takes_rows)
 
 
-def _terms(fit: AnyFit, precision: float | None, min_documents: int | None) -> list[str]:
+def _terms(fit: Fit, precision: float | None, min_documents: int | None) -> list[str]:
     """Return what the model promises, and what sharing it costs."""
     try:
         with st.spinner("Measuring…") if precision or min_documents else nullcontext():
@@ -142,7 +135,7 @@ def _show_card(card: str, file_name: str, takes_rows: bool) -> None:
     st.code(curl_line(file_name, takes_rows), language="bash")
 
 
-def offer_report(project: Live, fit: AnyFit | None) -> None:
+def offer_report(project: Live, fit: Fit | None) -> None:
     _heading(
         "Report",
         "One web page for a colleague: class shares, accuracy, the map and typical examples. "
@@ -191,7 +184,7 @@ def _heading(title: str, summary: str) -> None:
     st.markdown(summary)
 
 
-def _newest(project: Live, fit: AnyFit) -> AnyFit:
+def _newest(project: Live, fit: Fit) -> Fit:
     """The fit on screen may be a few labels behind, and an export must not be."""
     state = project.workspace.state()
     space = fit.training.space if fit.state.corpus is state.corpus else None

@@ -11,7 +11,7 @@ from pages.common.waiting import follow, follow_changes
 from pages.export.earlier import show_earlier
 from pages.export.offers import offer_backup, offer_model, offer_report, offer_table, offer_votes
 from pages.export.review import offer_review
-from semisup_core.project import METHODS, WITHOUT_ENCODER, AnyFit, Status
+from semisup_core.project import METHODS, WITHOUT_ENCODER, Fit, Status
 
 project = project_with_texts()
 state = project.workspace.state()
@@ -22,7 +22,7 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
             "Predict with", METHODS, format_func=lambda name: METHODS[name].title, width=240
         )
 
-    def newest_fit() -> Status[AnyFit]:
+    def newest_fit() -> Status[Fit]:
         """Return the fit, but none that lacks an encoder which is on its way."""
         status, space = project.fit(method), project.space()
         is_whole = status.value and not space.behind and status.value.training.space is space.value

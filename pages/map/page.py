@@ -47,7 +47,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="map-control
     if (state := project.state()).corpus.key != focus.corpus_key:
         st.rerun()
     with watchers:
-        fit = follow(lambda: project.one_class_fit("auto"), quiet=True)
+        fit = follow(lambda: project.fit("auto"), quiet=True)
     colouring = choose_colouring(project, state, fit)
     query = st.text_input(  # Closing a selection makes a new box: see "Polling" in the docs.
         "Search",

@@ -2,7 +2,7 @@
 
 from semisup_core.assessment.holdout import ENOUGH_CHECKS, Holdout
 from semisup_core.assessment.statistics.estimate import Basis
-from semisup_core.models.fit import teaching_positions
+from semisup_core.models.teaching import teaching_positions
 from semisup_core.store.state import State
 from semisup_core.wording import counted, listed
 

@@ -14,9 +14,10 @@ from semisup_core.assessment.statistics.curves import dealt_evenly, doubling_cou
 from semisup_core.assessment.statistics.differences import Difference
 from semisup_core.assessment.statistics.estimate import Basis, Estimate
 from semisup_core.assessment.trials import outcome_of, predicted_after
+from semisup_core.errors import TooFewLabelsError
 from semisup_core.methods.table import GUESSES, METHODS, Method, method_named
-from semisup_core.models.fit import TooFewLabelsError, teaching_positions
-from semisup_core.models.fitting import fit_method
+from semisup_core.models.fit import fit_method
+from semisup_core.models.teaching import teaching_positions
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
 from semisup_core.store.corpus import text_key

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from semisup_core.arrays import UNKNOWN, YES
-from semisup_core.models.multi_fit import MultiFit
+from semisup_core.models.fit import Fit
 
 MOST_PAIRS = 30
 
@@ -21,7 +21,7 @@ class ClassPair:
     """How many times more often the two meet than if they were independent."""
 
 
-def class_pairs(fit: MultiFit) -> list[ClassPair]:
+def class_pairs(fit: Fit) -> list[ClassPair]:
     """Return the commonest pairs, by the labels where they are known and else the predictions."""
     corpus = fit.state.corpus
     positions = np.flatnonzero(corpus.is_example)

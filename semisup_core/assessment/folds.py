@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from semisup_core.arrays import Ints
-from semisup_core.models.fit import teaching_positions
+from semisup_core.models.teaching import teaching_positions
 from semisup_core.store.log import Source
 from semisup_core.store.state import State
 

@@ -17,7 +17,7 @@ from semisup_core.assessment.statistics.group_shares import (
     raked,
 )
 from semisup_core.errors import SemisupError
-from semisup_core.models.fitting import AnyFit
+from semisup_core.models.fit import Fit
 from semisup_core.models.scores import Scores
 from semisup_core.store.state import State
 
@@ -74,7 +74,7 @@ class GroupShares:
         return f"No share differs from {rest} by more than noise.{advice}"
 
 
-def group_shares(fit: AnyFit, groups: Groups) -> GroupShares:
+def group_shares(fit: Fit, groups: Groups) -> GroupShares:
     """Return the shares in each group. Over all groups they come to those of `class_shares`."""
     overall, groups = class_shares(fit), _without_rare_values(groups)
     entries = [

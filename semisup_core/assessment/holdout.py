@@ -13,14 +13,13 @@ from numpy.typing import NDArray
 
 from semisup_core.arrays import NO, UNKNOWN, YES, Bools, Ints
 from semisup_core.assessment.folds import folds_of
-from semisup_core.assessment.outcomes import ClassOutcome, Outcome, SetOutcome
+from semisup_core.assessment.outcomes import Outcome
 from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.errors import SemisupError
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Table
-from semisup_core.models.fit import teaching_positions
-from semisup_core.models.fitting import AnyFit
-from semisup_core.models.scores import MultiScores
+from semisup_core.models.fit import Fit
+from semisup_core.models.teaching import teaching_positions
 from semisup_core.space.views import Texts
 from semisup_core.store.corpus import Role, text_key
 from semisup_core.store.log import NONE
@@ -78,23 +77,15 @@ class Holdout:
         strings = [self.strings[index] for index in at.tolist()]
         return replace(self, strings=strings, truth=self.truth[at], source=self.source.take(at))
 
-    def texts_for(self, fit: AnyFit) -> Texts:
+    def texts_for(self, fit: Fit) -> Texts:
         source = self.source
         return source if isinstance(source, Texts) else fit.training.space.texts.take(source)
 
-    def predicted_by(self, fit: AnyFit) -> Predicted:
-        scores = fit.score(self.texts_for(fit))
-        if isinstance(scores, MultiScores):
-            # A class that the fit lacks is never predicted.
-            predicted: Bools = scores.answers @ (scores.classes[:, None] == self.class_ids)
-            return predicted
-        return scores.answers
+    def predicted_by(self, fit: Fit) -> Predicted:
+        return fit.score(self.texts_for(fit)).answers_among(self.class_ids)
 
     def judge(self, predicted: Predicted) -> Outcome:
-        if self.truth.ndim == 1:
-            return ClassOutcome(self.basis, self.truth, predicted, self.scope)
-        truth = self.truth.astype(np.int8)
-        return SetOutcome(self.basis, self.class_ids, truth, predicted, self.scope)
+        return Outcome(self.basis, self.class_ids, self.truth, predicted, self.scope)
 
     def class_sizes(self) -> dict[int, int]:
         """Return how many of the documents have each class, by its id."""

@@ -11,7 +11,7 @@ from semisup_core.arrays import Floats
 from semisup_core.assessment.reliability import Deployed
 from semisup_core.documents import text_of
 from semisup_core.models.familiarity import DOUBTFUL, UNFAMILIAR
-from semisup_core.models.fitting import AnyFit, fit_training
+from semisup_core.models.fit import Fit, fit_training
 from semisup_core.space.groups import MAX_TEXTS, Group, find_groups
 from semisup_core.store.corpus import Role
 from semisup_core.store.state import State
@@ -72,7 +72,7 @@ def has_later_file(state: State) -> bool:
     return bool(piles[0] < piles[-1] or n_earlier >= enough)
 
 
-def novelty_in(fit: AnyFit) -> Novelty | None:
+def novelty_in(fit: Fit) -> Novelty | None:
     """Return the news in the newest file, if the project had a corpus before it."""
     corpus, labels = fit.state.corpus, fit.state.by_row
     batches = corpus.by_row(corpus.batches)

@@ -2,73 +2,66 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import cast
+from typing import Any, cast
 
-from semisup_core.arrays import Bools, Ints, Ticks
-from semisup_core.assessment.statistics.confusion import ClassScore, Confusion, Interval
+import numpy as np
+from numpy.typing import NDArray
+
+from semisup_core.arrays import Bools, Ints
+from semisup_core.assessment.statistics.confusion import Confusion, Interval
 from semisup_core.assessment.statistics.differences import Difference, paired_difference
 from semisup_core.assessment.statistics.estimate import MICRO_F1, Basis, Estimate, estimate_of
 from semisup_core.assessment.statistics.f1 import Tally
 
 
 @dataclass(frozen=True, eq=False)
-class ClassOutcome:
-    """Each document's true and predicted class id. Its headline figure is accuracy."""
+class Outcome:
+    """Some documents' true and predicted answers, each a class id or a row for `class_ids`.
 
-    basis: Basis
-    truth: Ints
-    predicted: Ints
-    scope: str = ""
-
-    @cached_property
-    def estimate(self) -> Estimate:
-        return replace(estimate_of(self.predicted == self.truth, self.basis), scope=self.scope)
-
-    @cached_property
-    def confusion(self) -> Confusion:
-        return Confusion.of(self.truth, self.predicted)
-
-    @cached_property
-    def macro_f1(self) -> Interval:
-        return self.confusion.macro_f1()
-
-    def by_class(self) -> list[ClassScore]:
-        return self.confusion.by_class()
-
-    def lead_over(self, rival: "Outcome") -> Difference:
-        return paired_difference(self.predicted == self.truth, rival.predicted == self.truth)
-
-
-@dataclass(frozen=True, eq=False)
-class SetOutcome:
-    """A row for each document and a column for each class id. Its headline figure is micro-F1."""
+    The headline figure is accuracy or, with several classes, micro-F1.
+    """
 
     basis: Basis
     class_ids: Ints
-    truth: Ticks
-    predicted: Bools
+    truth: Ints
+    predicted: NDArray[Any]
     scope: str = ""
 
     @cached_property
-    def tally(self) -> Tally:
-        return Tally.of(self.class_ids, self.truth, self.predicted)
+    def right(self) -> Bools:
+        """Whether each document's whole answer is right."""
+        right: Bools = (self.predicted == self.truth).reshape(len(self.truth), -1).all(axis=1)
+        return right
+
+    @cached_property
+    def detail(self) -> Confusion | Tally:
+        """Which class was taken for which or, with several, each class's hits and mistakes."""
+        if self.truth.ndim == 1:
+            return Confusion.of(self.truth, self.predicted)
+        return Tally.of(self.class_ids, self.truth.astype(np.int8), self.predicted)
 
     @cached_property
     def estimate(self) -> Estimate:
-        f1 = self.tally.micro_f1()
+        if self.truth.ndim == 1:
+            return replace(estimate_of(self.right, self.basis), scope=self.scope)
+        f1 = cast(Tally, self.detail).micro_f1()
         return Estimate(
             f1.value, f1.low, f1.high, len(self.truth), self.basis, MICRO_F1, self.scope
         )
 
     @cached_property
     def macro_f1(self) -> Interval:
-        return self.tally.macro_f1()
+        return self.detail.macro_f1()
 
-    def by_class(self) -> list[ClassScore]:
-        return self.tally.by_class()
+    @property
+    def in_words(self) -> str:
+        if self.truth.ndim == 1:
+            return f"{self.estimate.in_words}."
+        macro = self.macro_f1
+        interval = f"{macro.low:.1%} to {macro.high:.1%}"
+        return f"Micro-F1 {self.estimate.in_words}; macro-F1 {macro.value:.1%} ({interval})."
 
     def lead_over(self, rival: "Outcome") -> Difference:
-        return self.tally.lead_over(cast(SetOutcome, rival).tally)
-
-
-Outcome = ClassOutcome | SetOutcome
+        if self.truth.ndim == 1:
+            return paired_difference(self.right, rival.right)
+        return cast(Tally, self.detail).lead_over(cast(Tally, rival.detail))

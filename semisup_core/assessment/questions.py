@@ -18,9 +18,10 @@ from semisup_core.assessment.statistics.findings import (
     whether_it_helped,
     whether_it_is_noise,
 )
+from semisup_core.errors import TooFewLabelsError
 from semisup_core.methods.table import METHODS
-from semisup_core.models.fit import TooFewLabelsError, teaching_positions
-from semisup_core.models.fitting import fit_training, training_for
+from semisup_core.models.fit import fit_training
+from semisup_core.models.teaching import teaching_positions, training_for
 from semisup_core.space.space import NoWordsError, Space, build_space
 from semisup_core.space.views import Texts, View
 

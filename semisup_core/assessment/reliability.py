@@ -13,9 +13,7 @@ from semisup_core.assessment.statistics.intervals import wilson
 from semisup_core.errors import SemisupError
 from semisup_core.methods.sampling import at_most
 from semisup_core.models.familiarity import UNFAMILIAR, Familiarity, fit_familiarity
-from semisup_core.models.fit import BATCH
-from semisup_core.models.fitting import AnyFit
-from semisup_core.models.multi_fit import MultiFit
+from semisup_core.models.fit import BATCH, Fit
 from semisup_core.models.risk_control import NO_EVIDENCE, Cut, Evidence
 from semisup_core.models.shareable import Distilled, distil
 from semisup_core.space.views import Texts, View
@@ -49,7 +47,7 @@ class Automation:
 class Deployed:
     """A fit with all that a model needs beside it to say "not sure"."""
 
-    fit: AnyFit
+    fit: Fit
     before: int | None = None
     """A batch that stays new, however many labels it has."""
 
@@ -60,10 +58,7 @@ class Deployed:
         settled = training.unlabeled[batches <= _last_settled_batch(fit, self.before)]
         rows = np.r_[training.labeled, at_most(settled, MAX_TYPICAL)].astype(np.int64)
         given = np.zeros((len(rows), len(fit.classes)))
-        if isinstance(fit, MultiFit):
-            given[: len(training.labeled)] = fit.training.ticks == YES
-        else:
-            given[np.arange(len(training.labeled)), fit.training.classes] = 1
+        given[: len(training.labeled)] = training.ticks == YES
         features, texts = training.space.features, training.space.texts.take(rows)
         views: list[View[Any]] = [features.words]
         if features.columns:
@@ -132,14 +127,11 @@ class Deployed:
     def _judged(self) -> tuple[Texts, Floats, Bools]:
         """The holdout's texts, the confidence in each, and whether its whole answer is right."""
         holdout = self.holdout or holdout_on(None, self.fit.state)
-        texts, truth = holdout.texts_for(self.fit), holdout.truth
-        right = holdout.predicted_by(self.fit) == truth
-        if truth.ndim > 1:
-            right = right.all(axis=1)
-        return texts, self.fit.score(texts).confidences, right
+        texts, outcome = holdout.texts_for(self.fit), holdout.judge(holdout.predicted_by(self.fit))
+        return texts, self.fit.score(texts).confidences, outcome.right
 
 
-def deployed(fit: AnyFit, min_documents: int | None = None) -> Deployed:
+def deployed(fit: Fit, min_documents: int | None = None) -> Deployed:
     """Return a fit made ready for work or, given `min_documents`, its shareable likeness."""
     if min_documents is not None and (not isinstance(min_documents, int) or min_documents < 2):
         raise SemisupError(f"min_documents is {min_documents!r}. Give a whole number from 2 up.")
@@ -150,26 +142,26 @@ def deployed(fit: AnyFit, min_documents: int | None = None) -> Deployed:
     return known[min_documents]
 
 
-def untaught_rows(fit: AnyFit) -> Ints:
+def untaught_rows(fit: Fit) -> Ints:
     """Return the rows that a shareable model is not taught, so that it can be judged on them."""
     unlabeled = fit.training.unlabeled
     return at_most(unlabeled, min(len(unlabeled) // 10, 500))
 
 
-def _distilled(fit: AnyFit, min_documents: int) -> AnyFit:
+def _distilled(fit: Fit, min_documents: int) -> Fit:
     training = fit.training
     taught = np.setdiff1d(training.unlabeled, untaught_rows(fit))
     small: Any = distil(
         fit.predictor,
         training.space,
         np.r_[np.unique(training.labeled), taught, training.background],
-        multi_label=fit.state.multi_label,
+        multi_label=training.multi_label,
         min_documents=min_documents,
     )
     return replace(fit, predictor=small)
 
 
-def _last_settled_batch(fit: AnyFit, before: int | None = None) -> int:
+def _last_settled_batch(fit: Fit, before: int | None = None) -> int:
     """Return the newest batch that shows what is usual: one with labels, or the first pile.
 
     Next month's file must not vouch for itself.

@@ -10,7 +10,6 @@ from semisup_core.assessment.cooccurrence import ClassPair, class_pairs
 from semisup_core.assessment.holdout import answered_checks
 from semisup_core.assessment.statistics.shares import Guesses, corrected_shares
 from semisup_core.models.fit import Fit
-from semisup_core.models.fitting import AnyFit
 from semisup_core.models.scores import Scores
 from semisup_core.store.log import Kind, Source
 from semisup_core.store.state import State
@@ -92,9 +91,9 @@ class Shares:
         return caption
 
 
-def class_shares(fit: AnyFit) -> Shares:
+def class_shares(fit: Fit) -> Shares:
     """Return the shares of the labeled and unlabeled rows, in which every copy of a text counts."""
-    if isinstance(fit, Fit):
+    if not fit.state.multi_label:
         return _shares(fit.state, fit.scores)
     found = {state.asked_class: _shares(state, scores) for state, scores in questions(fit)}
     own = [one for id_, both in found.items() for one in both.classes if one.class_id == id_]
@@ -103,9 +102,9 @@ def class_shares(fit: AnyFit) -> Shares:
     return replace(next(iter(found.values())), classes=own, pairs=class_pairs(fit))
 
 
-def questions(fit: AnyFit) -> Iterator[tuple[State, Scores[np.integer]]]:
+def questions(fit: Fit) -> Iterator[tuple[State, Scores[np.integer]]]:
     """Yield the project with its scores or, with several classes, each class against the rest."""
-    if isinstance(fit, Fit):
+    if not fit.state.multi_label:
         yield fit.state, fit.scores
         return
     columns = dict(zip(fit.class_ids.tolist(), fit.scores.probabilities.T, strict=True))

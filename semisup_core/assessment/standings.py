@@ -14,12 +14,11 @@ from semisup_core.assessment.reliability import Automation, deployed
 from semisup_core.assessment.shares import Shares, class_shares
 from semisup_core.assessment.statistics.estimate import Basis, Estimate
 from semisup_core.assessment.statistics.findings import Finding, Question
-from semisup_core.errors import SemisupError
+from semisup_core.errors import SemisupError, TooFewLabelsError
 from semisup_core.files.table import Table
 from semisup_core.importing.planning import needs_several_classes
 from semisup_core.importing.testing import check_test_labels, taught_names
 from semisup_core.methods.table import METHODS
-from semisup_core.models.fit import TooFewLabelsError
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.live import Live
 from semisup_core.runtime.workspace import Workspace

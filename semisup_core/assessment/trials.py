@@ -8,8 +8,8 @@ from semisup_core.assessment.holdout import Holdout, Predicted
 from semisup_core.assessment.outcomes import Outcome
 from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.methods.table import Method
-from semisup_core.models.fit import training_key
-from semisup_core.models.fitting import AnyFit, fit_training, training_for
+from semisup_core.models.fit import Fit, fit_training
+from semisup_core.models.teaching import training_for, training_key
 from semisup_core.space.space import Space
 from semisup_core.store.state import State
 
@@ -29,7 +29,7 @@ def predicted_after(
     )
 
 
-def outcome_of(fit: AnyFit, holdout: Holdout) -> Outcome:
+def outcome_of(fit: Fit, holdout: Holdout) -> Outcome:
     """Return how a fit does on a holdout or, if it learned from it, how its folds do."""
     if holdout.basis != Basis.CROSS_VALIDATION:
         return holdout.judge(holdout.predicted_by(fit))

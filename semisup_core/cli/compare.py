@@ -68,7 +68,8 @@ def _several_class_figures(score: "Score") -> dict[str, Any]:
     return {
         "micro_f1": {"value": estimate.accuracy, "low": estimate.low, "high": estimate.high},
         "classes": {
-            score.holdout.names[each.class_id]: asdict(each) for each in score.outcome.by_class()
+            score.holdout.names[each.class_id]: asdict(each)
+            for each in score.outcome.detail.by_class()
         },
     }
 

@@ -59,7 +59,7 @@ def simulate(
     if as_json:
         click.echo(json.dumps({"milestones": [asdict(milestone) for milestone in milestones]}))
     else:
-        click.echo("\n".join(_as_lines(milestones, len(scored_on.rows), pool.layout.multi_label)))
+        click.echo("\n".join(_as_lines(milestones)))
 
 
 def _replay(corpora: Corpora, file: Path, name: str, as_json: bool) -> None:
@@ -80,18 +80,18 @@ def _replay(corpora: Corpora, file: Path, name: str, as_json: bool) -> None:
     click.echo(json.dumps(asdict(replay)) if as_json else "\n".join(lines))
 
 
-def _as_lines(milestones: list["Milestone"], n_scored: int, multi_label: bool) -> list[str]:
+def _as_lines(milestones: list["Milestone"]) -> list[str]:
     from semisup_core.assessment.statistics.intervals import percentages
-    from semisup_core.wording import counted
 
     rows: list[tuple[str, ...]] = [("Labels", "Classes found", *SCORED)]
     for milestone in milestones:
         figures = [percentages(e.accuracy, e.low, e.high) for e in milestone.estimates.values()]
         counts = f"{milestone.n_labels:,}", str(milestone.n_classes_found)
         rows.append((*counts, *(figures or ["-"] * len(SCORED))))
-    heading = (
-        f"{'Micro-F1' if multi_label else 'Accuracy'} in % on "
-        f"{counted(n_scored, 'test document')}, with 95% intervals. "
-        "Every method has the same labels."
-    )
+    heading = "The labels never covered two classes, so there was no model to measure."
+    if last := milestones[-1].estimates.get(SCORED[0]):
+        heading = (
+            f"{last.title} in % on {last.rests_on}, with 95% intervals. "
+            "Every method has the same labels."
+        )
     return [heading, "", *aligned(rows)]

@@ -18,7 +18,7 @@ from semisup_core.models.fit import Fit
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
 from semisup_core.store.corpus import text_key
-from semisup_core.store.state import OneClass, State
+from semisup_core.store.state import State
 
 MAX_CHARACTERS = 100_000
 
@@ -59,9 +59,7 @@ class Pair:
 
     @classmethod
     def fit(cls, workspace: Workspace, state: State, space: Space) -> "Pair":
-        without, with_background = (
-            workspace.one_class_fit(name, state, space) for name in ("lsi", "lsi-bg")
-        )
+        without, with_background = (workspace.fit(name, state, space) for name in ("lsi", "lsi-bg"))
         return cls(without, with_background, Vocabulary(with_background.training))
 
     @property
@@ -117,8 +115,7 @@ class Reasons:
         if self.examples.measure != "likeness":
             return self.examples
         fit, shortlist = self.fit, self.examples
-        refit = fit.method.fit_one_of_several if isinstance(fit.state, OneClass) else fit.method.fit
-        return by_retraining(refit, fit.training, self.text, self.contributions, shortlist)
+        return by_retraining(fit.refit, fit.training, self.text, self.contributions, shortlist)
 
 
 def check_text(text: str) -> None:

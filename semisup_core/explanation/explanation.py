@@ -4,14 +4,13 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from semisup_core.documents import has_cells, shown
-from semisup_core.errors import SemisupError
+from semisup_core.errors import SemisupError, TooFewLabelsError
 from semisup_core.explanation.bridges import Link
 from semisup_core.explanation.examples import Examples
 from semisup_core.explanation.explaining import Contrast, Pair, Reasons
 from semisup_core.explanation.mule_cases import Cases, find_cases
 from semisup_core.explanation.vocabulary import NearWord, SeenIn
 from semisup_core.explanation.votes import Vote
-from semisup_core.models.fit import TooFewLabelsError
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.views import Texts
 from semisup_core.store.classes import Class
@@ -72,11 +71,11 @@ class Explanation:
                 raise SemisupError(f"There is no class {name!r}. Choose one of {known}.")
             state, given = (
                 state.about(class_id),
-                [state.classes.name(one) for one in scores.classes[scores.answers[0]]],
+                [state.classes.name(one) for one in scores.given_to(0)],
             )
         elif name:
             raise SemisupError("--class is for projects in which a document has several classes.")
-        fit = workspace.one_class_fit(method, state)
+        fit = workspace.fit(method, state)
         reasons = Reasons.of(fit, text)
         if has_cells(text):
             return cls(reasons, reasons.weighed_examples(), None, given)

@@ -14,7 +14,7 @@ from semisup_core.documents import Cell, spelled, split
 from semisup_core.errors import SemisupError
 from semisup_core.labeling.endpoint import Endpoint as Endpoint
 from semisup_core.labeling.replies import class_in
-from semisup_core.models.fit import teaching_positions
+from semisup_core.models.teaching import teaching_positions
 from semisup_core.store.corpus import Role
 from semisup_core.store.state import State
 from semisup_core.wording import counted

@@ -3,10 +3,11 @@
 import numpy as np
 
 from semisup_core.arrays import UNKNOWN, Ints
+from semisup_core.errors import TooFewLabelsError
 from semisup_core.labeling.filters import NO_FILTER, Filter
 from semisup_core.labeling.suggest import suggest, suggest_multi
-from semisup_core.models.fit import TooFewLabelsError, teaching_positions
-from semisup_core.models.multi_fit import MultiFit
+from semisup_core.models.fit import Fit
+from semisup_core.models.teaching import teaching_positions
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
 from semisup_core.store.state import State
@@ -25,14 +26,16 @@ def suggested_rows(
     except TooFewLabelsError:
         taught = np.unique(state.corpus.rows[teaching_positions(state)])
         return suggest(space, candidates, np.setdiff1d(taught, candidates), None, n)
-    if isinstance(fit, MultiFit):
+    if fit.training.multi_label:
         return suggest_multi(space, candidates, fit.training, fit.scores.centred, n)
     labeled, guesses = np.unique(fit.training.labeled), fit.training.guesses
     return suggest(space, candidates, labeled, fit.scores.probabilities, n, guesses=guesses)
 
 
-def second_looks(state: State, fit: MultiFit, n: int) -> Ints:
+def second_looks(state: State, fit: Fit, n: int) -> Ints:
     """Return up to `n` labeled rows that likely have a class made since, the likeliest first."""
+    if not fit.training.multi_label:
+        return np.arange(0)
     labels = state.by_row
     rows = np.flatnonzero(labels.protected & ~(labels.held_out | labels.skipped | labels.unsure))
     columns = np.flatnonzero(state.classes.current[fit.class_ids] == fit.class_ids)

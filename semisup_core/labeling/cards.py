@@ -4,8 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from semisup_core.arrays import UNKNOWN
-from semisup_core.models.fitting import AnyFit
-from semisup_core.models.multi_fit import MultiFit
+from semisup_core.models.fit import Fit
 from semisup_core.store.log import NONE, shown_name
 from semisup_core.store.state import State
 
@@ -65,7 +64,7 @@ def dispute_card(state: State, position: int) -> Card:
     return replace(blind_card(state, position, Purpose.DISPUTE), votes=said, ticked=tuple(shared))
 
 
-def teaching_card(state: State, position: int, fit: AnyFit | None) -> Card:
+def teaching_card(state: State, position: int, fit: Fit | None) -> Card:
     corpus, labels, current = state.corpus, state.labels, state.classes.current
     likeliest: dict[int, float] = {}
     for fitted_id, probability in (
@@ -74,9 +73,9 @@ def teaching_card(state: State, position: int, fit: AnyFit | None) -> Card:
         if current[fitted_id] != NONE:  # The fit may be older than a merge.
             likeliest.setdefault(int(current[fitted_id]), probability)
     suggested: list[int] = []
-    if isinstance(fit, MultiFit):
+    if fit and fit.scores.multi_label:
         unknown = state.class_ids_of(position, UNKNOWN)  # What was answered before stands.
-        applies = current[fit.class_ids[fit.scores.answers[corpus.rows[position]]]].tolist()
+        applies = current[fit.scores.given_to(corpus.rows[position])].tolist()
         suggested = [each for each in applies if each in unknown or labels.in_bulk[position]]
     purpose = Purpose.SECOND_LOOK if labels.protected[position] else Purpose.TEACH
     return replace(

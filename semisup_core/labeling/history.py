@@ -7,7 +7,7 @@ import numpy as np
 from semisup_core.arrays import YES, Bools, Ints
 from semisup_core.labeling.suspects import suspects
 from semisup_core.methods.table import METHODS
-from semisup_core.models.fit import make_training, teaching_positions
+from semisup_core.models.teaching import teaching_positions, training_for
 from semisup_core.space.space import Space
 from semisup_core.store.log import Kind, Source
 from semisup_core.store.notes import notes_by_row
@@ -50,7 +50,7 @@ def _has_note(state: State) -> Bools:
 def doubted_labels(state: State, space: Space) -> list[Doubt]:
     """Return the labels that the others speak most against, but for those that were given twice."""
     positions = teaching_positions(state)
-    training, classes = make_training(METHODS["auto"], state, space, positions)
+    training, classes = training_for(METHODS["auto"], state, space, positions)
     indexes, likelier, _ = suspects(training)
     return [
         Doubt(position, classes[column].id)

@@ -11,6 +11,7 @@ import numpy as np
 
 from semisup_core.arrays import Bools, Ints
 from semisup_core.assessment.agreement import counted_votes
+from semisup_core.errors import TooFewLabelsError
 from semisup_core.labeling.candidates import second_looks, suggested_rows
 from semisup_core.labeling.cards import (
     Card,
@@ -24,9 +25,7 @@ from semisup_core.labeling.filters import NO_FILTER, Filter
 from semisup_core.labeling.finding.goal import Goal, goal_of
 from semisup_core.labeling.finding.order import rows_to_read
 from semisup_core.labeling.overlap import Overlap
-from semisup_core.models.fit import TooFewLabelsError
-from semisup_core.models.fitting import AnyFit
-from semisup_core.models.multi_fit import MultiFit
+from semisup_core.models.fit import Fit
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.live import Live
 from semisup_core.space.space import Space
@@ -74,7 +73,7 @@ class Offer:
 class Plan:
     corpus: Corpus
     rows: Ints
-    fit: AnyFit | None
+    fit: Fit | None
 
 
 @dataclass
@@ -233,7 +232,7 @@ def _candidates(
     is_open = labels.by_row(corpus).open & passes
     is_open[corpus.rows[checks]] = is_open[overlap] = False
     rest = np.concatenate([plan.rows, corpus.shuffled_rows])
-    again = second_looks(state, plan.fit, PLANNED) if isinstance(plan.fit, MultiFit) else rest[:0]
+    again = second_looks(state, plan.fit, PLANNED) if plan.fit else rest[:0]
     again = again[corpus.by_row(own.present)[again] & passes[again] & ~np.isin(again, overlap)]
     rows = np.concatenate([requested[:enough], again, rest[is_open[rest]][:enough]])
     rows = rows[np.sort(np.unique(rows, return_index=True)[1])]

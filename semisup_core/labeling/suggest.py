@@ -10,8 +10,7 @@ import numpy as np
 
 from semisup_core.arrays import YES, Floats, Ints
 from semisup_core.methods.auto.guesses import agreement_beyond_chance
-from semisup_core.methods.multi_label import MultiTraining
-from semisup_core.methods.training import NO_GUESS
+from semisup_core.methods.training import NO_GUESS, Training
 from semisup_core.space.space import Space
 
 SAMPLE = 2_500
@@ -53,7 +52,7 @@ def suggest(
 def suggest_multi(
     space: Space,
     candidates: Ints,
-    training: MultiTraining,
+    training: Training,
     probabilities: Floats,
     n: int,
     seed: int = 0,

@@ -9,7 +9,7 @@ from semisup_core.map.scene import Mark, Scene, links
 from semisup_core.methods.sulu import Directions, synthetic_examples
 from semisup_core.methods.synthesis import SyntheticExample
 from semisup_core.methods.table import method_named
-from semisup_core.models.fit import make_training, teaching_positions
+from semisup_core.models.teaching import training_for
 from semisup_core.space.regions import readable_terms
 from semisup_core.space.space import Space
 from semisup_core.store.classes import Class
@@ -33,7 +33,7 @@ class Blends:
 
 
 def blends_of(state: State, space: Space, size: int, rate: float, seed: int) -> Blends:
-    training, _ = make_training(method_named("sulu"), state, space, teaching_positions(state))
+    training, _ = training_for(method_named("sulu"), state, space)
     # Under one seed the rate changes which texts are replaced, and not what replaces them.
     walks = {walk.seed: walk for walk in synthetic_examples(training, size, 1.0, seed)}
     made = {walk.seed: walk for walk in synthetic_examples(training, size, rate, seed)}

@@ -10,7 +10,7 @@ import numpy as np
 from semisup_core.arrays import Floats
 from semisup_core.methods.neighbors import fit_lsi
 from semisup_core.methods.table import method_named
-from semisup_core.models.fit import make_training, teaching_positions
+from semisup_core.models.teaching import teaching_positions, training_for
 from semisup_core.records import record
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.jobs import Job, Results
@@ -69,7 +69,7 @@ class LayoutJob(Job[Embedding]):
             return map_vectors(space.texts, space.lsi)
         then = State(corpus, results.store.state().log.until(self.labeled_after))
         then = then if self.class_id is None else then.about(self.class_id)
-        training, _ = make_training(method_named("lsi"), then, space, teaching_positions(then))
+        training, _ = training_for(method_named("lsi"), then, space)
         projection = fit_lsi(training).projection
         return map_vectors(space.texts.take(np.arange(space.n_examples)), projection)
 

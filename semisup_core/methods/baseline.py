@@ -8,13 +8,13 @@ from sklearn.linear_model import LogisticRegression
 
 from semisup_core.arrays import Sparse
 from semisup_core.methods.linear import Linear
-from semisup_core.methods.multi_label import MultiTraining, OneAgainstRest, fit_each
+from semisup_core.methods.multi_label import OneAgainstRest, fit_each
 from semisup_core.methods.training import Training
 from semisup_core.space.columns import Joined
 from semisup_core.space.views import View
 
 
-def fit_multi_baseline(training: MultiTraining) -> OneAgainstRest:
+def fit_multi_baseline(training: Training) -> OneAgainstRest:
     # Unbalanced, a regression hardly ever says yes to a rare class.
     return fit_each(partial(fit_baseline, class_weight="balanced"), training)
 

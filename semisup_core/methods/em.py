@@ -13,7 +13,7 @@ from semisup_core.arrays import Floats, Ints, Sparse
 from semisup_core.methods.base import UNLABELED, SemiSupervisedClassifier
 from semisup_core.methods.linear import Linear, linear_probabilities
 from semisup_core.methods.mixture import fit_mixture
-from semisup_core.methods.multi_label import MultiTraining, OneAgainstRest, fit_each
+from semisup_core.methods.multi_label import OneAgainstRest, fit_each
 from semisup_core.methods.sampling import at_most
 from semisup_core.methods.training import Training
 from semisup_core.records import record
@@ -221,15 +221,15 @@ def fit_naive_bayes(training: Training) -> Linear:
     return _fit(training, training.unlabeled[:0])
 
 
-def fit_multi_em(training: MultiTraining) -> OneAgainstRest:
+def fit_multi_em(training: Training) -> OneAgainstRest:
     return _fit_on_one_view(fit_em, training)
 
 
-def fit_multi_naive_bayes(training: MultiTraining) -> OneAgainstRest:
+def fit_multi_naive_bayes(training: Training) -> OneAgainstRest:
     return _fit_on_one_view(fit_naive_bayes, training)
 
 
-def _fit_on_one_view(fit: Callable[[Training], Linear], training: MultiTraining) -> OneAgainstRest:
+def _fit_on_one_view(fit: Callable[[Training], Linear], training: Training) -> OneAgainstRest:
     """Return each class's fit, restated so that a text's counts are scaled once for all."""
     terms = training.space.terms
     shared = ScaledCounts(terms, 1.0, terms.damping())

@@ -12,7 +12,7 @@ from sklearn.utils.extmath import safe_sparse_dot
 
 from semisup_core.arrays import Floats, Ints
 from semisup_core.methods.base import UNLABELED, SemiSupervisedClassifier
-from semisup_core.methods.multi_label import MultiTraining, OneAgainstRest, fit_each
+from semisup_core.methods.multi_label import OneAgainstRest, fit_each
 from semisup_core.methods.sampling import at_most, capped_labels
 from semisup_core.methods.training import Predictor, Training
 from semisup_core.records import record
@@ -142,7 +142,7 @@ def fit_lsi(training: Training) -> NoisyOr:
     return NoisyOr(projection, vectors, training.classes[kept], kept)
 
 
-def fit_multi_lsi(training: MultiTraining) -> OneAgainstRest:
+def fit_multi_lsi(training: Training) -> OneAgainstRest:
     """Return a vote for each class, all in one LSI space of the labeled texts."""
     texts = training.space.texts
     sample = texts.take(at_most(training.labeled, MAX_VOTERS))

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from semisup_core.arrays import Floats, Ints
 from semisup_core.methods.base import UNLABELED, SemiSupervisedClassifier
 from semisup_core.methods.linear import Linear
-from semisup_core.methods.multi_label import MultiTraining, OneAgainstRest, fit_each
+from semisup_core.methods.multi_label import OneAgainstRest, fit_each
 from semisup_core.methods.network import Network
 from semisup_core.methods.sampling import at_most, capped_labels
 from semisup_core.methods.synthesis import Neighbourhoods, SyntheticExample
@@ -176,15 +176,15 @@ def fit_network(training: Training) -> Linear:
     return _fit(training, 0.0)
 
 
-def fit_multi_sulu(training: MultiTraining) -> OneAgainstRest:
+def fit_multi_sulu(training: Training) -> OneAgainstRest:
     return _fit_on_one_view(SYNTHESIS_RATE, training)
 
 
-def fit_multi_network(training: MultiTraining) -> OneAgainstRest:
+def fit_multi_network(training: Training) -> OneAgainstRest:
     return _fit_on_one_view(0.0, training)
 
 
-def _fit_on_one_view(rate: float, training: MultiTraining) -> OneAgainstRest:
+def _fit_on_one_view(rate: float, training: Training) -> OneAgainstRest:
     """Return each class's network, with a text's direction worked out once for all."""
     shared = Directions(training.space.lsi)
     return fit_each(lambda question: replace(_fit(question, rate), view=shared), training)

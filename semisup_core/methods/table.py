@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from semisup_core.errors import SemisupError
 
 if TYPE_CHECKING:
-    from semisup_core.methods.multi_label import MultiPredictor, MultiTraining
     from semisup_core.methods.training import Predictor, Training
 
 
@@ -30,21 +29,14 @@ class Method:
         return fit
 
     def fit(self, training: "Training") -> "Predictor":
-        return self.load()(training)
-
-    def fit_multi(self, training: "MultiTraining") -> "MultiPredictor":
         from semisup_core.methods.multi_label import fit_each
 
+        if not training.multi_label:
+            return self.load()(training)
         if self.multi_fitter is None:
-            return fit_each(self.fit, training)
-        predictor: MultiPredictor = _imported(self.multi_fitter)(training)
+            return fit_each(self.load(), training)
+        predictor: Predictor = _imported(self.multi_fitter)(training)
         return predictor
-
-    def fit_one_of_several(self, question: "Training") -> "Predictor":
-        """Return one class against the rest as `fit_multi` has it, unless `shares_a_fit`."""
-        from semisup_core.methods.multi_label import MultiTraining
-
-        return self.fit_multi(MultiTraining.of_one(question)).one_against_rest(0)
 
 
 def _imported(path: str) -> Any:

@@ -1,9 +1,11 @@
 """What every method is given, and what it gives back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
-from semisup_core.arrays import Bools, Floats, Ints
+import numpy as np
+
+from semisup_core.arrays import UNKNOWN, YES, Bools, Floats, Ints, Ticks
 from semisup_core.space.space import Space
 from semisup_core.space.views import Texts
 
@@ -14,14 +16,13 @@ NO_GUESS = -1
 class Training:
     """The labels so far, as rows of `space.texts`.
 
-    There are at least two classes, and each has a labeled row or a hint. Rows held out as checks
-    are in none of the arrays.
+    Each class has a labeled row or a hint. Rows held out as checks are in none of the arrays.
     """
 
     space: Space
     labeled: Ints
     classes: Ints
-    """Each labeled row's class, from 0 to `n_classes - 1`."""
+    """Each labeled row's class, from 0 to `n_classes - 1`, or with several its `ticks`."""
     bulk: Bools
     """Whether each label came from labeling many documents at once, unread."""
     n_classes: int
@@ -31,6 +32,35 @@ class Training:
     """Each class's name and keywords, or nothing. Only methods that take hints are given any."""
     guesses: Ints | None = None
     """Another model's class for each example, or `NO_GUESS`. Only `auto` reads them."""
+
+    @property
+    def multi_label(self) -> bool:
+        return self.classes.ndim == 2
+
+    @property
+    def ticks(self) -> Ticks:
+        """`YES`, `NO` or `UNKNOWN` for each labeled row and class."""
+        if self.multi_label:
+            return self.classes.astype(np.int8, copy=False)
+        return np.eye(self.n_classes, dtype=np.int8)[self.classes]
+
+    def one_against_rest(self, column: int) -> "Training":
+        """Return the training set for whether one class applies, with 0 for no and 1 for yes."""
+        ticks = self.ticks[:, column]
+        known = ticks != UNKNOWN
+        return Training(
+            space=self.space,
+            labeled=self.labeled[known],
+            classes=(ticks[known] == YES).astype(np.int64),
+            bulk=self.bulk[known],
+            n_classes=2,
+            unlabeled=np.union1d(self.unlabeled, self.labeled[~known]),
+            background=self.background,
+        )
+
+    def only(self, column: int) -> "Training":
+        """Return the training set with the ticks of one class, and none of the others."""
+        return replace(self, classes=self.ticks[:, [column]], n_classes=1, hints=())
 
     @property
     def coverage(self) -> float:

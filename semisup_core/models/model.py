@@ -18,7 +18,7 @@ from semisup_core.models.familiarity import UNFAMILIAR
 from semisup_core.models.model_file import ModelParts, read_model, write_model
 from semisup_core.models.risk_control import Cut, checked_precision
 from semisup_core.models.rows import documents_in
-from semisup_core.models.scores import MultiScores, Scores
+from semisup_core.models.scores import Scores
 from semisup_core.space.views import Texts
 
 BATCH = 20_000
@@ -123,10 +123,10 @@ def classify(
 ) -> Answers:
     strings = as_texts(texts)
     probabilities, familiarity = _scored(model._parts, strings, with_familiarity or bool(cut))
-    scores = (MultiScores if model.multi_label else Scores)(
-        probabilities, model.classes_, thresholds_of(model._parts.predictor)
+    scores = Scores(
+        probabilities, model.classes_, thresholds_of(model._parts.predictor), model.multi_label
     )
-    names = scores.names() if isinstance(scores, MultiScores) else scores.answers
+    names = scores.names()
     reasons = np.full(len(strings), None)
     if cut:
         reasons[~cut.passes(scores.confidences)] = NOT_SURE

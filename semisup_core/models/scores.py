@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,11 +19,13 @@ class Scores(Generic[C]):
     probabilities: Floats
     classes: NDArray[C]
     thresholds: Floats | None = None
-    """If given, the answer is the class that is furthest over its own."""
+    """The probability from which each class is given, where they are calibrated for that."""
+    multi_label: bool = False
+    """Whether a document gets every class that reaches its threshold, and not just the best."""
 
     @cached_property
     def columns(self) -> Ints:
-        """The column of each document's answer."""
+        """The column of each document's best class."""
         over = (
             self.probabilities if self.thresholds is None else self.probabilities - self.thresholds
         )
@@ -31,42 +33,17 @@ class Scores(Generic[C]):
         return columns
 
     @cached_property
-    def answers(self) -> NDArray[C]:
-        return self.classes[self.columns]
-
-    @cached_property
-    def confidences(self) -> Floats:
-        """The probability of each document's answer."""
-        return self.probabilities[np.arange(len(self.columns)), self.columns]
-
-    def ranked(self, index: int, n: int) -> list[tuple[C, float]]:
-        """Return one document's `n` likeliest classes with their probabilities, the best first."""
-        row = self.probabilities[index]
-        return [(self.classes[at], float(row[at])) for at in np.argsort(-row, kind="stable")[:n]]
-
-    def applies(self, column: int) -> Bools:
-        """Return whether each document's answer has one class."""
-        applies: Bools = self.columns == column
-        return applies
-
-
-@dataclass(frozen=True, eq=False)
-class MultiScores(Generic[C]):
-    """Each document's own probability for each of `classes`, of which any number may apply."""
-
-    probabilities: Floats
-    classes: NDArray[C]
-    thresholds: Floats | None = None
-    """The probability from which each class applies, if they are calibrated. Otherwise a half."""
-
-    @cached_property
-    def answers(self) -> Bools:
-        """Whether each class applies to each document."""
+    def answers(self) -> NDArray[Any]:
+        """Each document's class or, with several, whether each class applies to it."""
+        if not self.multi_label:
+            return self.classes[self.columns]
         return self.probabilities >= (0.5 if self.thresholds is None else self.thresholds)
 
     @cached_property
     def confidences(self) -> Floats:
-        """The probability of each whole answer or, uncalibrated, of its least sure yes or no."""
+        """The probability of each answer. Uncalibrated, a set has that of its least sure part."""
+        if not self.multi_label:
+            return self.probabilities[np.arange(len(self.columns)), self.columns]
         sureness = np.where(self.answers, self.probabilities, 1 - self.probabilities)
         confidences: Floats = (
             sureness.min(axis=1, initial=1.0) if self.thresholds is None else sureness.prod(axis=1)
@@ -75,25 +52,39 @@ class MultiScores(Generic[C]):
 
     @property
     def centred(self) -> Floats:
-        """The probabilities with their odds scaled so that each class applies from one half."""
+        """The probabilities with their odds scaled so that each threshold is at one half."""
         if self.thresholds is None:
             return self.probabilities
-        yes, no = (
-            self.probabilities / self.thresholds,
-            (1 - self.probabilities) / (1 - self.thresholds),
-        )
-        centred: Floats = yes / (yes + no)
+        yes = self.probabilities / self.thresholds
+        centred: Floats = yes / (yes + (1 - self.probabilities) / (1 - self.thresholds))
         return centred
 
     def ranked(self, index: int, n: int) -> list[tuple[C, float]]:
         """Return one document's `n` likeliest classes with their probabilities, the best first."""
-        return Scores(self.probabilities, self.classes).ranked(index, n)
+        row = self.probabilities[index]
+        return [(self.classes[at], float(row[at])) for at in np.argsort(-row, kind="stable")[:n]]
 
     def applies(self, column: int) -> Bools:
         """Return whether each document's answer has one class."""
-        return self.answers[:, column]
+        applies: Bools = self.answers[:, column] if self.multi_label else self.columns == column
+        return applies
 
-    def names(self) -> NDArray[np.object_]:
-        """Return the list of the classes that apply to each document."""
-        lists = (self.classes[applies].tolist() for applies in self.answers)
+    def given_to(self, index: int) -> list[Any]:
+        """Return the classes of one document's answer."""
+        chosen = self.answers[index] if self.multi_label else [self.columns[index]]
+        given: list[Any] = self.classes[chosen].tolist()
+        return given
+
+    def answers_among(self, classes: NDArray[C]) -> NDArray[Any]:
+        """Return `answers` for other columns of classes. One that is new here never applies."""
+        if not self.multi_label:
+            return self.answers
+        applies: Bools = self.answers @ (self.classes[:, None] == classes)
+        return applies
+
+    def names(self) -> NDArray[Any]:
+        """Return each document's class, or the list of its several classes."""
+        if not self.multi_label:
+            return self.answers
+        lists = map(self.given_to, range(len(self.answers)))
         return np.fromiter(lists, dtype=object, count=len(self.answers))

@@ -2,14 +2,14 @@
 
 from semisup_core.assessment.groups import Groups, groups_by, side_columns
 from semisup_core.assessment.groups import side_columns as guess_columns
+from semisup_core.errors import TooFewLabelsError
 from semisup_core.files.dates import AmbiguousDatesError
 from semisup_core.labeling.asking import Endpoint, Request
 from semisup_core.labeling.filters import NO_FILTER, Filter
 from semisup_core.labeling.overlap import Overlap
 from semisup_core.labeling.queue import Mode
 from semisup_core.methods.table import METHODS, Method
-from semisup_core.models.fit import Fit, TooFewLabelsError
-from semisup_core.models.fitting import AnyFit
+from semisup_core.models.fit import Fit
 from semisup_core.project.annotator import SimulatedAnnotator
 from semisup_core.project.backup import restore_backup, write_backup
 from semisup_core.project.commands import Commands, Tick

@@ -5,11 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from semisup_core.assessment.groups import groups_by
-from semisup_core.errors import SemisupError
+from semisup_core.errors import SemisupError, TooFewLabelsError
 from semisup_core.files.label_shapes import LabelShape
 from semisup_core.files.writing import FORMATS
-from semisup_core.models.fit import TooFewLabelsError
-from semisup_core.models.fitting import AnyFit
+from semisup_core.models.fit import Fit
 from semisup_core.project.backup import write_backup
 from semisup_core.project.commands import LABELED_TABLE, Commands
 from semisup_core.reporting.exports import MODEL_SUFFIX, write_labeled_table
@@ -71,7 +70,7 @@ def export_to(
     return what
 
 
-def fit_if_any(workspace: Workspace, method: str) -> AnyFit | None:
+def fit_if_any(workspace: Workspace, method: str) -> Fit | None:
     """Return the fit, or None while there are too few labels for one."""
     if workspace.state().corpus.examples:
         with suppress(TooFewLabelsError):

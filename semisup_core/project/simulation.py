@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 
 from semisup_core.assessment.holdout import holdout_of
 from semisup_core.assessment.statistics.estimate import Estimate
-from semisup_core.errors import SemisupError
+from semisup_core.errors import SemisupError, TooFewLabelsError
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Table
 from semisup_core.importing.testing import check_test_labels
-from semisup_core.models.fit import TooFewLabelsError
 from semisup_core.project.annotator import SimulatedAnnotator, answer_key_of
 from semisup_core.project.commands import Commands
 from semisup_core.runtime.workspace import Workspace

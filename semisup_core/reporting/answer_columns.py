@@ -3,20 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import compress
 
 from semisup_core.arrays import YES
 from semisup_core.files.headings import ADDED, added_name
 from semisup_core.files.label_shapes import LabelShape
 from semisup_core.files.writing import CONFIDENCE_DIGITS, Cell
-from semisup_core.models.fitting import AnyFit
+from semisup_core.models.fit import Fit
 from semisup_core.store.state import State
 
 
 @dataclass(frozen=True, eq=False)
 class ClassColumns:
     state: State
-    fit: AnyFit | None
+    fit: Fit | None
 
     def headings(self, taken: Sequence[str]) -> list[str]:
         return [added_name(name, taken) for name in ADDED]
@@ -30,7 +29,7 @@ class ClassColumns:
 @dataclass(frozen=True, eq=False)
 class SetColumns:
     state: State
-    fit: AnyFit | None
+    fit: Fit | None
     shape: LabelShape
 
     def headings(self, taken: Sequence[str]) -> list[str]:
@@ -46,9 +45,7 @@ class SetColumns:
         yes, unknown = state.answer_names(position)
         if state.partly_labeled[position] and not yes and self.shape != LabelShape.indicators:
             yes = None  # Only a column of its own can say that one class was removed.
-        guess = (
-            [one.name for one in compress(fit.classes, fit.scores.answers[row])] if fit else None
-        )
+        guess = [*map(state.classes.name, fit.scores.given_to(row))] if fit else None
         return [
             *self.shape.cells(self._names, self._most, yes, unknown),
             None if yes is None else state.how(position),
@@ -70,5 +67,5 @@ class SetColumns:
 AnswerColumns = ClassColumns | SetColumns
 
 
-def _confidence(fit: AnyFit | None, row: int) -> float | None:
+def _confidence(fit: Fit | None, row: int) -> float | None:
     return round(float(fit.scores.confidences[row]), CONFIDENCE_DIGITS) if fit else None

@@ -16,7 +16,7 @@ from semisup_core.files.headings import added_name, is_our_labeled_table, probab
 from semisup_core.files.label_shapes import LabelShape, shape_of
 from semisup_core.files.writing import CONFIDENCE_DIGITS, Cell, Format, format_of, write_rows
 from semisup_core.importing.inputs import project_inputs
-from semisup_core.models.fitting import AnyFit
+from semisup_core.models.fit import Fit
 from semisup_core.reporting.answer_columns import AnswerColumns, ClassColumns, SetColumns
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.imported import Import
@@ -48,7 +48,7 @@ class LabeledTable:
 
 def write_labeled_table(
     workspace: Workspace,
-    fit: AnyFit | None,
+    fit: Fit | None,
     path: Path,
     kind: Format | None = None,
     shape: LabelShape | None = None,
@@ -62,7 +62,7 @@ def write_labeled_table(
 
 def labeled_table(
     workspace: Workspace,
-    fit: AnyFit | None,
+    fit: Fit | None,
     kind: Format,
     shape: LabelShape | None = None,
     *,

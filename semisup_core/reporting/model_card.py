@@ -9,15 +9,14 @@ from textwrap import fill
 from typing import Any
 
 from semisup_core.assessment.holdout import holdouts
-from semisup_core.assessment.outcomes import ClassOutcome, Outcome
 from semisup_core.assessment.reliability import deployed, untaught_rows
 from semisup_core.assessment.trials import outcome_of
 from semisup_core.documents import Inputs
 from semisup_core.importing.inputs import project_inputs
 from semisup_core.locations import SERVING_PORT
 from semisup_core.methods.neighbors import NoisyOr
-from semisup_core.models.fit import teaching_positions
-from semisup_core.models.fitting import AnyFit
+from semisup_core.models.fit import Fit
+from semisup_core.models.teaching import teaching_positions
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.encoder import Encoder
 from semisup_core.space.neighbours import Neighbours
@@ -31,7 +30,7 @@ WIDTH = 78
 
 def card_of(
     workspace: Workspace,
-    fit: AnyFit,
+    fit: Fit,
     precision: float | None = None,
     min_documents: int | None = None,
 ) -> str:
@@ -91,7 +90,7 @@ def curl_line(file_name: str, takes_rows: bool = False) -> str:
     )
 
 
-def cost_of_sharing(fit: AnyFit, min_documents: int) -> str:
+def cost_of_sharing(fit: Fit, min_documents: int) -> str:
     """Return how the shareable model differs from the full one."""
     small = deployed(fit, min_documents)
     words = ""
@@ -108,7 +107,7 @@ def cost_of_sharing(fit: AnyFit, min_documents: int) -> str:
     )
 
 
-def _data(settings: Settings, fit: AnyFit) -> str:
+def _data(settings: Settings, fit: Fit) -> str:
     training = fit.training
     return (
         f"The project had {len(training.labeled):,} labeled and {len(training.unlabeled):,} "
@@ -123,7 +122,7 @@ def _text(text_columns: tuple[tuple[str, ...], ...]) -> str:
     return f"From {names or 'no column'}." + " Columns are joined with a line break." * joined
 
 
-def _labels(fit: AnyFit) -> str:
+def _labels(fit: Fit) -> str:
     state = fit.state
     positions = teaching_positions(state)
     sources = Counter(map(state.how, positions.tolist()))
@@ -134,19 +133,11 @@ def _labels(fit: AnyFit) -> str:
     return f"{given}. {len(fit.classes):,} classes{several}: {classes}."
 
 
-def _accuracy(fit: AnyFit) -> str:
+def _accuracy(fit: Fit) -> str:
     # Cross-validation is left out: on labels that the model chose, it would mislead a later reader.
     found = holdouts(fit.state, rough=False).values()
-    figures = " ".join(_in_words(outcome_of(fit, each)) for each in found)
+    figures = " ".join(outcome_of(fit, each).in_words for each in found)
     return figures or "Not measured: the project had no random checks and no test file."
-
-
-def _in_words(outcome: Outcome) -> str:
-    if isinstance(outcome, ClassOutcome):
-        return f"{outcome.estimate.in_words}."
-    macro = outcome.macro_f1
-    interval = f"{macro.low:.1%} to {macro.high:.1%}"
-    return f"Micro-F1 {outcome.estimate.in_words}; macro-F1 {macro.value:.1%} ({interval})."
 
 
 def _contents(parts: list[Any], min_documents: int | None) -> str:

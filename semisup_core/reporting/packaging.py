@@ -5,7 +5,7 @@ from semisup_core.documents import Inputs
 from semisup_core.errors import SemisupError
 from semisup_core.importing.inputs import project_inputs
 from semisup_core.methods.neighbors import without_order
-from semisup_core.models.fitting import AnyFit
+from semisup_core.models.fit import Fit
 from semisup_core.models.model import Model
 from semisup_core.models.model_file import ModelParts
 from semisup_core.models.rows import learned_inputs
@@ -15,7 +15,7 @@ from semisup_core.runtime.workspace import Workspace
 
 def model_of(
     workspace: Workspace,
-    fit: AnyFit,
+    fit: Fit,
     precision: float | None = None,
     min_documents: int | None = None,
 ) -> Model:

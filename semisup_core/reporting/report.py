@@ -15,8 +15,7 @@ from semisup_core.assessment.shares import class_shares
 from semisup_core.documents import shown
 from semisup_core.files.atomic import replacing
 from semisup_core.map.standalone import map_fragment
-from semisup_core.models.fitting import AnyFit
-from semisup_core.models.multi_fit import MultiFit
+from semisup_core.models.fit import Fit
 from semisup_core.palette import class_colour
 from semisup_core.reporting.model_card import card_of
 from semisup_core.reporting.review import review_of
@@ -28,7 +27,7 @@ EXAMPLES = 3
 EXAMPLE_CHARACTERS = 400
 
 
-def write_report(workspace: Workspace, fit: AnyFit, path: Path, by: Sequence[Groups] = ()) -> None:
+def write_report(workspace: Workspace, fit: Fit, path: Path, by: Sequence[Groups] = ()) -> None:
     settings = workspace.settings()
     loader = FileSystemLoader(Path(__file__).parent)
     environment = Environment(
@@ -37,7 +36,7 @@ def write_report(workspace: Workspace, fit: AnyFit, path: Path, by: Sequence[Gro
     template = environment.get_template("report.html")
     shares = class_shares(fit)
     largest = next(each.class_id for each in shares.classes if each.class_id in fit.class_ids)
-    mapped = fit.about(fit.state.about(largest)) if isinstance(fit, MultiFit) else fit
+    mapped = fit.about(largest)
     page = template.render(
         name=settings.name,
         today=date.today(),
@@ -64,7 +63,7 @@ def _agreement(state: State) -> Agreement | None:
         return None
 
 
-def typical_examples(fit: AnyFit) -> dict[int, list[tuple[str, bool]]]:
+def typical_examples(fit: Fit) -> dict[int, list[tuple[str, bool]]]:
     """By class id, a few texts that the model is sure of, and whether each has that label.
 
     One has a label. The rest are spread over the surer half, as the very surest are near copies.

@@ -8,7 +8,6 @@ from typing import Any, TypeVar, cast
 
 from semisup_core.errors import SemisupError
 from semisup_core.models.fit import Fit
-from semisup_core.models.fitting import AnyFit
 from semisup_core.runtime.background import Lane, Status, Task
 from semisup_core.runtime.jobs import Job
 from semisup_core.runtime.space_job import SpaceJob
@@ -143,16 +142,12 @@ class Live:
             return replace(cast(Status[T], status), value=value, error=found.error)
         return Status(value, found.behind, found.error, "Learning from your newest labels")
 
-    def fit(self, method: str) -> Status[AnyFit]:
+    def fit(self, method: str) -> Status[Fit]:
         """The newest fit of a method, with its predictions for the corpus worked out."""
 
-        def fit_and_predict(state: State, space: Space) -> AnyFit:
+        def fit_and_predict(state: State, space: Space) -> Fit:
             fit = self.workspace.fit(method, state, space)
             _ = fit.scores.answers
             return fit
 
         return self.derive(("fit", method), fit_and_predict, quick=method == "auto")
-
-    def one_class_fit(self, method: str) -> Status[Fit]:
-        """Return `fit` for a one-class project, or for what `about` returns."""
-        return cast(Status[Fit], self.fit(method))

@@ -3,7 +3,6 @@
 import warnings
 from dataclasses import asdict
 from pathlib import Path
-from typing import cast
 from urllib.parse import quote
 from uuid import uuid4
 
@@ -12,9 +11,7 @@ from platformdirs import user_cache_path
 from semisup_core.errors import SemisupError
 from semisup_core.files.atomic import cannot_write
 from semisup_core.methods.table import method_named
-from semisup_core.models.fit import Fit
-from semisup_core.models.fitting import AnyFit, fit_method, fit_one_class
-from semisup_core.models.multi_fit import MultiFit
+from semisup_core.models.fit import Fit, fit_method, fit_one_class
 from semisup_core.progress import Progress, silent
 from semisup_core.runtime.cache import Cache
 from semisup_core.runtime.jobs import Results
@@ -25,7 +22,7 @@ from semisup_core.space.terms import language_named
 from semisup_core.store.corpus import Corpus
 from semisup_core.store.database import FILE_NAME, Database
 from semisup_core.store.imported import Import
-from semisup_core.store.state import OneClass, State
+from semisup_core.store.state import State
 from semisup_core.store.store import Settings, Store
 
 WITHOUT_ENCODER = "Semisup goes on without the encoder."
@@ -40,7 +37,7 @@ class Workspace:
             cache = user_cache_path("semisup", False) / f"project-{quote(self.store.uid, safe='')}"
         self.results = Results(self.store, Cache(cache), progress)
         self.progress = progress
-        self._fits: dict[tuple[str, bool], AnyFit] = {}
+        self._fits: dict[tuple[str, bool], Fit] = {}
         self._failed_encoders: set[str] = set()
 
     @classmethod
@@ -102,7 +99,7 @@ class Workspace:
         self.results.forget(job, corpus)
         self._fits = {}
 
-    def fit(self, method: str, state: State | None = None, space: Space | None = None) -> AnyFit:
+    def fit(self, method: str, state: State | None = None, space: Space | None = None) -> Fit:
         """Return a method fitted to the labels of `state`, by default the present ones."""
         chosen = method_named(method)
         state = state or self.state()
@@ -110,15 +107,11 @@ class Workspace:
         key = method, state is state.whole
         fit = self._fits.get(key)
         if fit is None or fit.state is not state or fit.training.space is not space:
-            if not isinstance(state, OneClass):
+            if (class_id := state.asked_class) is None:
                 fit = fit_method(chosen, state, space, earlier=fit)
             elif chosen.shares_a_fit:
-                fit = cast(MultiFit, self.fit(method, state.whole, space)).about(state)
+                fit = self.fit(method, state.whole, space).about(class_id)
             else:
-                fit = fit_one_class(chosen, state, space)
+                fit = fit_one_class(chosen, state.whole, class_id, space)
             self._fits[key] = fit
         return fit
-
-    def one_class_fit(self, method: str, state: State, space: Space | None = None) -> Fit:
-        """Return `fit` for a one-class project, or for one class of a several-class project."""
-        return cast(Fit, self.fit(method, state, space))

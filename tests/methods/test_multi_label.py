@@ -18,11 +18,10 @@ from semisup_core.labeling.suggest import suggest_multi
 from semisup_core.methods.auto import cuts, multi_fit, ridge
 from semisup_core.methods.auto.multi_training_set import Cells
 from semisup_core.methods.auto.parameters import DEFAULTS, Parameters
-from semisup_core.methods.multi_label import MultiTraining
 from semisup_core.methods.table import METHODS
-from semisup_core.methods.training import thresholds_of
+from semisup_core.methods.training import Training, thresholds_of
 from semisup_core.models.model_file import ModelParts, read_model, write_model
-from semisup_core.models.scores import MultiScores
+from semisup_core.models.scores import Scores
 from semisup_core.space.space import build_space
 from semisup_core.space.views import Texts
 
@@ -55,7 +54,7 @@ def space():
 def typed(space, n):
     rows = np.arange(N)
     ticks = TRUTH[:n].astype(np.int8)
-    return MultiTraining(space, rows[:n], ticks, np.zeros(n, bool), rows[n:], rows[:0])
+    return Training(space, rows[:n], ticks, np.zeros(n, bool), ticks.shape[1], rows[n:], rows[:0])
 
 
 def with_lasso(training, column, n):
@@ -65,16 +64,16 @@ def with_lasso(training, column, n):
     return replace(
         training,
         labeled=np.r_[training.labeled, rows],
-        ticks=np.vstack([training.ticks, ticks]),
+        classes=np.vstack([training.ticks, ticks]),
         bulk=np.r_[training.bulk, np.ones(len(rows), bool)],
         unlabeled=np.setdiff1d(training.unlabeled, rows),
     )
 
 
 def answers(training, method="auto"):
-    predictor = METHODS[method].fit_multi(training)
+    predictor = METHODS[method].fit(training)
     probabilities = predictor.predict_proba(training.space.texts)
-    return MultiScores(probabilities, np.arange(0), thresholds_of(predictor)).answers
+    return Scores(probabilities, np.arange(0), thresholds_of(predictor), True).answers
 
 
 def test_auto_finds_each_class_and_gives_none_where_none_applies(space):
@@ -140,7 +139,7 @@ def test_a_cut_has_the_best_expected_f1_of_any():
 def test_the_labels_influences_add_up_to_the_log_odds(space):
     training = typed(space, 50)
     training.ticks[:10, 1] = UNKNOWN
-    whole, texts = AUTO.fit_multi(training), space.texts.take(np.arange(60, 70))
+    whole, texts = AUTO.fit(training), space.texts.take(np.arange(60, 70))
     one, question = whole.one_against_rest(1), training.one_against_rest(1)
     leads = one.influence(question, texts, 1) - one.influence(question, texts, 0)
     log_odds = logit(one.predict_proba(texts)[:, 1])
@@ -153,14 +152,14 @@ def test_a_bulk_labels_influence_is_its_coefficient_in_the_ridge(space, monkeypa
     # With no average text, the labels are all that the ridge has.
     monkeypatch.setattr(multi_fit.BulkShares, "added_to", lambda _, cells: cells)
     training = with_lasso(typed(space, 30), 2, 25)
-    whole, texts = AUTO.fit_multi(training), space.texts.take(np.arange(10))
+    whole, texts = AUTO.fit(training), space.texts.take(np.arange(10))
     terms = whole.one_against_rest(2).influence(training.one_against_rest(2), texts, 1)
     np.testing.assert_allclose(terms.sum(axis=1), whole.scores(texts)[:, 2], atol=0.05)
 
 
 def test_the_texts_that_mattered_to_a_yes_have_the_class(space):
     training, text = typed(space, 60), "courier tracking depot"
-    one, question = AUTO.fit_multi(training).one_against_rest(1), training.one_against_rest(1)
+    one, question = AUTO.fit(training).one_against_rest(1), training.one_against_rest(1)
     found = influential_examples(one, question, text, word_contributions(one, space.terms, text))
     assert found.measure == "log odds"
     assert set(found.examples[0].text.split()) & set(text.split())
@@ -169,7 +168,7 @@ def test_the_texts_that_mattered_to_a_yes_have_the_class(space):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_text_gets_one_answer_in_the_corpus_alone_and_from_a_file(space, method, tmp_path):
-    predictor = METHODS[method].fit_multi(with_lasso(typed(space, 40), 2, 10))
+    predictor = METHODS[method].fit(with_lasso(typed(space, 40), 2, 10))
     expected = predictor.predict_proba(space.texts)[::50]
     write_model(tmp_path / "m", ModelParts(method, [*WORDS], predictor, "", multi_label=True))
     loaded, texts = read_model(tmp_path / "m").predictor, space.texts.strings[::50]
@@ -184,20 +183,18 @@ def test_a_text_gets_one_answer_in_the_corpus_alone_and_from_a_file(space, metho
 def test_a_class_is_fitted_as_if_alone(space, method):
     training, chosen = typed(space, 40), METHODS[method]
     training.ticks[:8, 1] = UNKNOWN
-    in_whole = chosen.fit_multi(training).predict_proba(space.texts)[:, 1]
-    alone = chosen.fit_multi(replace(training, ticks=training.ticks[:, [1]]))
+    in_whole = chosen.fit(training).predict_proba(space.texts)[:, 1]
+    alone = chosen.fit(training.only(1))
     np.testing.assert_allclose(alone.predict_proba(space.texts)[:, 0], in_whole, atol=1e-6)
     if method != "lsi":  # Its space has the texts that are unknown for the class too.
         question = training.one_against_rest(1)
-        fit = chosen.fit_one_of_several if method == "baseline" else chosen.fit
-        np.testing.assert_allclose(
-            fit(question).predict_proba(space.texts)[:, 1], in_whole, 0, 1e-5
-        )
+        alone = chosen.fit(question.only(1)).one_against_rest(0)
+        np.testing.assert_allclose(alone.predict_proba(space.texts)[:, 1], in_whole, 0, 1e-5)
 
 
 def test_the_baseline_is_one_balanced_regression_a_class(space):
     rows = space.texts[space.tfidf]
-    found = METHODS["baseline"].fit_multi(typed(space, 60)).predict_proba(space.texts)
+    found = METHODS["baseline"].fit(typed(space, 60)).predict_proba(space.texts)
     for column in range(4):
         model = LogisticRegression(C=10, class_weight="balanced").fit(rows[:60], TRUTH[:60, column])
         np.testing.assert_allclose(found[:, column], model.predict_proba(rows)[:, 1], atol=1e-3)
@@ -208,7 +205,7 @@ def test_a_method_says_why_it_cannot_learn_a_class_that_no_text_lacks(space, met
     training = typed(space, 40)
     training.ticks[training.ticks[:, 1] == NO, 1] = UNKNOWN
     with pytest.raises(TooFewLabelsError, match="texts that don't"):
-        METHODS[method].fit_multi(training)
+        METHODS[method].fit(training)
 
 
 def test_suggestions_go_to_doubt_about_the_rare_class(space):

@@ -13,7 +13,7 @@ from semisup_core.files.table import ReadOptions, Upload
 from semisup_core.models import model_file
 from semisup_core.models.model import Model
 from semisup_core.models.predicting import FileRun
-from semisup_core.models.scores import MultiScores
+from semisup_core.models.scores import Scores
 from semisup_core.records import record
 
 TEXTS = ["bill and bug", "a bug", "hello", " "]
@@ -45,7 +45,9 @@ def predicted(model, name):
 
 
 def test_a_class_applies_from_one_half_and_the_least_sure_sets_the_confidence():
-    scores = MultiScores(np.array([[0.5, 0.9], [0.3, 0.1]]), np.array(["a", "b"], dtype=object))
+    scores = Scores(
+        np.array([[0.5, 0.9], [0.3, 0.1]]), np.array(["a", "b"], dtype=object), multi_label=True
+    )
     assert scores.names().tolist() == [["a", "b"], []]
     assert scores.confidences.tolist() == [0.5, 0.7]
     assert scores.ranked(0, 1) == [("b", 0.9)]

@@ -65,7 +65,7 @@ def test_odd_texts_are_answered_and_an_empty_one_says_why_not(model):
         (b'{"texts": ["a", 1]}', 422, "texts.1"),
         (b'{"texts": [], "\\ud800": 1}', 422, "Send"),
         (b'{"texts": ["a"], "precision": NaN}', 422, "precision"),
-        (b'{"texts": ["a"], "precision": 0.9}', 422, "22 more random checks"),
+        (b'{"texts": ["a"], "precision": 0.9}', 422, "39 more random checks"),
         (b'{"texts": [' + b'"a",' * 1000 + b'"a"]}', 413, "1,000"),
         (b'{"texts": ["' + b"a" * 2**21 + b'"]}', 413, "arge"),
     ],

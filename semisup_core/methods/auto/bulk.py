@@ -11,7 +11,7 @@ from semisup_core.methods.auto.multi_training_set import Cells
 from semisup_core.methods.auto.parameters import Parameters
 from semisup_core.methods.auto.ridge import CellRidge, Weights
 from semisup_core.methods.auto.scorer import Views
-from semisup_core.methods.multi_label import MultiTraining
+from semisup_core.methods.training import Training
 
 
 class BulkShares:
@@ -19,7 +19,7 @@ class BulkShares:
 
     def __init__(
         self,
-        training: MultiTraining,
+        training: Training,
         cells: Cells,
         examples: Views,
         weights: Weights,

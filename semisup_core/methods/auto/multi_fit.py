@@ -10,14 +10,14 @@ from semisup_core.methods.auto.multi_model import MultiAuto
 from semisup_core.methods.auto.multi_training_set import cells_of
 from semisup_core.methods.auto.parameters import DEFAULTS, Parameters
 from semisup_core.methods.auto.ridge import CellRidge, Weights
-from semisup_core.methods.multi_label import MultiTraining
 from semisup_core.methods.sampling import at_most
+from semisup_core.methods.training import Training
 from semisup_core.space.priors import prior_weights
 from semisup_core.threads import one_blas_thread
 
 
 @one_blas_thread()
-def fit_multi_auto(training: MultiTraining, params: Parameters = DEFAULTS) -> MultiAuto:
+def fit_multi_auto(training: Training, params: Parameters = DEFAULTS) -> MultiAuto:
     sharpness = params.multi_sharpness
     views = training.space.features.by_name
     shares = prior_weights(views, has_words=training.space.has_words, several=True)

@@ -9,7 +9,7 @@ from semisup_core.arrays import UNKNOWN, YES, Floats, Ints
 from semisup_core.methods.auto.parameters import Parameters
 from semisup_core.methods.auto.scorer import Views, rows_of, stacked
 from semisup_core.methods.auto.training_set import label_weights, stacked_views
-from semisup_core.methods.multi_label import MultiTraining
+from semisup_core.methods.training import Training
 from semisup_core.space.hints import informative_hints
 from semisup_core.space.views import View
 
@@ -34,7 +34,7 @@ class Cells:
         )
 
 
-def cells_of(training: MultiTraining, features: dict[str, View[Any]], params: Parameters) -> Cells:
+def cells_of(training: Training, features: dict[str, View[Any]], params: Parameters) -> Cells:
     known = training.ticks != UNKNOWN
     weights = known.astype(np.float32)
     for column in np.flatnonzero(known[training.bulk].any(axis=0)).tolist():
