@@ -52,14 +52,15 @@ def choose_columns(
     elif not texts:
         exported = text_of_export(values) if headings.is_our_labeled_table(columns) else None
         texts = (exported,) if exported else _title_and_abstract(free())
-        texts = texts or (_guess_text(name, (inputs.names and may_be_text(free())) or free()),)
+        texts = texts or (guess_text(name, (inputs.names and may_be_text(free())) or free()),)
         if options.usual_text_columns and {texts, ("text",)}.isdisjoint(options.usual_text_columns):
             findings.note(
                 f"The model learned from {listed(options.usual_text_columns[0])}, which {name} "
                 "lacks. Check that the right text was taken (--text-column)."
             )
     if options.id_column is None:
-        n_texts = len(set(values[(*texts, *features)[0]])) if records.annotator else None
+        # With a row for each annotator, an id comes as often as its text.
+        n_texts = len(set(values[(*texts, *features)[0]])) if records.annotator else 0
         id_ = layout.id_column if layout.text_columns else _guess_id(free(), n_texts)
     if options.label_column is None and not (labels or layout.text_columns):
         asked = {c: values[c] for c in records.questions if c not in (*texts, id_)}
@@ -196,12 +197,12 @@ def text_of_export(values: Values) -> str | None:
     added = headings.last_added_columns(list(values))
     theirs = {column: cells for column, cells in values.items() if column not in added}
     try:
-        return headings.last_added("text", list(values)) or _guess_text("", theirs)
+        return headings.last_added("text", list(values)) or guess_text("", theirs)
     except SemisupError:
         return None
 
 
-def _guess_text(name: str, values: Values) -> str:
+def guess_text(name: str, values: Values) -> str:
     """The column called "text", or else the one that reads most like prose."""
 
     def promise(column: str) -> tuple[bool, float]:
@@ -235,19 +236,18 @@ def _prose_length(cell: str) -> float:
     return min(len(cell), 1000) * (0.05 if coded or packed else 1)
 
 
-def _guess_id(values: Values, n_texts: int | None) -> str | None:
-    """The id's column. With a row for each annotator, an id comes as often as one of `n_texts`."""
-    if plain := [column for column in values if headings.words_of(column) == ["id"]]:
+def _guess_id(values: Values, n_texts: int) -> str | None:
+    """The id's column: of those named so, the one with most nearly a value for each document."""
+    plain = [column for column in values if headings.words_of(column) == ["id"]]
+    if plain and not n_texts:
         return plain[0]
-    for place, (column, cells) in enumerate(values.items()):
-        words, share = headings.words_of(column), len(set(cells)) / (n_texts or len(cells) or 1)
-        is_other = headings.is_never_label(column) or headings.is_metadata(column)
-        if is_other or {*words} & {*headings.LABEL}:
-            continue
-        if {*words[:1], *words[-1:]} & {*headings.ID} and share > 0.5:
-            return column
-        # Without a telling name, only a first column of distinct codes, ahead of other columns.
+    n_rows = n_texts or max(map(len, values.values()), default=0)
+    shares = {c: len(set(values[c])) / (min(n_rows, len(values[c])) or 1) for c in values}
+    found = [column for column in values if headings.names_id(column) and shares[column] > 0.5]
+    # Without a telling name, only a first column of distinct codes, ahead of other columns.
+    for column, cells in [*values.items()][:1]:
         codes = all(re.fullmatch(r"[^\W\d]*[-_#]?\d+", cell) for cell in cells)
-        if place == 0 and codes and share >= 1 and (len(values) > 1 or len(cells) > 10):
-            return column
-    return None
+        if codes and shares[column] >= 1 and (len(values) > 1 or len(cells) > 10):
+            found = found if headings.names_other_part(column) else [column, *found]
+    found = [*plain, *(c for c in found if not headings.LINKED.search(c))] or found
+    return min(found, key=lambda column: abs(len(set(values[column])) - n_rows), default=None)

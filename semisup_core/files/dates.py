@@ -19,6 +19,7 @@ _TIME = re.compile(
     r"(\s*[aApP]\.?[mM]\b\.?)?(\s*(Z|[A-Z]{3,5})\b)?(\s*[+-]\d[\d:]*)?|\(.*|→.*"
 )
 _YEAR_LAST = re.compile(r"(?:[^\W\d]+[.,]? )?(\d\d?)[-/., ]+(\d\d?)[-/., ]+(\d\d|\d{4})\.?( |$)")
+_SPAN = re.compile(r"\b([QWH]\d|(minute|hour|day|week|month|year)s?\b)")
 _NAMES_DATE = {"date", "datum", "fecha", "day", "time", "timestamp", "created", "updated"}
 _EXCEL_DAYS, _UNIX_SECONDS = (20_000, 70_000), (3e8, 4e9)
 _LONGEST, _LOOKED_AT = 100, 30
@@ -79,7 +80,7 @@ def _readings(cell: str, is_named: bool) -> Readings:
         if is_named or len(year) == 4 or "." not in cell:
             day, other = _date(year, second, first), _date(year, first, second)
             return day, day if day and "." in cell else other
-    elif re.search(r"\d{4}|\d\D+\d\d$|\D-\d\d$", cell) and not re.search(r"\b[QWH]\d", cell):
+    elif re.search(r"\d{4}|\d\D+\d\d$|\D-\d\d$", cell) and not _SPAN.search(cell):
         with _PARSING:
             moment = _parser().get_date_data(re.sub(r"(?<=\d)([A-Z]\w\w)(?=\d)", r" \1 ", cell))
         day = moment.date_obj and _date(*map(str, moment.date_obj.timetuple()[:3]))

@@ -19,6 +19,7 @@ from semisup_core.wording import listed
 LOOKED_AT = 200
 MOST_CATEGORIES = 50
 
+_ROW_NAMES = re.compile(r"(?i)unnamed|\.\.\.1$|__index_level_|row[._]?names?$")
 _SEQUENCE = re.compile(r"[ACGTUNacgtun-]{15,}|[A-Z*-]{30,}")
 
 
@@ -63,8 +64,9 @@ def kind_of(cells: Sequence[str]) -> str:
         return "number" if kind is float else "vector"
     if all(map(_SEQUENCE.fullmatch, cells[:LOOKED_AT])):
         return "sequence"
-    if len(set(cells)) <= min(MOST_CATEGORIES, len(cells) / 2):
-        return "category" if median(len(cell.split()) for cell in cells) < 4 else "text"
+    n_words, is_few = median(len(cell.split()) for cell in cells), len({*cells}) <= len(cells) / 10
+    if is_few or len({*cells}) <= min(MOST_CATEGORIES, len(cells) / 2):
+        return "category" if n_words < (7 if is_few else 4) else "text"
     is_code = all(" " not in cell and re.search("[0-9]", cell) for cell in cells[:LOOKED_AT])
     is_moment = all(map(NUMERIC.fullmatch, cells[:LOOKED_AT]))
     return "other" if is_moment or (is_code and all(map(str.isascii, cells))) else "text"
@@ -133,7 +135,7 @@ def _numbers_rows(column: str, values: Values) -> bool:
     """Return whether a column only numbers the rows, as the one that pandas and R add does."""
     words, cells = headings.words_of(column), values[column]
     is_unheaded = column == "column 1" and "column 2" not in values
-    if is_unheaded or words[-1:] == ["id"] or words[:1] == ["unnamed"] or column == "...1":
+    if is_unheaded or words[-1:] == ["id"] or _ROW_NAMES.match(column):
         return True
     if len(cells) < 10 or not all(cell.isdecimal() and len(cell) < 10 for cell in cells):
         return False

@@ -87,7 +87,7 @@ def _open_text(text: TextFile, options: ReadOptions, findings: Findings) -> Reco
     if options.text_per or not sample.strip():
         return plain_text.read_plain(text, options, findings)
     if options.separator is None:
-        if sample.lstrip()[:20].lower().startswith(("<!doctype html", "<html", "<?xml")):
+        if sample.lstrip()[:20].lower().startswith(("<!doctype html", "<html", "<?xml", "<table")):
             raise SemisupError(
                 f"{file.name} is a web page or XML, and not a table. If it is a download that "
                 "failed, fetch it again; otherwise save it as CSV."

@@ -61,6 +61,9 @@ _BOOKKEEPING = re.compile(
 )
 
 _ANNOTATOR = re.compile(r"(annotator|coder|rater|labell?er|worker)( ?id| ?name)?")
+PERSON = re.compile(r"(?i)participant|prolific|judge|reviewer|screener|contributor|user|ed.?by$")
+LINKED = re.compile(r"(?i)requester|submitter|assignee|customer|organi[sz]ation|group|pubmed")
+"""Someone or something that a row only refers to, and whose id is not the row's."""
 _METADATA = re.compile(
     r"\b(copyright|licen[cs]e|rights|publisher|publication|journal|source|database|authors?"
     r"|volume|year|month|day|country|city|region|currency|channel|device|browser|version"
@@ -99,6 +102,15 @@ def is_never_label(heading: str) -> bool:
 def is_metadata(heading: str) -> bool:
     """Return whether a heading names a fact about a row that seldom is its class."""
     return bool(_METADATA.search(" ".join(words_of(heading))))
+
+
+def names_other_part(heading: str) -> bool:
+    return is_never_label(heading) or is_metadata(heading) or bool({*words_of(heading)} & {*LABEL})
+
+
+def names_id(heading: str) -> bool:
+    words = words_of(re.sub(r"(?i)^(hit|assignment|response|task)id$|^ut$", "id", heading))
+    return bool({*words[:1], *words[-1:]} & {*ID}) and not names_other_part(heading)
 
 
 def names_annotator(heading: str) -> bool:

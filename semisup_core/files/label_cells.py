@@ -21,7 +21,8 @@ from semisup_core.wording import listed
 
 _UNPARSED = (ValueError, SyntaxError, TypeError, RecursionError, MemoryError)
 _NUMPY = re.compile(r"""\bnp\.\w+\(('[^']*'|"[^"]*"|[\d.]+)\)""")
-_TUPLE = re.compile(r"""c?[({](?!.*['"]:)(['"].*['"]|\d+,[\d, ]*?|),?[)}]""")
+_WRAPPED = re.compile(r"(?:frozenset|set|array|list)\(([\[{].*[]}]|)(?:,\s*dtype=.*)?\)", re.S)
+_TUPLE = re.compile(r"""c?[({](?!.*['"]:)(['"].*['"]|\d+,[\d, ]*?|),?[)}]|character\(0\)""")
 
 
 def choices_in(value: Any) -> list[Any]:
@@ -32,7 +33,7 @@ def choices_in(value: Any) -> list[Any]:
     if isinstance(value, str):
         cell = _as_list(value)
         if cell != value or cell.startswith(('{"', '["', "['", "[]", "[{", "[[")):
-            value = _written_out(cell)
+            value = _written_out(cell, loosely=cell != value)
     match value:
         case {"choices": chosen}:
             return choices_in(chosen if isinstance(chosen, list) else [chosen])
@@ -52,9 +53,11 @@ def list_in(value: Any) -> tuple[Any, ...] | None:
 
 
 def _as_list(cell: str) -> str:
-    """A tuple, a set, R's vector or NumPy's scalars, spelled as a list. Others stay as they are."""
+    """A collection as Python, NumPy, R or Postgres prints it, as a list. Others stay the same."""
     bare = _NUMPY.sub(r"\1", f"[{cell}]" if _NUMPY.fullmatch(cell) else cell)
-    return f"[{found[1].rstrip(',')}]" if (found := _TUPLE.fullmatch(bare)) else bare
+    bare = (found[1] or "[]") if (found := _WRAPPED.fullmatch(bare)) else bare
+    found = _TUPLE.fullmatch(bare) or re.fullmatch(r"\{([^{}:]+)\}", bare)
+    return f"[{(found[1] or '').rstrip(',')}]" if found else bare
 
 
 def _written_out(cell: str, loosely: bool = False) -> Any:

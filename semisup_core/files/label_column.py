@@ -36,7 +36,9 @@ def guess_label(
         label = _best({c: _name_rank(c) for c in named}) if named else None
         is_labeled = options.is_labeled or records.annotator or records.layout.header is False
         if len(candidates) == 1 and (is_labeled or class_key(candidates[0]) in _DECISIONS):
-            label = label if headings.is_metadata(candidates[0]) else candidates[0]
+            is_aside = headings.is_metadata(candidates[0]) and len(values) > 1
+            label = label if is_aside else candidates[0]
+        candidates = candidates or [c for c in values if values[c] and options.is_labeled]
 
     others = [c for c in candidates if c != label and not c.startswith(f"{label} (")]
     if others and label is None:
@@ -110,7 +112,8 @@ def _like_classes(values: Values, has_header: bool) -> list[str]:
         column
         for column, cells in values.items()
         if cells and _are_names(cells)
-        if not headings.is_never_label(column) and not headings.names_text(column)
+        if not headings.is_never_label(column)
+        if not headings.names_text(column) or class_key(column) in ("answer", "response")
         if not ({*headings.words_of(column)} & {*headings.ID} or headings.names_annotator(column))
     ]
     distinct = {column: len(set(values[column])) for column in candidates}

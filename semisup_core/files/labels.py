@@ -16,14 +16,12 @@ def class_key(name: str) -> str:
 
 
 def near_twins(names: Iterable[str]) -> Iterator[str]:
-    """Yield a note on each pair of classes that differ only by a closing full stop."""
+    """Yield a note on each pair of classes that differ only by their closing punctuation."""
     by_key = {class_key(name): name for name in names}
     for key, name in by_key.items():
-        if key.endswith((".", "。")) and (bare := by_key.get(key[:-1].rstrip())):
-            yield (
-                f'"{bare}" and "{name}" differ only by a full stop, and were kept as two classes. '
-                "If they are one, merge them."
-            )
+        if (bare := by_key.get(key.rstrip(".。,;:! "), name)) != name:
+            twins = f'"{bare}" and "{name}" differ only by a full stop or the like'
+            yield f"{twins}, and were kept as two classes. If they are one, merge them."
 
 
 def plain_number(name: str, decimal_marks: str = ".") -> str:

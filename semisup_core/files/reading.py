@@ -82,6 +82,12 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
             layouts.append(layout)
             used = part.labels.options
             files.append((part.name, rows))
+    if options.is_labeled and findings.could_be_label and not any(a.label_column for a in layouts):
+        raise SemisupError(
+            f"Say which column of {name} holds the labels (--label-column"
+            f"{', or --multi-label to read several together' if findings.several else ''}). "
+            f"It could be {listed(findings.could_be_label)}. If none does, add it as unlabeled."
+        )
     multi_label = any(layout.multi_label for layout in layouts)
     count = SetCount(answers_in(files), findings) if multi_label else None
     by_text = not (used.id_column or is_ours([*columns]))

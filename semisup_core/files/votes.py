@@ -115,9 +115,15 @@ def answered_apart(said: Sequence[tuple[str, Hashable]]) -> set[str]:
     n_rows, n_voices = Counter(text for text, _ in said), Counter(text for text, _ in set(said))
     apart = {text for text, n in n_rows.items() if 1 < n == n_voices[text]}
     long = {text for text, n in n_rows.items() if n > 1 and len(text) >= SHORTEST_TELLING}
-    if len(apart) > max(2, len(n_rows) / 2):
+    if len(apart) > max(2, len(n_rows) / 2) and not _speak_once(voice for _, voice in said):
         return set(n_rows)
     return apart & long if len(apart & long) >= max(2, 0.9 * len(long)) else set()
+
+
+def _speak_once(voices: Iterable[Hashable]) -> bool:
+    """Whether people mostly have one row each, as in a survey, where they wrote the texts."""
+    counts = Counter(voices)
+    return len(counts) > max(10, counts.total() / 2)
 
 
 def _one_class_count(answers: Iterable[Answer], findings: Findings) -> Count:
@@ -174,12 +180,15 @@ def _by_document(
     ids = [rows[at].id for at in voices if rows[at].id]
     said = [(rows[at].text, voice) for at, voice in voices.items()]
     apart = answered_apart(said) if by_text and len(set(ids)) == len(ids) else set()
+    is_survey = by_text and _speak_once(voices.values())
     documents: dict[Hashable, list[int]] = {}
     times: Counter[Hashable] = Counter()
     for place, row in enumerate(rows):
         key: Hashable = place
         if isinstance(row, Ballot) and row.task:
             key = row.task, row.id, " ".join(row.text.split())
+        elif is_survey and not row.id and len(row.text) < SHORTEST_TELLING:
+            key = place
         elif place in voices and (row.id or row.text in apart or _answers_in(row)[0].annotator):
             id_ = None if row.text in apart else row.id
             # Two people may have written the same, so an annotator's second copy is another row.
@@ -192,11 +201,14 @@ def _by_document(
 
 def _merged(table: list[Row], places: list[int], per_class: bool) -> tuple[Row, list[Answer]]:
     """A document's rows as one without a label, and their answers in order."""
-    rows, first = [table[at] for at in places], table[places[0]]
+    rows = [table[at] for at in places]
+    first = min(rows, key=lambda row: row.id or "")
     cells = first.cells
     if len(rows) > 1:
         columns = dict.fromkeys(column for row in rows for column in row.cells)
         cells = {name: _joined(row.cells.get(name, "") for row in rows) for name in columns}
+        # Of the answers' own ids one stands for the row, so that an export of it is known again.
+        cells |= {c: first.cells[c] for c in cells if all(r.cells.get(c, 0) == r.id for r in rows)}
     in_order = sorted(rows, key=lambda row: row.order if isinstance(row, Ballot) else 0)
     answers = [answer for row in in_order for answer in _answers_in(row)]
     if per_class and len(rows) > 1:

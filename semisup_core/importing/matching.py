@@ -61,6 +61,8 @@ def match_rows(
             continue
         columns = _compared_columns(old, table, stored, entries)
         has_ids = any(entry.id for entry in stored) and bool(ids)
+        if old.layout.id_column in {*table.columns} - {table.layout.id_column}:
+            has_ids = has_ids and any(entry.id in ids for entry in stored)  # Of another column.
         if has_ids and (_ids_recur(stored) or _ids_recur(entries)):
             columns, has_ids = [*columns, _ID], False
         by_id = _pairs_by_id(stored, entries, columns) if has_ids else None

@@ -17,6 +17,8 @@ LENGTHS = (SHORTEST_TELLING, 2 * SHORTEST_TELLING, 4 * SHORTEST_TELLING)
 """The borders between the sizes of rows, which repeat at very different rates."""
 SENTENCE = 2
 """The size from which one or two rows in both files are no accident."""
+FEWEST_SHARED = (12, 4, 2, 1)
+"""For each size, how many shared rows show an overlap of files in which some answers repeat."""
 ABOVE_CHANCE = 3
 FEWEST_CHANGES = 8
 """How often a run of common rows must change its value, before its order is no accident."""
@@ -40,16 +42,27 @@ def same_rows(
     `is_copy` says that the new file is made of a project's rows, though perhaps of another's.
     """
     n_old, n_new = Counter(old), Counter(new)
-    if n_old == n_new or (len(n_new) == len(new) and n_new.keys() <= n_old.keys()):
-        return in_turn(old, new, olds, news)
     singles = [{look for look, n in counts.items() if n == 1} for counts in (n_old, n_new)]
+    shared = singles[0] & singles[1]
+    is_part = len(n_new) == len(new) and n_new.keys() <= n_old.keys() and 2 * len(shared) > len(new)
+    if old == new or is_part:
+        return in_turn(old, new, olds, news)
     own = [singles[0] - n_new.keys(), singles[1] - n_old.keys()]
-    distinctive = _shared_beyond_chance(singles[0] & singles[1], min(map(len, own)), n_old, n_new)
+    distinctive = _shared_beyond_chance(shared, min(map(len, own)), n_old, n_new)
     # Shorter rows show no overlap that both files' longer ones deny.
     has_repeats = len(n_old) < len(old) or len(n_new) < len(new)
     needed = min(
         SENTENCE if has_repeats else 1, *(max(map(_size, some), default=0) for some in own)
     )
+    places = {look: at for at, look in enumerate(old)}
+    anchors = [(places[look], at) for at, look in enumerate(new) if look in (distinctive or shared)]
+    window = _window(old, new, anchors) if anchors else []
+    # It is the same file sorted anew, unless it has so few answers that counts agree by chance.
+    if n_old == n_new and not window and (len(n_old) > 4 or len(old) < 10):
+        return in_turn(old, new, olds, news)
+    has_sentence = any(_size(old[a]) >= SENTENCE for a, _ in window if old[a] in shared)
+    if not distinctive and _n_changes(old, window) >= (2 if has_sentence else FEWEST_CHANGES):
+        distinctive = shared  # Their order bears them out.
     if max(map(_size, distinctive), default=0) < needed:
         return []
     if is_copy:
@@ -57,17 +70,14 @@ def same_rows(
     if not distinctive:
         run = _common_run([old[at] for at in olds], [new[at] for at in news])
         return [(olds[a], news[b]) for a, b in run]
-    places = {look: at for at, look in enumerate(old)}
-    anchors = [(places[look], at) for at, look in enumerate(new) if look in distinctive]
-    pairs = window = _window(old, new, anchors)
-    if not window:
-        is_ordered = anchors == sorted(anchors) and len(anchors) > min(1, *map(len, own))
+    if not (pairs := window):
+        is_ordered = anchors == sorted(anchors) and len(anchors) > 1
         pairs = [*_stretch(old, new, anchors, own)] if is_ordered else anchors
     free = {*olds}, {*news}
     pairs = [(a, b) for a, b in pairs if a in free[0] and b in free[1]]
-    if window or all(own):
+    if window or not (n_old <= n_new or n_new <= n_old) or (len(anchors) < 3 and any(own)):
         return pairs
-    # One file has all the other's distinctive rows, so it is a sample of it or is sorted anew.
+    # One file has all the other's rows, so it is a sample of it or is sorted anew.
     return pairs + in_turn(old, new, *left_over(pairs, olds, news))
 
 
@@ -97,11 +107,12 @@ def _shared_beyond_chance(shared: set[Look], n_own: int, *counts: Counter[Look])
     the rows that only one has, in the file with fewer.
     """
     first, second = (Counter(_size(look) for look, n in some.items() if n > 1) for some in counts)
+    is_plain = len(shared) > first.total() + second.total()
     sure = {
         size: n
         for size, n in Counter(map(_size, shared)).items()
         if n > ABOVE_CHANCE * sqrt(first[size] * second[size])
-        if n > 2 or size >= SENTENCE or not (first and second)
+        if n >= FEWEST_SHARED[size] or not (first or second) or (n > 3 * n_own and is_plain)
     }
     is_most = sum(sure.values()) > n_own
     return {look for look in shared if is_most or _size(look) in sure}
@@ -143,8 +154,13 @@ def _common_run(old: Sequence[Look], new: Sequence[Look]) -> list[Pair]:
     at_start = _while_equal(old, new, (0, 0), 1)
     at_end = _while_equal(old, new, (len(old) - 1, len(new) - 1), -1)
     for run in (at_start, at_end):
-        n_changes = sum(old[a] != old[b] for (a, _), (b, _) in pairwise(run))
-        is_most = 2 * len(run) > len(old) and len(new) > len(old) and n_changes
-        if n_changes >= FEWEST_CHANGES or (is_most and (run is at_start or len(run) == len(old))):
+        is_most = 2 * len(run) > len(old) and len(new) > len(old)
+        goes_on = is_most and (run is at_start or len(run) == len(old))
+        fewest = min(FEWEST_CHANGES, len(run) // 4 + 1) if goes_on else 2 * FEWEST_CHANGES
+        if _n_changes(old, run) >= fewest:
             return run
     return []
+
+
+def _n_changes(old: Sequence[Look], run: list[Pair]) -> int:
+    return sum(old[a] != old[b] for (a, _), (b, _) in pairwise(run))

@@ -45,7 +45,50 @@ def test_oranges_header_names_the_class(read, types):
 
 
 def test_workers_are_known_under_headings_in_lower_case(read):
-    assert len(read("a.csv", (EXPORTS / "mturk.csv").read_text().lower()).rows) == 18
+    table = read("a.csv", (EXPORTS / "mturk.csv").read_text().lower())
+    assert (len(table.rows), table.layout.id_column) == (18, "hitid")
+
+
+@pytest.mark.parametrize("ids", [("Requester id", "Ticket ID"), ("Pubmed Id", "UT"), ("PM", "UT")])
+def test_the_rows_own_id_goes_before_one_that_it_refers_to(read, ids):
+    frame = pd.DataFrame({"text": LONG} | {name: range(12) for name in ids})
+    assert read("a.csv", frame.to_csv(index=False)).layout.id_column == ids[1]
+
+
+@pytest.mark.parametrize("who", ["Participant id", "PROLIFIC_PID", "worker_id"])
+def test_people_who_were_given_the_same_texts_vote(read, who):
+    rows = [f"r{k}{n},{k},{text},{k < 'c'}" for k in "abc" for n, text in enumerate(LONG)]
+    table = read("a.csv", "\n".join([f"id,{who},text,answer", *rows]))
+    assert [(row.text, row.label) for row in table.rows] == [(text, "True") for text in LONG]
+
+
+@pytest.mark.parametrize("has_ids", [False, True])
+def test_workers_who_each_wrote_a_short_answer_stay_apart(read, has_ids):
+    frame = pd.DataFrame({"text": ["Great", "Fine", "Bad"] * 8, "WorkerId": range(24), "label": 1})
+    assert len(read("a.csv", frame.to_csv(index=has_ids, index_label="id")).rows) == 24
+
+
+def test_the_only_other_column_of_a_labeled_file_is_its_label(read):
+    content = pd.DataFrame({"text": LONG, "gender": [*"fm"] * 6}).to_csv(index=False)
+    assert read("a.csv", content, is_labeled=True).rows[0].label == "f"
+
+
+def test_a_category_may_have_a_long_name(read):
+    schools = ["Some college but no degree", "Left before the last year"]
+    frame = pd.DataFrame({"school": schools * 15, "job": [*"abc"] * 10, "label": [*"uvwxy"] * 6})
+    assert read("a.csv", frame.to_csv(index=False)).layout.feature_columns == ("school", "job")
+
+
+def test_a_web_page_under_excels_ending_is_refused(read):
+    with pytest.raises(SemisupError, match="web page"):
+        read("a.xls", pd.DataFrame({"text": LONG}).to_html())
+
+
+@pytest.mark.parametrize(
+    "cell", ["set()", "frozenset()", "character(0)", "array([], dtype=object)"]
+)
+def test_an_empty_collection_says_that_none_applies(read, cell):
+    assert read("a.csv", f'text,label\nLate,"{cell}"', multi_label=True).rows[0].labels == ()
 
 
 def test_a_choice_with_a_comma_is_one_class(read):
@@ -99,6 +142,7 @@ def test_each_tools_several_classes_are_offered_and_read(name):
     [
         *["('a', 'b c')", "{'a', 'b c'}", 'c("a", "b c")', "[np.str_('a'), np.str_('b c')]"],
         *["(np.str_('a'), np.str_('b c'))", "1;#a;#2;#b c", ";#a;#b c;#"],
+        *["frozenset({'a', 'b c'})", "array(['a', 'b c'], dtype='<U3')", '{a,"b c"}'],
     ],
 )
 def test_a_collection_however_it_is_printed(read, cell):
@@ -124,7 +168,9 @@ def test_short_answers_that_coders_shared_out_stay_apart(read):
     assert len(read("a.csv", "\n".join(["id,text,coder,label", *rows])).rows) == len(texts)
 
 
-@pytest.mark.parametrize("heading", ["", "Unnamed: 0", "X", "...1"])
+@pytest.mark.parametrize(
+    "heading", ["", "Unnamed: 0", "X", "...1", "__index_level_0__", "rownames"]
+)
 @pytest.mark.parametrize("options", [{}, {"feature_columns": ("*",)}])
 def test_a_row_number_is_no_feature(read, heading, options):
     frame = pd.read_csv(EXPORTS / "pandas-index.csv", index_col=0).sample(50, random_state=0)
@@ -220,7 +266,9 @@ def test_dates_as_programs_write_them():
         assert read_dates(column, [row[column] for row in rows]) == expected, column
 
 
-@pytest.mark.parametrize("cell", ["1 day 12 hours ago", "3 months ago", "Q1 2024", "Jan 25"])
+@pytest.mark.parametrize(
+    "cell", ["1 day 12 hours ago", "3 months ago", "10 hours 12", "Q1 2024", "Jan 25"]
+)
 def test_what_names_no_month_of_a_year_is_no_date(cell):
     assert read_dates("date", [cell]) is None
 

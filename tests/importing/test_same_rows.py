@@ -6,8 +6,11 @@ from random import Random
 
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 
 from semisup_core import Project
+from semisup_core.cli import semisup
+from semisup_core.importing.overlap import Look, same_rows
 
 EXPORTS = Path(__file__).parents[1] / "files" / "exports"
 COMMON = ["Great"] * 6 + ["Fine", "Fine", "No comment", "Nothing to add, thank you"]
@@ -175,3 +178,50 @@ def test_a_class_beside_the_projects_own_with_a_full_stop_gets_a_note(project, a
     add("text,label\nnice room,Hotels\n", "labeled")
     add("text,label\nsoft bed,Hotels.\n", "labeled")
     assert '"Hotels" and "Hotels." differ' in " ".join(project.files()["notes"].iloc[-1])
+
+
+def test_unrelated_months_of_common_answers_share_no_row():
+    rng = Random(0)
+    answers = [*dict.fromkeys(COMMON), "Everything was fine and the staff were friendly", *WORDS]
+    answers += [f"{first} {second}" for first in WORDS[:6] for second in WORDS[3:]]
+    for _ in range(1500):
+        some, order = answers[: rng.choice([3, 5, 15, 57])], rng.choice([list, sorted])
+        old, new = (
+            order(Look(text, len(text)) for text in rng.choices(some, k=rng.randint(20, 60)))
+            for _ in range(2)
+        )
+        assert not same_rows(old, new, [*range(len(old))], [*range(len(new))], is_copy=False)
+
+
+def test_one_more_common_answer_is_one_more_row(project):
+    first = project.add(COMMON, "unlabeled")
+    assert {*project.add(["Great", "Fine"], "unlabeled")}.isdisjoint(first)
+
+
+def test_answers_with_their_own_ids_come_back_sorted_or_exported(project, add, tmp_path):
+    rng = Random(0)
+    texts = [sentence(rng) for _ in range(6)]
+    frame = pd.DataFrame({"text": texts * 3, "Participant id": [*"a" * 6, *"b" * 6, *"c" * 6]})
+    frame = frame.assign(label="x", id=[f"s{n}" for n in range(18)])
+    assert len(ids := {*add(frame, "labeled")}) == 6
+    assert {*add(frame[::-1])} == ids
+    project.export(tmp_path / "out.csv")
+    assert {*project.add(tmp_path / "out.csv", "labeled")} == ids
+
+
+def test_a_file_whose_id_is_now_another_column_is_not_doubled(add):
+    rng = Random(0)
+    frame = pd.DataFrame({"a": [*"uvwx"], "b": [*"klmn"], "text": [sentence(rng) for _ in "1234"]})
+    assert add(frame, id_column="a") == add(frame, id_column="b")
+
+
+@pytest.mark.parametrize("others", [["Wave", "Team"], ["Status"]])
+def test_a_labeled_file_with_no_plain_label_column_stops_the_command(project, tmp_path, others):
+    frame = pd.DataFrame({"text": WORDS} | dict.fromkeys(others, [*"ab"] * 5))
+    frame.to_csv(path := tmp_path / "a.csv", index=False)
+    command = ["add", str(project.path), f"--labeled={path}"]
+    result = CliRunner().invoke(semisup, command)
+    assert (result.exit_code, len(project.files())) == (1, 0)
+    assert "--label-column" in result.stderr
+    CliRunner().invoke(semisup, [*command, f"--label-column={others[0]}"])
+    assert len(project.labels()) == 10
