@@ -16,29 +16,15 @@ from semisup_core.records import KINDS
 
 MANIFEST = "manifest.json"
 
-DAMAGE = (
-    BadZipFile,
-    zlib.error,
-    EOFError,
-    ValueError,
-    LookupError,
-    TypeError,
-    AttributeError,
-    RuntimeError,
-    MemoryError,
-    OSError,
-)
+_OF_ZIP = (BadZipFile, zlib.error, EOFError, MemoryError, OSError, RuntimeError)
+DAMAGE = (*_OF_ZIP, ValueError, LookupError, TypeError, AttributeError)
 """What reading an archive raises when its bytes are not as they were written."""
 
 
 def write_archive(path: Path, header: dict[str, Any], root: Any, *, compress: bool) -> None:
     """Store `root`, a record or anything that a record's field may hold, under `header`."""
-    with (
-        replacing(path) as temporary,
-        ZipFile(
-            temporary, "w", ZIP_DEFLATED if compress else ZIP_STORED, compresslevel=1
-        ) as zipped,
-    ):
+    method = ZIP_DEFLATED if compress else ZIP_STORED
+    with replacing(path) as temporary, ZipFile(temporary, "w", method, compresslevel=1) as zipped:
         writer = _Writer(zipped)
         manifest = {**header, "root": writer.encode(root), "objects": writer.objects}
         zipped.writestr(MANIFEST, json.dumps(manifest))
@@ -107,9 +93,5 @@ class _Writer:
             matrix = value.tocsr()
             parts = self.encode((matrix.data, matrix.indices, matrix.indptr))
             return {"kind": "csr", "parts": parts, "shape": self.encode(matrix.shape)}
-        kind = self._kinds[type(value)]
-        fields = {
-            field.name: self.encode(getattr(value, field.name))
-            for field in dataclasses.fields(value)
-        }
-        return {"kind": kind, "fields": fields}
+        fields = {f.name: self.encode(getattr(value, f.name)) for f in dataclasses.fields(value)}
+        return {"kind": self._kinds[type(value)], "fields": fields}

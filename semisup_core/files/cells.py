@@ -33,9 +33,7 @@ def as_typed(value: Any) -> str:
         case str():
             # Half an emoji, as left by a program that cut a text short, can't be stored.
             return value if value.isascii() else _SURROGATE.sub("\ufffd", value)
-        case None:
-            return ""
-        case float() if math.isnan(value):
+        case None | float() if value is None or math.isnan(value):
             return ""
         case float() if value.is_integer():
             return str(int(value))

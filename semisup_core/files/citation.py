@@ -13,13 +13,8 @@ ABSTRACTS = ("abstract", "abstract_note", "notes_abstract", "ab")
 YEARS = ("year", "publication_year", "pub_year", "py", "date", "publication_date")
 JOURNALS = (
     *("journal_name", "journal", "secondary_title", "publication_name", "source_title"),
-    *(
-        "publication_title",
-        "journal_book",
-        "periodical_full",
-        "alternate_title3",
-        "alternate_title2",
-    ),
+    *("publication_title", "journal_book", "periodical_full"),
+    *("alternate_title3", "alternate_title2"),
 )
 AUTHORS = ("authors", "author", "first_authors", "author_full_names", "authors,_primary", "au")
 DOIS = ("doi", "lid", "aid")

@@ -5,16 +5,10 @@ from dataclasses import replace
 
 from semisup_core.documents import Inputs
 from semisup_core.errors import SemisupError
-from semisup_core.files import headings
+from semisup_core.files import feature_columns, headings
 from semisup_core.files.cells import NUMERIC
 from semisup_core.files.citation import ABSTRACTS, TITLES, plain_name
-from semisup_core.files.feature_columns import (
-    guess_features,
-    kind_of,
-    matching,
-    may_be_text,
-    places_of,
-)
+from semisup_core.files.feature_columns import kind_of, may_be_text, places_of
 from semisup_core.files.label_column import Values, guess_label, guess_label_group
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Findings, Layout, ReadOptions, Records
@@ -71,10 +65,8 @@ def choose_columns(
     if len(labels) == 1:
         labels = _with_its_repeats(labels[0], columns, findings)
     label = labels[0] if labels else None
-    is_ours = headings.is_our_multi_label_table(columns) and label in (
-        *headings.added_labels(columns),
-        *records.questions,
-    )
+    ours = (*headings.added_labels(columns), *records.questions)
+    is_ours = headings.is_our_multi_label_table(columns) and label in ours
 
     own = {*texts, *labels, id_}.difference(headings.added_columns(columns))
     tool_columns = tuple(column for column in columns if column in added and column not in own)
@@ -101,10 +93,9 @@ def _choose_inputs(
     columns, told, usual = list(values), options.text_columns, options.inputs
     sequence = options.sequence_column and find_column(name, options.sequence_column, columns)
     if sequence and sequence in taken:
-        raise SemisupError(
-            f"{listed([sequence])} has another part, so it can't be the sequence too."
-        )
-    features = matching(name, options.feature_columns or (), values, {*taken, sequence})
+        raise SemisupError(f'"{sequence}" has another part, so it can\'t be the sequence too.')
+    patterns = options.feature_columns or ()
+    features = feature_columns.matching(name, patterns, values, {*taken, sequence})
     asked = {*features, *filter(None, [sequence])}
     if usual:
         if not asked <= {*places_of(name, usual, columns).values()}:
@@ -118,7 +109,7 @@ def _choose_inputs(
         has_text = any(told) if told else bool(layout.text_columns or may_be_text(free))
         return Inputs(features, sequence or None, has_text)
     if options.feature_columns is None and not any(told or layout.text_columns):
-        features, sequence = guess_features(free)
+        features, sequence = feature_columns.guess_features(free)
     return Inputs(features, sequence or None, has_text=not (features or sequence))
 
 
@@ -161,15 +152,11 @@ def _note_guesses(
     ]
     if guessed and not (settled.text_columns and layout.label_column is None):
         findings.note(f"Took {', '.join(guessed)}.")
-    subjects = [column for column in others if class_key(column) in _SUBJECTS and others[column]]
-    if subjects and not options.text_columns and not options.usual_text_columns:
-        findings.note(
-            f'"{subjects[0]}" is not part of the text. Choose both columns to include it.'
-        )
+    subject = next((c for c in others if class_key(c) in _SUBJECTS and others[c]), None)
+    if subject and not options.text_columns and not options.usual_text_columns:
+        findings.note(f'"{subject}" is not part of the text. Choose both columns to include it.')
     if "id" in layout.tool_columns and layout.id_column is None:
-        findings.note(
-            '"id" looks like the tool\'s own numbering, so it is not the id (--id-column).'
-        )
+        findings.note('"id" looks like the tool\'s own numbering, so it is no id (--id-column).')
 
 
 def _usual_texts(columns: list[str], options: ReadOptions) -> tuple[str, ...]:
@@ -207,14 +194,9 @@ def guess_text(name: str, values: Values) -> str:
 
     def promise(column: str) -> tuple[bool, float]:
         words = headings.words_of(column)
-        cells = values[column]
-        weight = 1.0
-        if any(word in headings.TEXT + headings.TEXT_LIKE for word in words[-1:]):
-            weight = 4
-        if any(word in headings.LABEL + headings.ID for word in words):
-            weight = 0.1
-        prose = sum(map(_prose_length, set(cells)))
-        return " ".join(words) in headings.TEXT, weight * prose
+        weight: float = 4 if {*words[-1:]} & {*headings.TEXT, *headings.TEXT_LIKE} else 1
+        weight = 0.1 if {*words} & {*headings.LABEL, *headings.ID} else weight
+        return " ".join(words) in headings.TEXT, weight * sum(map(_prose_length, {*values[column]}))
 
     best = max(values, key=promise, default=None)
     if best is not None and (any(promise(best)) and not headings.names_label_or_id(best)):

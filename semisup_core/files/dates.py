@@ -50,9 +50,7 @@ def read_dates(
     days = [_TIME.sub(" ", cell).strip(" ,") if len(cell) <= _LONGEST else "?" for cell in cells]
     distinct = [*dict.fromkeys(days)]
     some = distinct[:: len(distinct) // _LOOKED_AT + 1]
-    if len(distinct) > _LOOKED_AT and 2 * sum(any(_readings(d, is_named)) for d in some) < len(
-        some
-    ):
+    if some != distinct and 2 * sum(any(_readings(day, is_named)) for day in some) < len(some):
         return None
     readings = {day: _readings(day, is_named) for day in distinct}
     n_dates = sum(any(readings[day]) for day in days)

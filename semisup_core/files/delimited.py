@@ -29,7 +29,6 @@ def find_separator(sample: str, suffix: str) -> str | None:
     """The separator of a table, or None if these are lines of prose or a single column."""
     if hint := _EXCEL_HINT.match(sample):
         return hint[1]
-    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_TEXT_CHARACTERS))
     scores = {mark: _evidence(sample, mark, suffix) for mark in SEPARATORS if mark in sample}
     best = max(scores, key=scores.__getitem__, default=None)
     return best if best and any(scores[best]) else None
@@ -86,7 +85,6 @@ def read_delimited(
             f'"{separator}" can\'t be a separator. Give one character, or one of '
             f"{', '.join(SEPARATORS.values())}."
         )
-    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_TEXT_CHARACTERS))
     dialect = _find_dialect(sample, separator or _NO_SEPARATOR)
     lines = _parse(text.file.name, text.lines(), dialect)
     if _EXCEL_HINT.match(sample):

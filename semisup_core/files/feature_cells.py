@@ -86,6 +86,5 @@ def document_of(text: str, cells: Mapping[str, str], inputs: Inputs, decimal_com
 
 def fits(cell: Cell, width: int) -> bool:
     """Return whether a cell is a gap, or has as many numbers as its column."""
-    return cell is None or width == (
-        len(cell) if isinstance(cell, list) else isinstance(cell, float)
-    )
+    n_numbers = len(cell) if isinstance(cell, list) else isinstance(cell, float)
+    return cell is None or n_numbers == width

@@ -74,12 +74,8 @@ def kind_of(cells: Sequence[str]) -> str:
 
 def may_be_text(values: Values) -> Values:
     """Return the columns that could be the text beside some features."""
-    return {
-        column: cells
-        for column, cells in values.items()
-        if not headings.names_label_or_id(column)
-        if headings.names_text(column) or kind_of(cells) == "text"
-    }
+    free = (column for column in values if not headings.names_label_or_id(column))
+    return {c: values[c] for c in free if headings.names_text(c) or kind_of(values[c]) == "text"}
 
 
 def guess_features(values: Values) -> tuple[tuple[str, ...], str | None]:
@@ -91,11 +87,8 @@ def guess_features(values: Values) -> tuple[tuple[str, ...], str | None]:
     n_numbers = len(of_kind.get("number", ()))
     is_series = any(kinds[run[0]] == "number" for run in runs_of(tuple(kinds)))
     # Beside a series, a column of single words is more likely its rows' names.
-    is_worded = any(
-        not is_series or any(" " in cell or not cell.isascii() for cell in values[column])
-        for column in of_kind.get("text", ())
-    )
-    if is_worded:
+    texts = (cell for column in of_kind.get("text", ()) for cell in values[column])
+    if any(not is_series or " " in cell or not cell.isascii() for cell in texts):
         return (), None
     if "sequence" in of_kind:
         return (), of_kind["sequence"][0]
@@ -121,13 +114,8 @@ def note_kinds(inputs: Inputs, values: Values, findings: Findings) -> None:
         groups["a sequence"] = [inputs.sequence]
     parts = (f"{listed(columns, most=3)} as {title}" for title, columns in groups.items())
     findings.note(f"Learns from {'; '.join(parts)} (--feature-columns, --sequence-column).")
-    strays = [
-        cell
-        for column, kind in kinds.items()
-        for cell in (values[column][:LOOKED_AT] if kind in titles else ())
-        if isinstance(read_cell(cell), str)
-    ]
-    if strays:
+    among = (cell for c in kinds if kinds[c] in titles for cell in values[c][:LOOKED_AT])
+    if strays := [cell for cell in among if isinstance(read_cell(cell), str)]:
         findings.note(f"Among numbers, {listed(dict.fromkeys(strays), most=3)} counts as missing.")
 
 

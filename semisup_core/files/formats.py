@@ -1,5 +1,6 @@
 """Telling a file's format, from its content first and its name second."""
 
+import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
@@ -7,6 +8,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 
+from semisup_core import limits
 from semisup_core.errors import SemisupError
 from semisup_core.files import delimited, other_workbooks, plain_text, references, structured
 from semisup_core.files.sources import File, TextFile, as_text, not_text
@@ -51,9 +53,8 @@ def _is_prose(file: File) -> bool:
     sample = file.head(10_000).decode("ascii", "ignore").replace("\0", "")
     if references.style_of(sample):
         return False
-    if file.in_folder and "/" in file.name:
-        return True
-    return not (plain_text.is_fasttext(sample) or delimited.has_header(sample))
+    is_filed = file.in_folder and "/" in file.name
+    return is_filed or not (plain_text.is_fasttext(sample) or delimited.has_header(sample))
 
 
 def _open(file: File, options: ReadOptions, findings: Findings, opened: ExitStack) -> Records:
@@ -84,6 +85,7 @@ def _without_code_fence(text: TextFile) -> TextFile:
 
 def _open_text(text: TextFile, options: ReadOptions, findings: Findings) -> Records:
     file, sample = text.file, text.read(SAMPLE_CHARACTERS)
+    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_TEXT_CHARACTERS))
     if options.text_per or not sample.strip():
         return plain_text.read_plain(text, options, findings)
     if options.separator is None:

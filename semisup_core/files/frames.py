@@ -36,14 +36,10 @@ def frame_of(columns: Sequence[str], rows: Mapping[int, Sequence[Any]], n_own: i
     cells_by_row = [[None if cell == "" else cell for cell in row] for row in rows.values()]
     frame = pd.DataFrame(cells_by_row, [*rows], [*map(str, columns)])
     for column in frame.columns[:n_own]:
-        cells = frame[column]
-        filled = cells.dropna()
+        filled = frame[column].dropna()
         numbers = pd.to_numeric(filled, errors="coerce")
         if len(filled) and numbers.notna().all() and (numbers.map(as_typed) == filled).all():
-            cells = (numbers if len(filled) == len(cells) else numbers.convert_dtypes()).reindex(
-                cells.index
-            )
-        frame[column] = cells
+            frame[column] = numbers if len(filled) == len(frame) else numbers.convert_dtypes()
     return frame
 
 

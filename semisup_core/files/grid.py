@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
-from statistics import median
+from itertools import chain, dropwhile, islice
+from statistics import median, mode
 from typing import TypeAlias
 
 from semisup_core import limits
@@ -37,14 +37,14 @@ def read_grid(
     filled = _without_empty_rows(lines, gaps)
     sample = list(islice(filled, SAMPLE_ROWS))
     rows = [cells for _, cells in sample]
-    check_width(name, max(map(_width, rows), default=0))
+    check_width(name, widest := max(map(_width, rows), default=0))
 
     at, height, classes = _header_in(rows, options)
     if at is not None and height > 1:
         del sample[at + 1 : at + height]
         findings.note(f"Made one header of {height} rows.")
     if at is None:
-        header = [""] * _usual_width(rows, layout)
+        header = [""] * (mode(map(len, rows)) if layout.separator and rows else widest)
         if len(header) > 1 and options.header is None:
             findings.note("The first row looks like data, so it was not taken as a header.")
     else:
@@ -108,12 +108,8 @@ def find_header(rows: Sequence[list[str]], options: ReadOptions) -> int | None:
     is_indexed = len(rows[0]) == 2 and not rows[0][0] and headings.is_known(rows[0][1])
     if is_indexed or headings.is_ours(rows[0]):
         return 0
-    named = [
-        *(options.text_columns or ()),
-        *options.label_columns,
-        options.label_column,
-        options.id_column,
-    ]
+    named = [*(options.text_columns or ()), *options.label_columns]
+    named += filter(None, [options.label_column, options.id_column])
     asked_for = {class_key(name) for name in named if name and not name.isdigit()}
     usual = median(map(_filled, rows[len(rows) // 2 :]))
     top = rows[:MOST_TITLE_ROWS]
@@ -130,11 +126,8 @@ def find_header(rows: Sequence[list[str]], options: ReadOptions) -> int | None:
         headed = all(len(cell.split()) <= 4 and not NUMERIC.fullmatch(cell) for cell in row)
         if known(row) and _filled(row) > usual / 2 and not _recurs(row, rows[at + 1 :]):
             under_titles = all(_filled(title) < max(2, _filled(row)) for title in rows[:at])
-            if (
-                under_titles
-                and (headed or _stands_out(row, rows[at + 1 :]))
-                and at <= first_full + 4
-            ):
+            is_near_top = under_titles and at <= first_full + 4
+            if is_near_top and (headed or _stands_out(row, rows[at + 1 :])):
                 return at
     if options.header or _stands_out(rows[first_full], rows[first_full + 1 :]):
         return first_full
@@ -158,9 +151,7 @@ def _stands_out(row: list[str], below: Sequence[list[str]]) -> bool:
         return False
     votes = 0
     for place, cell in enumerate(cell.strip() for cell in row):
-        values = [
-            value for others in below if place < len(others) and (value := others[place].strip())
-        ]
+        values = [value for one in below if (value := "".join(one[place : place + 1]).strip())]
         if not cell or not values:
             continue
         digits = [any(map(str.isdigit, value)) and " " not in value for value in values]
@@ -181,14 +172,12 @@ def _stands_out(row: list[str], below: Sequence[list[str]]) -> bool:
 def _without_empty_rows(lines: Iterable[Line], gaps: dict[int, int]) -> Iterator[Line]:
     """The other rows. `gaps` gets the number of empty ones before each, by its line."""
     waiting = 0
-    started = False
-    for line in lines:
+    for line in dropwhile(lambda line: not _filled(line[1]), lines):
         if not any(map(str.strip, line[1])):
-            waiting += started
+            waiting += 1
             continue
         if waiting:
-            gaps[line[0]] = waiting
-        waiting, started = 0, True
+            gaps[line[0]], waiting = waiting, 0
         yield line
 
 
@@ -198,12 +187,6 @@ def _filled(row: list[str]) -> int:
 
 def _width(row: list[str]) -> int:
     return next((end for end in range(len(row), 0, -1) if row[end - 1].strip()), 0)
-
-
-def _usual_width(rows: list[list[str]], layout: Layout) -> int:
-    if layout.separator and rows:
-        return Counter(map(len, rows)).most_common(1)[0][0]
-    return max(map(_width, rows), default=0)
 
 
 def _column_places(header: list[str], rows: list[list[str]], ragged: bool) -> dict[str, int]:
@@ -231,11 +214,10 @@ def _entries(
 ) -> Iterator[dict[str, str]]:
     width = max([len(header), *(place + 1 for place in places.values())])
     for number, cells in body:
-        if gap := gaps.pop(number, 0):
-            if len(places) == 1:  # With no other column, this is how a row lacks its text.
-                yield from ({} for _ in range(gap))
-            else:
-                findings.left_out["empty rows"] += gap
+        if len(places) == 1:  # With no other column, a gap is how a row lacks its text.
+            yield from ({} for _ in range(gaps.pop(number, 0)))
+        elif number in gaps:
+            findings.left_out["empty rows"] += gaps.pop(number)
         if len(cells) > width and _width(cells) > width:
             raise SemisupError(
                 f"In {name}, line {number:,} has {_width(cells)} cells, but the table has "

@@ -18,15 +18,10 @@ def orange_header(rows: Sequence[list[str]]) -> tuple[int, int, list[str]] | Non
         types = {cell.strip() for cell in top[1]} - {""}
         roles = [{*re.sub(r"\S+=\S*", "meta", cell).split()} for cell in top[2]]
         said = set[str]().union(*roles)
-        is_short = (
-            not at and types <= {*"cdst"} and said <= {*"cmiw", *_ORANGE_ROLES} and said != types
-        )
-        if is_short or (types & _ORANGE_TYPES and said & _ORANGE_ROLES):
-            return (
-                at,
-                3,
-                [name for name, role in zip(top[0], roles, strict=False) if role & {"class", "c"}],
-            )
+        is_short = types <= {*"cdst"} and said <= {*"cmiw", *_ORANGE_ROLES} and said != types
+        if (is_short and not at) or (types & _ORANGE_TYPES and said & _ORANGE_ROLES):
+            named = zip(top[0], roles, strict=False)
+            return at, 3, [name for name, role in named if role & {"class", "c"}]
         if types <= _ORANGE_TYPES and types != {"string"}:  # Its row of roles is empty.
             return at, 2, []
     return None
@@ -47,13 +42,10 @@ def joined_header(rows: Sequence[list[str]]) -> tuple[list[str], int] | None:
 
     # Qualtrics has codes above the questions as they were asked.
     questions = [below for above, below in pairs if _QUESTION_CODE.fullmatch(above)]
-    asked = (
-        bool(questions) and all(questions) and sum("?" in q for q in questions) > len(questions) / 2
-    )
+    asked = all(questions) and sum("?" in q for q in questions) > len(questions) / 2
     dated = any(NUMERIC.match(cell) for cell in rows[2])
-    if (dated and len(_QUALTRICS.intersection(map(str.lower, rows[0]))) > 1) or (
-        asked and "?" not in "".join(rows[2])
-    ):
+    is_qualtrics = dated and len(_QUALTRICS.intersection(map(str.lower, rows[0]))) > 1
+    if is_qualtrics or (asked and "?" not in "".join(rows[2])):
         return [below or above for above, below in pairs], 2
 
     # Otherwise a heading spans the columns to its right, or is merged with the cell below it.

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
-from itertools import takewhile
+from itertools import chain, count, takewhile
 
 from semisup_core.files.labels import class_key
 
@@ -51,15 +51,11 @@ VOTES = ("id", "text", "annotator", "label", "uncounted", "ruling")
 _OPTIONAL = re.compile(rf"(semisup_)?((reason|familiarity)(_\d+)?$|{PROBABILITY})")
 _KNOWN = {*TEXT, *TEXT_LIKE, *LABEL, *ID}
 
-_GUESS = re.compile(
-    r"\b(pred|preds|predict\w*|suggest\w*|guess\w*|confidence|score|prob|proba|probability"
-    r"|model|auto|pseudo)\b"
+_NEVER_LABEL = re.compile(
+    r"\b(pred|preds|predict\w*|suggest\w*|guess\w*|confidence|score|prob|proba|probability|model"
+    r"|auto|pseudo|annotat(or|ion id)|agreement|created|updated|users?|status|hash|date|time|split"
+    r"|label source|labeled by|lang|language)\b"
 )
-_BOOKKEEPING = re.compile(
-    r"\b(annotat(or|ion id)|agreement|created|updated|lead time|user|users|status|hash|date|time"
-    r"|split|label source|labeled by|lang|language)\b"
-)
-
 _ANNOTATOR = re.compile(r"(annotator|coder|rater|labell?er|worker)( ?id| ?name)?")
 PERSON = re.compile(r"(?i)participant|prolific|judge|reviewer|screener|contributor|user|ed.?by$")
 LINKED = re.compile(r"(?i)requester|submitter|assignee|customer|organi[sz]ation|group|pubmed")
@@ -95,8 +91,7 @@ def names_label(heading: str) -> bool:
 
 def is_never_label(heading: str) -> bool:
     """Whether a column holds a model's guess or a tool's bookkeeping."""
-    words = " ".join(words_of(heading))
-    return bool(_GUESS.search(words) or _BOOKKEEPING.search(words))
+    return bool(_NEVER_LABEL.search(" ".join(words_of(heading))))
 
 
 def is_metadata(heading: str) -> bool:
@@ -120,11 +115,8 @@ def names_annotator(heading: str) -> bool:
 def added_name(name: str, taken: Iterable[str]) -> str:
     """The name for a column that is added to the user's: `name`, unless they have one like it."""
     keys = {class_key(column) for column in taken}
-    candidate, number = name, 1
-    while class_key(candidate) in keys:
-        candidate = f"semisup_{name}" + (f"_{number}" if number > 1 else "")
-        number += 1
-    return candidate
+    names = chain([name, f"semisup_{name}"], (f"semisup_{name}_{number}" for number in count(2)))
+    return next(one for one in names if class_key(one) not in keys)
 
 
 def probability_names(classes: Iterable[str], taken: Sequence[str]) -> list[str]:

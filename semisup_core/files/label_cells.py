@@ -187,6 +187,4 @@ def with_merged_spellings(name: str, rows: list[Row], findings: Findings) -> lis
             unknown=tuple(merged.get(label, label) for label in row.unknown),
         )
 
-    if not merged:
-        return rows
-    return [respelled(row) if row.votes or row.names or row.unknown else row for row in rows]
+    return [respelled(r) if merged and (r.votes or r.names or r.unknown) else r for r in rows]

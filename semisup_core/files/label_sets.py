@@ -34,7 +34,8 @@ def read_sets(name: str, rows: list[Row], labels: LabelReader) -> tuple[Layout, 
     """Return the layout with the shape of its labels, and the rows with their answers read."""
     unread = [row for row in rows if isinstance(row, Unread)]
     layout, columns = labels.layout, labels.layout.label_columns
-    cells = [None if _holds_answers(row.given) else (*map(_cell, row.given),) for row in unread]
+    given = (row.given for row in unread)
+    cells = [None if one and isinstance(one[0], Answers) else (*map(_cell, one),) for one in given]
     seen = Counter(some for some in cells if some is not None)
     if columns and _are_indicators(seen, labels):
         layout, read = replace(layout, label_shape="indicators"), _indicators(name, seen, labels)
@@ -55,10 +56,6 @@ def read_sets(name: str, rows: list[Row], labels: LabelReader) -> tuple[Layout, 
     return layout, list(map(ballot, unread, cells))
 
 
-def _holds_answers(given: Sequence[Any]) -> bool:
-    return bool(given) and isinstance(given[0], Answers)
-
-
 def _cell(value: Any) -> Any:
     if (members := list_in(value)) is not None:
         return members
@@ -76,9 +73,7 @@ def _are_indicators(seen: Counter[Cells], labels: LabelReader) -> bool:
     first, *others = labels.layout.label_columns
     if labels.exact and first.startswith(("labels", "semisup_labels")):
         return ": " in first
-    columns = (
-        [as_typed(c) for c in cells if c != ""] for cells in zip(*seen.elements(), strict=True)
-    )
+    columns = ([as_typed(c) for c in one if c != ""] for one in zip(*seen.elements(), strict=True))
     # Columns under one heading name no classes.
     return bool(others) and others[0] != f"{first} (2)" and all(map(are_indicators, columns))
 

@@ -10,6 +10,8 @@ from semisup_core.files.labels import class_key
 from semisup_core.files.table import Layout
 from semisup_core.files.writing import Cell, Format, IndicatorHeading, ListHeading
 
+Names = Sequence[str]
+
 
 class LabelShape(Enum):
     """How a table spells the several classes of a row."""
@@ -29,7 +31,7 @@ class LabelShape(Enum):
         return LabelShape.list if kind.holds_lists and not stays else self
 
     def columns(
-        self, name: str, classes: Sequence[str], most: int, taken: Sequence[str] = ()
+        self, name: str, classes: Names, most: int, taken: Names = ()
     ) -> builtins.list[str]:
         """Return the headings of "label" or "predicted_label", beside the user's `taken` ones.
 
@@ -44,11 +46,7 @@ class LabelShape(Enum):
         return [stem, *(f"{stem} ({number})" for number in range(2, width + 1))]
 
     def cells(
-        self,
-        classes: Sequence[str],
-        most: int,
-        yes: Sequence[str] | None,
-        unknown: Sequence[str] = (),
+        self, classes: Names, most: int, yes: Names | None, unknown: Names = ()
     ) -> builtins.list[Cell]:
         """Return a row's cells under `columns`. A `yes` of None is a row with no answer."""
         if self is LabelShape.list:
@@ -66,11 +64,7 @@ def shape_of(layout: Layout) -> LabelShape:
     return LabelShape[layout.label_shape or "separated"]
 
 
-def _joined(names: Sequence[str]) -> str:
+def _joined(names: Names) -> str:
     """The names in one cell, or a JSON list of them where that cell would be misread."""
-    if any(
-        LABEL_SEPARATOR in name or name.startswith(("[", "{")) or class_key(name) == NONE_APPLIES
-        for name in names
-    ):
-        return as_typed([*names])
-    return LABEL_SEPARATOR.join(names) or NONE_APPLIES
+    are_odd = (LABEL_SEPARATOR in n or n[:1] in "[{" or class_key(n) == NONE_APPLIES for n in names)
+    return as_typed([*names]) if any(are_odd) else LABEL_SEPARATOR.join(names) or NONE_APPLIES

@@ -1,13 +1,10 @@
 """Reading a sheet of an .xls, .xlsb or .ods workbook."""
 
-from typing import Any
-
 from semisup_core.errors import SemisupError
-from semisup_core.files.cells import as_typed
 from semisup_core.files.grid import Line, read_grid
 from semisup_core.files.sources import File, not_text
 from semisup_core.files.table import Findings, Layout, ReadOptions, Records
-from semisup_core.files.workbook import choose_sheet, unmerge
+from semisup_core.files.workbook import as_shown, choose_sheet, unmerge
 
 SUFFIXES = {".xls", ".xlsb", ".ods"}
 
@@ -28,7 +25,7 @@ def read_workbook(file: File, options: ReadOptions, findings: Findings) -> Recor
 
     def lines(title: str, most: int | None = None) -> list[Line]:
         rows = sheets[title].to_python(skip_empty_area=False, nrows=most)
-        return [(number, [*map(_shown, row)]) for number, row in enumerate(rows, 1)]
+        return [(number, [*map(as_shown, row)]) for number, row in enumerate(rows, 1)]
 
     visible = calamine.SheetVisibleEnum.Visible
     shown = {sheet.name: sheet.visible == visible for sheet in book.sheets_metadata}
@@ -39,7 +36,3 @@ def read_workbook(file: File, options: ReadOptions, findings: Findings) -> Recor
     kind = "OpenDocument" if file.suffix == ".ods" else "Excel"
     layout = Layout(kind, sheet=title, sheets=tuple(sheets))
     return read_grid(file.name, found, layout, options, findings)
-
-
-def _shown(value: Any) -> str:
-    return str(value).upper() if isinstance(value, bool) else as_typed(value)

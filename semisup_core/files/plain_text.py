@@ -20,16 +20,13 @@ _FASTTEXT_LABEL = re.compile(r"(?<![^\s\"])__label__(\S+)(?:\s+,(?=\s))?\s*")
 def is_fasttext(sample: str) -> bool:
     lines = [line for line in sample.splitlines()[:200] if line.strip()]
     labeled = sum(bool(_FASTTEXT_LABEL.search(line)) for line in lines)
-    return labeled > len(lines) / 2 or any(
-        line.lstrip('"').startswith("__label__") for line in lines
-    )
+    return labeled > len(lines) / 2 or any(re.match('"*__label__', line) for line in lines)
 
 
 def read_fasttext(text: TextFile, sample: str, findings: Findings) -> Records:
     def entries() -> Iterator[dict[str, Any]]:
         lines = text.lines()
         if re.search('(?m)^"__label__', sample):  # doccano writes its lines as a CSV's one column.
-            csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_TEXT_CHARACTERS))
             lines = map(",".join, csv.reader(lines))
         first_words: dict[str, Counter[str]] = {}
         for line in filter(str.strip, lines):
@@ -73,7 +70,7 @@ def read_plain(text: TextFile, options: ReadOptions, findings: Findings) -> Reco
 def read_documents(files: Sequence[File], options: ReadOptions, findings: Findings) -> Records:
     """Read each file as one text. Where they lie in several folders, these are the classes."""
     folders = {PurePosixPath(file.name).parent for file in files}
-    by_class = len(folders) > 1
+    label = "folder" if len(folders) > 1 else None
     if options.text_per is None:
         findings.note("Read each text file as one text (--text-per changes this).")
 
@@ -89,15 +86,10 @@ def read_documents(files: Sequence[File], options: ReadOptions, findings: Findin
             if len(whole) > limits.MAX_TEXT_CHARACTERS:
                 raise too_long(file.name)
             entry = {"file": file.name, "text": whole}
-            if by_class:
-                # A file that lies beside the class folders is in no class.
-                folder = PurePosixPath(file.name).parent
-                entry["folder"] = "" if folder in above else folder.name
-            yield entry
+            folder = PurePosixPath(file.name).parent  # One above the class folders is no class.
+            yield entry | {"folder": "" if folder in above else folder.name} if label else entry
 
     top = min(folders, key=lambda folder: len(folder.parts))
     above = {top} if all(folder.is_relative_to(top) for folder in folders) else set()
-    layout = Layout(
-        "Text files", ("text",), "folder" if by_class else None, "file", text_per="file"
-    )
-    return Records(("file", "text", "folder")[: 2 + by_class], entries(), layout)
+    layout = Layout("Text files", ("text",), label, "file", text_per="file")
+    return Records(("file", "text", *filter(None, [label])), entries(), layout)

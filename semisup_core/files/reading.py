@@ -82,12 +82,7 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
             layouts.append(layout)
             used = part.labels.options
             files.append((part.name, rows))
-    if options.is_labeled and findings.could_be_label and not any(a.label_column for a in layouts):
-        raise SemisupError(
-            f"Say which column of {name} holds the labels (--label-column"
-            f"{', or --multi-label to read several together' if findings.several else ''}). "
-            f"It could be {listed(findings.could_be_label)}. If none does, add it as unlabeled."
-        )
+    _check_label(name, layouts, options, findings)
     multi_label = any(layout.multi_label for layout in layouts)
     count = SetCount(answers_in(files), findings) if multi_label else None
     by_text = not (used.id_column or is_ours([*columns]))
@@ -115,6 +110,15 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
     several = not multi_label and note_several(rows, layout.label_column or "", findings)
     found = rows, findings.sentences(), layout, findings.left_out, textless, classes
     return Table(name, tuple(columns), *found, several, findings.could_be_label, used)
+
+
+def _check_label(name: str, layouts: list[Layout], told: ReadOptions, findings: Findings) -> None:
+    if told.is_labeled and findings.could_be_label and not any(a.label_column for a in layouts):
+        flags = "--label-column" + ", or --multi-label to read several" * bool(findings.several)
+        raise SemisupError(
+            f"Say which column of {name} holds the labels ({flags}). It could be "
+            f"{listed(findings.could_be_label)}. If none does, add the file as unlabeled."
+        )
 
 
 def _classes_named(layouts: list[Layout], count: SetCount | None) -> tuple[str, ...]:
@@ -243,7 +247,5 @@ def _tidy(text: str) -> str:
 def _note_repeated_ids(rows: list[Row], findings: Findings) -> None:
     counts = Counter(row.id for row in rows if row.id)
     if repeated := [id_ for id_, count in counts.items() if count > 1]:
-        findings.note(
-            f"{counted(len(repeated), 'id')} repeated: {listed(repeated, most=3)}. "
-            "Every row was kept."
-        )
+        some = listed(repeated, most=3)
+        findings.note(f"{counted(len(repeated), 'id')} repeated: {some}. Every row was kept.")

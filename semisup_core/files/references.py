@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
@@ -18,24 +18,16 @@ AS_IT_CAME = "semisup_ris"
 """The cell with an RIS record's own lines. It is in no column."""
 _TAG = re.compile(r"([A-Z][A-Z\s0-9]{3})[-–—](\s|$)")
 _DECISION = re.compile(r"ASReview_(relevant|irrelevant)\b")
+_PUBMED = {"PMID": "pubmed_id", "AU": "authors", "FAU": "author_full_name", "AD": "author_address"}
+_PUBMED |= {"JT": "journal_name", "DP": "date", "LA": "language", "PT": "publication_type"}
+_PUBMED |= {"MH": "mesh_terms", "OT": "keywords"}
 
 
 class _PubMedParser(rispy.RisParser):  # type: ignore[misc]
     """PubMed's format is RIS with tags of up to four letters."""
 
     START_TAG = "PMID"
-    DEFAULT_MAPPING: Any = {  # noqa: RUF012
-        "PMID": "pubmed_id",
-        "AU": "authors",
-        "FAU": "author_full_name",
-        "AD": "author_address",
-        "JT": "journal_name",
-        "DP": "date",
-        "LA": "language",
-        "PT": "publication_type",
-        "MH": "mesh_terms",
-        "OT": "keywords",
-    }
+    DEFAULT_MAPPING: Any = _PUBMED
 
     def parse_line(self, line: str) -> tuple[str | None, str]:
         if line[4:5] == "-" and line[0].isupper():
@@ -53,8 +45,6 @@ class Style:
     titles: tuple[str, ...] = ()
     abstracts: tuple[str, ...] = ()
     id_column: str | None = None
-    wraps: re.Pattern[str] = field(default=re.compile(r"\s*\n +"))
-    """A line break inside a value."""
     then: str = r".*\n[A-Z][A-Z0-9]{1,3}[ -]"
     """What follows the opening."""
     read: Callable[[TextFile], Iterator[Entry]] | None = None
@@ -64,16 +54,7 @@ class Style:
 _STYLES = (
     Style("RIS", rispy.RisParser, "TY  - ", ("TI", "T1", "CT", "BT"), ("AB", "N2")),
     Style("PubMed", _PubMedParser, "PMID- ", ("TI", "BTI"), ("AB", "OAB"), "pubmed_id"),
-    # Here an indented line may also be the next item of a list.
-    Style(
-        "Web of Science",
-        rispy.WokParser,
-        r"PT [A-Z]\s*$",
-        ("TI",),
-        ("AB",),
-        "accession_number",
-        re.compile(r"\s*\n(?!.)"),
-    ),
+    Style("Web of Science", rispy.WokParser, r"PT [A-Z]\s*$", ("TI",), ("AB",), "accession_number"),
     Style("EndNote", None, r"%0\s", then=r".*\n%\S\s", read=bibliographies.endnote),
     Style("RefWorks", None, r"RT\s", then=r"(?s:.*)\n[AT]1\s", read=bibliographies.refworks),
     Style("BibTeX", None, r"\s*@", then=bibliographies.BIBTEX_ENTRY, read=bibliographies.bibtex),
@@ -102,13 +83,15 @@ def read_references(text: TextFile, style: Style, findings: Findings) -> Records
 def _entries(text: TextFile, style: Style, findings: Findings) -> Iterator[Entry]:
     """Parse one reference at a time, since rispy would drop one that lacks its end."""
     opening = re.compile(style.opening)
+    # In Web of Science, an indented line may be the next item of a list, and no wrapped value.
+    wraps = re.compile(r"\s*\n(?!.)" if style.parser is rispy.WokParser else r"\s*\n +")
     lines: list[str] = []
     for line in chain(map(_with_plain_tag, text.lines()), [None]):
         opens = line is None or opening.match(line + " ")
         if opens and lines:
             if style.name != "PubMed" and not any(re.match(r"ER\b", one) for one in lines):
                 findings.note("A reference lacks its last line, so the file may be cut short.")
-            entry = _entry(style.wraps.sub(" ", whole := "\n".join(lines)).split("\n"), style)
+            entry = _entry(wraps.sub(" ", whole := "\n".join(lines)).split("\n"), style)
             yield entry | {AS_IT_CAME: f"{whole}\nER  -"} if style.name == "RIS" else entry
             lines = []
         if line and (opens or lines):

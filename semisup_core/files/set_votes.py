@@ -32,9 +32,7 @@ class SetCount:
         self._n_tied = 0
         asked: dict[str, None] = {}
         for answer in answers:
-            if answer.about:
-                asked[answer.about] = None
-            asked |= dict.fromkeys(answer.denied or ())
+            asked |= dict.fromkeys(filter(None, [answer.about, *(answer.denied or ())]))
             for name in answer.classes:
                 self._names.setdefault(class_key(name), name)
         for name in asked:

@@ -6,7 +6,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -22,7 +22,7 @@ Source: TypeAlias = Path | Upload
 
 ENCODING_SAMPLE = 16 * limits.MEGABYTE
 _PROJECT_FILE = "project.sqlite"
-_SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini"}
+_HIDDEN = re.compile(r"(?i)(^|/)(\.(?!/)|~\$|(__macosx|thumbs\.db|desktop\.ini)(/|$))")
 
 
 class NotTextError(SemisupError):
@@ -132,9 +132,10 @@ def files_in(source: Source, opened: ExitStack) -> list[File]:
     elif (source / _PROJECT_FILE).is_file():
         raise _is_project(source.name)
     elif source.is_dir():
-        return _folder(source)
+        paths = {p.relative_to(source).as_posix(): p for p in source.rglob("*") if p.is_file()}
+        return [_on_disk(name, paths[name], in_folder=True) for name in _in_order([*paths])]
     else:
-        file = _file(source.name, partial(_open_bytes, source), source.stat().st_size)
+        file = _on_disk(source.name, source)
 
     if file.name == _PROJECT_FILE:
         raise _is_project(file.name)
@@ -167,36 +168,18 @@ def _is_project(name: str) -> SemisupError:
     )
 
 
-def _open_bytes(path: Path) -> IO[bytes]:
-    return path.open("rb")
-
-
 def _file(name: str, opener: Callable[[], IO[bytes]], size: int, in_folder: bool = False) -> File:
+    def gunzipped() -> IO[bytes]:
+        stream = gzip.GzipFile(fileobj=(packed := opener()), mode="rb")
+        stream.myfileobj = cast("io.FileIO", packed)  # So that it closes that too.
+        return cast("IO[bytes]", stream)
+
     file = File(name, opener, size, in_folder)
-    if file.head(2) == b"\x1f\x8b":
-        return File(name, lambda: cast("IO[bytes]", _Gunzipped(opener())), None, in_folder)
-    return file
+    return File(name, gunzipped, None, in_folder) if file.head(2) == b"\x1f\x8b" else file
 
 
-class _Gunzipped(gzip.GzipFile):
-    """A gzip reader that also closes the stream it reads from."""
-
-    def __init__(self, packed: IO[bytes]) -> None:
-        super().__init__(fileobj=packed, mode="rb")
-        self._packed = packed
-
-    def close(self) -> None:
-        super().close()
-        self._packed.close()
-
-
-def _folder(folder: Path) -> list[File]:
-    paths = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*")}
-    return [
-        _file(name, partial(_open_bytes, paths[name]), paths[name].stat().st_size, in_folder=True)
-        for name in _in_order(list(paths))
-        if paths[name].is_file()
-    ]
+def _on_disk(name: str, path: Path, in_folder: bool = False) -> File:
+    return _file(name, lambda: path.open("rb"), path.stat().st_size, in_folder)
 
 
 def _zip(name: str, archive: zipfile.ZipFile) -> list[File]:
@@ -213,26 +196,15 @@ def _zip(name: str, archive: zipfile.ZipFile) -> list[File]:
 
 def _entry_name(entry: zipfile.ZipInfo) -> str:
     name = entry.filename.replace("\\", "/")
-    try:
-        # macOS writes UTF-8 names without the flag that says so.
+    with suppress(UnicodeError):  # macOS writes UTF-8 names without the flag that says so.
         return name if entry.flag_bits & 0x800 else name.encode("cp437").decode()
-    except UnicodeError:
-        return name
+    return name
 
 
 def _in_order(paths: list[str]) -> list[str]:
     """The paths that aren't hidden, as a file browser lists them: 2.txt before 10.txt."""
-    return sorted(
-        (
-            path
-            for path in paths
-            if not any(
-                part.startswith((".", "~$")) or part.lower() in _SYSTEM_FILES
-                for part in PurePosixPath(path).parts
-            )
-        ),
-        key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(20), path),
-    )
+    shown = (path for path in paths if not _HIDDEN.search(path))
+    return sorted(shown, key=lambda path: re.sub(r"\d+", lambda digits: digits[0].zfill(20), path))
 
 
 @contextmanager

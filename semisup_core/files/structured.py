@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
+from itertools import chain
 from typing import Any
 
 from semisup_core import limits
@@ -66,15 +67,10 @@ def _parse(name: str, text: str, first_line: int) -> Any:
 
 
 def _check_depth(name: str, value: Any) -> None:
-    level = [value]
+    level = [value] if isinstance(value, dict | list) else []
     for _ in range(limits.MAX_JSON_DEPTH):
-        level = [
-            child
-            for parent in level
-            if isinstance(parent, dict | list)
-            for child in (parent.values() if isinstance(parent, dict) else parent)
-            if isinstance(child, dict | list)
-        ]
+        members = (one.values() if isinstance(one, dict) else one for one in level)
+        level = [child for child in chain.from_iterable(members) if isinstance(child, dict | list)]
     if level:
         raise _too_deep(name)
 

@@ -239,10 +239,8 @@ class Records:
 
     def by_tool(self, tool: str, tool_columns: Iterable[str]) -> "Records":
         """Return these records as the export of a tool, which added these columns."""
-        format_ = f"{tool} {self.layout.format}"
-        return replace(
-            self, layout=replace(self.layout, format=format_, tool_columns=tuple(tool_columns))
-        )
+        name, added = f"{tool} {self.layout.format}", tuple(tool_columns)
+        return replace(self, layout=replace(self.layout, format=name, tool_columns=added))
 
 
 def objects_in(value: Any) -> list[Entry]:

@@ -139,13 +139,10 @@ def _signed_by_file(files: Sequence[tuple[str, list[Row]]]) -> list[Row]:
     rows = [row for _, some in files for row in some]
     if len(files) < 2 or len({len(some) for _, some in files}) > 1:
         return rows
-    documents = (Counter((row.id, row.text) for row in some) for _, some in files)
-    first = next(documents)
-    if any(other != first for other in documents):
-        return rows
-    if any(isinstance(row, Ballot) and row.task != "" for row in rows):
-        return rows  # They name their own annotators and documents.
-    if not any(answer.classes for row in rows for answer in _answers_in(row)):
+    first, *others = (Counter((row.id, row.text) for row in some) for _, some in files)
+    is_signed = any(isinstance(row, Ballot) and row.task != "" for row in rows)
+    is_labeled = any(answer.classes for answer in answers_in(files))
+    if is_signed or not is_labeled or any(other != first for other in others):
         return rows
     names = [PurePosixPath(name).stem for name, _ in files]
     if len(set(names)) < len(names):
@@ -180,16 +177,15 @@ def _by_document(
     ids = [rows[at].id for at in voices if rows[at].id]
     said = [(rows[at].text, voice) for at, voice in voices.items()]
     apart = answered_apart(said) if by_text and len(set(ids)) == len(ids) else set()
-    is_survey = by_text and _speak_once(voices.values())
+    least = SHORTEST_TELLING if by_text and _speak_once(voices.values()) else 0
+    signed = {a for a in voices if _answers_in(rows[a])[0].annotator and len(rows[a].text) >= least}
     documents: dict[Hashable, list[int]] = {}
     times: Counter[Hashable] = Counter()
     for place, row in enumerate(rows):
         key: Hashable = place
         if isinstance(row, Ballot) and row.task:
             key = row.task, row.id, " ".join(row.text.split())
-        elif is_survey and not row.id and len(row.text) < SHORTEST_TELLING:
-            key = place
-        elif place in voices and (row.id or row.text in apart or _answers_in(row)[0].annotator):
+        elif place in voices and (row.id or row.text in apart or place in signed):
             id_ = None if row.text in apart else row.id
             # Two people may have written the same, so an annotator's second copy is another row.
             times[seen := (voices[place], id_, row.text)] += 1

@@ -130,16 +130,14 @@ def _lines(file: File, sheet: Any, errors: list[str]) -> Iterator[Line]:
 
 
 def _shown(cell: Any) -> str:
-    match cell.value:
-        case str(text):
-            return as_typed(unescape_from_workbook(text))
-        case bool(truth):
-            return str(truth).upper()
-        case int(number) if re.fullmatch("00+", cell.number_format or ""):
-            return str(number).zfill(len(cell.number_format))
-        case int(number) | float(number) if places := FIXED_DECIMALS.fullmatch(
-            cell.number_format or ""
-        ):
-            return f"{number:.{len(places[1])}f}"
-        case value:
-            return as_typed(value)
+    if isinstance(value := cell.value, str):
+        return as_typed(unescape_from_workbook(value))
+    form = cell.number_format or ""
+    if type(value) is int and re.fullmatch("00+", form):
+        return str(value).zfill(len(form))
+    places = FIXED_DECIMALS.fullmatch(form) if type(value) in (int, float) else None
+    return f"{value:.{len(places[1])}f}" if places else as_shown(value)
+
+
+def as_shown(value: Any) -> str:
+    return str(value).upper() if isinstance(value, bool) else as_typed(value)

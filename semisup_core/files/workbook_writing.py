@@ -49,9 +49,7 @@ def write_workbook(path: Path, columns: Sequence[str], rows: Iterable[Sequence[A
     for place, cells in enumerate(zip(*top, strict=True), 1):
         longest = max(len(str(cell or "")) for cell in cells)
         sheet.column_dimensions[get_column_letter(place)].width = min(80, longest + 3)
-        are_typed.append(
-            _holds_values([cell for cell in cells[1:] if cell and isinstance(cell, str)])
-        )
+        are_typed.append(_holds_values([c for c in cells[1:] if c and isinstance(c, str)]))
     try:
         for number, row in enumerate(chain(top, rows), 1):
             if number > EXCEL_ROWS:

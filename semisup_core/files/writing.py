@@ -19,6 +19,7 @@ from semisup_core.files.workbook_writing import write_workbook
 
 Cell: TypeAlias = str | float | list[str] | None
 Rows: TypeAlias = Iterable[Sequence[Cell]]
+Objects: TypeAlias = Callable[[Sequence[str], Rows], Iterable[dict[str, Any]]]
 
 CONFIDENCE_DIGITS = 6
 GUARD = (
@@ -88,26 +89,19 @@ def _delimited(
     return Format(title, suffix, write, guarded)
 
 
-def _json_lines(path: Path, columns: Sequence[str], rows: Rows) -> None:
-    with path.open("w", encoding="utf-8", newline="") as stream:
-        for row in rows:
-            stream.write(_json(dict(zip(columns, row, strict=True))) + "\n")
+def _json_format(title: str, suffix: str, objects_of: Objects, is_array: bool = True) -> Format:
+    def write(path: Path, columns: Sequence[str], rows: Rows) -> None:
+        with path.open("w", encoding="utf-8", newline="") as stream:
+            lines = map(_json, objects_of(columns, rows))
+            items = (f"{',' * bool(at)}\n{line}" for at, line in enumerate(lines))
+            whole = chain("[", items, ["\n]\n"]) if is_array else (f"{one}\n" for one in lines)
+            stream.writelines(whole)
+
+    return Format(title, suffix, write, needs_text=objects_of is tasks_of, holds_lists=True)
 
 
-def _label_studio(path: Path, columns: Sequence[str], rows: Rows) -> None:
-    _write_array(path, tasks_of(columns, rows))
-
-
-def _json_array(path: Path, columns: Sequence[str], rows: Rows) -> None:
-    _write_array(path, (dict(zip(columns, row, strict=True)) for row in rows))
-
-
-def _write_array(path: Path, objects: Iterable[dict[str, Any]]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as stream:
-        stream.write("[")
-        for number, one in enumerate(objects):
-            stream.write((",\n" if number else "\n") + _json(one))
-        stream.write("\n]\n")
+def _objects(columns: Sequence[str], rows: Rows) -> Iterable[dict[str, Any]]:
+    return (dict(zip(columns, row, strict=True)) for row in rows)
 
 
 def _json(value: dict[str, Any]) -> str:
@@ -139,12 +133,10 @@ FORMATS = (
     _delimited("CSV, gzipped", ".csv.gz"),
     _delimited("TSV", ".tsv", "\t"),
     Format("Excel", ".xlsx", write_workbook),
-    Format("JSON Lines", ".jsonl", _json_lines, holds_lists=True),
+    _json_format("JSON Lines", ".jsonl", _objects, is_array=False),
     PARQUET,
-    Format(
-        "Label Studio JSON", ".label-studio.json", _label_studio, needs_text=True, holds_lists=True
-    ),
-    Format("JSON", ".json", _json_array, holds_lists=True),
+    _json_format("Label Studio JSON", ".label-studio.json", tasks_of),
+    _json_format("JSON", ".json", _objects),
 )
 
 CSV_FOR_SPREADSHEETS = _delimited("CSV", ".csv", encoding="utf-8-sig")

@@ -111,7 +111,7 @@ def _shared_beyond_chance(shared: set[Look], n_own: int, *counts: Counter[Look])
     sure = {
         size: n
         for size, n in Counter(map(_size, shared)).items()
-        if n > ABOVE_CHANCE * sqrt(first[size] * second[size])
+        if n > ABOVE_CHANCE * sqrt(max(first[size] * second[size], (first + second)[size]))
         if n >= FEWEST_SHARED[size] or not (first or second) or (n > 3 * n_own and is_plain)
     }
     is_most = sum(sure.values()) > n_own

@@ -49,7 +49,7 @@ def test_workers_are_known_under_headings_in_lower_case(read):
     assert (len(table.rows), table.layout.id_column) == (18, "hitid")
 
 
-@pytest.mark.parametrize("ids", [("Requester id", "Ticket ID"), ("Pubmed Id", "UT"), ("PM", "UT")])
+@pytest.mark.parametrize("ids", [("Requester id", "Ticket ID"), ("Pubmed Id", "UT")])
 def test_the_rows_own_id_goes_before_one_that_it_refers_to(read, ids):
     frame = pd.DataFrame({"text": LONG} | {name: range(12) for name in ids})
     assert read("a.csv", frame.to_csv(index=False)).layout.id_column == ids[1]

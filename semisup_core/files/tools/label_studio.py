@@ -22,9 +22,8 @@ def tasks_of(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[
     """Yield a task for each row, to show with <Text name="text"> and <Choices name="label">."""
     is_labeled = headings.is_our_labeled_table(columns)
     label = _exported(columns) if is_labeled else None
-    text, predicted, confidence = (
-        headings.last_added(name, columns) for name in ("text", *headings.PREDICTED)
-    )
+    text = headings.last_added("text", columns)
+    predicted, confidence = (headings.last_added(name, columns) for name in headings.PREDICTED)
     # A flat export would write over columns of these names.
     taken = {"id", "label", "text", *_BOOKKEEPING}
     names = ["text" if c == text else _SHELTER + c if c in taken else c for c in columns]
@@ -40,13 +39,10 @@ def tasks_of(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[
         guess = {"model_version": "semisup", "score": cells.get(confidence)}
         answered = {column for column, cell in cells.items() if cell not in (None, "")}
         shown = {"id": cells["id"]} if "id" in cells else {}
-        yield {
-            "data": shown | dict(zip(names, row, strict=True)),
-            "annotations": [{"result": choice(cells[label])}] if label in answered else [],
-            "predictions": (
-                [guess | {"result": choice(cells[predicted])}] if predicted in answered else []
-            ),
-        }
+        given = [{"result": choice(cells[label])}] if label in answered else []
+        guessed = [guess | {"result": choice(cells[predicted])}] if predicted in answered else []
+        data = shown | dict(zip(names, row, strict=True))
+        yield {"data": data, "annotations": given, "predictions": guessed}
 
 
 def _exported(columns: Sequence[str]) -> str | None:
@@ -56,11 +52,9 @@ def _exported(columns: Sequence[str]) -> str | None:
 
 def is_task(item: Any) -> bool:
     """Return whether a JSON value is one of Label Studio's tasks."""
-    return (
-        isinstance(item, dict)
-        and isinstance(item.get("data"), dict)
-        and (len(item) == 1 or bool({"annotations", "completions", "predictions"} & item.keys()))
-    )
+    if not (isinstance(item, dict) and isinstance(item.get("data"), dict)):
+        return False
+    return len(item) == 1 or bool({"annotations", "completions", "predictions"} & item.keys())
 
 
 def questions_in(tasks: Iterable[Any]) -> dict[str, tuple[int, ...]]:
@@ -214,11 +208,5 @@ def _evidence(
         return None
     n_annotated = sum(bool(as_typed(entry.get("annotation_id"))) for entry in sample)
     is_usual = len(cells) > n_annotated / 2
-    n_classes = len(set(cells))
-    return (
-        is_usual,
-        is_sure * len(cells),
-        is_last,
-        column in _TEMPLATE_QUESTIONS,
-        n_classes if n_classes <= 0.7 * len(cells) else 0,
-    )
+    n_classes = len({*cells}) if len({*cells}) <= 0.7 * len(cells) else 0
+    return is_usual, is_sure * len(cells), is_last, column in _TEMPLATE_QUESTIONS, n_classes
