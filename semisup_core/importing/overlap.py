@@ -17,7 +17,7 @@ LENGTHS = (SHORTEST_TELLING, 2 * SHORTEST_TELLING, 4 * SHORTEST_TELLING)
 """The borders between the sizes of rows, which repeat at very different rates."""
 SENTENCE = 2
 """The size from which one or two rows in both files are no accident."""
-FEWEST_SHARED = (12, 4, 2, 1)
+FEWEST_SHARED = (24, 12, 2, 1)
 """For each size, how many shared rows show an overlap of files in which some answers repeat."""
 ABOVE_CHANCE = 3
 FEWEST_CHANGES = 8
@@ -107,12 +107,12 @@ def _shared_beyond_chance(shared: set[Look], n_own: int, *counts: Counter[Look])
     the rows that only one has, in the file with fewer.
     """
     first, second = (Counter(_size(look) for look, n in some.items() if n > 1) for some in counts)
-    is_plain = len(shared) > first.total() + second.total()
+    is_plain = len(shared) > 2 * (first + second).total()
     sure = {
         size: n
         for size, n in Counter(map(_size, shared)).items()
-        if n > ABOVE_CHANCE * sqrt(max(first[size] * second[size], (first + second)[size]))
-        if n >= FEWEST_SHARED[size] or not (first or second) or (n > 3 * n_own and is_plain)
+        if n > ABOVE_CHANCE * sqrt(first[size] * second[size])
+        if n >= FEWEST_SHARED[size] or not (first or second) or (n > 4 * n_own and is_plain)
     }
     is_most = sum(sure.values()) > n_own
     return {look for look in shared if is_most or _size(look) in sure}
