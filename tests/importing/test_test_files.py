@@ -23,5 +23,5 @@ def test_a_blank_set_of_classes_in_a_test_file_is_no_evidence(tmp_path, tickets)
         outputs.append(CliRunner().invoke(semisup, ["simulate", str(path), *flags]))
     assert estimates[0] == estimates[1]
     assert estimates[0].n == 10
-    assert '"n": 10' in outputs[0].stdout
+    assert '"n": 7' in outputs[0].stdout  # The three that were taught are not scored.
     assert "not scored: 20" in outputs[0].stderr
