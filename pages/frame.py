@@ -1,17 +1,16 @@
-"""Navigation, and what every screen shares."""
+"""Navigation, and the line above every screen: the project, and its work in the background."""
 
 from contextlib import suppress
 
 import streamlit as st
 
-from pages.common.activity import show_activity, show_annotator
-from pages.common.components import component
-from pages.common.messages import reporting_errors
-from pages.common.outbox import show_courier
-from pages.common.session import SCREENS, current_project, member, team
+from pages.common.components import component, show_courier
+from pages.common.messages import plain, reporting_errors
+from pages.common.session import SCREENS, current_project, library, member, open_project, team
 from semisup_core.errors import SemisupError
 from semisup_core.locations import APP_FOLDER
-from semisup_core.project import Live
+from semisup_core.runtime.background import Status
+from semisup_core.runtime.live import Live
 
 _watch_for_signing_out = component("signed_out", APP_FOLDER / "pages" / "common" / "signed_out.js")
 
@@ -38,9 +37,9 @@ def show_app() -> None:
             if screen.title != "Label":
                 show_courier()
             if not is_owner:
-                show_annotator(project)
+                _show_annotator(project)
             elif project:
-                show_activity(project, named=screen.title != "Data")  # Its title is the name.
+                _show_activity(project, named=screen.title != "Data")  # Its title is the name.
         screen.run()
 
 
@@ -48,3 +47,39 @@ def _has_annotators(project: Live | None) -> bool:
     with suppress(SemisupError):
         return bool(team() or (project and len(project.state().log.annotators) > 1))
     return False
+
+
+@st.fragment(run_every=1)
+def _show_activity(project: Live, *, named: bool) -> None:
+    with reporting_errors():
+        project.space()  # Asking starts it, so that it is ready by the time a screen needs it.
+        line = st.container(horizontal=True, vertical_alignment="center", height=42, border=False)
+        name = project.settings().name
+        line.caption(f":material/folder_open: {plain(name)}" if named else "", width="stretch")
+        for job, status in project.started().items():
+            if status.behind and status.step != Status().step:
+                line.progress(min(status.done, 1.0), plain(status.step), width=300)
+                line.button(
+                    "Cancel",
+                    key=f"cancel-{job}",
+                    type="tertiary",
+                    on_click=project.cancel,
+                    args=(job,),
+                )
+            elif failure := project.failure(job):
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    st.warning(plain(failure), icon=":material/warning:")
+                    st.button("Start again", f"retry-{job}", on_click=project.retry, args=(job,))
+
+
+def _show_annotator(project: Live | None) -> None:
+    """Say who is labeling, and let them go to another of their projects."""
+    line = st.container(horizontal=True, vertical_alignment="center", height=42, border=False)
+    title = f":material/folder_open: {plain(project.settings().name)} · " if project else ""
+    line.caption(f"{title}:material/person: {plain(member().name)}", width="stretch")
+    if others := [n for n in library().names() if not project or n != project.folder.name]:
+        with line.popover("Open another", type="tertiary"):
+            for name in others:
+                if st.button(plain(library().title(name)), f"open-{name}", type="tertiary"):
+                    open_project(name)
+                    st.rerun()

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 
 from semisup_core import Project, load_model
 from semisup_core.cli import semisup
-from semisup_core.labeling import goal_of
+from semisup_core.labeling.finding.goal import goal_of
 from semisup_core.project.members import OWNER
 from semisup_core.project.team import Team
 from semisup_core.runtime.workspace import Workspace

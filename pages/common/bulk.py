@@ -4,12 +4,13 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from pages.common.outbox import SAVED_IN_BULK
+from pages.common.components import SAVED_IN_BULK
 from pages.common.picker import pick_class
 from pages.common.session import member
 from semisup_core.arrays import Ints
-from semisup_core.labeling import plan_bulk
-from semisup_core.project import Live, State
+from semisup_core.labeling.bulk import plan_bulk
+from semisup_core.runtime.live import Live
+from semisup_core.store.state import State
 from semisup_core.wording import counted
 
 

@@ -4,8 +4,9 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands, member
-from semisup_core.labeling import Change, recent_changes
-from semisup_core.project import Live
+from semisup_core.labeling.changes import Change
+from semisup_core.project.screens import LabelScreen
+from semisup_core.runtime.live import Live
 
 PAGE_SIZE = 10
 
@@ -14,9 +15,7 @@ def show_changes(project: Live, *, of_classes: bool = False) -> None:
     """Draw the newest change with its Undo, and a menu of the earlier ones."""
     key = f"earlier-{of_classes}"
     n = st.session_state.get(f"{key}-n", PAGE_SIZE) if st.session_state.get(key) else 1
-    changes, total = recent_changes(
-        project.workspace, of_classes=of_classes, n=n + 1, annotator=member().name
-    )
+    changes, total = LabelScreen(project).changes(member().name, n + 1, of_classes=of_classes)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False, key="changes"):
         if changes:
             _show_change(project, changes[0])

@@ -6,16 +6,12 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands, member
+from semisup_core.assessment.groups import Groups
 from semisup_core.errors import SemisupError
-from semisup_core.project import (
-    NO_FILTER,
-    AmbiguousDatesError,
-    Filter,
-    Groups,
-    Live,
-    groups_by,
-    side_columns,
-)
+from semisup_core.files.dates import AmbiguousDatesError
+from semisup_core.labeling.filters import NO_FILTER, Filter
+from semisup_core.project.screens import SideColumns
+from semisup_core.runtime.live import Live
 
 FILTER = "column_filter"
 MOST_OFFERED = 2000
@@ -25,9 +21,8 @@ def groups_or_question(
     project: Live, column: str, key: str, per: str | None = None
 ) -> Groups | None:
     """Return a column's groups. If its dates can be read two ways, ask, and keep the answer."""
-    workspace = project.workspace
     try:
-        return groups_by(workspace, workspace.state().corpus, column, per)
+        return SideColumns(project).groups(column, per)
     except AmbiguousDatesError as question:
         st.markdown(f"In **{plain(column)}**, which day is **{plain(question.cell)}**?")
         if not member().is_owner:
@@ -53,7 +48,7 @@ def current_filter(project: Live) -> Filter:
     """Return the tab's filter, which holds on every screen until its values are gone."""
     chosen: Filter = st.session_state.get(FILTER, NO_FILTER)
     try:
-        chosen.rows(project.workspace, project.workspace.state().corpus)
+        SideColumns(project).passing(chosen, project.state().corpus)
     except SemisupError:
         chosen = st.session_state[FILTER] = NO_FILTER
     return chosen
@@ -66,7 +61,7 @@ def clear_filter() -> None:
 def choose_filter(project: Live, *, for_cards: bool = False, filters: bool = True) -> Filter:
     """Offer the filter, and the card's columns, in a project that has columns to choose from."""
     for_cards &= member().is_owner
-    if not (columns := side_columns(project.workspace)) or not (for_cards or filters):
+    if not (columns := SideColumns(project).names()) or not (for_cards or filters):
         return NO_FILTER
     chosen = current_filter(project) if filters else NO_FILTER
     menu = st.popover(  # Any change to its look would close it, so a caption tells of the filter.
@@ -94,7 +89,7 @@ def _choose_card_columns(project: Live, columns: Sequence[str]) -> None:
         with reporting_errors():
             commands(project).show_on_card(st.session_state["card_columns"])
 
-    shown = [each for each in project.workspace.settings().on_card if each in columns]
+    shown = [each for each in project.settings().on_card if each in columns]
     st.multiselect(
         "Show on the card",
         columns,

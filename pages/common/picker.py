@@ -3,15 +3,16 @@
 from pathlib import Path
 from typing import Any
 
-from pages.common.components import component
-from pages.common.outbox import OUTBOX_SCRIPTS
+from pages.common.components import OUTBOX_SCRIPT, component
 from pages.common.session import member
-from semisup_core.project import NONE_APPLIES, Live, State, class_choices
+from semisup_core.project.desk import class_choices
+from semisup_core.runtime.live import Live
+from semisup_core.store.state import NONE_APPLIES, State
 
 FINDER_FILES = Path(__file__).with_name("finder.js"), Path(__file__).with_name("finder.css")
 
 _FILES = (Path(__file__).with_suffix(suffix) for suffix in (".html", ".css", ".js"))
-_picker = component("picker", *OUTBOX_SCRIPTS, *FINDER_FILES, *_FILES)
+_picker = component("picker", OUTBOX_SCRIPT, *FINDER_FILES, *_FILES)
 
 
 def pick_class(
@@ -31,7 +32,7 @@ def pick_class(
     document at `position`.
     """
     data = {
-        "action": action | {"project": project.workspace.folder.name, "project_uid": project.uid},
+        "action": action | {"project": project.folder.name, "project_uid": project.uid},
         "by": member().name,
         "classes": class_choices(state),
         "may_create": member().is_owner,

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.common.session import CLASS_IN_VIEW
-from semisup_core.project import Live
+from semisup_core.runtime.live import Live
 
 
 def one_class_at_a_time(project: Live) -> Live:

@@ -8,7 +8,11 @@ import streamlit as st
 
 from semisup_core.errors import SemisupError
 from semisup_core.locations import TEAM_VARIABLE, projects_folder
-from semisup_core.project import OWNER, Commands, Library, Live, Member, Team, library_at
+from semisup_core.project.commands import Commands
+from semisup_core.project.library import Library, library_at
+from semisup_core.project.members import OWNER, Member
+from semisup_core.project.team import Team
+from semisup_core.runtime.live import Live
 
 MEMBER = "member"
 PROJECT = "project"
@@ -98,7 +102,7 @@ def project_with_texts() -> Live:
     if not (member().is_owner or (project and project.state().corpus.examples)):
         st.info("There is nothing for you to label yet.", icon=":material/info:")
         st.stop()
-    if project is None or not project.workspace.state().corpus.examples:
+    if project is None or not project.state().corpus.examples:
         st.info(
             "This project has no texts yet." if project else "No project is open yet.",
             icon=":material/info:",

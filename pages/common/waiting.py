@@ -1,15 +1,18 @@
-"""Drawing a result that is worked out in the background."""
+"""Drawing results that are worked out in the background."""
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
+from dataclasses import replace
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import link_to, team
-from semisup_core.errors import SemisupError
-from semisup_core.project import Live, State, Status, TooFewLabelsError
+from semisup_core.errors import SemisupError, TooFewLabelsError
+from semisup_core.runtime.background import Status
+from semisup_core.runtime.live import Live
+from semisup_core.store.state import State
 
 T = TypeVar("T")
 
@@ -62,8 +65,37 @@ def follow_changes(project: Live, drawn: State) -> None:
         if next(is_first, False):
             return
         with suppress(SemisupError):  # The line above every screen says what is wrong.
-            if project.workspace.state() is not drawn.whole:
+            if project.state().whole is not drawn.whole:
                 st.rerun()
 
     with st.container(key="unseen"):
         watch()
+
+
+class Pieces:
+    """Many results, followed with one timer and one line of status, which is the first one's."""
+
+    def __init__(self) -> None:
+        self._asks: list[Callable[[], Status[Any]]] = []
+        self._drawn: list[Status[Any]] = []
+
+    def add(self, ask: Callable[[], Status[T]]) -> Status[T]:
+        self._asks.append(ask)
+        self._drawn.append(status := ask())
+        return status
+
+    def follow(self) -> None:
+        """Run the screen again as soon as any piece is newer than what was drawn."""
+        first = iter([self._summary(self._drawn)])
+        follow(lambda: next(first, None) or self._summary([ask() for ask in self._asks]))
+
+    def _summary(self, statuses: list[Status[Any]]) -> Status[Any]:
+        changed = any(
+            new.value is not old.value or str(new.error) != str(old.error)
+            for new, old in zip(statuses, self._drawn, strict=True)
+        )
+        return replace(
+            statuses[0],
+            value=statuses if changed else statuses[0].value,
+            behind=any(status.behind for status in statuses),
+        )

@@ -6,8 +6,10 @@ import streamlit as st
 
 from pages.common.session import go_to_explain
 from pages.compare.figures import confusion_figure, draw
-from semisup_core.assessment import Confusion, Interval, Score, Tally
-from semisup_core.documents import shown as as_shown
+from semisup_core.assessment.comparison import Score
+from semisup_core.assessment.statistics.confusion import Confusion, Interval
+from semisup_core.assessment.statistics.f1 import Tally
+from semisup_core.documents import shown
 from semisup_core.wording import counted
 
 CELL = "compare_cell"
@@ -81,7 +83,7 @@ def _show_documents(texts: list[str], cell: str, method: str, class_id: int | No
     with st.container(height=430 if len(distinct) > 6 else "content", border=False):
         for text in distinct[:n_shown]:
             line = st.container(horizontal=True, vertical_alignment="center", wrap=False)
-            words = as_shown(text)
+            words = shown(text)
             line.text(
                 words[:MOST_CHARACTERS] + "…" * (len(words) > MOST_CHARACTERS), width="stretch"
             )

@@ -5,13 +5,13 @@ from collections.abc import Callable
 import plotly.graph_objects as go
 import streamlit as st
 
+from pages.common.choices import choose_precision
 from pages.common.messages import plain, reporting_errors
-from pages.common.precision import choose_precision
 from pages.common.session import commands, link_to
 from pages.compare.figures import draw
-from semisup_core.assessment import Automation, Bin
+from semisup_core.assessment.reliability import Automation, Bin
 from semisup_core.palette import COLOURS, NO_CLASS
-from semisup_core.project import Live
+from semisup_core.runtime.live import Live
 from semisup_core.wording import counted
 
 MOST_QUEUED = 500

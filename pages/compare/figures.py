@@ -10,17 +10,13 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from semisup_core.assessment import (
-    DAYS,
-    PERIODS,
-    Confusion,
-    Estimate,
-    GroupShare,
-    GroupShares,
-    Share,
-)
+from semisup_core.assessment.group_shares import GroupShare, GroupShares
+from semisup_core.assessment.groups import DAYS, PERIODS
+from semisup_core.assessment.shares import Share
+from semisup_core.assessment.statistics.confusion import Confusion
+from semisup_core.assessment.statistics.estimate import Estimate
+from semisup_core.methods.table import METHODS
 from semisup_core.palette import COLOURS, class_colour
-from semisup_core.project import METHODS
 
 LONGEST_NAME = 28
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x", "star", "triangle-down")

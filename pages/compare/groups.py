@@ -7,8 +7,11 @@ from pages.common.columns import groups_or_question, read_dates_so
 from pages.common.messages import plain
 from pages.common.session import link_to
 from pages.compare.figures import draw, groups_figure, periods_figure, show_percentages
-from semisup_core.assessment import PERIODS, Groups, GroupShares
-from semisup_core.project import Live, Status, side_columns
+from semisup_core.assessment.group_shares import GroupShares
+from semisup_core.assessment.groups import PERIODS, Groups
+from semisup_core.project.screens import SideColumns
+from semisup_core.runtime.background import Status
+from semisup_core.runtime.live import Live
 
 ALL_ROWS = "All rows together"
 USUAL_CLASSES, MOST_CLASSES, MOST_GROUPS = 4, 8, 25
@@ -17,7 +20,7 @@ MARKS = {"higher": "▲ higher", "lower": "▼ lower", None: ""}
 
 def choose_groups(project: Live) -> tuple[bool, Groups | None]:
     """Return whether the shares are to be split, and by what, unless a question is still open."""
-    if not (columns := side_columns(project.workspace)):
+    if not (columns := SideColumns(project).names()):
         return False, None
     controls = st.container(horizontal=True, vertical_alignment="center")
     column = controls.selectbox(
@@ -43,7 +46,7 @@ def choose_groups(project: Live) -> tuple[bool, Groups | None]:
             label_visibility="collapsed",
             persist_state="session",
         )
-        if (day_first := project.workspace.settings().date_orders.get(column)) is not None:
+        if (day_first := project.settings().date_orders.get(column)) is not None:
             controls.button(
                 f"Read with the {'day' if day_first else 'month'} first. Change",
                 on_click=read_dates_so,

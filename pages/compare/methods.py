@@ -5,17 +5,12 @@ from html import escape
 import streamlit as st
 
 from pages.compare.figures import curves_figure, draw
-from semisup_core.assessment import (
-    ALWAYS_LIVE,
-    RIVALS,
-    Basis,
-    Difference,
-    Estimate,
-    Score,
-    Verdict,
-    signed,
-)
-from semisup_core.project import METHODS, Method, Status
+from semisup_core.assessment.comparison import RIVALS, Score
+from semisup_core.assessment.standings import ALWAYS_LIVE
+from semisup_core.assessment.statistics.differences import Difference, Verdict, signed
+from semisup_core.assessment.statistics.estimate import Basis, Estimate
+from semisup_core.methods.table import METHODS, Method
+from semisup_core.runtime.background import Status
 
 _HEADINGS = (
     "<th>Method</th><th colspan='2'>{measure}</th>"

@@ -5,20 +5,27 @@ from pathlib import Path
 
 import streamlit as st
 
+from pages.common.choices import remembered_tabs
 from pages.common.session import project_with_texts
-from pages.common.tabs import remembered_tabs
+from pages.common.waiting import Pieces
 from pages.compare.classes import show_classes
 from pages.compare.confidence import show_confidence
-from pages.compare.controls import choose_basis, choose_method
-from pages.compare.following import Pieces
 from pages.compare.methods import choose_curves, show_curves, show_table
 from pages.compare.play import show_play
 from pages.compare.shares import show_shares_by
-from pages.compare.summary import show_accuracy, show_finding, show_no_basis
-from semisup_core.assessment import FLATTERY, LiveStandings, Question, contenders
+from pages.compare.summary import (
+    choose_basis,
+    choose_method,
+    show_accuracy,
+    show_finding,
+    show_no_basis,
+)
+from semisup_core.assessment.comparison import contenders
+from semisup_core.assessment.standings import LiveStandings
+from semisup_core.assessment.statistics.findings import FLATTERY, Question
 
 project = project_with_texts()
-state = project.workspace.state()
+state = project.state()
 st.html(Path(__file__).with_name("style.css"))
 
 with st.container(horizontal=True, vertical_alignment="bottom"):

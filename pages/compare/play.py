@@ -4,7 +4,10 @@ import streamlit as st
 
 from pages.common.messages import reporting_errors
 from pages.common.session import commands
-from semisup_core.project import Live, SimulatedAnnotator, n_simulated, sample_annotator, take_turn
+from semisup_core.project.annotator import SimulatedAnnotator
+from semisup_core.project.play import n_simulated, take_turn
+from semisup_core.project.screens import LabelScreen
+from semisup_core.runtime.live import Live
 from semisup_core.wording import counted
 
 PLAYING = "compare_playing"
@@ -12,9 +15,9 @@ TURN_SECONDS = 2
 
 
 def show_play(project: Live) -> None:
-    if not (annotator := sample_annotator(project.workspace)):
+    if not (annotator := LabelScreen(project).sample_annotator()):
         return
-    state = project.workspace.state()
+    state = project.state()
     finished = not len(state.open_rows)
     playing = st.session_state.get(PLAYING, False) and not finished
     st.session_state[PLAYING] = playing

@@ -7,10 +7,12 @@ import pandas as pd
 import streamlit as st
 
 from pages.common.session import link_to
+from pages.common.waiting import Pieces
 from pages.compare.figures import draw, shares_figure, show_percentages
-from pages.compare.following import Pieces
 from pages.compare.groups import choose_groups, show_group_shares
-from semisup_core.assessment import ClassPair, LiveStandings, Shares
+from semisup_core.assessment.cooccurrence import ClassPair
+from semisup_core.assessment.shares import Shares
+from semisup_core.assessment.standings import LiveStandings
 
 MOST_IN_CHART = 25
 

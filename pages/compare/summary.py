@@ -1,4 +1,4 @@
-"""The top of the screen: one figure, and four questions in plain words."""
+"""The top of the screen: the method, what it is measured on, one figure and four questions."""
 
 from html import escape
 
@@ -6,9 +6,54 @@ import streamlit as st
 
 from pages.common.messages import plain
 from pages.common.session import link_to
-from semisup_core.assessment import Basis, Finding, Question, Score, checks_needed
-from semisup_core.project import State, Status
+from semisup_core.assessment.comparison import Score
+from semisup_core.assessment.holdout import holdouts
+from semisup_core.assessment.statistics.estimate import Basis, checks_needed
+from semisup_core.assessment.statistics.findings import Finding, Question
+from semisup_core.methods.table import METHODS
+from semisup_core.runtime.background import Status
+from semisup_core.store.state import State
 from semisup_core.wording import counted
+
+CHOSEN_BASIS = "compare_basis"
+_TITLES = {
+    Basis.CHECKS: "Random checks",
+    Basis.TEST: "Test file",
+    Basis.CROSS_VALIDATION: "Imported labels (rough)",
+}
+
+
+def choose_method() -> str:
+    return st.selectbox(
+        "Method",
+        list(METHODS),
+        format_func=lambda name: METHODS[name].title,
+        key="compare_method",
+        persist_state="session",
+        width=210,
+    )
+
+
+def choose_basis(state: State) -> Basis | None:
+    """The best that the project has, until the user chooses another."""
+    found = holdouts(state)
+    best = next(iter(found), None)
+    bases = [each for each in Basis if each in found and each in (Basis.CHECKS, Basis.TEST, best)]
+    if len(bases) < 2:
+        return best
+    chosen = st.session_state.get(CHOSEN_BASIS)
+    current = chosen if chosen in bases else best
+    basis = st.segmented_control(
+        "Measured on",
+        bases,
+        default=current,
+        format_func=_TITLES.__getitem__,
+        required=True,
+        key=f"{CHOSEN_BASIS}-{best}",  # See "Polling" in docs/architecture.md.
+    )
+    if basis != current:
+        st.session_state[CHOSEN_BASIS] = basis
+    return basis
 
 
 def show_accuracy(score: Score, state: State) -> None:

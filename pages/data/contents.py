@@ -9,8 +9,11 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands, link_to
-from semisup_core.importing import Import, Report, Role, loss_from_removing
-from semisup_core.project import Live, State
+from semisup_core.project.screens import DataScreen
+from semisup_core.runtime.live import Live
+from semisup_core.store.corpus import Role
+from semisup_core.store.imported import Import, Report
+from semisup_core.store.state import State
 from semisup_core.wording import counted
 
 ROLES = {
@@ -62,7 +65,7 @@ def show_counts(state: State, *, has_text: bool) -> None:
 
 
 def show_imports(project: Live) -> None:
-    imports = project.workspace.imports()
+    imports = project.imports()
     if imports:
         st.subheader("Files in this project", anchor=False)
     for entry in reversed(imports):
@@ -80,7 +83,7 @@ def show_imports(project: Live) -> None:
 
 @st.dialog("Remove this file?")
 def _confirm_removal(project: Live, entry: Import) -> None:
-    loss = loss_from_removing(project.workspace, entry.id)
+    loss = DataScreen(project).loss_from_removing(entry.id)
     kept = f"Another {counted(loss.n_kept, 'row')} will stay, since other files hold them too. "
     st.markdown(
         f"This takes {counted(loss.n_rows, 'row')} of **{plain(entry.name)}** out of the project, "

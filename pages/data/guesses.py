@@ -4,7 +4,11 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands
-from semisup_core.project import RUNNING, Endpoint, Guessing, Live, Request, State, guess_columns
+from semisup_core.labeling.asking import Endpoint, Request
+from semisup_core.project.guessing import RUNNING, Guessing
+from semisup_core.project.screens import SideColumns
+from semisup_core.runtime.live import Live
+from semisup_core.store.state import State
 
 
 def show_guesses(project: Live, state: State) -> None:
@@ -43,7 +47,7 @@ def _show_standing(project: Live, state: State) -> None:
 
 
 def _offer_column(project: Live) -> None:
-    if not (columns := guess_columns(project.workspace)):
+    if not (columns := SideColumns(project).names()):
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
         column = st.selectbox("From a column of your files", columns, None, width=320)

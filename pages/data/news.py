@@ -5,10 +5,11 @@ import streamlit as st
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands, link_to, member
 from pages.common.waiting import follow
-from semisup_core.assessment import has_later_file, novelty_in
+from semisup_core.assessment.novelty import has_later_file, novelty_in
 from semisup_core.documents import shown
-from semisup_core.labeling import plan_bulk
-from semisup_core.project import Live, State
+from semisup_core.labeling.bulk import plan_bulk
+from semisup_core.runtime.live import Live
+from semisup_core.store.state import State
 from semisup_core.wording import counted
 
 EXCERPT, EXAMPLES = 160, 3
@@ -17,12 +18,7 @@ EXCERPT, EXAMPLES = 160, 3
 def show_news(project: Live, state: State) -> None:
     if not has_later_file(state):
         return
-    found = follow(
-        lambda: project.derive(
-            "novelty", lambda *at: novelty_in(project.workspace.fit("auto", *at))
-        ),
-        quiet=True,
-    )
+    found = follow(lambda: project.from_fit("novelty", novelty_in), quiet=True)
     if found is None:
         return
     st.subheader("New in your latest file", anchor=False)

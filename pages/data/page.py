@@ -14,7 +14,7 @@ from pages.data.news import show_news
 from pages.data.projects import show_heading, show_others, show_start
 from pages.data.settings import show_language_advice, show_settings
 from semisup_core.errors import SemisupError
-from semisup_core.importing import project_inputs
+from semisup_core.importing.inputs import project_inputs
 
 st.html(Path(__file__).with_name("data.css"))
 try:
@@ -31,8 +31,8 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
         show_start()
     else:
         show_heading(project)
-        state = project.workspace.state()
-        inputs = project_inputs(project.workspace.imports())
+        state = project.state()
+        inputs = project_inputs(project.imports())
         has_text = not inputs or inputs.has_text
         show_counts(state, has_text=has_text)
         show_language_advice(project)

@@ -5,14 +5,16 @@ import streamlit as st
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands, library, open_project
 from pages.data.settings import choose_encoder, choose_language
-from semisup_core.project import SAMPLES, Live, restore_backup
+from semisup_core.project.backup import restore_backup
+from semisup_core.project.samples import SAMPLES
+from semisup_core.runtime.live import Live
 
 
 def show_heading(project: Live) -> None:
-    settings = project.workspace.settings()
+    settings = project.settings()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(plain(settings.name), anchor=False, width="stretch")
-        show_others(project.workspace.folder.name)
+        show_others(project.folder.name)
         if st.button("New project", icon=":material/add:"):
             _start_dialog()
     if settings.sample in SAMPLES:

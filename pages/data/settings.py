@@ -4,8 +4,10 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands, library
-from semisup_core.importing import LANGUAGES, encoders, language_advice
-from semisup_core.project import Live
+from semisup_core.project.screens import DataScreen
+from semisup_core.runtime.live import Live
+from semisup_core.space.encoders import catalogue
+from semisup_core.space.languages import LANGUAGES
 
 
 def choose_language(current: str, key: str) -> str:
@@ -19,12 +21,12 @@ def choose_encoder(current: str | None, language: str, key: str) -> str | None:
     wanted = st.checkbox(
         "Use a ready-made language model (the encoder)",
         value=current is not None,
-        disabled=current is None and not encoders.is_installed(encoders.ONNX),
+        disabled=current is None and not catalogue.is_installed(catalogue.ONNX),
         key=key,
     )
     encoder = current or usual
     if wanted and current:
-        names = list(dict.fromkeys([*encoders.NAMED, current]))
+        names = list(dict.fromkeys([*catalogue.NAMED, current]))
         encoder = st.selectbox(
             "Encoder",
             names,
@@ -33,33 +35,33 @@ def choose_encoder(current: str | None, language: str, key: str) -> str | None:
             key=f"{key}-name",
             label_visibility="collapsed",
         )
-    if named := encoders.NAMED.get(encoder):
+    if named := catalogue.NAMED.get(encoder):
         st.caption(
             "With few labels it adds several points of accuracy. It is a "
             f"{named.megabytes} MB download, once, and your texts stay on this computer."
         )
-        if not encoders.is_installed(named.extra):
+        if not catalogue.is_installed(named.extra):
             st.caption(f'To get it, run `pip install ".[{named.extra}]"` in the Semisup folder.')
     return encoder if wanted else None
 
 
 def _described(name: str) -> str:
-    named = encoders.NAMED.get(name)
+    named = catalogue.NAMED.get(name)
     return f"{name}: {named.summary} ({named.megabytes} MB)" if named else name
 
 
 def show_language_advice(project: Live) -> None:
-    if advice := language_advice(project.workspace):
+    if advice := DataScreen(project).language_advice():
         st.info(plain(f"{advice} See Settings, below."), icon=":material/translate:")
 
 
 def _choose_other_encoder(project: Live, current: str | None, key: str) -> None:
     title = "A sentence-transformers or ONNX model: its Hugging Face name, or its folder"
-    name = encoders.lasting_name(st.text_input(title, key=f"other-{key}").strip())
+    name = catalogue.lasting_name(st.text_input(title, key=f"other-{key}").strip())
     if not name or name == current:
         return
     if st.session_state.get("encoder_size", (None,))[0] != name:
-        size = encoders.megabytes_to_download(name, encoders.extra_for(name))
+        size = catalogue.megabytes_to_download(name, catalogue.extra_for(name))
         st.session_state["encoder_size"] = name, size
     size = st.session_state["encoder_size"][1]
     cost = " (a download of unknown size)" if size is None else f" (a {size:,} MB download)"
@@ -68,7 +70,7 @@ def _choose_other_encoder(project: Live, current: str | None, key: str) -> None:
 
 
 def show_settings(project: Live, *, has_text: bool) -> None:
-    settings = project.workspace.settings()
+    settings = project.settings()
     st.subheader("Settings", anchor=False)
     with st.container(border=True):
         # Keyed by the stored values, so that a change made in another tab is shown, not undone.
@@ -94,16 +96,17 @@ def show_settings(project: Live, *, has_text: bool) -> None:
                 _choose_other_encoder(project, settings.encoder, key)
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(f"Kept in {plain(str(project.workspace.folder))}", width="stretch")
+        st.caption(f"Kept in {plain(str(project.folder))}", width="stretch")
         if st.button("Delete project", icon=":material/delete:", type="tertiary"):
             _confirm_deletion(project)
 
 
 def _change(project: Live, **values: str | None) -> None:
     with reporting_errors():
-        before = project.workspace.space_job()
+        before = project.settings()
         commands(project).change_settings(**values)
-        if project.workspace.space_job() != before:
+        after = project.settings()
+        if (after.language, after.encoder) != (before.language, before.encoder):
             project.drop_unfinished()
         st.rerun()
 
@@ -122,15 +125,14 @@ def _confirm_switch(project: Live) -> None:
 
 @st.dialog("Delete this project?")
 def _confirm_deletion(project: Live) -> None:
-    workspace = project.workspace
     st.markdown(
-        f"**{plain(workspace.settings().name)}** goes for good, with its "
-        f"{len(workspace.state().labeled):,} labels and its exports. Your own files stay."
+        f"**{plain(project.settings().name)}** goes for good, with its "
+        f"{len(project.state().labeled):,} labels and its exports. Your own files stay."
     )
     if st.button("Delete for good", type="primary"):
         with reporting_errors():
-            workspace.state()  # Raises if another project has taken the folder's name since.
-            library().delete(workspace.folder.name)
+            project.state()  # Raises if another project has taken the folder's name since.
+            library().delete(project.folder.name)
             st.session_state.clear()
             st.query_params.clear()
             st.rerun()

@@ -8,10 +8,10 @@ import streamlit as st
 
 from pages.common.session import TEXT_TO_EXPLAIN
 from semisup_core.arrays import Ints
-from semisup_core.documents import as_text, has_cells
-from semisup_core.documents import shown as as_shown
-from semisup_core.explanation import matching_rows
-from semisup_core.project import SAMPLES, Live, Sample
+from semisup_core.documents import as_text, has_cells, shown
+from semisup_core.labeling.search import matching_rows
+from semisup_core.project.samples import SAMPLES, Sample
+from semisup_core.runtime.live import Live
 from semisup_core.wording import counted
 
 BOX_NUMBER = "explain-box-number"
@@ -26,7 +26,7 @@ def choose_text(project: Live) -> str:
     session = st.session_state
     if TEXT_TO_EXPLAIN not in session:
         session[TEXT_TO_EXPLAIN] = _first_text(project)
-    if has_cells(project.workspace.state().corpus.examples[0]):
+    if has_cells(project.state().corpus.examples[0]):
         if not has_cells(session[TEXT_TO_EXPLAIN]):
             session[TEXT_TO_EXPLAIN] = _first_text(project)
         if st.button("Pick a row", icon=":material/search:"):
@@ -52,8 +52,8 @@ def choose_text(project: Live) -> str:
 
 def offer_texts(texts: list[str], columns: dict[str, list[Any]], **options: Any) -> str | None:
     """A table of texts. Returns the one whose row has just been clicked."""
-    frame = pd.DataFrame({"Text": [as_shown(text)[:CELL_CHARACTERS] for text in texts], **columns})
-    shown = st.dataframe(
+    frame = pd.DataFrame({"Text": [shown(text)[:CELL_CHARACTERS] for text in texts], **columns})
+    table = st.dataframe(
         frame,
         hide_index=True,
         placeholder="",
@@ -62,24 +62,24 @@ def offer_texts(texts: list[str], columns: dict[str, list[Any]], **options: Any)
         selection_mode="single-cell",
         **options,
     )
-    cells = shown["selection"]["cells"]
+    cells = table["selection"]["cells"]
     return texts[cells[0][0]] if cells else None
 
 
 def sample_of(project: Live) -> Sample | None:
-    return SAMPLES.get(project.workspace.settings().sample or "")
+    return SAMPLES.get(project.settings().sample or "")
 
 
 def _first_text(project: Live) -> str:
     if (sample := sample_of(project)) and sample.example:
         return sample.example
-    state = project.workspace.state()
+    state = project.state()
     return state.corpus.examples[next(iter(state.open_rows), 0)]
 
 
 @st.dialog("Pick a document", width="large")
 def _pick_document(project: Live) -> None:
-    state = project.workspace.state()
+    state = project.state()
     corpus = state.corpus
     query = st.text_input("Search", placeholder="Words, or a “quoted phrase”", autocomplete="off")
     rows: Ints = np.arange(len(corpus.examples))

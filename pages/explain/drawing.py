@@ -8,12 +8,16 @@ import numpy as np
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
-from semisup_core.documents import has_cells
-from semisup_core.documents import shown as as_shown
-from semisup_core.explanation import Examples, Pair, Reasons, Texts, sentences, typical_of
+from semisup_core.documents import has_cells, shown
+from semisup_core.explanation import sentences
+from semisup_core.explanation.examples import Examples
+from semisup_core.explanation.explaining import Pair, Reasons
 from semisup_core.figures import figure
+from semisup_core.labeling.typical import typical_of
+from semisup_core.models.fit import Fit
 from semisup_core.palette import NO_CLASS
-from semisup_core.project import Fit, Sample
+from semisup_core.project.samples import Sample
+from semisup_core.space.views import Texts
 
 WORDS_SHOWN = 10
 
@@ -57,7 +61,7 @@ def contrast_html(pair: Pair, text: str) -> str:
 
 def reasons_html(reasons: Reasons, examples: Examples) -> str:
     contributions = reasons.contributions
-    shown, others = contributions.strongest(WORDS_SHOWN)
+    strongest, others = contributions.strongest(WORDS_SHOWN)
     places = [
         _Place(*span, contribution.part)
         for contribution in contributions.words
@@ -71,7 +75,7 @@ def reasons_html(reasons: Reasons, examples: Examples) -> str:
         figure=has_cells(reasons.text) and Markup(figure(reasons.text, beside)),
         places=sorted(place for place in places if abs(place.part) > 0.0005),
         contributions=contributions,
-        shown=shown,
+        shown=strongest,
         others=others,
         examples=examples,
         classes=reasons.fit.classes,
@@ -112,7 +116,7 @@ _sheets = Environment(
 )
 _sheets.globals.update(measures=sentences.MEASURES, no_colour=NO_CLASS)
 _sheets.filters.update(
-    shown=as_shown,
+    shown=shown,
     pieces=_pieces,
     encoder_note=sentences.encoder_note,
     evidence=sentences.evidence,

@@ -9,8 +9,8 @@ from pages.common.session import METHOD_TO_EXPLAIN, project_with_texts
 from pages.explain import tabs
 from pages.explain.choosing import TAB, choose_text
 from semisup_core.documents import has_cells
-from semisup_core.explanation import refuse_open_check
-from semisup_core.project import METHODS
+from semisup_core.explanation.explaining import refuse_open_check
+from semisup_core.methods.table import METHODS
 
 project = project_with_texts()
 
@@ -28,7 +28,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         width=250,
     )
 
-state = project.workspace.state()
+state = project.state()
 refuse_open_check(state, text)
 extra = "background" if state.corpus.passages else "unlabeled text"
 if state.multi_label:

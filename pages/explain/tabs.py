@@ -14,8 +14,13 @@ from pages.common.session import CLASS_IN_VIEW, LAST_CLASSED, TEXT_TO_EXPLAIN, l
 from pages.common.waiting import follow
 from pages.explain import drawing
 from pages.explain.choosing import TAB, offer_texts, sample_of
-from semisup_core.explanation import Cases, Outcome, Pair, Reasons, Texts, check_text, find_cases
-from semisup_core.project import Fit, Live, Status
+from semisup_core.explanation.explaining import Pair, Reasons, check_text
+from semisup_core.explanation.mule_cases import Cases, Outcome
+from semisup_core.models.fit import Fit
+from semisup_core.project.screens import ExplainScreen
+from semisup_core.runtime.background import Status
+from semisup_core.runtime.live import Live
+from semisup_core.space.views import Texts
 
 T = TypeVar("T")
 
@@ -56,12 +61,7 @@ def choose_class(project: Live, method: str, text: str) -> Live:
 def show_answer(project: Live, method: str, text: str) -> Status[Fit]:
     """The method's verdict in one line. Returns how its fit stands."""
     answer, waiting = st.columns([7, 1])
-    ask = partial(
-        project.derive,
-        ("explained", method),
-        partial(project.workspace.fit, method),
-        quick=method == "auto",
-    )
+    ask = partial(project.from_fit, "explained", lambda fit: fit, method, quick=method == "auto")
     with answer if ask().value is None else waiting:
         fit = follow(ask)
     if fit and text:
@@ -124,11 +124,7 @@ def show_near_words(project: Live, text: str) -> None:
 def show_cases(project: Live) -> None:
     if not (pair := _pair(project)):
         return
-    workspace = project.workspace
-    found = _quietly(
-        lambda: project.derive("mule cases", lambda *at: find_cases(Pair.fit(workspace, *at)))
-    )
-    if found:
+    if found := _quietly(ExplainScreen(project).cases):
         _show_cases(found)
         _note_missing_background(pair)
 
@@ -164,9 +160,7 @@ def _show_cases(found: Cases) -> None:
 
 
 def _pair(project: Live) -> Pair | None:
-    return _quietly(
-        lambda: project.derive("pair", partial(Pair.fit, project.workspace), quick=True)
-    )
+    return _quietly(ExplainScreen(project).pair)
 
 
 def _note_missing_background(pair: Pair) -> None:

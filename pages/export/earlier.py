@@ -6,8 +6,8 @@ from typing import Literal
 import streamlit as st
 
 from pages.common.messages import plain
-from semisup_core.project import Workspace
-from semisup_core.reporting import earlier_exports
+from semisup_core.project.screens import ExportScreen
+from semisup_core.runtime.live import Live
 
 SHOWN = 30
 
@@ -25,8 +25,8 @@ def download_button(path: Path, label: str, kind: Literal["primary", "secondary"
     )
 
 
-def show_earlier(workspace: Workspace) -> None:
-    exports = earlier_exports(workspace)
+def show_earlier(project: Live) -> None:
+    exports = ExportScreen(project).earlier()
     if not exports:
         return
     st.subheader("Your exports", anchor=False)

@@ -1,44 +1,35 @@
 """The four things that can be exported. Each is made on a click, and then offered for download."""
 
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
+from pages.common.choices import choose_precision
 from pages.common.columns import groups_or_question
 from pages.common.messages import plain, reporting_errors
-from pages.common.precision import choose_precision
 from pages.common.session import commands, team
 from pages.export.earlier import download_button
+from semisup_core.assessment.reliability import deployed
 from semisup_core.errors import SemisupError
-from semisup_core.project import Fit, Live, TooFewLabelsError, groups_by, side_columns, write_backup
-from semisup_core.reporting import (
-    CSV_FOR_SPREADSHEETS,
-    FORMATS,
-    GUARD,
-    MIN_DOCUMENTS,
-    MODEL_SUFFIX,
-    LabelShape,
-    card_of,
-    cost_of_sharing,
-    curl_line,
-    deployed,
-    model_of,
-    python_lines,
-    usual_shape,
-    write_labeled_table,
-    write_report,
-    write_votes,
-)
+from semisup_core.files.writing import CSV_FOR_SPREADSHEETS, FORMATS, GUARD
+from semisup_core.limits import MIN_DOCUMENTS
+from semisup_core.models.fit import Fit
+from semisup_core.project.screens import ExportScreen, SideColumns
+from semisup_core.reporting.exports import MODEL_SUFFIX
+from semisup_core.reporting.model_card import cost_of_sharing, curl_line, python_lines
+from semisup_core.reporting.votes import write_votes
+from semisup_core.runtime.live import Live
 
 ROUND = "export_round"
 TABLE_FORMATS = {kind.title: kind for kind in FORMATS} | {"CSV": CSV_FOR_SPREADSHEETS}
 
 
 def offer_table(project: Live, method: str, fit: Fit | None) -> None:
-    n_rows = int(project.workspace.state().corpus.is_example.sum())
+    n_rows = int(project.state().corpus.is_example.sum())
     guesses = "the prediction and its confidence" if fit else "but no predictions yet"
     _heading(
         "Labeled table",
@@ -50,11 +41,7 @@ def offer_table(project: Live, method: str, fit: Fit | None) -> None:
         title = st.selectbox("Format", TABLE_FORMATS, label_visibility="collapsed", width=190)
         kind, shape = TABLE_FORMATS[title], None
         if project.state().multi_label:
-            shapes = list(
-                dict.fromkeys(
-                    each.suited_to(kind) for each in (usual_shape(project.workspace), *LabelShape)
-                )
-            )
+            shapes = ExportScreen(project).label_shapes(kind)
             shape = st.selectbox(
                 "Classes as",
                 shapes,
@@ -64,19 +51,10 @@ def offer_table(project: Live, method: str, fit: Fit | None) -> None:
             )
 
         def write(path: Path) -> None:
-            newest = None
-            with suppress(TooFewLabelsError):
-                newest = fit and _newest(project, fit)
-            write_labeled_table(project.workspace, newest, path, kind, shape, probabilities=every)
+            ExportScreen(project).write_table(path, fit, kind, shape, every)
 
-        offer_file(
-            project,
-            "table",
-            "labels",
-            kind.suffix,
-            write,
-            variant=(shape, method, bool(fit), every),
-        )
+        variant = shape, method, bool(fit), every
+        offer_file(project, "table", "labels", kind.suffix, write, variant)
     if kind.guarded:
         st.caption(f'{GUARD} For a program, choose "CSV, raw".')
 
@@ -102,14 +80,14 @@ def offer_model(project: Live, fit: Fit | None) -> None:
             st.caption(plain(line))
 
     def write(path: Path) -> None:
-        model_of(project.workspace, _newest(project, fit), precision, min_documents).save(path)
+        ExportScreen(project).write_model(path, fit, precision, min_documents)
 
     with buttons:
         what = fit.method.name + "-shareable" * is_shared
         made = offer_file(project, "model", what, MODEL_SUFFIX, write, (precision, min_documents))
         if st.button("Model card and how to use it", type="tertiary", icon=":material/code:"):
             with reporting_errors():
-                card = card_of(project.workspace, fit, precision, min_documents)
+                card = ExportScreen(project).card(fit, precision, min_documents)
                 _show_card(card, made.name if made else f"model{MODEL_SUFFIX}", takes_rows)
 
 
@@ -146,18 +124,14 @@ def offer_report(project: Live, fit: Fit | None) -> None:
         return
 
     by = []
-    if columns := side_columns(project.workspace):
+    if columns := SideColumns(project).names():
         by = st.multiselect(
             "Shares by", columns, placeholder="Add shares by a column", label_visibility="collapsed"
         )
     if not all(groups_or_question(project, column, "report_dates") for column in by):
         return
 
-    def write(path: Path) -> None:
-        newest = _newest(project, fit)
-        groups = [groups_by(project.workspace, newest.state.corpus, column) for column in by]
-        write_report(project.workspace, newest, path, groups)
-
+    write = partial(ExportScreen(project).write_report, fit=fit, by=by)
     offer_file(project, "report", "report", ".html", write, variant=(fit.method.name, by))
 
 
@@ -167,9 +141,7 @@ def offer_backup(project: Live) -> None:
         "Every text and label with its history, to keep or to move. Restore it under "
         "New project on the Data screen.",
     )
-    offer_file(
-        project, "backup", "backup", ".zip", lambda path: write_backup(project.workspace, path)
-    )
+    offer_file(project, "backup", "backup", ".zip", ExportScreen(project).write_backup)
 
 
 def offer_votes(project: Live) -> None:
@@ -184,13 +156,6 @@ def _heading(title: str, summary: str) -> None:
     st.markdown(summary)
 
 
-def _newest(project: Live, fit: Fit) -> Fit:
-    """The fit on screen may be a few labels behind, and an export must not be."""
-    state = project.workspace.state()
-    space = fit.training.space if fit.state.corpus is state.corpus else None
-    return project.workspace.fit(fit.method.name, state, space)
-
-
 def offer_file(
     project: Live,
     thing: str,
@@ -201,7 +166,7 @@ def offer_file(
 ) -> Path | None:
     """A button that makes the file, and becomes its download until the project changes."""
     # In a team the project never stands still, so a download stays and says how old it is.
-    moment = st.session_state.get(ROUND) if team() else project.workspace.state()
+    moment = st.session_state.get(ROUND) if team() else project.state()
     made_from = moment, project.space().value, what, suffix, variant
     last: tuple[object, Path | None] = st.session_state.get(f"made-{thing}", (None, None))
     earlier, path = last

@@ -11,10 +11,12 @@ from pages.common.waiting import follow, follow_changes
 from pages.export.earlier import show_earlier
 from pages.export.offers import offer_backup, offer_model, offer_report, offer_table, offer_votes
 from pages.export.review import offer_review
-from semisup_core.project import METHODS, WITHOUT_ENCODER, Fit, Status
+from semisup_core.methods.table import METHODS
+from semisup_core.models.fit import Fit
+from semisup_core.runtime.background import Status
 
 project = project_with_texts()
-state = project.workspace.state()
+state = project.state()
 with st.container(horizontal_alignment="center"), st.container(width=1000):
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.title("Export", anchor=False, width="stretch")
@@ -40,7 +42,7 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
             buttons = st.container()
             fit = follow(newest_fit)  # Beside each button, where the eye is.
             if failure := project.encoder_failure():
-                st.warning(plain(f"{failure} {WITHOUT_ENCODER}"), icon=":material/warning:")
+                st.warning(plain(failure), icon=":material/warning:")
             with buttons:
                 offer(fit)
     with bottom[1]:
@@ -48,5 +50,5 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
     if len(state.log.annotators) > 1:
         with st.container(border=True):
             offer_votes(project)
-    show_earlier(project.workspace)
+    show_earlier(project)
     follow_changes(project, state)

@@ -6,18 +6,17 @@ from pages.common.changes import show_changes
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands
 from pages.export.offers import offer_file
-from semisup_core.project import Live, State
-from semisup_core.reporting import References, references_of, review_of
+from semisup_core.labeling.finding.references import References
+from semisup_core.project.screens import ExportScreen
+from semisup_core.runtime.live import Live
+from semisup_core.store.state import State
 
 PAGE_SIZE = 10
 
 
 def offer_review(project: Live, state: State) -> None:
-    workspace = project.workspace
-    review, has_references = (
-        review_of(workspace, state),
-        references_of(workspace, state.corpus).citations,
-    )
+    screen = ExportScreen(project)
+    review, has_references = screen.review(state), screen.references(state.corpus).citations
     if not review and not (has_references and len(state.classes)):
         return
     with st.container(border=True):
@@ -32,7 +31,7 @@ def offer_review(project: Live, state: State) -> None:
                 state.classes.name,
                 width=240,
             )
-            review = review_of(workspace, state, class_id)
+            review = screen.review(state, class_id)
             if review is None:
                 return
             if has_references:

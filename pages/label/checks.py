@@ -4,8 +4,9 @@ import streamlit as st
 
 from pages.common.messages import reporting_errors
 from pages.common.session import commands
-from semisup_core.labeling import CheckCount
-from semisup_core.project import Live, State
+from semisup_core.assessment.releasing import CheckCount
+from semisup_core.runtime.live import Live
+from semisup_core.store.state import State
 from semisup_core.wording import counted
 
 
@@ -23,7 +24,7 @@ def offer_release(project: Live, state: State) -> None:
 
 @st.dialog("Release checks into training")
 def _confirm_release(project: Live) -> None:
-    count = CheckCount(project.workspace.state())
+    count = CheckCount(project.state())
     st.markdown(
         f"The project has {counted(count.n_checks, 'check')}. One label in five would make "
         f"{count.usual:,}. A released check is never drawn again, unless you undo this "

@@ -8,7 +8,10 @@ import streamlit as st
 from pages.common.changes import show_changes
 from pages.common.messages import class_chip, reporting_errors
 from pages.common.session import commands
-from semisup_core.project import Class, Commands, Live, State
+from semisup_core.project.commands import Commands
+from semisup_core.runtime.live import Live
+from semisup_core.store.classes import Class
+from semisup_core.store.state import State
 
 PAGE_SIZE = 25
 KEYWORDS_HELP = "Words that this class's texts use. They guide the model until it has examples."

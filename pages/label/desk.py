@@ -4,13 +4,17 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.common.components import component
+from pages.common.components import OUTBOX_SCRIPT, component, message_from
 from pages.common.messages import reporting_errors
-from pages.common.outbox import OUTBOX_SCRIPTS, message_from
 from pages.common.picker import FINDER_FILES
 from pages.common.session import go_to_explain, library, member, team
-from semisup_core.labeling import goal_of
-from semisup_core.project import Filter, Live, Mode, State, desk_reply, receipt_for
+from semisup_core.labeling.filters import Filter
+from semisup_core.labeling.finding.goal import goal_of
+from semisup_core.labeling.queue import Mode
+from semisup_core.project.delivery import receipt_for
+from semisup_core.project.desk import desk_reply
+from semisup_core.runtime.live import Live
+from semisup_core.store.state import State
 
 MODE, USUAL_MODE = "label_mode", "usual_label_mode"
 MODES = {
@@ -34,7 +38,7 @@ _FILES = (
     "multi_desk.js",
 )
 _desk = component(
-    "desk", *OUTBOX_SCRIPTS, *FINDER_FILES, *(Path(__file__).with_name(name) for name in _FILES)
+    "desk", OUTBOX_SCRIPT, *FINDER_FILES, *(Path(__file__).with_name(name) for name in _FILES)
 )
 
 
@@ -68,7 +72,7 @@ def show_desk(project: Live, mode: Mode, within: Filter) -> None:
             "by": member().name,
             "team": bool(team()),
         }
-        data |= desk_reply(library(), project.workspace.folder.name, mode, message, within)
+        data |= desk_reply(library(), project.folder.name, mode, message, within)
         if data["project_uid"] != project.uid:
             st.rerun()  # Another project has taken its folder, and the screen says so.
         result = _desk(

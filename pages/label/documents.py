@@ -10,7 +10,11 @@ from pages.common.session import commands, go_to_explain, member
 from semisup_core.arrays import Ints
 from semisup_core.documents import has_cells, shown
 from semisup_core.figures import figure
-from semisup_core.project import Live, State, Tick, notes_by_row, shown_name
+from semisup_core.project.commands import Tick
+from semisup_core.runtime.live import Live
+from semisup_core.store.log import shown_name
+from semisup_core.store.notes import notes_by_row
+from semisup_core.store.state import State
 
 PAGE_SIZE = 15
 EXCERPT = 400

@@ -4,8 +4,11 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands, member
-from semisup_core.labeling import Goal, Screening, goal_of, last_goal, progress_chart
-from semisup_core.project import Live, State
+from semisup_core.labeling.finding.chart import progress_chart
+from semisup_core.labeling.finding.goal import Goal, goal_of, last_goal
+from semisup_core.project.screens import LabelScreen
+from semisup_core.runtime.live import Live
+from semisup_core.store.state import State
 
 TARGETS = (0.8, 0.9, 0.95, 0.99)
 
@@ -27,10 +30,10 @@ def offer_progress(project: Live) -> None:
 
 @st.dialog("Progress", width="medium")
 def _show_progress(project: Live) -> None:
-    state = project.workspace.state()
+    state = project.state()
     if (goal := goal_of(state)) is None:
         st.rerun()
-    screening = Screening.of(project.workspace, state, goal.class_id)
+    screening = LabelScreen(project).screening(state, goal.class_id)
     recall, name = screening.recall(goal.target), state.classes.name(goal.class_id)
     found = f"{recall.n_found:,} “{name}” in {recall.n_read:,} read, of {recall.n_total:,}."
     st.markdown(f"**{plain(found)}** {plain(str(recall))}")

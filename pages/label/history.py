@@ -9,8 +9,10 @@ from pages.common.session import member, team
 from pages.common.waiting import follow
 from pages.label.checks import offer_release
 from pages.label.documents import show_documents
-from semisup_core.labeling import doubted_labels, history_filters, newest_first
-from semisup_core.project import Live, State, shown_name
+from semisup_core.labeling.history import doubted_labels, history_filters, newest_first
+from semisup_core.runtime.live import Live
+from semisup_core.store.log import shown_name
+from semisup_core.store.state import State
 from semisup_core.wording import counted
 
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pages.common.columns import choose_filter, describe_filter
-from pages.common.outbox import show_courier
+from pages.common.components import show_courier
 from pages.common.session import member, project_with_texts
 from pages.common.waiting import follow_changes
 from pages.label.checks import warn_of_too_many_checks
@@ -13,8 +13,8 @@ from pages.label.documents import VIEW
 from pages.label.finding import ask_what_to_find, offer_progress
 from pages.label.history import show_history, show_review
 from pages.label.search import show_search
-from semisup_core.labeling import goal_of
-from semisup_core.project import Mode
+from semisup_core.labeling.finding.goal import goal_of
+from semisup_core.labeling.queue import Mode
 
 VIEWS = {
     "Search": show_search,
@@ -24,7 +24,7 @@ VIEWS = {
 }
 
 project = project_with_texts()
-state = project.workspace.state()
+state = project.state()
 with st.container(horizontal_alignment="center"), st.container(width=900):
     with st.container(horizontal=True, horizontal_alignment="distribute"):
         view = st.segmented_control(

@@ -10,9 +10,11 @@ from pages.common.messages import plain
 from pages.common.waiting import follow
 from pages.label.documents import LIKE, show_documents
 from semisup_core.arrays import Bools, Ints
-from semisup_core.documents import shown as as_shown
-from semisup_core.labeling import matching_rows, similar_rows
-from semisup_core.project import Live, State
+from semisup_core.documents import shown
+from semisup_core.labeling.search import matching_rows, similar_rows
+from semisup_core.project.screens import SideColumns
+from semisup_core.runtime.live import Live
+from semisup_core.store.state import State
 from semisup_core.wording import counted
 
 
@@ -28,7 +30,7 @@ def show_search(project: Live, state: State) -> None:
         args=(LIKE, None),
     )
     describe_filter(within := current_filter(project))
-    passes = within.rows(project.workspace, state.corpus)
+    passes = SideColumns(project).passing(within, state.corpus)
     if st.session_state.get(LIKE) in state.corpus.ids:
         rows = _similar(project, state, st.session_state[LIKE], passes)
     elif query.strip():
@@ -56,7 +58,7 @@ def show_search(project: Live, state: State) -> None:
 def _similar(project: Live, state: State, document_id: int, passes: Bools) -> Ints | None:
     position = state.corpus.example_position(document_id)
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(f"Like “{plain(as_shown(state.corpus.texts[position])[:100])}”", width="stretch")
+        st.caption(f"Like “{plain(shown(state.corpus.texts[position])[:100])}”", width="stretch")
         n = st.selectbox(
             "How many",
             (15, 30, 100, 300),

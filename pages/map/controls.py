@@ -5,18 +5,13 @@ from functools import partial
 
 import streamlit as st
 
-from semisup_core.map import (
-    Colouring,
-    Scene,
-    by_column,
-    by_confidence,
-    by_label,
-    by_prediction,
-    by_role,
-    map_page,
-    uploaded_columns,
-)
-from semisup_core.project import Fit, Live, State
+from semisup_core.map.colouring import Colouring, by_confidence, by_label, by_prediction, by_role
+from semisup_core.map.scene import Scene
+from semisup_core.map.standalone import map_page
+from semisup_core.models.fit import Fit
+from semisup_core.project.screens import MapScreen
+from semisup_core.runtime.live import Live
+from semisup_core.store.state import State
 
 CHOSEN = "map_colouring"
 
@@ -29,9 +24,8 @@ def choose_colouring(project: Live, state: State, fit: Fit | None) -> Colouring:
         ways["Colour by confidence"] = partial(by_confidence, state, fit)
     ways["Colour by label"] = partial(by_label, state)
     ways["Colour by role"] = partial(by_role, state)
-    for column in uploaded_columns(project.workspace):
-        title = f"Colour by column: {column}"
-        ways[title] = partial(by_column, project.workspace, state.corpus, column)
+    for column, colouring in MapScreen(project).column_colourings(state.corpus).items():
+        ways[f"Colour by column: {column}"] = colouring
 
     best, chosen = next(iter(ways)), st.session_state.get(CHOSEN)
     current = chosen if chosen in ways else best
@@ -64,7 +58,7 @@ def choose_layers(scene: Scene) -> tuple[bool, bool]:
 
 
 def offer_download(project: Live, scene: Scene) -> None:
-    title = project.workspace.settings().name
+    title = project.settings().name
     st.download_button(
         "Save as a web page",
         map_page(scene, title),  # Not a callable: see "Polling" in docs/architecture.md.

@@ -13,14 +13,16 @@ from pages.map.controls import choose_colouring, choose_layers, offer_download
 from pages.map.focus import Desk, focus_on
 from pages.map.sulu_view import show_sulu
 from pages.map.views import show_both_spaces, show_texts
-from semisup_core.map import Scene, layout_job, newest_layout
+from semisup_core.map.layouts import newest_layout
+from semisup_core.map.scene import Scene
+from semisup_core.project.screens import MapScreen, SideColumns
 
 VIEWS = {"Texts": show_texts, "SULU's blends": show_sulu, "Two spaces": show_both_spaces}
 
 st.html(Path(__file__).with_name("style.css"))
 project = project_with_texts()
-state = project.workspace.state()
-job = layout_job(project.workspace)
+state = project.state()
+job = MapScreen(project).layout_job()
 focus = focus_on(state.corpus.key)
 follow_changes(project, state)
 
@@ -28,7 +30,7 @@ waiting = newest_layout(project, job).value is None
 with st.container(key=None if waiting else "map-watchers"):
     layout = follow(lambda: newest_layout(project, job), quiet=not waiting)
     space = project.space().value
-    if layout is None or space is None or project.workspace.state().corpus is not state.corpus:
+    if layout is None or space is None or project.state().corpus is not state.corpus:
         st.stop()
     watchers, noun = st.container(), space.noun
 
@@ -68,7 +70,7 @@ with options:
 
 desk = Desk(project, scene, fit, focus)
 focus.search(scene, query.strip())
-focus.narrow(within, within.rows(project.workspace, state.corpus))
+focus.narrow(within, SideColumns(project).passing(within, state.corpus))
 shown = VIEWS[view](desk)
 
 if options.open:  # The page is slow to make, so it comes last, and only when it may be wanted.

@@ -9,22 +9,14 @@ from pages.common.messages import class_chip
 from pages.common.waiting import follow
 from pages.map.canvas import show_canvas
 from pages.map.focus import Desk
-from pages.map.pieces import COLUMNS, quoted, show_heading, show_words
+from pages.map.panels import COLUMNS, quoted, show_heading, show_words
 from semisup_core.documents import has_cells
 from semisup_core.figures import Beside, centroid, figure
-from semisup_core.map import (
-    MAX_NEIGHBOURS,
-    SYNTHESIS_RATE,
-    Blends,
-    Scene,
-    SyntheticExample,
-    blends_of,
-    centroid_words,
-    clipped,
-    with_centroids,
-    with_walk,
-)
-from semisup_core.project import Status
+from semisup_core.map.blends import Blends, blends_of, centroid_words, with_centroids, with_walk
+from semisup_core.map.scene import Scene, clipped
+from semisup_core.methods.sulu import MAX_NEIGHBOURS, SYNTHESIS_RATE
+from semisup_core.methods.synthesis import SyntheticExample
+from semisup_core.runtime.background import Status
 
 LARGEST_SIZE = 50
 WORDS = 8

@@ -5,19 +5,11 @@ import streamlit as st
 from pages.common.changes import show_changes
 from pages.common.waiting import follow
 from pages.map.canvas import show_canvas
-from pages.map.document_panel import show_document
 from pages.map.focus import Desk
-from pages.map.pieces import COLUMNS
-from pages.map.selection_panel import show_selection
-from semisup_core.map import (
-    MAX_BACKGROUND_POINTS,
-    MAX_POINTS,
-    Embedding,
-    Scene,
-    layout_job,
-    newest_layout,
-    snapshot_is_stale,
-)
+from pages.map.panels import COLUMNS, show_document, show_selection
+from semisup_core.map.layouts import Embedding, newest_layout, snapshot_is_stale
+from semisup_core.map.scene import MAX_BACKGROUND_POINTS, MAX_POINTS, Scene
+from semisup_core.project.screens import MapScreen
 from semisup_core.wording import counted
 
 SNAPSHOT = "map_snapshot"
@@ -39,15 +31,13 @@ def show_both_spaces(desk: Desk) -> Scene:
 
     def refresh() -> None:
         if SNAPSHOT in st.session_state:
-            project.retry(
-                layout_job(project.workspace, st.session_state[SNAPSHOT][1], state.asked_class)
-            )
+            project.retry(MapScreen(project).layout_job(st.session_state[SNAPSHOT][1]))
         st.session_state[SNAPSHOT] = state.corpus.key, len(state.log)
 
     if st.session_state.get(SNAPSHOT, (None,))[0] != state.corpus.key:
         refresh()
     n_events = st.session_state[SNAPSHOT][1]
-    job = layout_job(project.workspace, n_events, state.asked_class)
+    job = MapScreen(project).layout_job(n_events)
     stale = snapshot_is_stale(state, n_events)
     if n_events != len(state.log) and newest_layout(project, job).error:
         refresh()  # There were too few labels then.

@@ -10,15 +10,12 @@ import streamlit as st
 from pages.common.messages import plain
 from pages.common.session import SCREENS
 from pages.common.waiting import follow_changes
-from semisup_core.assessment import (
-    Agreement,
-    NoOverlapError,
-    agreement_in,
-    best_estimate,
-    contributions,
-    shown_name,
-)
-from semisup_core.project import Live, Mode
+from semisup_core.assessment.agreement import Agreement, NoOverlapError, agreement_in
+from semisup_core.assessment.progress import contributions
+from semisup_core.assessment.scoring import best_estimate
+from semisup_core.labeling.queue import Mode
+from semisup_core.runtime.live import Live
+from semisup_core.store.log import shown_name
 from semisup_core.wording import counted
 
 
@@ -63,10 +60,7 @@ def show_agreement(project: Live) -> None:
 
 @st.fragment(run_every=3)
 def _show_model(project: Live) -> None:
-    status = project.derive(
-        "best estimate", lambda *at: best_estimate(project.workspace.fit("auto", *at))
-    )
-    if estimate := status.value:
+    if estimate := project.from_fit("best estimate", best_estimate).value:
         st.markdown(f"Beside that, the model's {estimate.measure} is {estimate.in_words}.")
 
 

@@ -6,8 +6,11 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands, member
+from semisup_core.labeling.overlap import Overlap
 from semisup_core.locations import JOIN_PATH, TEAM_VARIABLE
-from semisup_core.project import OWNER, Live, Member, Overlap, Team
+from semisup_core.project.members import OWNER, Member
+from semisup_core.project.team import Team
+from semisup_core.runtime.live import Live
 
 NEW_LINK = "team_new_link"
 SIGN_OUT = ":material/logout:"
@@ -74,7 +77,7 @@ def _confirm_revoking(team: Team, name: str) -> None:
 
 def show_overlap(project: Live) -> None:
     st.subheader("Sharing the work", anchor=False)
-    overlap = Overlap.of(project.workspace.settings())
+    overlap = Overlap.of(project.settings())
     with st.container(horizontal=True):
         percent = st.number_input(
             "Documents to label more than once, in %",

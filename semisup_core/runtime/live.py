@@ -11,9 +11,11 @@ from semisup_core.models.fit import Fit
 from semisup_core.runtime.background import Lane, Status, Task
 from semisup_core.runtime.jobs import Job
 from semisup_core.runtime.space_job import SpaceJob
-from semisup_core.runtime.workspace import Workspace
+from semisup_core.runtime.workspace import WITHOUT_ENCODER, Workspace
 from semisup_core.space.space import Space
+from semisup_core.store.imported import Import
 from semisup_core.store.state import State
+from semisup_core.store.store import Settings
 
 T = TypeVar("T")
 
@@ -26,7 +28,7 @@ class Live:
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self.uid = workspace.store.uid
+        self.uid, self.folder = workspace.store.uid, workspace.folder
         self._lock = Lock()
         self._class_id: int | None = None
         self._tasks: dict[Job[Any], Task[Any]] = {}
@@ -42,6 +44,12 @@ class Live:
     def state(self) -> State:
         state = self.workspace.state()
         return state if self._class_id is None else state.about(self._class_id)
+
+    def settings(self) -> Settings:
+        return self.workspace.settings()
+
+    def imports(self) -> list[Import]:
+        return self.workspace.imports()
 
     def job(self, job: Job[T]) -> Status[T]:
         """Return a job's result for the present corpus, or its progress in the worker."""
@@ -105,10 +113,17 @@ class Live:
             lane.forget_unwatched()
         return None
 
-    def encoder_failure(self) -> SemisupError | None:
+    def failure(self, job: Job[Any]) -> str | None:
+        """Return why a job has failed, if it has, and what Semisup does about that."""
+        if not (error := self.started().get(job, Status()).error):
+            return None
+        goes_on = isinstance(job, SpaceJob) and job.encoder
+        return f"{error} {WITHOUT_ENCODER}" if goes_on else str(error)
+
+    def encoder_failure(self) -> str | None:
         """Return why the project's encoder is not in its space, if it has failed."""
         job = self.workspace.space_job()
-        return self.started().get(job, Status()).error if job.encoder else None
+        return self.failure(job) if job.encoder else None
 
     def derive(
         self,
@@ -142,12 +157,19 @@ class Live:
             return replace(cast(Status[T], status), value=value, error=found.error)
         return Status(value, found.behind, found.error, "Learning from your newest labels")
 
+    def from_fit(
+        self, name: Hashable, compute: Callable[[Fit], T], method: str = "auto", quick: bool = False
+    ) -> Status[T]:
+        """Like `derive`, for what is worked out from a method's fit."""
+        return self.derive(
+            (name, method), lambda *at: compute(self.workspace.fit(method, *at)), quick=quick
+        )
+
     def fit(self, method: str) -> Status[Fit]:
         """The newest fit of a method, with its predictions for the corpus worked out."""
 
-        def fit_and_predict(state: State, space: Space) -> Fit:
-            fit = self.workspace.fit(method, state, space)
+        def with_predictions(fit: Fit) -> Fit:
             _ = fit.scores.answers
             return fit
 
-        return self.derive(("fit", method), fit_and_predict, quick=method == "auto")
+        return self.from_fit("fit", with_predictions, method, quick=method == "auto")

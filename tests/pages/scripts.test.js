@@ -4,7 +4,7 @@ const { readFileSync } = require("node:fs");
 const { join } = require("node:path");
 const { test } = require("node:test");
 
-const FILES = ["common/uid.js", "common/outbox.js", "common/finder.js", "label/keyboard.js", "label/run.js"];
+const FILES = ["common/outbox.js", "common/finder.js", "label/keyboard.js", "label/run.js"];
 const source = FILES.map((file) => readFileSync(join(__dirname, "../../pages", file), "utf8")).join("\n");
 const load = new Function("localStorage", "performance", "window", `${source}; return { Outbox, find, arrange, meaningOf, Run };`);
 const { find, arrange, meaningOf, Run } = load();

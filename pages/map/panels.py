@@ -1,5 +1,7 @@
-"""The panel for lassoed or found texts: what they are, and labeling them in one go."""
+"""The panel beside the map: one open text, or the texts that are lassoed or found."""
 
+from collections.abc import Callable, Iterable
+from html import escape
 from typing import cast
 
 import numpy as np
@@ -8,18 +10,109 @@ import streamlit as st
 from pages.common.bulk import offer_bulk_label
 from pages.common.columns import describe_filter
 from pages.common.messages import class_chip, plain, reporting_errors
-from pages.common.session import commands
+from pages.common.picker import change_of, pick_class, pick_label
+from pages.common.session import commands, go_to_explain
 from pages.map.focus import Desk, Focus
-from pages.map.pieces import show_heading, show_words
 from semisup_core.arrays import Ints
-from semisup_core.map import MAX_POINTS, clipped, distinctive_words, predicted_counts, queueable
-from semisup_core.project import Class
+from semisup_core.documents import has_cells
+from semisup_core.figures import figure
+from semisup_core.labeling.bulk import queueable
+from semisup_core.labeling.typical import typical_of
+from semisup_core.map.colouring import predicted_classes
+from semisup_core.map.scene import MAX_POINTS, clipped
+from semisup_core.map.selection import predicted_counts
+from semisup_core.space.regions import distinctive_words
+from semisup_core.store.classes import Class
+from semisup_core.store.log import NONE
 from semisup_core.wording import counted
 
+COLUMNS = (7, 3)
+"""The widths of a map and of its panel."""
+TEXT_CHARACTERS = 5_000
+NEIGHBOUR_CHARACTERS = 110
 WORDS = 8
 CLASSES = 3
 HANDFUL = 6
-CHARACTERS = 160
+HANDFUL_CHARACTERS = 160
+
+
+def show_heading(title: str, on_close: Callable[[], None]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="small"):
+        st.subheader(title, anchor=False, width="stretch")
+        st.button("Close", on_click=on_close, type="tertiary", icon=":material/close:")
+
+
+def show_words(words: Iterable[str]) -> None:
+    if chips := "".join(f"<bdi>{escape(word)}</bdi>" for word in words):
+        st.html(f'<div class="map-words">{chips}</div>')
+
+
+def quoted(text: str) -> str:
+    """HTML for `st.html`."""
+    return f'<div class="map-text" dir="auto">{escape(text)}</div>'
+
+
+def show_document(desk: Desk, row: int) -> None:
+    space = desk.scene.space
+    text = space.texts.strings[row]
+    is_example = row < space.n_examples
+    title = "Row" if has_cells(text) else "Text" if is_example else "Background passage"
+    show_heading(title, lambda: desk.focus.open(None))
+    if has_cells(text):
+        state = desk.scene.state
+        st.html(figure(text, typical_of(state, int(state.by_row.classes[row]))))
+    else:
+        st.html(quoted(text if len(text) <= TEXT_CHARACTERS else f"{text[:TEXT_CHARACTERS]}…"))
+    if is_example and desk.scene.state.whole.by_row.unanswered[row]:
+        st.caption("This is a check, so it shows no prediction. Answer it on the Label screen.")
+    elif is_example:
+        _show_labeling(desk, row, text)
+    _show_neighbours(desk, row)
+
+
+def _show_labeling(desk: Desk, row: int, text: str) -> None:
+    state, fit = desk.scene.state, desk.fit
+    facts = []
+    if state.row_label_name(row):
+        chip = class_chip(state.classes.by_id[int(state.by_row.classes[row])])
+        facts.append(f"Labeled {chip} <small>({state.by_row.how(row)})</small>")
+    predicted = int(predicted_classes(state, fit)[row]) if fit else NONE
+    if fit and predicted != NONE:
+        chip = class_chip(state.classes.by_id[predicted])
+        facts.append(f"Predicted {chip} <small>({fit.scores.confidences[row]:.0%})</small>")
+    if facts:
+        st.html("<br>".join(facts))
+
+    position = int(state.corpus.positions_of_rows(row))
+    key = f"map-class-{state.corpus.ids[position]}"
+    beside = {"predicted": predicted, "suggested": predicted != NONE}
+    if state.whole.multi_label and not state.by_row.held_out[row]:
+        pick_label(desk.project, state.whole, position, key, **beside)
+    elif not state.by_row.held_out[row]:
+        pick_class(desk.project, state, key, change_of(state, position, **beside), button="Label")
+    if st.button("Explain", icon=":material/lightbulb:", width="stretch"):
+        go_to_explain(text, class_id=state.asked_class)
+
+
+def _show_neighbours(desk: Desk, row: int) -> None:
+    state, texts = desk.scene.state, desk.scene.space.texts.strings
+    rows, similarities = desk.neighbours(row)
+    noun = desk.scene.space.noun
+    st.caption(
+        f"Nearest {noun}s, by similarity" if len(rows) else f"No other {noun} is like this one."
+    )
+    with st.container(key="map-neighbours", gap="xsmall"):
+        for other, similarity in zip(rows.tolist(), similarities.tolist(), strict=True):
+            name = state.whole.row_label_name(other)
+            words = plain(clipped(texts[other], NEIGHBOUR_CHARACTERS))
+            label = f" :gray-badge[{plain(name)}]" if name else ""
+            st.button(
+                f":gray[{similarity:.2f}] {words}{label}",
+                key=f"map-neighbour-{other}",
+                on_click=desk.focus.open,
+                args=(other,),
+                type="tertiary",
+            )
 
 
 def show_selection(desk: Desk, rows: Ints) -> None:
@@ -115,7 +208,7 @@ def _show_handful(desk: Desk, rows: Ints) -> None:
         for row in handful:
             key = f"map-tick-{focus.version}-{row}"
             st.checkbox(
-                plain(clipped(texts[row], CHARACTERS)),
+                plain(clipped(texts[row], HANDFUL_CHARACTERS)),
                 value=row not in focus.exceptions,
                 key=key,
                 on_change=_tick,

@@ -1,0 +1,146 @@
+"""What the app's screens read of an open project, beyond what `Live` itself offers."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from semisup_core.arrays import Bools
+from semisup_core.assessment.groups import Groups, groups_by, side_columns
+from semisup_core.errors import TooFewLabelsError
+from semisup_core.explanation.explaining import Pair
+from semisup_core.explanation.mule_cases import Cases, find_cases
+from semisup_core.files.label_shapes import LabelShape
+from semisup_core.files.table import Table
+from semisup_core.files.writing import Format
+from semisup_core.importing.language import language_advice
+from semisup_core.importing.planning import preview_import
+from semisup_core.importing.removal import Loss, loss_from_removing
+from semisup_core.labeling.changes import Change, recent_changes
+from semisup_core.labeling.filters import Filter
+from semisup_core.labeling.finding.references import References, references_of
+from semisup_core.labeling.finding.screening import Screening
+from semisup_core.map.colouring import Colouring, by_column, uploaded_columns
+from semisup_core.map.layouts import LayoutJob, layout_job
+from semisup_core.models.fit import Fit
+from semisup_core.project.annotator import SimulatedAnnotator
+from semisup_core.project.backup import write_backup
+from semisup_core.project.play import sample_annotator
+from semisup_core.reporting.exports import Export, earlier_exports, usual_shape, write_labeled_table
+from semisup_core.reporting.model_card import card_of
+from semisup_core.reporting.packaging import model_of
+from semisup_core.reporting.report import write_report
+from semisup_core.reporting.review import Review, review_of
+from semisup_core.runtime.background import Status
+from semisup_core.runtime.live import Live
+from semisup_core.store.corpus import Corpus
+from semisup_core.store.imported import Report
+from semisup_core.store.state import State
+
+
+class _Reader:
+    def __init__(self, project: Live) -> None:
+        self._project, self._workspace = project, project.workspace
+
+
+class SideColumns(_Reader):
+    """The user's columns beside the text, which several screens group and filter by."""
+
+    def names(self) -> list[str]:
+        return side_columns(self._workspace)
+
+    def groups(self, column: str, per: str | None = None) -> Groups:
+        return groups_by(self._workspace, self._project.state().corpus, column, per)
+
+    def passing(self, within: Filter, corpus: Corpus) -> Bools:
+        return within.rows(self._workspace, corpus)
+
+
+class DataScreen(_Reader):
+    def preview(self, table: Table, role: str) -> Report:
+        return preview_import(self._workspace, table, role)
+
+    def loss_from_removing(self, import_id: int) -> Loss:
+        return loss_from_removing(self._workspace, import_id)
+
+    def language_advice(self) -> str | None:
+        return language_advice(self._workspace)
+
+
+class LabelScreen(_Reader):
+    def changes(self, annotator: str, n: int, *, of_classes: bool) -> tuple[list[Change], int]:
+        return recent_changes(self._workspace, of_classes=of_classes, n=n, annotator=annotator)
+
+    def screening(self, state: State, class_id: int) -> Screening:
+        return Screening.of(self._workspace, state, class_id)
+
+    def sample_annotator(self) -> SimulatedAnnotator | None:
+        return sample_annotator(self._workspace)
+
+
+class MapScreen(_Reader):
+    def layout_job(self, labeled_after: int | None = None) -> LayoutJob:
+        """Return the job for the map of all texts, or of those labeled after so many events."""
+        class_id = None if labeled_after is None else self._project.state().asked_class
+        return layout_job(self._workspace, labeled_after, class_id)
+
+    def column_colourings(self, corpus: Corpus) -> dict[str, Callable[[], Colouring]]:
+        return {
+            column: partial(by_column, self._workspace, corpus, column)
+            for column in uploaded_columns(self._workspace)
+        }
+
+
+class ExplainScreen(_Reader):
+    def pair(self) -> Status[Pair]:
+        return self._project.derive("pair", partial(Pair.fit, self._workspace), quick=True)
+
+    def cases(self) -> Status[Cases]:
+        return self._project.derive("cases", lambda *at: find_cases(Pair.fit(self._workspace, *at)))
+
+
+class ExportScreen(_Reader):
+    """The fit on screen may be a few labels behind, so each file is written from a newer one."""
+
+    def label_shapes(self, kind: Format) -> list[LabelShape]:
+        """Return the ways in which a format can hold several classes, the project's own first."""
+        shapes = (usual_shape(self._workspace), *LabelShape)
+        return list(dict.fromkeys(shape.suited_to(kind) for shape in shapes))
+
+    def write_table(
+        self, path: Path, fit: Fit | None, kind: Format, shape: LabelShape | None, every: bool
+    ) -> None:
+        newest = None
+        with suppress(TooFewLabelsError):
+            newest = fit and self._newest(fit)
+        write_labeled_table(self._workspace, newest, path, kind, shape, probabilities=every)
+
+    def write_model(
+        self, path: Path, fit: Fit, precision: float | None, min_documents: int | None
+    ) -> None:
+        model_of(self._workspace, self._newest(fit), precision, min_documents).save(path)
+
+    def write_report(self, path: Path, fit: Fit, by: Sequence[str]) -> None:
+        newest = self._newest(fit)
+        groups = [groups_by(self._workspace, newest.state.corpus, column) for column in by]
+        write_report(self._workspace, newest, path, groups)
+
+    def write_backup(self, path: Path) -> None:
+        write_backup(self._workspace, path)
+
+    def card(self, fit: Fit, precision: float | None, min_documents: int | None) -> str:
+        return card_of(self._workspace, fit, precision, min_documents)
+
+    def review(self, state: State, class_id: int | None = None) -> Review | None:
+        return review_of(self._workspace, state, class_id)
+
+    def references(self, corpus: Corpus) -> References:
+        return references_of(self._workspace, corpus)
+
+    def earlier(self) -> list[Export]:
+        return earlier_exports(self._workspace)
+
+    def _newest(self, fit: Fit) -> Fit:
+        state = self._workspace.state()
+        space = fit.training.space if fit.state.corpus is state.corpus else None
+        return self._workspace.fit(fit.method.name, state, space)
