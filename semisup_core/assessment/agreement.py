@@ -16,7 +16,7 @@ from semisup_core.assessment.statistics.agreement import (
 from semisup_core.errors import SemisupError
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Table
-from semisup_core.store.log import NONE, Kind, Source
+from semisup_core.store.events import NONE, Kind, Source
 from semisup_core.store.state import State
 from semisup_core.store.ticks import ticks_of
 from semisup_core.store.votes import documents_of_events

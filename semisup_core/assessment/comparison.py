@@ -21,7 +21,7 @@ from semisup_core.models.teaching import teaching_positions
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
 from semisup_core.store.corpus import text_key
-from semisup_core.store.log import Source
+from semisup_core.store.events import Source
 from semisup_core.store.state import State
 
 RIVALS = ("em", "baseline")

@@ -9,7 +9,7 @@ import numpy as np
 
 from semisup_core.arrays import Ints
 from semisup_core.models.teaching import teaching_positions
-from semisup_core.store.log import Source
+from semisup_core.store.events import Source
 from semisup_core.store.state import State
 
 N_FOLDS = 5

@@ -22,7 +22,7 @@ from semisup_core.models.fit import Fit
 from semisup_core.models.teaching import teaching_positions
 from semisup_core.space.views import Texts
 from semisup_core.store.corpus import Role, text_key
-from semisup_core.store.log import NONE
+from semisup_core.store.events import NONE
 from semisup_core.store.state import State
 from semisup_core.wording import counted
 

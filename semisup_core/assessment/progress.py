@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from semisup_core.store.log import NONE, Kind, Source
+from semisup_core.store.events import NONE, Kind, Source
 from semisup_core.store.state import State
 
 

@@ -11,7 +11,7 @@ from semisup_core.assessment.holdout import answered_checks
 from semisup_core.assessment.statistics.shares import Guesses, corrected_shares
 from semisup_core.models.fit import Fit
 from semisup_core.models.scores import Scores
-from semisup_core.store.log import Kind, Source
+from semisup_core.store.events import Kind, Source
 from semisup_core.store.state import State
 
 MIN_CHECKS = 20

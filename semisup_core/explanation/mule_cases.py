@@ -10,7 +10,7 @@ from semisup_core.assessment.holdout import holdouts
 from semisup_core.explanation.explaining import Pair
 from semisup_core.models.fit import Fit
 from semisup_core.space.views import Texts
-from semisup_core.store.log import NONE
+from semisup_core.store.events import NONE
 from semisup_core.wording import counted
 
 MAX_UNLABELED = 10_000

@@ -8,7 +8,15 @@ from semisup_core.arrays import NO, UNKNOWN, YES
 from semisup_core.files.table import Row, Table
 from semisup_core.importing.effects import Arrival, Effect
 from semisup_core.store.editor import Editor
-from semisup_core.store.log import NONE, SET, Event, Kind, Source
+from semisup_core.store.events import (
+    NONE,
+    SET,
+    Event,
+    Kind,
+    Source,
+    Tick,
+    Vote,
+)
 
 
 def label_events(
@@ -19,16 +27,16 @@ def label_events(
     is_voted = state.voted_by_others(editor.annotator)
     for document, arrival in arrivals:
         row, effect, position = arrival.row, arrival.effect, arrival.position
-        label = Event(Kind.LABEL, document, arrival.key, source=Source.IMPORTED)
+        label = Vote(document, arrival.key, Source.IMPORTED)
         if arrival.ruling:
             yield from events.of(label._replace(source=Source.RULING), arrival.ruling)
         if arrival.votes:
             for annotator, names in arrival.votes.items():
                 vote = replace(row, label=None, labels=tuple(names), unknown=())
-                yield from events.of(label._replace(words=annotator), vote)
+                yield from events.of(label._replace(voter=annotator), vote)
         elif effect == Effect.MARKS:
-            ticks = events.ticks(label._replace(kind=Kind.MARK), row)
-            yield from (tick for tick in ticks if tick.target != UNKNOWN)
+            known = (each for each in events.ticks(row).items() if each[1] != UNKNOWN)
+            yield from (label.ticking(*each, Kind.MARK) for each in known)
         elif effect == Effect.GIVES:
             # A correction must win, also where others have voted.
             overrules = position != NONE and is_voted[position]
@@ -63,25 +71,19 @@ class _Events:
             else set()
         )
 
-    def of(self, label: Event, row: Row, position: int = NONE) -> list[Event]:
+    def of(self, label: Vote, row: Row, position: int = NONE) -> list[Vote | Tick]:
         """Return a label event with a row's class, or with the ticks of its several classes."""
         if not self._state.multi_label:
             return [label._replace(class_id=self._id_of(name)) for name in row.names or ()]
-        ticks = self.ticks(label._replace(kind=Kind.TICK, words=None), row)
+        ticks = self.ticks(row)
         if position != NONE:  # What the row doesn't speak of stays as the document has it.
             held = self._state.known_ticks(position)
-            ticks = [
-                one._replace(target=held.get(one.class_id, UNKNOWN))
-                if one.target == UNKNOWN
-                else one
-                for one in ticks
-            ]
-        return [label._replace(class_id=SET, target=self._n_ids), *ticks]
+            ticks |= {id_: held[id_] for id_ in held if ticks.get(id_) == UNKNOWN}
+        vote = label._replace(class_id=SET, n_seen=self._n_ids)
+        return [vote, *(vote.ticking(*each) for each in ticks.items())]
 
-    def ticks(self, event: Event, row: Row) -> list[Event]:
+    def ticks(self, row: Row) -> dict[int, int]:
         ticks = dict.fromkeys(map(self._id_of, self._table.classes if row.partial else ()), NO)
         ticks |= dict.fromkeys([*self._absent, *map(self._id_of, row.unknown)], UNKNOWN)
         ticks |= dict.fromkeys(map(self._id_of, row.names or ()), YES)
-        return [
-            event._replace(class_id=id_, target=tick) for id_, tick in ticks.items() if id_ != NONE
-        ]
+        return {id_: tick for id_, tick in ticks.items() if id_ != NONE}

@@ -1,6 +1,5 @@
 """What adding a file would do to a project, worked out without changing it."""
 
-import json
 import sqlite3
 from dataclasses import dataclass, replace
 
@@ -17,10 +16,10 @@ from semisup_core.importing.testing import answered, check_test_labels, taught_n
 from semisup_core.limits import MAX_DOCUMENTS
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Role, text_key
+from semisup_core.store.events import NONE, Source
 from semisup_core.store.imported import Report, read_imports
-from semisup_core.store.log import NONE, Source
 from semisup_core.store.state import State
-from semisup_core.store.store import read_settings
+from semisup_core.store.store import read_export_moments
 
 
 @dataclass(frozen=True)
@@ -33,8 +32,7 @@ class Plan:
 
 def preview_import(workspace: Workspace, table: Table, role: str) -> Report:
     """Return what adding a table would do now, or raise what would stop it."""
-    with workspace.store.database.reading() as connection:
-        state = workspace.store.state_in(connection)
+    with workspace.reading() as (connection, state):
         return plan_import(connection, state, table, Role.named(role)).report
 
 
@@ -60,7 +58,7 @@ def plan_import(connection: sqlite3.Connection, state: State, table: Table, role
     entries, unrelated = match_rows(connection, earlier, table, rows)
     documents = np.array([entry.document or NONE for entry in entries])
     positions = state.corpus.positions_of(documents).tolist()
-    moments = json.loads(read_settings(connection).exported_at or "[]")
+    moments = read_export_moments(connection, state.log.question)
     exported = when_exported(state, table, moments, zip(rows, positions, strict=True))
     namesakes = [old.step for old in earlier if old.name == table.name]
     effects, arrivals = Effects(state, table, namesakes, exported), []

@@ -10,8 +10,12 @@ from semisup_core.files.label_cells import list_in
 from semisup_core.files.ris_writing import KEYWORDS, NOTES
 from semisup_core.files.table import Row, Table
 from semisup_core.store.corpus import text_key
+from semisup_core.store.events import (
+    Kind,
+    Note,
+)
 from semisup_core.store.imported import read_imports
-from semisup_core.store.log import Event, Kind, shown_name
+from semisup_core.store.log import shown_name
 from semisup_core.store.notes import MOST_CHARACTERS
 from semisup_core.store.state import State
 
@@ -65,7 +69,7 @@ def with_own_columns_known(
     return replace(table, layout=layout), notes
 
 
-def edited_notes(state: State, table: Table, ids: list[int], column: str) -> list[Event]:
+def edited_notes(state: State, table: Table, ids: list[int], column: str) -> list[Note]:
     """Return a note for each cell that was written outside. An old one replaces no newer note."""
     log = state.log
     known: defaultdict[int, set[str]] = defaultdict(set)
@@ -74,7 +78,7 @@ def edited_notes(state: State, table: Table, ids: list[int], column: str) -> lis
         note = log.words[event]
         known[key] |= _lines(note) | _lines(f"{shown_name(log.annotators[who])}: {note}")
     return [
-        Event(Kind.NOTE, document, key, words=cell)
+        Note(document, key, cell)
         for row, document in zip(table.rows, ids, strict=True)
         for key, cell in [(text_key(row.text), row.cells.get(column, "").strip())]
         if not _lines(cell) <= known[key]

@@ -5,7 +5,8 @@ from enum import StrEnum
 
 from semisup_core.arrays import UNKNOWN
 from semisup_core.models.fit import Fit
-from semisup_core.store.log import NONE, shown_name
+from semisup_core.store.events import NONE
+from semisup_core.store.log import shown_name
 from semisup_core.store.state import State
 
 LIKELIEST = 10

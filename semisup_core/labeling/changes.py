@@ -6,7 +6,8 @@ import numpy as np
 
 from semisup_core.arrays import YES, Ints
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.log import CLASS_EDITS, NONE, OWNER_NAME, SET, Kind, Source
+from semisup_core.store.events import CLASS_EDITS, NONE, SET, Kind, Source
+from semisup_core.store.log import OWNER_NAME
 from semisup_core.store.state import NONE_APPLIES, State
 from semisup_core.wording import counted
 
@@ -48,9 +49,9 @@ def _describe_labeling(state: State, events: Ints) -> str:
     if event["source"] == Source.SIMULATED:
         return f"Simulated the labels of {documents}"
     if event["kind"] == Kind.MARK:
-        is_added = event["target"] == YES
+        is_added = log["tick"][events[0]] == YES
         return f"Added {name} to {documents}" if is_added else f"Removed {name} from {documents}"
-    is_yes = (log["kind"] == Kind.TICK) & (log["step"] == event["step"]) & (log["target"] == YES)
+    is_yes = (log["kind"] == Kind.TICK) & (log["step"] == event["step"]) & (log["tick"] == YES)
     answers = {
         key: {class_id} for key, class_id in log.events[events][["text_key", "class_id"]].tolist()
     }
@@ -82,7 +83,8 @@ def _describe(state: State, events: Ints) -> str:
             new_name = state.log.words[event["id"]]
             return f"Edited “{name}”" if new_name == name else f"Renamed “{name}” to “{new_name}”"
         case Kind.MERGE_CLASS:
-            return f"Merged “{name}” into “{_name_then(state, event['target'], events[0])}”"
+            into = _name_then(state, state.log["into"][events[0]], events[0])
+            return f"Merged “{name}” into “{into}”"
         case Kind.DELETE_CLASS:
             return f"Deleted “{name}”"
         case _:

@@ -9,7 +9,7 @@ from semisup_core.labeling.suspects import suspects
 from semisup_core.methods.table import METHODS
 from semisup_core.models.teaching import teaching_positions, training_for
 from semisup_core.space.space import Space
-from semisup_core.store.log import Kind, Source
+from semisup_core.store.events import Kind, Source
 from semisup_core.store.notes import notes_by_row
 from semisup_core.store.state import State
 
@@ -65,7 +65,7 @@ def _was_confirmed(state: State, position: int) -> bool:
     is_own = log.live & (log["text_key"] == state.corpus.text_keys[position])
     if state.labels.sources[position] not in (Source.TYPED, Source.RULING):
         return bool((is_own & (log["kind"] == Kind.MARK) & (log["source"] == Source.TYPED)).any())
-    is_yes = (log["kind"] == Kind.TICK) & (log["target"] == YES)
+    is_yes = (log["kind"] == Kind.TICK) & (log["tick"] == YES)
     given = log.events[is_own & ((log["kind"] == Kind.LABEL) | is_yes)]
     answers = [
         set(given["class_id"][given["step"] == step].tolist()) for step in np.unique(given["step"])

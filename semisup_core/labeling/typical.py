@@ -4,7 +4,6 @@ from functools import lru_cache
 
 from semisup_core.documents import has_cells
 from semisup_core.figures import Beside, centroid
-from semisup_core.palette import class_colour
 from semisup_core.store.state import State
 
 MOST_ROWS = 30
@@ -18,13 +17,17 @@ def typical_of(state: State, class_id: int | None) -> tuple[Beside, ...]:
         or not has_cells(state.corpus.examples[0])
     ):
         return ()
-    own = state.about(class_id) if state.multi_label else state
+    own = state.about(class_id)
     labels, taught = own.labels, own.labeled[~own.labels.held_out[own.labeled]]
     positions = taught[labels.classes[taught] == class_id][:MOST_ROWS].tolist()
     if not positions:
         return ()
     mean = _centroid(tuple(state.corpus.texts[position] for position in positions))
-    return (Beside(f"typical {state.classes.name(class_id)}", class_colour(class_id), mean),)
+    return (
+        Beside(
+            f"typical {state.classes.name(class_id)}", state.classes.by_id[class_id].colour, mean
+        ),
+    )
 
 
 _centroid = lru_cache(maxsize=64)(centroid)

@@ -15,7 +15,7 @@ from semisup_core.models.fit import Fit
 from semisup_core.palette import COLOURS, NO_CLASS
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Corpus
-from semisup_core.store.log import NONE, Source
+from semisup_core.store.events import NONE, Source
 from semisup_core.store.state import State
 
 # Steps of viridis, without its darkest and lightest ends, which vanish on one theme or the other.

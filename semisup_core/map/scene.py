@@ -14,7 +14,7 @@ from semisup_core.map.colouring import Colouring, Group
 from semisup_core.map.layouts import Embedding
 from semisup_core.palette import NO_CLASS
 from semisup_core.space.space import Space
-from semisup_core.store.log import Source
+from semisup_core.store.events import Source
 from semisup_core.store.state import State
 
 MAX_POINTS = 50_000

@@ -22,20 +22,30 @@ from semisup_core.reporting.exports import new_export
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.checks import next_checks
 from semisup_core.store.corpus import Role, text_key
-from semisup_core.store.editor import Answer as Answer
-from semisup_core.store.editor import Editor, Label, editing, tidy
-from semisup_core.store.editor import Tick as Tick
+from semisup_core.store.editor import Answer, Editor, Label, Toggle, editing, tidy
 from semisup_core.store.erasing import erase_leftovers
-from semisup_core.store.guesses import write_guesses
+from semisup_core.store.events import (
+    NONE,
+    SET,
+    AllowSeveral,
+    ClassEdit,
+    Event,
+    Find,
+    Kind,
+    Merge,
+    Note,
+    Source,
+    Vote,
+)
+from semisup_core.store.guesses import delete_guesses, write_guesses
 from semisup_core.store.imported import Report
-from semisup_core.store.log import NONE, SET, Event, Kind, Source, step_with
+from semisup_core.store.log import step_with
 from semisup_core.store.notes import as_note
 from semisup_core.store.state import State
-from semisup_core.store.store import read_settings
+from semisup_core.store.store import add_export_moments, write_settings
 
+Tick = Toggle
 LABELED_TABLE = "labels"
-MOST_EXPORTS = 20
-"""The exports whose moments are kept. An older one is taken for the nearest of them."""
 
 
 class Commands:
@@ -77,7 +87,7 @@ class Commands:
     def guess(self, names: Mapping[int, str]) -> None:
         """Store another model's answers by text key. An empty one says that it gave no class."""
         with self._editing() as editor:
-            write_guesses(editor.connection, names.items())
+            write_guesses(editor.connection, editor.question, names.items())
 
     def guess_from_column(self, column: str) -> None:
         corpus = self.workspace.state().corpus
@@ -87,7 +97,7 @@ class Commands:
 
     def forget_guesses(self) -> None:
         with self._editing() as editor:
-            editor.connection.execute("DELETE FROM guesses")
+            delete_guesses(editor.connection, editor.question)
 
     def remove(self, import_id: int) -> None:
         with self._editing() as editor:
@@ -99,7 +109,7 @@ class Commands:
         if "name" in values and not (values["name"] or "").strip():
             raise SemisupError("A project needs a name. Type one.")
         with self._editing() as editor:
-            editor.connection.executemany("REPLACE INTO settings VALUES (?, ?)", values.items())
+            write_settings(editor.connection, values)
 
     def show_on_card(self, columns: Iterable[str]) -> None:
         self.change_settings(card_columns=json.dumps([*columns]))
@@ -120,7 +130,7 @@ class Commands:
     ) -> str | None:
         """Vote on documents that the annotator has read, and on their copies."""
         with self._editing(by_anyone=True) as editor:
-            labels = editor.events(Kind.LABEL, editor.positions(document_ids), source=Source.TYPED)
+            labels = editor.votes(editor.positions(document_ids), Source.TYPED)
             return editor.write([e for one in labels for e in editor.answering(one, answer)], uid)
 
     def label_each(self, answers: Mapping[int, Answer]) -> str | None:
@@ -135,17 +145,15 @@ class Commands:
                 if self.member == OWNER and state.awaits_ruling(document_id):
                     events += editor.correcting(document_id, answer)
                 else:
-                    (label,) = editor.events(
-                        Kind.LABEL, editor.positions([document_id]), source=Source.TYPED
-                    )
+                    (label,) = editor.votes(editor.positions([document_id]), Source.TYPED)
                     events += editor.answering(label, answer)
             return editor.write(events)
 
     def note(self, document_id: int, note: object) -> str | None:
         """Leave a note on a document and its copies, in place of the annotator's last."""
         with self._editing(by_anyone=True) as editor:
-            (event,) = editor.events(Kind.NOTE, editor.positions([document_id]))
-            return editor.write([event._replace(words=as_note(note))])
+            (document,) = editor.documents(editor.positions([document_id]))
+            return editor.write([Note(*document, as_note(note))])
 
     def correct(self, document_id: int, answer: Answer, uid: str | None = None) -> str | None:
         """Give a document the owner's label, as a ruling if anyone else has voted on it."""
@@ -169,19 +177,19 @@ class Commands:
         with self._editing() as editor:
             positions = editor.positions([document_id])
             unread = positions[queueable(editor.state.labels)[positions]]
-            apart = editor.events(Kind.KEEP_APART, positions)
-            return editor.write([*apart, *editor.events(Kind.QUEUE, unread)])
+            apart = editor.flags(Kind.KEEP_APART, positions)
+            return editor.write([*apart, *editor.flags(Kind.QUEUE, unread)])
 
     def skip(self, document_ids: Iterable[int]) -> str | None:
         with self._editing(by_anyone=True) as editor:
-            return editor.write(editor.events(Kind.SKIP, editor.positions(document_ids)))
+            return editor.write(editor.flags(Kind.SKIP, editor.positions(document_ids)))
 
     def send_to_queue(self, document_ids: Iterable[int]) -> str | None:
         """Put documents at the front of the queue, but no check and none that has been read."""
         with self._editing() as editor:
             positions = editor.positions(document_ids)
             positions = positions[queueable(editor.state.labels)[positions]]
-            return editor.write(editor.events(Kind.QUEUE, positions))
+            return editor.write(editor.flags(Kind.QUEUE, positions))
 
     def deliver(self, actions: Iterable[Action]) -> dict[str, str]:
         """Take in a browser's outbox. Return why, by its uid, each refused action was refused."""
@@ -195,15 +203,13 @@ class Commands:
         with self._editing() as editor:
             if editor.state is not state:
                 return None
-            events = editor.drawing(editor.positions(checks))
-            labels = editor.events(Kind.LABEL, editor.positions(answers), source=Source.SIMULATED)
+            events: list[Event] = [*editor.drawing(editor.positions(checks))]
+            labels = editor.votes(editor.positions(answers), Source.SIMULATED)
             for label, answer in zip(labels, answers.values(), strict=True):
                 first, *ticks = editor.answering(label, answer)
-                # An answer key knows the classes that are still to come, too.
-                events += [
-                    first._replace(target=MAX_CLASSES) if first.class_id == SET else first,
-                    *ticks,
-                ]
+                if isinstance(first, Vote) and first.class_id == SET:
+                    first = first._replace(n_seen=MAX_CLASSES)  # A key knows the classes to come.
+                events += [first, *ticks]
             return editor.write(events)
 
     def undo(self, uid: str) -> None:
@@ -231,10 +237,10 @@ class Commands:
         """Have the Label screen find a class, new or not, or stop finding if that is None."""
         with self._editing() as editor:
             class_id, state = editor.class_id(label), editor.state
-            events = [Event(Kind.FIND, class_id=class_id, target=round(100 * target))]
+            events: list[Event] = [Find(class_id, round(100 * target))]
             old = state.classes.by_id.get(class_id)
             if label is not None and keywords != ((old and old.keywords) or ""):
-                events.append(Event(Kind.DESCRIBE_CLASS, class_id=class_id, words=keywords))
+                events.append(ClassEdit(Kind.DESCRIBE_CLASS, class_id, keywords))
             editor.write(events)
             if label is not None and len(editor.state.classes) == 1 and not state.multi_label:
                 _describe(editor, f"Not {editor.state.classes.name(class_id).lower()}", "")
@@ -242,7 +248,7 @@ class Commands:
     def offer(self, document_ids: Iterable[int], class_id: int) -> None:
         """Record that the ranking for a class gave these documents their turn, in this order."""
         with self._editing(by_anyone=True) as editor:
-            editor.write(editor.events(Kind.OFFER, editor.positions(document_ids), class_id))
+            editor.write(editor.flags(Kind.OFFER, editor.positions(document_ids), class_id))
 
     def show_check(self, document_id: int) -> None:
         """Hold out a check that is on screen, so that no other screen shows its prediction."""
@@ -256,14 +262,14 @@ class Commands:
 
         if len(undrawn(self.workspace.state())):  # A tab says this at every poll.
             with self._editing(by_anyone=True) as editor:
-                editor.write(editor.events(Kind.ASK, undrawn(editor.state)))
+                editor.write(editor.flags(Kind.ASK, undrawn(editor.state)))
 
     def release_checks(self, keep: int) -> str | None:
         """Give all checks but the first `keep` in the random order back to training."""
         with self._editing() as editor:
             order = editor.state.corpus.check_order
             checks = order[editor.state.labels.asked[order]]
-            return editor.write(editor.events(Kind.RELEASE, checks[keep:]))
+            return editor.write(editor.flags(Kind.RELEASE, checks[keep:]))
 
     def add_class(self, name: str, keywords: str = "") -> str | None:
         with self._editing() as editor:
@@ -281,8 +287,8 @@ class Commands:
             old = editor.state.classes.by_id[class_id]
             if (old.name, old.keywords) == (tidy(name), keywords):
                 return None
-            renaming = Event(Kind.RENAME_CLASS, class_id=class_id, words=tidy(name))
-            describing = Event(Kind.DESCRIBE_CLASS, class_id=class_id, words=keywords)
+            renaming = ClassEdit(Kind.RENAME_CLASS, class_id, tidy(name))
+            describing = ClassEdit(Kind.DESCRIBE_CLASS, class_id, keywords)
             return editor.write([renaming, describing])
 
     def merge_class(self, class_id: int, into: int) -> str | None:
@@ -290,13 +296,12 @@ class Commands:
             raise SemisupError("A class cannot be merged into itself. Choose another.")
         with self._editing() as editor:
             _check_exists(editor.state, class_id, into)
-            merging = Event(Kind.MERGE_CLASS, class_id=class_id, target=into)
-            return editor.write([*editor.state.classes.pin_events(), merging])
+            return editor.write([*editor.state.classes.pin_events(), Merge(class_id, into)])
 
     def delete_class(self, class_id: int) -> str | None:
         with self._editing() as editor:
             _check_exists(editor.state, class_id)
-            deleting = Event(Kind.DELETE_CLASS, class_id=class_id)
+            deleting = ClassEdit(Kind.DELETE_CLASS, class_id)
             return editor.write([*editor.state.classes.pin_events(), deleting])
 
     def export(self, what: str, suffix: str, write: Callable[[Path], None]) -> Path:
@@ -313,12 +318,8 @@ class Commands:
         yield
         if what == LABELED_TABLE and not self.workspace.store.database.read_only:
             with self._editing() as editor:
-                known = json.loads(read_settings(editor.connection).exported_at or "[]")
-                moments = json.dumps(
-                    sorted({*known, before, len(editor.state.log)})[-MOST_EXPORTS:]
-                )
-                editor.connection.execute(
-                    "REPLACE INTO settings VALUES ('exported_at', ?)", [moments]
+                add_export_moments(
+                    editor.connection, editor.question, before, len(editor.state.log)
                 )
 
     def _editing(self, *, by_anyone: bool = False) -> AbstractContextManager[Editor]:
@@ -327,7 +328,7 @@ class Commands:
             raise NotAllowedError("You have not been added to this project.")
         if not by_anyone:
             member.require_owner()
-        return editing(store, member.name, is_owner=member.is_owner)
+        return editing(store, self.workspace.question, member.name, is_owner=member.is_owner)
 
 
 def _store_guesses(editor: Editor, cells: Iterable[tuple[int, str | None]]) -> None:
@@ -336,16 +337,15 @@ def _store_guesses(editor: Editor, cells: Iterable[tuple[int, str | None]]) -> N
     names = {key: name for key, cell in cells if (name := (cell or "").strip())}
     if len(set(names.values())) > MAX_CLASSES:
         raise SemisupError(f"The guesses name over {MAX_CLASSES:,} classes. Check their column.")
-    write_guesses(editor.connection, names.items())
+    write_guesses(editor.connection, editor.question, names.items())
 
 
 def _allow_several_classes(editor: Editor) -> None:
-    editor.write([Event(Kind.ALLOW_SEVERAL, target=editor.next_class_id)])
+    editor.write([AllowSeveral(editor.next_class_id)])
 
 
 def _describe(editor: Editor, label: Label, keywords: str) -> str | None:
-    describing = Event(Kind.DESCRIBE_CLASS, class_id=editor.class_id(label), words=keywords)
-    return editor.write([describing])
+    return editor.write([ClassEdit(Kind.DESCRIBE_CLASS, editor.class_id(label), keywords)])
 
 
 def _check_exists(state: State, *class_ids: int) -> None:

@@ -8,8 +8,18 @@ import numpy as np
 from semisup_core.arrays import NO, YES
 from semisup_core.errors import SemisupError
 from semisup_core.labeling.bulk import PackedPlan, unchanged_plan
-from semisup_core.store.editor import Answer, Editor, Label, Tick
-from semisup_core.store.log import NONE, SET, Event, Kind, Source, step_with
+from semisup_core.store.editor import Answer, Editor, Label, Toggle
+from semisup_core.store.events import (
+    NONE,
+    SET,
+    Event,
+    Flag,
+    Kind,
+    Note,
+    Source,
+    Vote,
+)
+from semisup_core.store.log import step_with
 from semisup_core.store.notes import as_note
 
 _KINDS = {"label": Kind.LABEL, "skip": Kind.SKIP, "unsure": Kind.UNSURE}
@@ -53,7 +63,7 @@ def deliver(editor: Editor, actions: Iterable[Action]) -> dict[str, str]:
             try:
                 events = _EVENTS.get(action["kind"], _answering)(editor, action)
                 if action.get("suggested"):
-                    events = [_about(action, Kind.SUGGESTED), *events]
+                    events = [Flag(Kind.SUGGESTED, *_document(action)), *events]
                 editor.write(events, action["uid"])
             except SemisupError as error:
                 editor.write([])  # Drops any class that the action was about to make.
@@ -68,16 +78,16 @@ def in_bulk(editor: Editor, packed: PackedPlan, label: Label, applies: bool) -> 
     plan = unchanged_plan(editor.state, packed, editor.annotator)
     positions, class_id = editor.positions(plan.ids), editor.class_id(label)
     if editor.state.multi_label:
-        marks = editor.events(Kind.MARK, positions, class_id, Source.BULK)
-        return [mark._replace(target=YES if applies else NO) for mark in marks]
+        votes = editor.votes(positions, Source.BULK)
+        return [vote.ticking(class_id, YES if applies else NO, Kind.MARK) for vote in votes]
     labels = editor.state.labels
     if (labels.in_bulk & (labels.classes == class_id))[positions].all():
         return []
-    return editor.events(Kind.LABEL, positions, class_id, Source.BULK)
+    return [*editor.votes(positions, Source.BULK, class_id)]
 
 
-def _about(action: Action, kind: Kind) -> Event:
-    return Event(kind, int(action["document"]), int(action["text_key"]))
+def _document(action: Action) -> tuple[int, int]:
+    return int(action["document"]), int(action["text_key"])
 
 
 def _one_class(action: Action) -> Label:
@@ -93,29 +103,29 @@ def _bulk_labeling(editor: Editor, action: Action) -> list[Event]:
 def _changing(editor: Editor, action: Action) -> list[Event]:
     answer: Answer = action["label"]
     if "applies" in action:
-        answer = Tick(_one_class(action), action["applies"])
+        answer = Toggle(_one_class(action), action["applies"])
     events = editor.correcting(action["document"], answer)
     if "predicted" not in action:
-        return events
+        return [*events]
     if editor.state.labels.held_out[editor.positions([action["document"]])].any():
         raise SemisupError("That text is a check. Answer it on the Label screen.")
     is_accepted = answer is not None and events[0].class_id in (action["predicted"], SET)
     if is_accepted and events[0].source == Source.TYPED:
         return [event._replace(source=Source.ACCEPTED) for event in events]
-    return events
+    return [*events]
 
 
 def _answering(editor: Editor, action: Action) -> list[Event]:
     # The log takes the label even if its import is gone: it holds for the text, should it return.
-    event = _about(action, _KINDS[action["kind"]])
-    events = [event]
+    kind, document = _KINDS[action["kind"]], _document(action)
+    events: list[Event] = [Flag(kind, *document)]
     if action.get("ruling") and not editor.is_owner:
         raise SemisupError("Only an owner of the team can settle a dispute.")
-    if event.kind == Kind.LABEL:
-        label = event._replace(source=_source(action))
-        events = editor.answering(label, action["label"], action.get("n_seen"))
+    if kind == Kind.LABEL:
+        vote = Vote(*document, _source(action))
+        events = [*editor.answering(vote, action["label"], action.get("n_seen"))]
     if (class_id := action.get("find")) in range(editor.state.classes.next_id):
-        events = [event._replace(kind=Kind.OFFER, class_id=int(class_id or 0)), *events]
+        events = [Flag(Kind.OFFER, *document, int(class_id or 0)), *events]
     if not action.get("check"):
         return events
     positions = editor.state.corpus.positions_of(np.array([action["document"]]))
@@ -123,7 +133,7 @@ def _answering(editor: Editor, action: Action) -> list[Event]:
 
 
 def _noting(editor: Editor, action: Action) -> list[Event]:
-    return [_about(action, Kind.NOTE)._replace(words=as_note(action["note"]))]
+    return [Note(*_document(action), as_note(action["note"]))]
 
 
 def _undoing(editor: Editor, action: Action) -> list[Event]:
@@ -139,7 +149,7 @@ def _undoing(editor: Editor, action: Action) -> list[Event]:
         document, key = int(answer["document"]), int(answer["text_key"])
         later = answers["source"][(answers["text_key"] == key) & (answers["step"] > step)]
         sources = sorted({*map(_clearing, later)})
-        events += [Event(Kind.LABEL, document, key, NONE, source) for source in sources]
+        events += [Vote(document, key, source) for source in sources]
     return events
 
 

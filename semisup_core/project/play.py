@@ -8,7 +8,7 @@ from semisup_core.runtime.live import Live
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
 from semisup_core.store.checks import CHECK_EVERY
-from semisup_core.store.log import Source
+from semisup_core.store.events import Source
 from semisup_core.store.state import State
 
 LABELS_PER_CHECK = 50

@@ -28,7 +28,7 @@ from semisup_core.labeling.search import matching_rows
 from semisup_core.limits import MIN_DOCUMENTS
 from semisup_core.models.model import Model
 from semisup_core.project.adding import read_argument
-from semisup_core.project.commands import LABELED_TABLE, Answer, Commands
+from semisup_core.project.commands import LABELED_TABLE, Commands
 from semisup_core.project.exporting import export_to, fit_if_any
 from semisup_core.project.guessing import fill_guesses, with_guesses
 from semisup_core.project.members import OWNER, Member
@@ -37,7 +37,8 @@ from semisup_core.reporting.packaging import model_of
 from semisup_core.reporting.share_table import share_table
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Role
-from semisup_core.store.log import NONE
+from semisup_core.store.editor import Answer
+from semisup_core.store.events import NONE
 
 
 class Project:

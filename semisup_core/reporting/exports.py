@@ -19,8 +19,8 @@ from semisup_core.importing.inputs import project_inputs
 from semisup_core.models.fit import Fit
 from semisup_core.reporting.answer_columns import AnswerColumns, ClassColumns, SetColumns
 from semisup_core.runtime.workspace import Workspace
+from semisup_core.store.events import NONE
 from semisup_core.store.imported import Import
-from semisup_core.store.log import NONE
 from semisup_core.store.notes import notes_by_row
 from semisup_core.store.state import State
 

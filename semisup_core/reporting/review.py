@@ -16,7 +16,7 @@ from semisup_core.labeling.finding.goal import Goal, last_goal
 from semisup_core.labeling.finding.references import References, references_of
 from semisup_core.labeling.finding.screening import Recall, Screening
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.log import NONE
+from semisup_core.store.events import NONE
 from semisup_core.store.notes import notes_by_row
 from semisup_core.store.state import State
 from semisup_core.wording import counted

@@ -8,7 +8,7 @@ from semisup_core.documents import shown
 from semisup_core.files.headings import VOTES
 from semisup_core.files.label_shapes import LabelShape
 from semisup_core.files.writing import Cell, write_rows
-from semisup_core.store.log import Source
+from semisup_core.store.events import Source
 from semisup_core.store.state import State
 
 

@@ -1,6 +1,10 @@
 """One open project: its state, its space and its fits. Its calls block."""
 
+import sqlite3
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
 from dataclasses import asdict
 from pathlib import Path
 from urllib.parse import quote
@@ -22,6 +26,7 @@ from semisup_core.space.terms import language_named
 from semisup_core.store.corpus import Corpus
 from semisup_core.store.database import FILE_NAME, Database
 from semisup_core.store.imported import Import
+from semisup_core.store.log import FIRST_QUESTION
 from semisup_core.store.state import State
 from semisup_core.store.store import Settings, Store
 
@@ -29,6 +34,8 @@ WITHOUT_ENCODER = "Semisup goes on without the encoder."
 
 
 class Workspace:
+    """It is bound to one question, which is the first unless it came from `for_question`."""
+
     def __init__(self, folder: Path, progress: Progress = silent) -> None:
         self.folder = folder.resolve()
         self.store = Store(Database(self.folder))
@@ -36,7 +43,7 @@ class Workspace:
         if self.store.database.read_only:
             cache = user_cache_path("semisup", False) / f"project-{quote(self.store.uid, safe='')}"
         self.results = Results(self.store, Cache(cache), progress)
-        self.progress = progress
+        self.progress, self.question = progress, FIRST_QUESTION
         self._fits: dict[tuple[str, bool], Fit] = {}
         self._failed_encoders: set[str] = set()
 
@@ -69,8 +76,20 @@ class Workspace:
         Database.create(folder, asdict(settings))
         return cls(folder, progress)
 
+    def for_question(self, question: int) -> "Workspace":
+        """Return the workspace of another question, which shares the corpus and its space."""
+        other = copy(self)
+        other.question, other._fits = question, {}
+        return other
+
     def state(self) -> State:
-        return self.store.state()
+        return self.store.state(self.question)
+
+    @contextmanager
+    def reading(self) -> Iterator[tuple[sqlite3.Connection, State]]:
+        """Open a transaction in which the stored rows and the state are of one moment."""
+        with self.store.database.reading() as connection:
+            yield connection, self.store.state_in(connection, self.question)
 
     def settings(self) -> Settings:
         return self.store.settings()

@@ -7,8 +7,9 @@ import numpy as np
 from semisup_core.arrays import UNKNOWN, YES, Ints, Ticks
 from semisup_core.store.classes import Classes
 from semisup_core.store.corpus import Corpus
+from semisup_core.store.events import NONE, Kind
 from semisup_core.store.labels import Labels
-from semisup_core.store.log import NONE, Kind, Log
+from semisup_core.store.log import Log
 from semisup_core.store.ticks import majorities, majority_by
 from semisup_core.store.votes import Votes, documents_of_events
 
@@ -63,7 +64,7 @@ def derive_answers(
 
 
 def _apply_marks(ticks: Ticks, at: Ints, marks: Ints, log: Log, classes: Classes) -> None:
-    class_ids, values = classes.current[log["class_id"][marks]], log["target"][marks]
+    class_ids, values = classes.current[log["class_id"][marks]], log["tick"][marks]
     # That one part of a merged class doesn't apply says nothing of the whole.
     counts = (class_ids != NONE) & ((values == YES) | (class_ids == log["class_id"][marks]))
     ticks[at[counts], class_ids[counts]] = values[counts]  # Of two for one cell, the last stays.

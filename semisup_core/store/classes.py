@@ -9,7 +9,14 @@ import numpy as np
 from semisup_core.arrays import Ints
 from semisup_core.files.labels import class_key, plain_number
 from semisup_core.palette import NO_CLASS, class_colour
-from semisup_core.store.log import CLASS_EDITS, NONE, SET, Event, Kind, Log
+from semisup_core.store.events import (
+    CLASS_EDITS,
+    NONE,
+    SET,
+    Kind,
+    PinKey,
+)
+from semisup_core.store.log import Log
 
 KEYS = tuple("1234567890")
 LABELING = (Kind.LABEL, Kind.REPEAT_LABEL, Kind.TICK, Kind.MARK)
@@ -74,10 +81,10 @@ class Classes:
         free = [key for key in range(len(KEYS)) if key not in holders]
         return keys | dict(zip(keyless, free, strict=False))
 
-    def pin_events(self) -> list[Event]:
+    def pin_events(self) -> list[PinKey]:
         """Return the events that keep every class on its key, should another one go."""
         return [
-            Event(Kind.PIN_KEY, class_id=class_id, target=key)
+            PinKey(class_id, key)
             for class_id, key in self.keys.items()
             if self.pins.get(class_id) != key
         ]
@@ -116,8 +123,8 @@ def derive_classes(log: Log) -> Classes:
     for class_id, target in reversed(merged_into.items()):
         current[class_id] = current[target]
     pins: dict[int, int] = {}
-    for event in log.events[log["kind"] == Kind.PIN_KEY][::-1]:
-        pins.setdefault(int(event["class_id"]), int(event["target"]))
+    for at in np.flatnonzero(log["kind"] == Kind.PIN_KEY)[::-1]:
+        pins.setdefault(int(log["class_id"][at]), int(log["digit"][at]))
     return Classes(by_id, current, ever_named, pins)
 
 
@@ -125,7 +132,7 @@ def _replay(log: Log) -> tuple[dict[int, Class], dict[int, int], dict[str, list[
     """Return each class as last edited, where merged ones went (`NONE` if deleted), and names."""
     used = {
         *np.unique(log["class_id"][log.where(*LABELING)]).tolist(),
-        *log["target"][log.where(Kind.MERGE_CLASS)].tolist(),
+        *log["into"][log.where(Kind.MERGE_CLASS)].tolist(),
     }
     defined: dict[int, Class] = {}
     merged_into: dict[int, int] = {}
@@ -144,7 +151,7 @@ def _replay(log: Log) -> tuple[dict[int, Class], dict[int, int], dict[str, list[
         elif kind == Kind.DESCRIBE_CLASS:
             defined[class_id] = replace(defined[class_id], keywords=words)
         else:
-            merged_into[class_id] = int(event["target"])
+            merged_into[class_id] = int(log["into"][index])
         if kind in (Kind.CREATE_CLASS, Kind.RENAME_CLASS):
             # A file's "1.0" is read as "1", and a project may have the class by its old spelling.
             for key in {class_key(words), class_key(plain_number(words))}:

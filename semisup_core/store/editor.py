@@ -13,7 +13,19 @@ from semisup_core.errors import SemisupError
 from semisup_core.files.labels import class_key
 from semisup_core.limits import MAX_CLASSES
 from semisup_core.store.checks import drawn_with
-from semisup_core.store.log import NONE, SET, Event, Kind, Source, append, step_with
+from semisup_core.store.events import (
+    NONE,
+    SET,
+    ClassEdit,
+    Event,
+    Flag,
+    Kind,
+    Source,
+    Tick,
+    Undo,
+    Vote,
+)
+from semisup_core.store.log import append, step_with
 from semisup_core.store.state import State
 from semisup_core.store.store import Store
 
@@ -22,14 +34,14 @@ Label = str | int
 
 
 @dataclass(frozen=True)
-class Tick:
+class Toggle:
     """Whether one class applies, with all else left as it is."""
 
     label: Label
     applies: bool
 
 
-Answer = Label | Sequence[Label] | Tick | None
+Answer = Label | Sequence[Label] | Toggle | None
 """A document's class, or all or one of its several classes, or None to clear its label."""
 
 
@@ -39,14 +51,14 @@ class Editor:
     ) -> None:
         self.connection = connection
         self.annotator, self.is_owner = annotator, is_owner
-        self._state = state
-        self._new_classes: dict[str, Event] = {}
+        self.question, self._state = state.log.question, state
+        self._new_classes: dict[str, ClassEdit] = {}
 
     @property
     def state(self) -> State:
         """The labels and classes with this transaction's steps, over the corpus that it found."""
         if (log := self._state.log.caught_up(self.connection)) is not self._state.log:
-            self._state = State(self._state.corpus, log, guesses=self._state.guesses)
+            self._state = State(self._state.corpus, log, self._state.guesses)
         return self._state
 
     def write(self, events: Iterable[Event], uid: str | None = None) -> str | None:
@@ -60,24 +72,28 @@ class Editor:
     def append(self, events: Iterable[Event], uid: str | None = None) -> int:
         """Append one step, however empty, and return its id."""
         events, self._new_classes = [*self._new_classes.values(), *events], {}
-        return append(self.connection, uid or uuid4().hex, self.annotator, events)
+        return append(self.connection, self.question, uid or uuid4().hex, self.annotator, events)
 
-    def events(
-        self, kind: Kind, positions: Ints, class_id: int = NONE, source: int = NONE
-    ) -> list[Event]:
-        """Return an event of one kind for each of these documents."""
+    def votes(self, positions: Ints, source: Source, class_id: int = NONE) -> list[Vote]:
+        return [Vote(*document, source, class_id) for document in self.documents(positions)]
+
+    def flags(self, kind: Kind, positions: Ints, class_id: int = NONE) -> list[Flag]:
+        return [Flag(kind, *document, class_id) for document in self.documents(positions)]
+
+    def documents(self, positions: Ints) -> list[tuple[int, int]]:
+        """Return each document's id and text key, by which an event names it."""
         corpus = self._state.corpus
         ids, keys = corpus.ids[positions].tolist(), corpus.text_keys[positions].tolist()
-        return [
-            Event(kind, *document, class_id, source) for document in zip(ids, keys, strict=True)
-        ]
+        return list(zip(ids, keys, strict=True))
 
-    def answering(self, label: Event, answer: Answer, n_seen: int | None = None) -> list[Event]:
+    def answering(
+        self, label: Vote, answer: Answer, n_seen: int | None = None
+    ) -> list[Vote | Tick]:
         """Return a label event with its class, or with the ticks of its several classes.
 
         Several classes say no to the others, of the `n_seen` ids that the annotator had in sight.
         """
-        if isinstance(answer, Tick):
+        if isinstance(answer, Toggle):
             return self._ticking(label, answer)
         if answer is None or not self.state.multi_label:
             if isinstance(answer, Sequence) and not isinstance(answer, str):
@@ -85,49 +101,49 @@ class Editor:
             return [label._replace(class_id=self.class_id(answer))]
         class_ids = {*map(self.class_id, [answer] if isinstance(answer, str | int) else answer)}
         n_seen = self.next_class_id if n_seen is None else min(n_seen, self.next_class_id)
-        ticks = [label._replace(kind=Kind.TICK, class_id=each, target=YES) for each in class_ids]
-        return [label._replace(class_id=SET, target=n_seen), *ticks]
+        ticks = [label.ticking(each, YES) for each in class_ids]
+        return [label._replace(class_id=SET, n_seen=n_seen), *ticks]
 
-    def correcting(self, document_id: int, answer: Answer) -> list[Event]:
+    def correcting(self, document_id: int, answer: Answer) -> list[Vote | Tick]:
         """Return a change of label, which from an owner is a ruling if others have voted."""
         state, positions = self.state, self.positions([document_id])
         rules = state.labels.sources == Source.RULING
         if answer is not None:  # Without a ruling to withdraw, "no label" withdraws one's own vote.
             rules = rules | state.voted_by_others(self.annotator)
         source = Source.RULING if self.is_owner and rules[positions].any() else Source.TYPED
-        (label,) = self.events(Kind.LABEL, positions, source=source)
+        (label,) = self.votes(positions, source)
         return self.answering(label, answer)
 
-    def _ticking(self, label: Event, tick: Tick) -> list[Event]:
+    def _ticking(self, label: Vote, tick: Toggle) -> list[Vote | Tick]:
         """Return the events that change one class, and leave unknown whatever was."""
         is_ruling, (position,) = label.source == Source.RULING, self.positions([label.document])
         state = self.state if is_ruling else self.state.of(self.annotator)
         class_id, value = self.class_id(tick.label), YES if tick.applies else NO
         if self.is_owner and not (is_ruling or state.labels.present[position]):
-            return [label._replace(kind=Kind.MARK, class_id=class_id, target=value)]
+            return [label.ticking(class_id, value, Kind.MARK)]
         events = [
-            label._replace(kind=Kind.TICK, class_id=id_, target=each)
+            label.ticking(id_, each)
             for id_, each in (state.known_ticks(position) | {class_id: value}).items()
         ]
-        return [label._replace(class_id=SET, target=0), *events]
+        return [label._replace(class_id=SET, n_seen=0), *events]
 
     @property
     def next_class_id(self) -> int:
         return self.state.classes.next_id + len(self._new_classes)
 
-    def drawing(self, checks: Ints) -> list[Event]:
+    def drawing(self, checks: Ints) -> list[Flag]:
         """Return the events that make these documents checks, with those that they bring along."""
-        return self.events(Kind.ASK, drawn_with(self.state.corpus, self.state.labels, checks))
+        return self.flags(Kind.ASK, drawn_with(self.state.corpus, self.state.labels, checks))
 
     def undoing(self, steps: Iterable[int]) -> list[Event]:
         """Return the events that withdraw those of these steps that still stand."""
         log = self.state.log
         steps = list(steps)
-        if not self.is_owner and not log.by(self.annotator)[np.isin(log["step"], steps)].all():
+        if not self.is_owner and not np.isin(steps, log["step"][log.by(self.annotator)]).all():
             raise SemisupError("That change is someone else's, so you can't undo it.")
-        undone = set(log["target"][log["kind"] == Kind.UNDO].tolist())
-        events = [Event(Kind.UNDO, target=step) for step in steps if step not in undone]
-        return events and [*self.state.classes.pin_events(), *events]
+        undone = set(log["undone_step"][log["kind"] == Kind.UNDO].tolist())
+        undos = [Undo(step) for step in steps if step not in undone]
+        return [*self.state.classes.pin_events(), *undos] if undos else []
 
     def positions(self, document_ids: Iterable[int]) -> Ints:
         """Return the positions of documents, all of which must be ones that can be labeled."""
@@ -158,15 +174,15 @@ class Editor:
                     "column is the right one, or merge some classes."
                 )
             class_id = classes.next_id + len(self._new_classes)
-            self._new_classes[key] = Event(Kind.CREATE_CLASS, NONE, 0, class_id, words=tidy(label))
+            self._new_classes[key] = ClassEdit(Kind.CREATE_CLASS, class_id, tidy(label))
         return self._new_classes[key].class_id
 
 
 @contextmanager
-def editing(store: Store, annotator: str, *, is_owner: bool) -> Iterator[Editor]:
+def editing(store: Store, question: int, annotator: str, *, is_owner: bool) -> Iterator[Editor]:
     """Open a transaction that is all or nothing, and on disk when the block ends."""
     with store.database.writing() as connection:
-        yield Editor(connection, store.state_in(connection), annotator, is_owner)
+        yield Editor(connection, store.state_in(connection, question), annotator, is_owner)
 
 
 def tidy(name: str) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from semisup_core.errors import SemisupError
 from semisup_core.store.database import BUSY_SECONDS, FILE_NAME
-from semisup_core.store.log import Kind
+from semisup_core.store.events import Kind
 
 
 def erase_notes(connection: sqlite3.Connection) -> None:

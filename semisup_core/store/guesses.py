@@ -9,7 +9,7 @@ import numpy as np
 from semisup_core.arrays import Bools, Ints
 from semisup_core.files.labels import plain_number
 from semisup_core.store.classes import Classes
-from semisup_core.store.log import NONE
+from semisup_core.store.events import NONE
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,16 +28,18 @@ class Guesses:
     def __len__(self) -> int:
         return len(self.text_keys)
 
-    def caught_up(self, connection: sqlite3.Connection) -> "Guesses":
-        """Return the guesses as they are now, or these if none has changed."""
+    def caught_up(self, connection: sqlite3.Connection, question: int) -> "Guesses":
+        """Return a question's guesses as they are now, or these if none has changed."""
         (version,) = connection.execute(
-            "SELECT coalesce((SELECT min(id) FROM guesses), 0), "
-            "coalesce((SELECT max(id) FROM guesses), 0)"
+            "SELECT coalesce((SELECT min(id) FROM guesses WHERE +question = ?1), 0), "
+            "coalesce((SELECT max(id) FROM guesses WHERE +question = ?1), 0)",  # By id, so quick.
+            (question,),
         )
         if version == self.version:
             return self
         found = connection.execute(
-            "SELECT text_key, id, name FROM guesses ORDER BY text_key"
+            "SELECT text_key, id, name FROM guesses WHERE question = ? ORDER BY text_key",
+            (question,),
         ).fetchall()
         names: dict[str, int] = {}
         codes = np.array([names.setdefault(name, len(names)) for *_, name in found], np.int64)
@@ -71,6 +73,15 @@ class Guesses:
 NO_GUESSES = Guesses()
 
 
-def write_guesses(connection: sqlite3.Connection, guesses: Iterable[tuple[int, str]]) -> None:
+def write_guesses(
+    connection: sqlite3.Connection, question: int, guesses: Iterable[tuple[int, str]]
+) -> None:
     """Store names by text key, in place of any earlier ones."""
-    connection.executemany("REPLACE INTO guesses (text_key, name) VALUES (?, ?)", guesses)
+    values = ((question, *guess) for guess in guesses)
+    connection.executemany(
+        "REPLACE INTO guesses (question, text_key, name) VALUES (?, ?, ?)", values
+    )
+
+
+def delete_guesses(connection: sqlite3.Connection, question: int) -> None:
+    connection.execute("DELETE FROM guesses WHERE question = ?", (question,))

@@ -1,107 +1,52 @@
 """The append-only log. A step is one action of a user, made of one event or many."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from enum import IntEnum
-from functools import cached_property
-from typing import NamedTuple
+from functools import cache, cached_property
+from operator import itemgetter
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from semisup_core.arrays import Bools, Ints
 from semisup_core.errors import SemisupError
+from semisup_core.store.events import NONE as NONE
+from semisup_core.store.events import OF_THE_CORPUS, Event
+from semisup_core.store.events import SET as SET
+from semisup_core.store.events import Kind as Kind
+from semisup_core.store.events import Source as Source
 
 OWNER_NAME = "user"
 """The annotator in the log for whoever works alone, and for a team's first owner."""
-NONE = -1
-SET = -2
-"""Stands for the class of a label whose classes are the `TICK` events that follow it."""
-
-
-# The values of both enumerations are part of the project format.
-class Kind(IntEnum):
-    LABEL = 0
-    """A vote that gives a text `class_id`, or clears its label where that is `NONE`.
-
-    A vote from a file has the name of its annotator in `words`.
-    """
-    SKIP = 1
-    UNSURE = 2
-    ASK = 3
-    """Makes a document a check."""
-    QUEUE = 4
-    """Puts a document at the front of the queue."""
-    UNDO = 5
-    """Withdraws the step `target`."""
-    CREATE_CLASS = 6
-    RENAME_CLASS = 7
-    DESCRIBE_CLASS = 8
-    MERGE_CLASS = 9
-    """Folds `class_id` into the class `target`."""
-    DELETE_CLASS = 10
-    REPEAT_LABEL = 11
-    """A file gives a document a label that is no news, so it overrules no vote."""
-    RELEASE = 12
-    """Gives a check back to training, for good."""
-    PIN_KEY = 13
-    """Holds `class_id` to the digit key `target`, even if its step is undone."""
-    ALLOW_SEVERAL = 14
-    """From here on a document can have several classes. `target` counts the class ids so far."""
-    TICK = 15
-    """Says in `target` whether `class_id` applies, as a part of the label just before it.
-
-    That label's own `target` counts the class ids that its annotator could choose from.
-    """
-    MARK = 16
-    """Says in `target` whether `class_id` applies to a text, and nothing of any other class."""
-    OFFER = 17
-    """The ranking for `class_id` gave this document its turn, which the stopping test needs."""
-    FIND = 18
-    """The Label screen is to find `target` percent of `class_id`, or nothing if that is `NONE`."""
-    NOTE = 19
-    """An annotator's note on a text, in `words`. It replaces their last, and may be empty."""
-    SUGGESTED = 20
-    """The annotator saw the model's suggestion for a text, which no undo makes them forget."""
-    KEEP_APART = 21
-    """A reference is a paper of its own, however like another it looks."""
-
-
-CLASS_EDITS = (Kind.RENAME_CLASS, Kind.DESCRIBE_CLASS, Kind.MERGE_CLASS, Kind.DELETE_CLASS)
+FIRST_QUESTION = 1
 _ANSWERS = (Kind.LABEL, Kind.REPEAT_LABEL, Kind.MARK, Kind.SKIP, Kind.UNSURE)
-
-
-class Source(IntEnum):
-    IMPORTED = 0
-    TYPED = 1
-    ACCEPTED = 2
-    BULK = 3
-    CHECK = 4
-    SIMULATED = 5
-    RULING = 6
-    """An owner's word on a document that others have voted on, which wins."""
-
-
-class Event(NamedTuple):
-    kind: Kind
-    document: int = NONE
-    text_key: int = 0
-    class_id: int = NONE
-    source: int = NONE
-    target: int = NONE
-    words: str | None = None
-
-
 _NUMBERS = ("id", "step", "kind", "document", "text_key", "class_id", "source", "target")
 _EVENT = np.dtype([(name, np.int64) for name in (*_NUMBERS, "annotator")])
+_WRITTEN = {
+    "document": NONE,
+    "text_key": 0,
+    "class_id": NONE,
+    "source": NONE,
+    "target": NONE,
+    "words": None,
+}
+"""The columns that an event fills beside its kind, with the values of those that it leaves out."""
+_COLUMNS = dict.fromkeys(("tick", "n_seen", "into", "digit", "percent", "undone_step"), "target")
+_COLUMNS["voter"] = "words"
+"""The fields that share a column, since no event has two of them."""
 
 
 @dataclass(frozen=True, eq=False)
 class Log:
-    """The events so far, as columns, so that deriving labels takes no loop over them."""
+    """A question's events and the corpus's, as columns, so that deriving labels takes no loop.
 
+    A column is read by the name of the events' field, as in `log["tick"]`.
+    """
+
+    question: int = FIRST_QUESTION
     events: NDArray[np.void] = field(default_factory=lambda: np.empty(0, _EVENT))
     words: dict[int, str] = field(default_factory=dict)
     """The text of the few events that have one, by event id."""
@@ -110,8 +55,8 @@ class Log:
     only: str | None = None
     """An annotator whose answers alone are to count."""
 
-    def __getitem__(self, column: str) -> Ints:
-        values: Ints = self.events[column]
+    def __getitem__(self, name: str) -> Ints:
+        values: Ints = self.events[_COLUMNS.get(name, name)]
         return values
 
     def __len__(self) -> int:
@@ -120,7 +65,7 @@ class Log:
     @cached_property
     def live(self) -> Bools:
         """Whether each event still stands, and has not been undone."""
-        live = ~np.isin(self["step"], self["target"][self["kind"] == Kind.UNDO])
+        live = ~np.isin(self["step"], self["undone_step"][self["kind"] == Kind.UNDO])
         if self.only is not None:
             live &= self.by(self.only) | ~np.isin(self["kind"], _ANSWERS)
         return live
@@ -143,8 +88,9 @@ class Log:
         newer = connection.execute(
             f"SELECT events.{', '.join(_NUMBERS)}, "
             f"coalesce(iif(kind = {Kind.LABEL}, words, NULL), annotator), words FROM events "
-            "JOIN steps ON steps.id = step WHERE events.id > ? ORDER BY events.id",
-            (int(self["id"][-1]) if len(self) else 0,),
+            "JOIN steps ON steps.id = step "
+            "WHERE events.id > ? AND coalesce(question = ?, TRUE) ORDER BY events.id",
+            (int(self["id"][-1]) if len(self) else 0, self.question),
         ).fetchall()
         if not newer:
             return self
@@ -159,7 +105,8 @@ class Log:
                 "Semisup to open it or, if it is the newest, restore a backup."
             )
         words = {event[0]: event[-1] for event in newer if event[-1] is not None}
-        return Log(np.concatenate([self.events, events]), self.words | words, tuple(names))
+        events = np.concatenate([self.events, events])
+        return Log(self.question, events, self.words | words, tuple(names))
 
 
 def shown_name(annotator: str) -> str:
@@ -172,15 +119,31 @@ def step_with(connection: sqlite3.Connection, uid: str) -> int | None:
 
 
 def append(
-    connection: sqlite3.Connection, uid: str, annotator: str, events: Iterable[Event]
+    connection: sqlite3.Connection, question: int, uid: str, annotator: str, events: Iterable[Event]
 ) -> int:
     """Write one step, and return its id."""
     step: int = connection.execute(
         "INSERT INTO steps (uid, at, annotator) VALUES (?, ?, ?) RETURNING id",
         (uid, datetime.now(UTC).isoformat(timespec="seconds"), annotator),
     ).fetchone()[0]
+    blanks = (*_WRITTEN.values(),)
     connection.executemany(
-        f"INSERT INTO events (step, {', '.join(Event._fields)}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        ((step, *event) for event in events),
+        f"INSERT INTO events (step, question, kind, {', '.join(_WRITTEN)}) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            (
+                step,
+                None if event.kind in OF_THE_CORPUS else question,
+                *_to_columns(event._fields)(event + blanks),
+            )
+            for event in events
+        ),
     )
     return step
+
+
+@cache
+def _to_columns(fields: tuple[str, ...]) -> Callable[[tuple[Any, ...]], tuple[Any, ...]]:
+    """Return what picks the written columns from an event's values, followed by the blank ones."""
+    columns = [*(_COLUMNS.get(name, name) for name in fields), *_WRITTEN]
+    return itemgetter(*map(columns.index, ["kind", *_WRITTEN]))

@@ -4,7 +4,8 @@ from collections import defaultdict
 
 from semisup_core.errors import SemisupError
 from semisup_core.files.cells import as_typed
-from semisup_core.store.log import Kind, shown_name
+from semisup_core.store.events import Kind
+from semisup_core.store.log import shown_name
 from semisup_core.store.state import State
 
 MOST_CHARACTERS = 2000

@@ -70,7 +70,48 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             text_key INTEGER NOT NULL UNIQUE,
             name TEXT NOT NULL)""",
     ),
-    (),  # Format 3 has new kinds of event, and the same tables.
+    (
+        # A question reads `text_columns`, in JSON, or else the corpus's text. It has the classes
+        # of the question `codebook`, or else its own. With `after_question`, it is asked only of
+        # documents that have `after_class` there. `exported_at` has its log's lengths, in JSON.
+        """CREATE TABLE questions (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            name TEXT NOT NULL UNIQUE,
+            text_columns TEXT,
+            codebook INTEGER REFERENCES questions,
+            after_question INTEGER REFERENCES questions,
+            after_class INTEGER,
+            exported_at TEXT NOT NULL DEFAULT '[]')""",
+        """INSERT INTO questions (id, name, exported_at) VALUES (1, 'label',
+            coalesce((SELECT value FROM settings WHERE name = 'exported_at'), '[]'))""",
+        "DELETE FROM settings WHERE name = 'exported_at'",
+        # Checks, undos and notes belong to the corpus, and name no question.
+        "ALTER TABLE events ADD COLUMN question INTEGER DEFAULT 1 REFERENCES questions",
+        "UPDATE events SET question = NULL WHERE kind IN (3, 5, 12, 19)",
+        "ALTER TABLE guesses RENAME TO old_guesses",
+        """CREATE TABLE guesses (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            question INTEGER NOT NULL REFERENCES questions,
+            text_key INTEGER NOT NULL,
+            name TEXT NOT NULL,
+            UNIQUE (question, text_key))""",
+        "INSERT INTO guesses SELECT id, 1, text_key, name FROM old_guesses",
+        "DROP TABLE old_guesses",
+        # A passage names the file that it was cut from, its page, and its characters there.
+        "ALTER TABLE rows ADD COLUMN source TEXT",
+        "ALTER TABLE rows ADD COLUMN page INTEGER",
+        "ALTER TABLE rows ADD COLUMN span_start INTEGER",
+        "ALTER TABLE rows ADD COLUMN span_end INTEGER",
+        # `file` is among the exports. `last_step` and `imports` say what the model learned from.
+        """CREATE TABLE models (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            name TEXT,
+            at TEXT NOT NULL,
+            file TEXT NOT NULL,
+            last_step INTEGER NOT NULL REFERENCES steps,
+            imports TEXT NOT NULL,
+            figures TEXT NOT NULL)""",
+    ),
 )
 FORMAT_VERSION = len(MIGRATIONS)
 

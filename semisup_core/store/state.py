@@ -1,4 +1,4 @@
-"""A project at one moment."""
+"""One question of a project, at one moment."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,15 +10,14 @@ from semisup_core.store.answers import Answers, derive_answers
 from semisup_core.store.checks import CheckSample, check_sample
 from semisup_core.store.classes import Class, Classes, derive_classes
 from semisup_core.store.corpus import Corpus
+from semisup_core.store.events import NONE, Kind, Source
 from semisup_core.store.guesses import NO_GUESSES, Guesses
 from semisup_core.store.labels import Labels, derive_labels
-from semisup_core.store.log import NONE, OWNER_NAME, Kind, Log, Source
+from semisup_core.store.log import OWNER_NAME, Log
+from semisup_core.store.one_class import classes_against_rest, labels_against_rest
 from semisup_core.store.ticks import ticks_of
 from semisup_core.store.votes import (
     Votes,
-    documents_of_events,
-    largest_in_slot,
-    pick,
     standing_votes,
 )
 
@@ -31,16 +30,22 @@ class State:
 
     corpus: Corpus
     log: Log
-    guesses: Guesses = field(default=NO_GUESSES, kw_only=True)
+    guesses: Guesses = NO_GUESSES
+    parent: "State | None" = field(default=None, repr=False)
+    """The state that this one is a view of, made by `of` or `about`. A view is never written to."""
+    asked_class: int | None = None
 
     @cached_property
     def multi_label(self) -> bool:
         """Whether a document can have several classes."""
-        return bool(len(self.log.where(Kind.ALLOW_SEVERAL)))
+        return self.asked_class is None and bool(len(self.log.where(Kind.ALLOW_SEVERAL)))
 
     @cached_property
     def classes(self) -> Classes:
-        return derive_classes(self.log)
+        classes = self.parent.classes if self.parent else derive_classes(self.log)
+        return (
+            classes if self.asked_class is None else classes_against_rest(classes, self.asked_class)
+        )
 
     @cached_property
     def votes(self) -> Votes:
@@ -48,7 +53,10 @@ class State:
 
     @cached_property
     def labels(self) -> Labels:
-        return derive_labels(self.corpus, self.log, self.classes, self.votes)
+        if self.asked_class is None:
+            return derive_labels(self.corpus, self.log, self.classes, self.votes)
+        parts = self.whole.classes, self.whole.labels, self.whole.answers
+        return labels_against_rest(self.corpus, self.log, *parts, self.asked_class)
 
     @cached_property
     def answers(self) -> Answers:
@@ -183,14 +191,21 @@ class State:
         )
 
     def of(self, annotator: str) -> "State":
-        """Return the project with one annotator's own labels and skips, and no one else's."""
+        """Return the question with one annotator's own labels and skips, and no one else's."""
         if set(self.log.annotators) <= {annotator} == {OWNER_NAME}:
             return self
-        own = Personal(self.corpus, replace(self.log, only=annotator), self.classes)
-        return self._personal.setdefault(annotator, own)
+        own = State(self.corpus, replace(self.log, only=annotator), parent=self)
+        return self._views.setdefault(annotator, own)
+
+    def about(self, class_id: int) -> "State":
+        """Return the question with one class for each document: itself, or one against the rest."""
+        if not self.multi_label:
+            return self
+        view = State(self.corpus, self.log, parent=self, asked_class=class_id)
+        return self._views.setdefault(class_id, view)
 
     @cached_property
-    def _personal(self) -> dict[str, "Personal"]:
+    def _views(self) -> dict[str | int, "State"]:
         return {}
 
     def row_label_name(self, row: int) -> str | None:
@@ -206,96 +221,15 @@ class State:
 
     @property
     def whole(self) -> "State":
-        """The project with all its classes, which differs only for what `about` returns."""
-        return self
+        """The question with all its classes, which differs only for what `about` returns."""
+        return self.parent if self.parent and self.asked_class is not None else self
 
     @property
-    def asked_class(self) -> int | None:
-        """The class that `about` was given, if this is what it returned."""
-        return None
+    def rest(self) -> Class:
+        """The class that stands for all others, in what `about` returns."""
+        return self.classes.by_id[self.whole.classes.next_id]
 
     def until(self, n_events: int) -> "State":
-        """Return the project as it was after so many events."""
-        return State(self.corpus, self.log.until(n_events), guesses=self.guesses)
-
-    def about(self, class_id: int) -> "OneClass":
-        """Return a several-class project as the question whether one class applies."""
-        question = OneClass(self.corpus, self.log, self, class_id)
-        return self._questions.setdefault(class_id, question)
-
-    @cached_property
-    def _questions(self) -> dict[int, "OneClass"]:
-        return {}
-
-
-@dataclass(frozen=True, eq=False)
-class Personal(State):
-    shared_classes: Classes
-
-    @cached_property
-    def classes(self) -> Classes:
-        return self.shared_classes
-
-
-@dataclass(frozen=True, eq=False)
-class OneClass(State):
-    """A one-class project with two classes: one of `whole`'s, and `rest`. It is never written to.
-
-    So whatever shows or explains one class for each document serves several-class projects too.
-    """
-
-    parent: State = field(repr=False)
-    class_id: int
-
-    @property
-    def whole(self) -> State:
-        return self.parent
-
-    @property
-    def asked_class(self) -> int:
-        return self.class_id
-
-    def until(self, n_events: int) -> State:
-        return self.parent.until(n_events).about(self.class_id)
-
-    @cached_property
-    def multi_label(self) -> bool:
-        return False
-
-    @cached_property
-    def rest(self) -> Class:
-        own = self.whole.classes.by_id.get(self.class_id, Class(NONE, "?"))
-        return Class(self.whole.classes.next_id, f"Not {own.name}", is_rest=True)
-
-    @cached_property
-    def classes(self) -> Classes:
-        whole = self.whole.classes
-        entries = [self.rest, *filter(None, [whole.by_id.get(self.class_id)])]
-        # Any other id can only be the rest of an older moment, when there were fewer classes.
-        current = np.append(np.full(whole.next_id + 1, self.rest.id), whole.current[-2:])
-        current[:-2][self.class_id : self.class_id + 1] = self.class_id if entries[1:] else NONE
-        return replace(whole, by_id={entry.id: entry for entry in entries}, current=current)
-
-    @cached_property
-    def labels(self) -> Labels:
-        labels = self.whole.labels
-        ticks = np.full(len(self.corpus), UNKNOWN)
-        if self.class_id in self.whole.classes.by_id:
-            answers = self.whole.answers
-            ticks[answers.positions] = answers.ticks[:-1, self.class_id]
-        sources = np.where(labels.present & ~self._is_from_lasso, labels.sources, Source.BULK)
-        return replace(
-            labels,
-            classes=np.select([ticks == YES, ticks == NO], [self.class_id, self.rest.id], NONE),
-            sources=np.where(ticks == UNKNOWN, NONE, sources),
-        )
-
-    @property
-    def _is_from_lasso(self) -> Bools:
-        """Whether the class was given or taken in bulk since each document was read."""
-        log, labels = self.log, self.whole.labels
-        marks = log.where(Kind.MARK)
-        marks = marks[self.whole.classes.current[log["class_id"][marks]] == self.class_id]
-        newest = largest_in_slot(*documents_of_events(self.corpus, log, marks), len(self.corpus))
-        is_bulk: Bools = pick(log["source"], newest) == Source.BULK
-        return is_bulk & (newest > labels.since) & ~(labels.held_out & labels.independent)
+        """Return the question as it was after so many events."""
+        then = State(self.corpus, self.log.until(n_events), self.guesses)
+        return then if self.asked_class is None else then.about(self.asked_class)

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from threading import Lock
@@ -10,10 +10,12 @@ from threading import Lock
 from semisup_core.errors import SemisupError
 from semisup_core.store.corpus import Corpus, Role
 from semisup_core.store.database import Database
-from semisup_core.store.guesses import NO_GUESSES
 from semisup_core.store.imported import Import, from_stored, read_imports
-from semisup_core.store.log import Log, step_with
+from semisup_core.store.log import FIRST_QUESTION, Log, step_with
 from semisup_core.store.state import State
+
+MOST_EXPORTS = 20
+"""The exports whose moments are kept. An older one is taken for the nearest of them."""
 
 
 @dataclass(frozen=True)
@@ -27,8 +29,6 @@ class Settings:
     overlap_share: str | None = None
     overlap_votes: str | None = None
     """The share of the documents that several annotators label, and how many do."""
-    exported_at: str | None = None
-    """The log's lengths at the latest exports, in JSON, to tell an edit from an old label."""
     card_columns: str | None = None
     """The columns that the desk shows with a text, in JSON."""
     day_first: str | None = None
@@ -56,30 +56,34 @@ class Store:
         self.database = database
         self.uid = self.settings().uid
         self._lock = Lock()
-        self._state: State | None = None
+        self._corpus: Corpus | None = None
+        self._states: dict[int, State] = {}
 
-    def state(self) -> State:
-        """Return the project now, with whatever other threads and programs have written."""
+    def state(self, question: int = FIRST_QUESTION) -> State:
+        """Return a question now, with whatever other threads and programs have written."""
         with self.database.reading() as connection:
-            return self.state_in(connection)
+            return self.state_in(connection, question)
 
-    def state_in(self, connection: sqlite3.Connection) -> State:
-        """Return the project as a transaction finds it, before that has written anything."""
+    def state_in(self, connection: sqlite3.Connection, question: int) -> State:
+        """Return a question as a transaction finds it, before that has written anything."""
         if read_settings(connection).uid != self.uid:
             raise SemisupError(f"The project at {self.database.folder} has been deleted.")
-        # A transaction that has read holds off every commit, so `_state` is no newer than this.
+        # A transaction that has read holds off every commit, so nothing kept is newer than this.
         imports = tuple(id_ for (id_,) in connection.execute("SELECT id FROM imports ORDER BY id"))
         with self._lock:
-            old = self._state
-            unchanged = old is not None and old.corpus.imports == imports
-            corpus = old.corpus if old and unchanged else Corpus.read(connection, imports)
-            # Removing a file erases notes that the log has already read.
-            is_current = old and (unchanged or {*old.corpus.imports} <= {*imports})
-            log = (old.log if old and is_current else Log()).caught_up(connection)
-            guesses = (old.guesses if old and unchanged else NO_GUESSES).caught_up(connection)
-            if old is None or (corpus, log, guesses) != (old.corpus, old.log, old.guesses):
-                self._state = old = State(corpus, log, guesses=guesses)
-            return old
+            if self._corpus is None or self._corpus.imports != imports:
+                if self._corpus is not None and not {*self._corpus.imports} <= {*imports}:
+                    self._states = {}  # Removing a file erases notes and guesses that were read.
+                self._corpus = Corpus.read(connection, imports)
+            old = self._states.get(question) or State(self._corpus, Log(question))
+            now = (
+                self._corpus,
+                old.log.caught_up(connection),
+                old.guesses.caught_up(connection, question),
+            )
+            state = old if now == (old.corpus, old.log, old.guesses) else State(*now)
+            self._states[question] = state
+            return state
 
     def settings(self) -> Settings:
         with self.database.reading() as connection:
@@ -115,3 +119,19 @@ def read_settings(connection: sqlite3.Connection) -> Settings:
     # As one row, since each row that is fetched lets go of the interpreter and waits for it again.
     (found,) = connection.execute("SELECT json_group_object(name, value) FROM settings").fetchone()
     return from_stored(Settings, json.loads(found))
+
+
+def write_settings(connection: sqlite3.Connection, values: Mapping[str, str | None]) -> None:
+    connection.executemany("REPLACE INTO settings VALUES (?, ?)", values.items())
+
+
+def read_export_moments(connection: sqlite3.Connection, question: int) -> list[int]:
+    """Return the log's lengths at the latest exports, which tell an edit from an old label."""
+    query = "SELECT exported_at FROM questions WHERE id = ?"
+    return list(json.loads(connection.execute(query, (question,)).fetchone()[0]))
+
+
+def add_export_moments(connection: sqlite3.Connection, question: int, *moments: int) -> None:
+    kept = sorted({*read_export_moments(connection, question), *moments})[-MOST_EXPORTS:]
+    query = "UPDATE questions SET exported_at = ? WHERE id = ?"
+    connection.execute(query, (json.dumps(kept), question))

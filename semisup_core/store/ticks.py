@@ -4,7 +4,8 @@ import numpy as np
 
 from semisup_core.arrays import NO, UNKNOWN, YES, Bools, Ints, Ticks
 from semisup_core.store.classes import Classes
-from semisup_core.store.log import NONE, SET, Kind, Log
+from semisup_core.store.events import NONE, SET, Kind
+from semisup_core.store.log import Log
 from semisup_core.store.votes import Votes
 
 
@@ -15,16 +16,16 @@ def ticks_of(log: Log, classes: Classes, events: Ints, *, unbiased: bool = False
     applies if any of its parts does. If `unbiased`, it is unknown unless all its parts are known,
     since it would otherwise be known only where it applies.
     """
-    given, n_seen = log["class_id"][events], log["target"][events]
+    given, n_seen = log["class_id"][events], log["n_seen"][events]
     # A label from before the switch speaks of the classes that there were at the switch.
-    n_seen = np.where(given == SET, n_seen, log["target"][log.where(Kind.ALLOW_SEVERAL)].max())
+    n_seen = np.where(given == SET, n_seen, log["n_seen"][log.where(Kind.ALLOW_SEVERAL)].max())
     ticks = np.where(np.arange(classes.next_id) < n_seen[:, None], np.int8(NO), np.int8(UNKNOWN))
     rows = np.arange(len(events))
     ticks[rows[given != SET], given[given != SET]] = YES
     is_tick = np.append(log["kind"] == Kind.TICK, False)  # A label's ticks follow it in the log.
     while (goes_on := is_tick[events + 1]).any():
         rows, events = rows[goes_on], events[goes_on] + 1
-        ticks[rows, log["class_id"][events]] = log["target"][events]
+        ticks[rows, log["class_id"][events]] = log["tick"][events]
 
     for old in np.flatnonzero(classes.current[: classes.next_id] != np.arange(classes.next_id)):
         if (new := classes.current[old]) != NONE:

@@ -8,7 +8,8 @@ import numpy as np
 from semisup_core.arrays import Bools, Ints
 from semisup_core.store.classes import Classes
 from semisup_core.store.corpus import Corpus
-from semisup_core.store.log import NONE, Kind, Log, Source
+from semisup_core.store.events import NONE, Kind, Source
+from semisup_core.store.log import Log
 
 
 @dataclass(frozen=True, eq=False)

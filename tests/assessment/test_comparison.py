@@ -19,7 +19,7 @@ from semisup_core.project import play
 from semisup_core.project.commands import Commands
 from semisup_core.project.samples import answer_key
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.log import Source
+from semisup_core.store.events import Source
 
 FAST = "naive-bayes"
 

@@ -22,7 +22,7 @@ from semisup_core.map.standalone import map_fragment
 from semisup_core.project.commands import Commands
 from semisup_core.runtime.space_job import SpaceJob
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.log import NONE
+from semisup_core.store.events import NONE
 
 
 @pytest.fixture

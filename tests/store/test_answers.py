@@ -14,9 +14,10 @@ from semisup_core.files.table import ReadOptions, Upload
 from semisup_core.inputs import table_of
 from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.palette import COLOURS, NO_CLASS
-from semisup_core.project.commands import Commands, Tick
+from semisup_core.project.commands import Commands
 from semisup_core.reporting.exports import write_labeled_table
 from semisup_core.runtime.workspace import Workspace
+from semisup_core.store.editor import Toggle
 
 SIGNS = {1: "+", 0: "-", -1: "?"}
 
@@ -89,8 +90,8 @@ def test_a_mark_speaks_of_one_class_until_a_whole_answer_or_a_clearing(several, 
 def test_ticking_one_class_leaves_unknown_what_was(several):
     several.label([1], ["a"])
     several.add_class("b")
-    several.correct(1, Tick("c", True))
-    several.correct(2, Tick("a", False))
+    several.correct(1, Toggle("c", True))
+    several.correct(2, Toggle("a", False))
     assert ticks(several)[:2] == ["+?+", "-??"]
 
 

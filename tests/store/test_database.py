@@ -141,7 +141,7 @@ for fatal, folder in enumerate(sys.argv[1:]):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="forks")
 def test_a_migration_that_is_killed_before_any_statement_is_done_again(older, tmp_path):
-    folders = [shutil.copytree(older, tmp_path / str(number)) for number in range(35)]
+    folders = [shutil.copytree(older, tmp_path / str(number)) for number in range(55)]
     command = [sys.executable, "-c", KILLED_AT_A_STATEMENT, *map(str, folders)]
     codes = subprocess.run(command, capture_output=True, check=True).stdout.split()
     assert codes.count(b"9") > len(schema.MIGRATIONS[1]) and codes[-1] == b"0"

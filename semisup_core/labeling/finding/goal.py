@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from semisup_core.labeling.finding.screening import TARGET
 from semisup_core.space.languages import stop_words_of
 from semisup_core.space.words import is_informative, words_of
-from semisup_core.store.log import NONE, Kind
+from semisup_core.store.events import NONE, Kind
 from semisup_core.store.state import State
 
 
@@ -36,5 +36,7 @@ def _goal(state: State, index: int) -> Goal | None:
     if (class_id := int(state.classes.current[log["class_id"][index]])) == NONE:
         return None
     settings = log.where(Kind.FIND)
-    percents = log["target"][settings][state.classes.current[log["class_id"][settings]] == class_id]
+    percents = log["percent"][settings][
+        state.classes.current[log["class_id"][settings]] == class_id
+    ]
     return Goal(class_id, int(percents[-1]) / 100 if len(percents) else TARGET)

@@ -10,7 +10,7 @@ from semisup_core.labeling.finding.screening import Recall, Screening
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.live import Live
 from semisup_core.space.space import Space
-from semisup_core.store.log import NONE
+from semisup_core.store.events import NONE
 from semisup_core.store.state import State
 
 

@@ -12,7 +12,7 @@ from semisup_core.files.citation import Citation, citation_of, holds_references
 from semisup_core.labeling.finding.duplicates import originals_of
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Corpus
-from semisup_core.store.log import Kind
+from semisup_core.store.events import Kind
 
 
 @dataclass(frozen=True, eq=False)

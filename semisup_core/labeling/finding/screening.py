@@ -14,7 +14,7 @@ from semisup_core.labeling.finding.ranking import relevance
 from semisup_core.labeling.finding.references import references_of
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
-from semisup_core.store.log import NONE, Kind, Source
+from semisup_core.store.events import NONE, Kind, Source
 from semisup_core.store.state import State
 from semisup_core.store.votes import largest_in_slot, pick
 
@@ -177,8 +177,7 @@ class Screening:
     @cached_property
     def _answered(self) -> Bools:
         """Whether someone has read each document, and said if it has the class."""
-        state = self.state.about(self.class_id) if self.state.multi_label else self.state
-        return state.labels.protected & ~self._maybe
+        return self.state.about(self.class_id).labels.protected & ~self._maybe
 
     @cached_property
     def _maybe(self) -> Bools:

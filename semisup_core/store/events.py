@@ -1,0 +1,149 @@
+"""The events that the log is made of. The values of both enumerations are part of the format."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+NONE = -1
+SET = -2
+"""Stands for the class of a vote whose classes are the `Tick` events that follow it."""
+
+
+class Kind(IntEnum):
+    LABEL = 0
+    SKIP = 1
+    UNSURE = 2
+    ASK = 3
+    """Makes a document a check."""
+    QUEUE = 4
+    """Puts a document at the front of the queue."""
+    UNDO = 5
+    CREATE_CLASS = 6
+    RENAME_CLASS = 7
+    DESCRIBE_CLASS = 8
+    MERGE_CLASS = 9
+    DELETE_CLASS = 10
+    REPEAT_LABEL = 11
+    """A file gives a document a label that is no news, so it overrules no vote."""
+    RELEASE = 12
+    """Gives a check back to training, for good."""
+    PIN_KEY = 13
+    ALLOW_SEVERAL = 14
+    TICK = 15
+    """A part of the vote just before it."""
+    MARK = 16
+    """A tick that stands alone, and says nothing of any other class."""
+    OFFER = 17
+    """The ranking for a class gave a document its turn, which the stopping test needs."""
+    FIND = 18
+    NOTE = 19
+    SUGGESTED = 20
+    """The annotator saw the model's suggestion for a text, which no undo makes them forget."""
+    KEEP_APART = 21
+    """A reference is a paper of its own, however like another it looks."""
+
+
+CLASS_EDITS = (Kind.RENAME_CLASS, Kind.DESCRIBE_CLASS, Kind.MERGE_CLASS, Kind.DELETE_CLASS)
+OF_THE_CORPUS = frozenset({Kind.ASK, Kind.RELEASE, Kind.UNDO, Kind.NOTE, Kind.KEEP_APART})
+"""The kinds that hold for every question. Any other event names its own."""
+
+
+class Source(IntEnum):
+    IMPORTED = 0
+    TYPED = 1
+    ACCEPTED = 2
+    BULK = 3
+    CHECK = 4
+    SIMULATED = 5
+    RULING = 6
+    """An owner's word on a document that others have voted on, which wins."""
+
+
+class Tick(NamedTuple):
+    """Whether one of several classes applies to a text: `YES`, `NO` or `UNKNOWN`."""
+
+    document: int
+    text_key: int
+    class_id: int
+    source: int
+    tick: int
+    kind: Kind = Kind.TICK
+
+
+class Vote(NamedTuple):
+    """Gives a text a class, or clears its label if that is `NONE`."""
+
+    document: int
+    text_key: int
+    source: int
+    class_id: int = NONE
+    n_seen: int = NONE
+    """For a `SET`, how many class ids its annotator could choose from."""
+    voter: str | None = None
+    """The annotator that a file names."""
+    kind: Kind = Kind.LABEL
+
+    def ticking(self, class_id: int, tick: int, kind: Kind = Kind.TICK) -> Tick:
+        return Tick(self.document, self.text_key, class_id, self.source, tick, kind)
+
+
+class Flag(NamedTuple):
+    """Says of a document just what its kind does, such as that it was skipped."""
+
+    kind: Kind
+    document: int
+    text_key: int
+    class_id: int = NONE
+
+
+class Note(NamedTuple):
+    """An annotator's note on a text. It replaces their last, and may be empty."""
+
+    document: int
+    text_key: int
+    words: str
+    kind: Kind = Kind.NOTE
+
+
+class ClassEdit(NamedTuple):
+    """Creates, renames, describes or deletes a class. `words` are its name or its keywords."""
+
+    kind: Kind
+    class_id: int
+    words: str | None = None
+
+
+class Merge(NamedTuple):
+    class_id: int
+    into: int
+    kind: Kind = Kind.MERGE_CLASS
+
+
+class PinKey(NamedTuple):
+    """Holds a class to a digit key, even if its step is undone."""
+
+    class_id: int
+    digit: int
+    kind: Kind = Kind.PIN_KEY
+
+
+class AllowSeveral(NamedTuple):
+    """Lets a document have several classes. The earlier votes knew `n_seen` class ids."""
+
+    n_seen: int
+    kind: Kind = Kind.ALLOW_SEVERAL
+
+
+class Find(NamedTuple):
+    """Has the Label screen find so many percent of a class, or nothing if that is `NONE`."""
+
+    class_id: int
+    percent: int
+    kind: Kind = Kind.FIND
+
+
+class Undo(NamedTuple):
+    undone_step: int
+    kind: Kind = Kind.UNDO
+
+
+Event = Vote | Tick | Flag | Note | ClassEdit | Merge | PinKey | AllowSeveral | Find | Undo
