@@ -39,7 +39,7 @@ def explain(text: str, corpora: Corpora, method: str, name: str | None, as_json:
 
 
 def _document(workspace: "Workspace", typed: str) -> str:
-    from semisup_core.explanation import refuse_open_check
+    from semisup_core.explanation.explaining import refuse_open_check
     from semisup_core.importing.inputs import project_inputs
     from semisup_core.models.rows import documents_in
     from semisup_core.reporting.model_card import text_columns_of
