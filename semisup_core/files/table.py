@@ -204,10 +204,10 @@ class Findings:
         self.note(f"Took no column as the label. It could be {listed(columns)} (--label-column).")
 
     def sentences(self) -> list[str]:
-        skipped = f"Files left out, as they hold no texts: {listed(self.skipped_files, most=20)}."
+        skipped = listed(dict.fromkeys(self.skipped_files), most=20)
         return [
             *self.notes,
-            *([skipped] if self.skipped_files else []),
+            *[f"Files left out, as they hold no texts: {skipped}."] * bool(self.skipped_files),
             *(f"Kept {counted(n, 'row')} unlabeled: {why}." for why, n in self.unlabeled.items()),
             *(f"{why.capitalize()} left out: {n:,}." for why, n in self.left_out.items()),
         ]

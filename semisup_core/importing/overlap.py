@@ -156,7 +156,8 @@ def _common_run(old: Sequence[Look], new: Sequence[Look]) -> list[Pair]:
     for run in (at_start, at_end):
         is_most = 2 * len(run) > len(old) and len(new) > len(old)
         goes_on = is_most and (run is at_start or len(run) == len(old))
-        fewest = min(FEWEST_CHANGES, len(run) // 4 + 1) if goes_on else 2 * FEWEST_CHANGES
+        few = (len(old) if len(old) >= 20 else len(run)) // 4 + 1
+        fewest = min(FEWEST_CHANGES, few) if goes_on else 2 * FEWEST_CHANGES
         if _n_changes(old, run) >= fewest:
             return run
     return []

@@ -116,3 +116,8 @@ def test_a_backup_and_a_model_are_recognised(read, workspace, tmp_path):
     model = Path(__file__).parents[1] / "fixtures" / "format-1" / "em.semisup"
     with pytest.raises(SemisupError, match=r"is a Semisup model.*semisup predict"):
         read("renamed.zip", model.read_bytes())
+
+
+def test_a_file_that_is_left_out_is_named_once(read, zipped):
+    files = {"a.csv": "text,label\nLate,post\n", "b.npy": bytes(range(256)) * 4}
+    assert " ".join(read("a.zip", zipped(files)).notes).count("b.npy") == 1
