@@ -6,6 +6,7 @@ import streamlit as st
 
 from pages.common.components import SAVED_IN_BULK
 from pages.common.picker import pick_class
+from pages.common.question import kind_of
 from pages.common.session import member
 from semisup_core.arrays import Ints
 from semisup_core.labeling.bulk import plan_bulk
@@ -24,18 +25,7 @@ def offer_bulk_label(
     on_done: Callable[[], None] = lambda: None,
 ) -> None:
     """Draw the picker, and say beneath it which labels it would replace and which it would keep."""
-    verb = None
-    if state.multi_label:
-        verbs = ["Add a class", "Remove a class"]
-        verb = st.segmented_control(
-            "Change",
-            verbs,
-            default=verbs[0],
-            required=True,
-            key=f"{key}-verb",
-            label_visibility="collapsed",
-        )
-    applies = verb != "Remove a class"
+    change = kind_of(project).choose_bulk_change(key)
     selected, box = state.corpus.ids_of_rows(rows), st.container()
     plan, whole = (
         plan_bulk(state, selected, overwrite=each, annotator=member().name)
@@ -44,18 +34,14 @@ def offer_bulk_label(
     if n_more := whole.n_documents - plan.n_documents:
         # Keyed by the texts, so that a tick is never carried over to another search.
         tick = f"{key}-overwrite-{hash(whole.selected)}"
-        if st.checkbox(
-            f"Also {'change' if verb else 'relabel'} the {n_more:,} labeled one by one",
-            key=tick,
-        ):
+        if st.checkbox(f"Also {change.overwriting} the {n_more:,} labeled one by one", key=tick):
             plan = whole
     n_copies = plan.n_documents - len(plan.ids)
+    replaces = f"It replaces {counted(plan.n_replaced, 'earlier label')}."
     remarks = [
-        f"That counts {counted(n_copies, 'copy', 'copies')} of these texts." * bool(n_copies),
-        f"It replaces {counted(plan.n_replaced, 'earlier label')}."
-        * bool(plan.n_replaced and not verb),
-        "It says nothing about their other classes." * bool(verb),
-        f"Labels that stay as they are: {plan.n_kept:,}." * bool(plan.n_kept),
+        f"That counts {counted(n_copies, 'copy', 'copies')} of these texts." if n_copies else "",
+        change.remark or (replaces if plan.n_replaced else ""),
+        f"Labels that stay as they are: {plan.n_kept:,}." if plan.n_kept else "",
     ]
     if any(remarks):
         st.caption(" ".join(filter(None, remarks)))
@@ -65,13 +51,12 @@ def offer_bulk_label(
         on_done()
         st.rerun()
     with box:
-        doing = ("Add to" if applies else "Remove from") if verb else "Label"
         pick_class(
             project,
             state,
             key,
-            {"kind": "bulk", "plan": packed, "applies": applies},
+            {"kind": "bulk", "plan": packed, "applies": change.applies},
             chosen=likeliest,
-            button=f"{doing} all {plan.n_documents:,}",
+            button=f"{change.button} all {plan.n_documents:,}",
             enabled=bool(plan.ids),
         )

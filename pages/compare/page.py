@@ -49,7 +49,7 @@ if basis is None:
 
 score = pieces.add(partial(standings.score, method)).value
 if score:
-    show_accuracy(score, state)
+    show_accuracy(project, score, state)
     has_words = (space := project.space().value) is None or space.has_words
     questions = [one for one in Question if has_words or one != Question.BACKGROUND]
     for column, question in zip(st.columns(len(questions), border=True), questions, strict=True):

@@ -5,6 +5,7 @@ from html import escape
 import streamlit as st
 
 from pages.common.messages import plain
+from pages.common.question import kind_of
 from pages.common.session import link_to
 from semisup_core.assessment.comparison import Score
 from semisup_core.assessment.holdout import holdouts
@@ -12,6 +13,7 @@ from semisup_core.assessment.statistics.estimate import Basis, checks_needed
 from semisup_core.assessment.statistics.findings import Finding, Question
 from semisup_core.methods.table import METHODS
 from semisup_core.runtime.background import Status
+from semisup_core.runtime.live import Live
 from semisup_core.store.state import State
 from semisup_core.wording import counted
 
@@ -56,7 +58,7 @@ def choose_basis(state: State) -> Basis | None:
     return basis
 
 
-def show_accuracy(score: Score, state: State) -> None:
+def show_accuracy(project: Live, score: Score, state: State) -> None:
     estimate, basis = score.estimate, score.holdout.basis
     rough = basis == Basis.CROSS_VALIDATION
     figure, remarks = st.columns(2, gap="large", vertical_alignment="center")
@@ -67,12 +69,7 @@ def show_accuracy(score: Score, state: State) -> None:
         f"<small>{score.method.title}, from {counted(score.n_labels, 'label')}. "
         f"Measured on {estimate.rests_on}.</small></div></div>"
     )
-    notes = score.caveats
-    if state.multi_label:
-        notes = [
-            "Micro-F1 counts both the classes that are missed and those given wrongly.",
-            *notes,
-        ]
+    notes = [*kind_of(project).measure_notes, *score.caveats]
     more = checks_needed(estimate)
     if basis == Basis.CHECKS and 0 < more <= len(state.checks.population) - estimate.n:
         notes = [f"About {counted(more, 'more check')} would narrow it to ±5 points.", *notes]

@@ -4,6 +4,7 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands, library
+from pages.data.several_classes import offer_switch
 from semisup_core.project.screens import DataScreen
 from semisup_core.runtime.live import Live
 from semisup_core.space.encoders import catalogue
@@ -85,12 +86,7 @@ def show_settings(project: Live, *, has_text: bool) -> None:
                 encoder = choose_encoder(encoder, language, key=f"encoder-{key}")
         if (name, language, encoder) != (settings.name, settings.language, settings.encoder):
             _change(project, name=name, language=language, encoder=encoder)
-        if project.state().multi_label:
-            st.caption("A document can have several classes.")
-        elif st.button(
-            "Allow several classes for one document", type="tertiary", icon=":material/checklist:"
-        ):
-            _confirm_switch(project)
+        offer_switch(project)
         if has_text:
             with st.expander("Another encoder"):
                 _choose_other_encoder(project, settings.encoder, key)
@@ -109,18 +105,6 @@ def _change(project: Live, **values: str | None) -> None:
         if (after.language, after.encoder) != (before.language, before.encoder):
             project.drop_unfinished()
         st.rerun()
-
-
-@st.dialog("Allow several classes?")
-def _confirm_switch(project: Live) -> None:
-    st.markdown(
-        "A document can then have any number of classes, or none. Keys tick classes, and Enter "
-        "saves them. Every label that you have stays, as that one class. **There is no way back.**"
-    )
-    if st.button("Allow several classes", type="primary"):
-        with reporting_errors():
-            commands(project).allow_several_classes()
-            st.rerun()
 
 
 @st.dialog("Delete this project?")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from pages.common.messages import reporting_errors
+from pages.common.question import kind_of
 from pages.common.session import METHOD_TO_EXPLAIN, project_with_texts
 from pages.explain import tabs
 from pages.explain.choosing import TAB, choose_text
@@ -31,8 +32,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
 state = project.state()
 refuse_open_check(state, text)
 extra = "background" if state.corpus.passages else "unlabeled text"
-if state.multi_label:
-    project = tabs.choose_class(project, method, text)
+project = kind_of(project).choose_class_to_explain(method, text)
 status = tabs.show_answer(project, method, text)
 # The tabs stay while another method is fitted. Otherwise the open one would be forgotten.
 if has_cells(text):

@@ -8,9 +8,7 @@ from typing import Any, TypeVar, cast
 import streamlit as st
 
 from pages.common.components import component
-from pages.common.messages import class_chip
-from pages.common.question import one_class_at_a_time
-from pages.common.session import CLASS_IN_VIEW, LAST_CLASSED, TEXT_TO_EXPLAIN, link_to
+from pages.common.session import TEXT_TO_EXPLAIN, link_to
 from pages.common.waiting import follow
 from pages.explain import drawing
 from pages.explain.choosing import TAB, offer_texts, sample_of
@@ -20,7 +18,6 @@ from semisup_core.models.fit import Fit
 from semisup_core.project.screens import ExplainScreen
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.live import Live
-from semisup_core.space.views import Texts
 
 T = TypeVar("T")
 
@@ -35,27 +32,6 @@ OUTCOME_TITLES: dict[Outcome, str] = {
 _sheet = component(
     "explanation", Path(__file__).with_name("sheet.js"), Path(__file__).with_name("sheet.css")
 )
-
-
-def choose_class(project: Live, method: str, text: str) -> Live:
-    """Show all the classes that a text gets, and return the question about the one to explain."""
-    line = st.container(horizontal=True, vertical_alignment="center")
-    with st.container(key="unseen-classes"):
-        fit = follow(lambda: project.fit(method), quiet=True)
-    chips = ""
-    if fit and text:
-        check_text(text)
-        scores = fit.score(Texts([text]))
-        given = [entry for at, entry in enumerate(fit.classes) if scores.applies(at)[0]]
-        chips = " &ensp; ".join(class_chip(entry) for entry in given) or "none"
-        if st.session_state.get(LAST_CLASSED) != text:
-            st.session_state[LAST_CLASSED] = text
-            st.session_state[CLASS_IN_VIEW] = int(scores.ranked(0, 1)[0][0])
-    with line:
-        question = one_class_at_a_time(project)
-        if chips:
-            st.html(f"All the classes that it gets: &ensp; {chips}")
-    return question
 
 
 def show_answer(project: Live, method: str, text: str) -> Status[Fit]:

@@ -11,6 +11,7 @@ import streamlit as st
 from pages.common.choices import choose_precision
 from pages.common.columns import groups_or_question
 from pages.common.messages import plain, reporting_errors
+from pages.common.question import kind_of
 from pages.common.session import commands, team
 from pages.export.earlier import download_button
 from semisup_core.assessment.reliability import deployed
@@ -39,16 +40,8 @@ def offer_table(project: Live, method: str, fit: Fit | None) -> None:
     every = st.checkbox("Add every class's probability", disabled=fit is None)
     with line:
         title = st.selectbox("Format", TABLE_FORMATS, label_visibility="collapsed", width=190)
-        kind, shape = TABLE_FORMATS[title], None
-        if project.state().multi_label:
-            shapes = ExportScreen(project).label_shapes(kind)
-            shape = st.selectbox(
-                "Classes as",
-                shapes,
-                format_func=lambda each: each.title,
-                label_visibility="collapsed",
-                width=240,
-            )
+        kind = TABLE_FORMATS[title]
+        shape = kind_of(project).choose_label_shape(kind)
 
         def write(path: Path) -> None:
             ExportScreen(project).write_table(path, fit, kind, shape, every)

@@ -7,6 +7,7 @@ import streamlit as st
 
 from pages.common.changes import show_changes
 from pages.common.messages import class_chip, reporting_errors
+from pages.common.question import kind_of
 from pages.common.session import commands
 from semisup_core.project.commands import Commands
 from semisup_core.runtime.live import Live
@@ -57,10 +58,7 @@ def _edit(project: Live, entry: Class, others: list[Class], n_labeled: int) -> N
         )
         if st.button("Merge", f"merge-{target and target.id}", disabled=not target) and target:
             _change(project, lambda change: change.merge_class(entry.id, target.id))
-    if project.state().multi_label:
-        st.caption(f"Deleting it takes it off {n_labeled:,} documents. Their other classes stay.")
-    else:
-        st.caption(f"Deleting it sends its {n_labeled:,} labeled documents back to the queue.")
+    st.caption(kind_of(project).on_deleting_a_class.format(n=n_labeled))
     if st.button("Delete", icon=":material/delete:"):
         _change(project, lambda change: change.delete_class(entry.id))
 

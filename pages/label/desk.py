@@ -7,6 +7,7 @@ import streamlit as st
 from pages.common.components import OUTBOX_SCRIPT, component, message_from
 from pages.common.messages import reporting_errors
 from pages.common.picker import FINDER_FILES
+from pages.common.question import kind_of
 from pages.common.session import go_to_explain, library, member, team
 from semisup_core.labeling.filters import Filter
 from semisup_core.labeling.finding.goal import goal_of
@@ -65,7 +66,7 @@ def choose_mode(state: State) -> Mode:
 @st.fragment
 def show_desk(project: Live, mode: Mode, within: Filter) -> None:
     with reporting_errors():
-        key = f"desk-{project.uid}-{project.state().multi_label}"
+        key = f"desk-{project.uid}-{kind_of(project).key}"
         message = message_from(key)
         data = {
             "receipt": receipt_for(library(), message),

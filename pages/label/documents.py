@@ -6,11 +6,11 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.picker import pick_label
+from pages.common.question import kind_of
 from pages.common.session import commands, go_to_explain, member
 from semisup_core.arrays import Ints
 from semisup_core.documents import has_cells, shown
 from semisup_core.figures import figure
-from semisup_core.project.commands import Tick
 from semisup_core.runtime.live import Live
 from semisup_core.store.log import shown_name
 from semisup_core.store.notes import notes_by_row
@@ -51,9 +51,7 @@ def _show_document(
 
     def keep() -> None:
         with reporting_errors():
-            held = state.class_ids_of(position)
-            asked = project.state().asked_class
-            answer = held[0] if asked is None else Tick(asked, asked in held)
+            answer = kind_of(project).confirming(state.class_ids_of(position))
             commands(project).correct(document_id, answer, keep_key)
 
     reading, choosing = st.columns([5, 2], vertical_alignment="center")

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from pages.common.changes import show_changes
-from pages.common.question import one_class_at_a_time
+from pages.common.question import kind_of
 from pages.common.session import member, team
 from pages.common.waiting import follow
 from pages.label.checks import offer_release
@@ -80,7 +80,7 @@ def _choose_annotator(state: State) -> str:
 
 def show_review(project: Live, state: State) -> None:
     st.caption("Labels that your other labels speak against, most doubted first. You may be right.")
-    question = one_class_at_a_time(project)
+    question = kind_of(project).choose_class_in_view()
     doubts = follow(lambda: question.derive("doubts", doubted_labels))
     if doubts is None:
         return

@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from pages.common.columns import choose_filter
-from pages.common.question import one_class_at_a_time
+from pages.common.question import kind_of
 from pages.common.session import project_with_texts
 from pages.common.waiting import follow, follow_changes
 from pages.map.controls import choose_colouring, choose_layers, offer_download
@@ -45,7 +45,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="map-control
         persist_state="session",
         label_visibility="collapsed",
     )
-    project = one_class_at_a_time(project)
+    project = kind_of(project).choose_class_in_view()
     if (state := project.state()).corpus.key != focus.corpus_key:
         st.rerun()
     with watchers:

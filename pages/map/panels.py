@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from html import escape
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 import streamlit as st
@@ -10,8 +10,9 @@ import streamlit as st
 from pages.common.bulk import offer_bulk_label
 from pages.common.columns import describe_filter
 from pages.common.messages import class_chip, plain, reporting_errors
-from pages.common.picker import change_of, pick_class, pick_label
-from pages.common.session import commands, go_to_explain
+from pages.common.picker import pick_label
+from pages.common.question import kind_of
+from pages.common.session import commands
 from pages.map.focus import Desk, Focus
 from semisup_core.arrays import Ints
 from semisup_core.documents import has_cells
@@ -85,13 +86,11 @@ def _show_labeling(desk: Desk, row: int, text: str) -> None:
 
     position = int(state.corpus.positions_of_rows(row))
     key = f"map-class-{state.corpus.ids[position]}"
-    beside = {"predicted": predicted, "suggested": predicted != NONE}
-    if state.whole.multi_label and not state.by_row.held_out[row]:
-        pick_label(desk.project, state.whole, position, key, **beside)
-    elif not state.by_row.held_out[row]:
-        pick_class(desk.project, state, key, change_of(state, position, **beside), button="Label")
+    beside: dict[str, Any] = {"predicted": predicted, "suggested": predicted != NONE}
+    if not state.by_row.held_out[row]:
+        pick_label(desk.project, state.whole, position, key, ask_first=True, **beside)
     if st.button("Explain", icon=":material/lightbulb:", width="stretch"):
-        go_to_explain(text, class_id=state.asked_class)
+        kind_of(desk.project).explain(text)
 
 
 def _show_neighbours(desk: Desk, row: int) -> None:
@@ -131,19 +130,19 @@ def show_selection(desk: Desk, rows: Ints) -> None:
         st.caption("That counts those that are not drawn, too.")
     show_words(distinctive_words(scene.space, rows, WORDS))
     counts = predicted_counts(scene.state, desk.fit, rows) if desk.fit else []
-    _show_shares(counts, scene.state.asked_class)
+    _show_shares(counts, kind_of(desk.project).is_in_view)
     has_majority = bool(counts) and 2 * counts[0][1] > len(rows)
     _show_actions(desk, rows, counts[0][0].id if has_majority else None)
     _show_handful(desk, rows)
 
 
-def _show_shares(counts: list[tuple[Class, int]], only: int | None) -> None:
+def _show_shares(counts: list[tuple[Class, int]], is_in_view: Callable[[Class], bool]) -> None:
     total = sum(count for _, count in counts)
     bars = "".join(
         f'{class_chip(entry)}<span><i style="width: {count / total:.1%}; '
         f'background: {entry.colour}"></i></span><small>{count / total:.0%}</small>'
         for entry, count in counts[:CLASSES]
-        if only in (None, entry.id)
+        if is_in_view(entry)
     )
     if bars:
         st.html(f'<small class="map-note">Predicted</small><div class="map-shares">{bars}</div>')
@@ -151,15 +150,14 @@ def _show_shares(counts: list[tuple[Class, int]], only: int | None) -> None:
 
 def _show_actions(desk: Desk, rows: Ints, likeliest: int | None) -> None:
     project, focus, state = desk.project, desk.focus, desk.scene.state.whole
-    if state.multi_label:
-        likeliest = desk.scene.state.asked_class
+    kind = kind_of(project)
     ticked = np.setdiff1d(rows, list(focus.exceptions), assume_unique=True)
     offer_bulk_label(
         project,
         state,
         ticked,
-        f"map-label-{focus.version}-{desk.scene.state.asked_class}",
-        likeliest=likeliest,
+        f"map-label-{focus.version}-{kind.key}",
+        likeliest=kind.class_to_offer(likeliest),
         on_done=focus.clear,
     )
     ticked = ticked[queueable(state.by_row)[ticked]]
