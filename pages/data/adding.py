@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import replace
+from functools import partial
 from html import escape
 from typing import cast
 
@@ -13,23 +14,18 @@ from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands
 from pages.data.contents import ROLES, news_in, show_notes, without_flags
 from pages.data.overrides import choose_columns, choose_format
+from pages.data.several_classes import choose_reading, warn_of_switch
 from semisup_core.documents import has_cells, split
 from semisup_core.errors import SemisupError
 from semisup_core.figures import figure
-from semisup_core.importing import (
-    Layout,
-    ReadOptions,
-    Report,
-    Row,
-    Table,
-    Upload,
-    needs_several_classes,
-    outline,
-    preview_import,
-    read_remembering,
-    reading_for,
-)
-from semisup_core.project import NONE_APPLIES, Live, State
+from semisup_core.files.reading import outline
+from semisup_core.files.table import Layout, ReadOptions, Row, Table, Upload
+from semisup_core.importing.inputs import reading_for
+from semisup_core.importing.remembering import read_remembering
+from semisup_core.project.screens import DataScreen
+from semisup_core.runtime.live import Live
+from semisup_core.store.imported import Report
+from semisup_core.store.state import NONE_APPLIES, State
 from semisup_core.wording import counted, listed
 
 PREVIEW_ROWS = 5
@@ -50,12 +46,9 @@ def show_adding(project: Live, state: State) -> None:
         preview, choices, corrections = (st.container() for _ in range(3))
     with corrections:
         options = choose_format(lambda options: _outline(uploads, key, options)[1], key)
-    options = reading_for(project.workspace.imports(), options)
-    guess = _read(
-        uploads, key, replace(options, multi_label=True) if state.multi_label else options
-    )
-    if state.multi_label or _wants_several_classes(guess, key, preview):
-        guess = _read(uploads, key, options := replace(options, multi_label=True))
+    options = reading_for(project.imports(), options)
+    options = choose_reading(state, partial(_read, uploads, key), options, key, preview)
+    guess = _read(uploads, key, options)
     if (label := _ask_for_label(guess, key, preview)) is not None:
         guess = _read(uploads, key, options := replace(options, label_column=label))
     with action:
@@ -76,12 +69,7 @@ def show_adding(project: Live, state: State) -> None:
         return
     # Keyed by what was previewed, so that a click which arrives with a change adds nothing.
     title, shown = f"Add {counted(len(table.rows), 'row')}", hash((key, chosen, role))
-    if switch := needs_several_classes(state, table, role):
-        preview.info(
-            "Adding this file switches the project to several classes for one document, for good. "
-            "Any labels that it has stay.",
-            icon=":material/checklist:",
-        )
+    switch = warn_of_switch(state, table, role, preview)
     wanted = action.button(title, f"add-{shown}", type="primary")
     with preview:
         if wanted:
@@ -91,15 +79,6 @@ def show_adding(project: Live, state: State) -> None:
                 f"Against what the project has: {news_in(report)}.", icon=":material/difference:"
             )
         _show_preview(table, report.notes)
-
-
-def _wants_several_classes(guess: Table | SemisupError, key: str, place: DeltaGenerator) -> bool:
-    """Offer to read several classes a row, if the file looks that way, and return the choice."""
-    if not isinstance(guess, Table) or not guess.looks_multi_label:
-        return False
-    return place.toggle(
-        "Read several classes for each row, as this file seems to have", key=f"several-{key}"
-    )
 
 
 def _ask_for_label(guess: Table | SemisupError, key: str, place: DeltaGenerator) -> str | None:
@@ -127,7 +106,7 @@ def _foreseen(project: Live, table: Table, role: str, inputs: Hashable) -> Repor
             with st.spinner("Comparing with the project…"):
                 st.session_state["foreseen"] = (
                     inputs,
-                    preview_import(project.workspace, table, role),
+                    DataScreen(project).preview(table, role),
                 )
         except SemisupError as error:
             st.session_state["foreseen"] = inputs, error

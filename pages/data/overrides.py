@@ -6,7 +6,8 @@ from typing import TypeVar
 
 import streamlit as st
 
-from semisup_core.importing import SEPARATORS, TEXT_UNITS, Layout, ReadOptions
+from pages.data.several_classes import choose_label_columns, guessed_label_columns
+from semisup_core.files.table import SEPARATORS, TEXT_UNITS, Layout, ReadOptions
 
 T = TypeVar("T")
 
@@ -15,13 +16,6 @@ ENCODINGS = [
     *("windows-1254", "windows-1255", "windows-1256", "mac-roman", "gb18030", "big5"),
     *("shift_jis", "euc-kr"),
 ]
-LABEL_SEPARATORS = {
-    "|": "Bar",
-    ";": "Semicolon",
-    ",": "Comma",
-    "#": "#",
-    "": "Nothing: don't split",
-}
 
 
 def choose_format(layout_with: Callable[[ReadOptions], Layout], key: str) -> ReadOptions:
@@ -97,7 +91,7 @@ def choose_columns(
     if len(columns) < 2:
         return options
     key = f"{key}-{hash((columns, guess))}"
-    guessed = guess.text_columns, _shown_labels(guess), guess.id_column
+    guessed = guess.text_columns, guessed_label_columns(guess), guess.id_column
     places = iter(st.columns(3))
 
     def one_column(title: str, default: str | None) -> str:
@@ -115,10 +109,7 @@ def choose_columns(
     labels: tuple[str, ...] = ()
     if role in ("labeled", "test"):
         with next(places):
-            if guess.multi_label:
-                labels, options = _choose_several(columns, guess, options, key)
-            elif label := one_column("Label column", guess.label_column):
-                labels = (label,)
+            labels, options = choose_label_columns(columns, guess, options, key, one_column)
     with next(places):
         id_ = one_column("Id column", guess.id_column)
     if role != "background" and options.inputs is None:
@@ -173,26 +164,3 @@ def _choose_features(
     return replace(
         options, feature_columns=chosen, sequence_column=sequence, text_columns=own_texts
     )
-
-
-def _shown_labels(guess: Layout) -> tuple[str, ...]:
-    return guess.label_columns if guess.multi_label else guess.label_columns[:1]
-
-
-def _choose_several(
-    columns: tuple[str, ...], guess: Layout, options: ReadOptions, key: str
-) -> tuple[tuple[str, ...], ReadOptions]:
-    """The label columns, and the options with the mark between a cell's classes."""
-    labels = st.multiselect(
-        "Label column (or several)", columns, guess.label_columns, key=f"labels-{key}"
-    )
-    mark = st.selectbox(
-        "Between a cell's classes",
-        LABEL_SEPARATORS,
-        None,
-        lambda mark: LABEL_SEPARATORS.get(mark, mark),
-        placeholder="Automatic",
-        accept_new_options=True,
-        key=f"label-separator-{key}",
-    )
-    return tuple(labels), options if mark is None else replace(options, label_separator=mark)

@@ -25,7 +25,11 @@ def test_columns_on_the_card_a_filter_a_note_and_shares_over_time(context, libra
     expect(page.get_by_role("combobox", name="Keep")).to_be_visible()  # For a second value.
     page.mouse.click(30, 500)
     expect(page.get_by_role("dialog")).to_have_count(0)
-    page.wait_for_timeout(1000)  # The desk ignores keys that come just as its card changes.
+    # The caption comes before the filtered cards, and a key meant for an earlier card is ignored.
+    page.wait_for_function(
+        "card => card.getRootNode().desk.view.includes('North')",
+        arg=page.locator("#card").element_handle(),
+    )
     for _ in range(3):
         expect(page.locator("#cells")).to_have_text("region <b>North")
         noted = on_card(page)

@@ -1,6 +1,7 @@
 """The encoder: a tiny ONNX model whose vectors can be worked out by hand, and the real one."""
 
 import json
+import os
 import shutil
 
 import numpy as np
@@ -73,11 +74,10 @@ def test_a_damaged_model_is_named_as_the_cause(encoder_folder):
 
 def test_the_default_encoder_knows_meanings_that_the_corpus_lacks(tmp_path):
     try:
-        Encoder("minilm").encode(["a text"])
-    except SemisupError as error:
-        if "could not be downloaded" not in str(error):
-            raise
-        pytest.skip(str(error))
+        catalogue.find_file("minilm", catalogue.WEIGHTS[catalogue.ONNX])
+    except catalogue.EncoderError as error:
+        give_up = pytest.fail if os.environ.get("SEMISUP_REQUIRE_ENCODER") else pytest.skip
+        give_up(str(error))
     model = animals(tmp_path / "project", "minilm").train()
     found = model.predict(["a stallion gallops", "my kitten purrs", "saddle", "meow"])
     assert found.tolist() == ["A", "B", "A", "B"]
