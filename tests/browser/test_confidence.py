@@ -6,7 +6,7 @@ from tests.browser.screens import stored_labels, visit
 
 def test_from_a_precision_to_the_queue_a_careful_model_and_a_new_class(page, project, tickets):
     own = Project(project.workspace)
-    for document_id in own.suggest_checks(45):
+    for document_id in own.suggest_checks(60):
         own.label(document_id, project.labels[document_id - 1])
     weather = [f"storm flood {word}" for word in ["rain", "hail", "wind", "snow", "fog", "ice"]]
     new = own.add([*tickets(20, seed=1)[0], *weather])[20:]

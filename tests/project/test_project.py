@@ -67,7 +67,10 @@ def test_tiny_corpora_give_probabilities(project, method, texts):
     project.add(texts, "labeled", ["x", "y"])
     probabilities = project.train(method).predict_proba([*texts, "", "zzz unheard"])
     np.testing.assert_allclose(probabilities.sum(axis=1), 1, atol=1e-5)
-    assert "" in texts or probabilities[-1].max() < 0.7
+    first, second, empty, unheard = probabilities[:, 0].round(4)
+    assert first >= 0.5 >= second
+    # With no known word, a text is like the labeled empty one if there is one, and else a toss-up.
+    assert [empty, unheard] == pytest.approx([second if "" in texts else 0.5] * 2, abs=0.05)
 
 
 def test_loading_a_model_needs_neither_streamlit_nor_umap(veterinary, tmp_path):
