@@ -11,7 +11,8 @@ from semisup_core.arrays import NO, YES
 from semisup_core.files.headings import last_added
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Row, Table
-from semisup_core.store.log import NONE, OWNER_NAME, SET, Kind
+from semisup_core.store.events import NONE, SET, Kind
+from semisup_core.store.log import OWNER_NAME
 from semisup_core.store.state import State
 from semisup_core.store.votes import largest_in_slot
 
@@ -119,7 +120,7 @@ class Effects:
         if log["class_id"][event] != SET:
             yield int(log["class_id"][event])
         while (event := event + 1) < len(log) and log["kind"][event] == Kind.TICK:
-            if log["target"][event] == YES:
+            if log["tick"][event] == YES:
                 yield int(log["class_id"][event])
 
 

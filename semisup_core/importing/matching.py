@@ -5,7 +5,6 @@ in every other column of both files are joined where the files overlap. A docume
 one row of a file, so repeats within a file stay.
 """
 
-import json
 import sqlite3
 from collections import Counter
 from collections.abc import Hashable, Sequence
@@ -22,6 +21,7 @@ from semisup_core.importing.overlap import Look, Pair, in_turn, left_over, same_
 from semisup_core.importing.returning import is_our_ris, is_our_votes
 from semisup_core.store.corpus import text_key
 from semisup_core.store.imported import Import
+from semisup_core.store.rows import rows_if_related
 
 LIKE_ENOUGH = 0.6
 """How alike an edited text must stay, for its id to join it to its row."""
@@ -92,14 +92,9 @@ def _stored(
     connection: sqlite3.Connection, old: Import, keys: set[int], ids: set[str | None]
 ) -> list[Entry]:
     """An earlier file's rows in order, or none if it shares no text and no id with the new one."""
-    query = "SELECT text_key, external_id{} FROM rows WHERE import_id = ? ORDER BY id"
-    if not any(
-        key in keys or id_ in ids for key, id_ in connection.execute(query.format(""), (old.id,))
-    ):
-        return []
-    found = connection.execute(query.format(", text, cells, document"), (old.id,))
     return [
-        Entry(key, id_, text or "", json.loads(cells), at) for key, id_, text, cells, at in found
+        Entry(row.text_key, row.external_id, row.text or "", row.cells, row.document)
+        for row in rows_if_related(connection, old.id, keys, ids)
     ]
 
 

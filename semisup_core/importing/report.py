@@ -1,6 +1,5 @@
 """What a file's rows are to a project, in counts and notes."""
 
-import json
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -14,8 +13,9 @@ from semisup_core.importing.giveaways import giveaways
 from semisup_core.importing.matching import own_columns
 from semisup_core.importing.returning import is_our_ris, is_our_votes
 from semisup_core.store.corpus import Role
+from semisup_core.store.events import NONE
 from semisup_core.store.imported import Import, Report
-from semisup_core.store.log import NONE
+from semisup_core.store.rows import newest_cells
 from semisup_core.store.state import State
 from semisup_core.wording import counted, listed
 
@@ -90,9 +90,8 @@ def _differences(
 ) -> Iterator[tuple[int, str]]:
     """Yield each document and column in which its newest stored row differs from the one given."""
     columns = own_columns(table) | {table.layout.id_column}
-    query = "SELECT document, cells, max(id) FROM rows GROUP BY document"
-    for document, packed, _ in connection.execute(query) if rows and columns != {None} else ():
-        for column, cell in json.loads(packed).items() if document in rows else ():
+    for document, cells in newest_cells(connection, rows if columns != {None} else ()):
+        for column, cell in cells.items():
             if column in columns and cell.strip() != rows[document].cells.get(column, "").strip():
                 yield document, column
 
