@@ -8,7 +8,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.driving import Server, find_chromium, launch_chromium
+from benchmarks.driving import QUIET, Server, find_chromium
 from semisup_core.inputs import table_of
 from semisup_core.map import layouts
 from semisup_core.project.commands import Commands
@@ -22,10 +22,11 @@ expect.set_options(timeout=PATIENCE_MS)
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        if find_chromium(playwright) is None:
+        # The whole browser draws its own toolbar for each page, which doubles a page's cost.
+        if not (path := shutil.which("chromium-headless-shell") or find_chromium(playwright)):
             give_up = pytest.fail if os.environ.get("SEMISUP_REQUIRE_BROWSER") else pytest.skip
             give_up("No Chromium found. Get one with: python -m playwright install chromium")
-        yield launch_chromium(playwright)
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
 
 
 @pytest.fixture(scope="session")
@@ -72,6 +73,21 @@ def context(browser, server):
 @pytest.fixture
 def page(context):
     return context.new_page()
+
+
+@pytest.fixture
+def sample(library, built_veterinary):
+    """The name of the veterinary sample, whose space is built already."""
+    shutil.copytree(built_veterinary, library.folder / "veterinary")
+    return "veterinary"
+
+
+@pytest.fixture(scope="session")
+def built_veterinary(tmp_path_factory):
+    library = Library(tmp_path_factory.mktemp("built"))
+    workspace = library.open(library.create_sample("veterinary")).workspace
+    workspace.space(workspace.state().corpus)
+    return workspace.folder
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ def test_columns_on_the_card_a_filter_a_note_and_shares_over_time(context, libra
     frame = pd.DataFrame({"text": texts, "region": regions, "opened": dates})
     project.add(frame, "labeled", labels[:9] + [None] * 81)
     project.label_many({id_: labels[id_ - 1] for id_ in project.suggest_checks(25)})
+    project.train()  # Which builds the space sooner than the server's worker would.
 
     page = open_desk(context)
     page.get_by_role("button", name="Columns").click()

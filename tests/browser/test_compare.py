@@ -4,16 +4,15 @@ from benchmarks.driving import choose
 from semisup_core.project.play import n_simulated
 
 
-def test_play_pauses_where_it_started_and_explain_keeps_the_method(page, library):
-    name = library.create_sample("veterinary")
-    page.goto(f"/compare?project={name}")
+def test_play_pauses_where_it_started_and_explain_keeps_the_method(page, library, sample):
+    page.goto(f"/compare?project={sample}")
     expect(page.locator(".compare-headline")).to_be_visible()
     page.get_by_role("button", name="Play").click()
     expect(page.get_by_role("button", name="simulated label")).to_be_visible()
     page.mouse.down()
     page.mouse.up()
     expect(page.get_by_role("button", name="Play")).to_be_visible()
-    assert n_simulated(library.open(name).workspace.state()) >= 5
+    assert n_simulated(library.open(sample).workspace.state()) >= 5
 
     page.set_viewport_size({"width": 860, "height": 850})
     page.wait_for_function(

@@ -11,8 +11,8 @@ def click_first_row(page):
     table.click(position={"x": 100, "y": 52})
 
 
-def test_from_mule_to_donkey_and_on_to_other_texts(page, library):
-    page.goto(f"/explain?project={library.create_sample('veterinary')}")
+def test_from_mule_to_donkey_and_on_to_other_texts(page, sample):
+    page.goto(f"/explain?project={sample}")
     boxes = page.get_by_role("textbox", name="Text to explain")
     box = boxes.first  # Streamlit keeps a replaced one until the run ends.
     expect(box).to_have_value("british mule")

@@ -50,6 +50,7 @@ def test_two_classes_each_typed_fast_across_a_kill_are_stored_once(
     texts, labels = tickets(600)
     Commands(workspace).add(table_of("tickets", texts, labels[:3] + [None] * 597), "labeled")
     Commands(workspace).allow_several_classes()
+    workspace.space(workspace.state().corpus)
     context.add_init_script(WITNESS)
     page, typed = open_desk(context), []
     for number in range(100):

@@ -1,3 +1,5 @@
+from inspect import isfunction
+
 import numpy as np
 import pytest
 from sklearn.manifold import trustworthiness
@@ -21,8 +23,20 @@ def agreement(places, members, n_first):
     return nearest.score(places[n_first:], members[n_first:])
 
 
+@pytest.fixture
+def lazily_compiled_umap(monkeypatch):
+    """Importing UMAP compiles each function that has a signature, for minutes. Few are called."""
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(NUMBA_CACHE.with_name("numba-tests")))
+    import numba
+
+    def without_signature(function=None, njit=numba.njit, **options):
+        return njit(function, **options) if isfunction(function) else njit(**options)
+
+    monkeypatch.setattr(numba, "njit", without_signature)
+
+
+@pytest.mark.usefixtures("lazily_compiled_umap")
 def test_umap_repeats_under_a_seed_and_keeps_neighbours_together(monkeypatch):
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(NUMBA_CACHE))
     monkeypatch.setattr(layout, "UMAP_ANCHORS", 250)
     vectors, members = clusters(500)
     steps = []
