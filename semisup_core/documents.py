@@ -1,26 +1,26 @@
-"""A row as one string, which is how every layer passes a document on.
+"""A document: a text, or a row with columns of features and perhaps a text.
 
-A row that has only a text is that text. Any other is its text, `MARK`, and its cells as JSON. Only
-this module joins and splits them. What people see comes from `shown` or `semisup_core.figures`.
+What people see of one comes from `shown` or `semisup_core.figures`.
 """
 
-import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from semisup_core.wording import listed
 
-MARK = "\ufdd0"
-"""A noncharacter, which Unicode sets aside for a program's own use. No user's text keeps one."""
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
+
 SHORTEST_SERIES = 8
 SHOWN_CELLS = 8
 BARS = "▁▂▃▄▅▆▇█"
 SPARKLINE = 28
 
-Cell: TypeAlias = float | str | list[float] | None
+Cell: TypeAlias = float | str | tuple[float, ...] | None
 """A number, a category, a vector, or a gap."""
 
 _NUMBERED = re.compile(r"(?s)(.*?)[-+]?\d+(\.\d+)?(\D*)")
@@ -49,29 +49,38 @@ class Inputs(NamedTuple):
         return "a text and " * self.has_text + columns
 
 
-class Document(NamedTuple):
-    text: str
-    cells: dict[str, Cell]
-    sequences: dict[str, str]
-    """By column, like the cells."""
+@dataclass(frozen=True, slots=True)
+class FeatureRow:
+    """A row's text and features. The rows of a table share one tuple of `names`."""
 
-    def joined(self) -> str:
-        """Return the one string, which is empty if the row holds nothing."""
-        if not self.cells and not self.sequences:
-            return as_text(self.text)
-        text = as_text(self.text).strip()
-        if not (text or any(self.sequences.values()) or self._has_cells()):
-            return ""
-        return f"{text}{MARK}{json.dumps([self.cells, self.sequences], separators=(',', ':'))}"
+    text: str
+    names: tuple[str, ...] = ()
+    values: tuple[Cell, ...] = ()
+    letters: tuple[tuple[str, str], ...] = ()
+    """Each column of sequences, with the row's sequence."""
+
+    @property
+    def cells(self) -> dict[str, Cell]:
+        return dict(zip(self.names, self.values, strict=True))
+
+    @property
+    def size(self) -> int:
+        """About how many characters the row would take, by which batches are cut."""
+        n_numbers = len(self.values) + sum(len(one) for one in self.values if type(one) is tuple)
+        return len(self.text) + 10 * n_numbers + sum(len(letters) for _, letters in self.letters)
+
+    @property
+    def sequences(self) -> dict[str, str]:
+        return dict(self.letters)
 
     def series(self) -> dict[str, list[float | None]]:
         """Return each vector, and each run of numbered columns under a name such as "x1 to x9"."""
         found: dict[str, list[float | None]] = {
-            name: [*cell] for name, cell in self.cells.items() if isinstance(cell, list)
+            name: [*cell] for name, cell in self.cells.items() if isinstance(cell, tuple)
         }
-        for run in runs_of(tuple(self.cells)):
-            cells = (self.cells[name] for name in run)
-            values = [cell if isinstance(cell, float) else None for cell in cells]
+        cells = self.cells
+        for run in runs_of(self.names):
+            values = [cell if isinstance(cell := cells[name], float) else None for name in run]
             if 2 * values.count(None) < len(values):
                 found[f"{run[0]} to {run[-1]}"] = values
         return found
@@ -79,30 +88,39 @@ class Document(NamedTuple):
     def singles(self) -> dict[str, Cell]:
         """Return the cells that are in no series."""
         series = self.series()
-        runs = (run for run in runs_of(tuple(self.cells)) if f"{run[0]} to {run[-1]}" in series)
+        runs = (run for run in runs_of(self.names) if f"{run[0]} to {run[-1]}" in series)
         drawn = {*series, *(name for run in runs for name in run)}
         return {name: cell for name, cell in self.cells.items() if name not in drawn}
 
-    def _has_cells(self) -> bool:
-        return any(cell is not None for cell in self.cells.values())
+
+Document: TypeAlias = str | FeatureRow
 
 
-def as_text(text: str) -> str:
-    """Return a user's text in a form that can't pass for a row with cells."""
-    return text.replace(MARK, "\ufffd")
+def make_document(
+    text: str, names: tuple[str, ...], values: Iterable[Cell], sequences: Mapping[str, str]
+) -> Document:
+    """Return a row's document, which is just its text if it has no features, and "" if empty."""
+    if not names and not sequences:
+        return text
+    row = FeatureRow(text.strip(), names, tuple(values), tuple(sequences.items()))
+    is_filled = row.text or any(sequences.values()) or any(cell is not None for cell in row.values)
+    return row if is_filled else ""
 
 
-def has_cells(document: str) -> bool:
-    return MARK in document
+def as_row(document: Document) -> FeatureRow:
+    return FeatureRow(document) if isinstance(document, str) else document
 
 
-def text_of(document: str) -> str:
-    return document.partition(MARK)[0]
+def has_cells(document: Document) -> "TypeIs[FeatureRow]":
+    return isinstance(document, FeatureRow)
 
 
-def split(document: str) -> Document:
-    text, _, rest = document.partition(MARK)
-    return Document(text, *(json.loads(rest) if rest else ({}, {})))
+def is_blank(document: Document) -> bool:
+    return isinstance(document, str) and not document.strip()
+
+
+def text_of(document: Document) -> str:
+    return document if isinstance(document, str) else document.text
 
 
 @lru_cache(maxsize=16)
@@ -121,11 +139,10 @@ def spelled(cell: Cell) -> str:
     return f"{cell:.15g}" if isinstance(cell, float) else "–" if cell is None else str(cell)
 
 
-def shown(document: str) -> str:
+def shown(document: Document) -> str:
     """Return a document as plain text. A text is itself, and a series is a line of bars."""
-    if not has_cells(document):
-        return document
-    row = split(document)
+    if isinstance(row := document, str):
+        return row
     singles = [f"{name}: {spelled(cell)}" for name, cell in row.singles().items()]
     more = ["…"] * (len(singles) > SHOWN_CELLS)
     lines = map(_sparkline, row.series().values())
@@ -133,17 +150,16 @@ def shown(document: str) -> str:
     return " · ".join(filter(None, parts))
 
 
-def features_of(document: str) -> dict[str, object]:
+def features_of(document: Document) -> dict[str, object]:
     """Return the key that a document's features have in JSON, if it has any."""
-    row = split(document)
+    row = as_row(document)
     return {"features": row.cells | row.sequences} if has_cells(document) else {}
 
 
-def searched(document: str) -> str:
+def searched(document: Document) -> str:
     """Return what a search looks through: the text, the categories and the sequence."""
-    if not has_cells(document):
-        return document
-    row = split(document)
+    if isinstance(row := document, str):
+        return row
     words = [cell for cell in row.cells.values() if isinstance(cell, str)]
     return " ".join([row.text, *words, *row.sequences.values()])
 

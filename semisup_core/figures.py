@@ -9,7 +9,7 @@ from itertools import zip_longest
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from semisup_core.documents import Cell, Document, spelled, split
+from semisup_core.documents import Cell, Document, as_row, make_document, spelled
 
 WIDTH, HEIGHT, MOST_POINTS = 640, 150, 400
 LINE = "#7d8590"
@@ -23,13 +23,13 @@ class Beside(NamedTuple):
 
     title: str
     colour: str
-    document: str
+    document: Document
 
 
 @lru_cache(maxsize=512)  # The desk asks for the same cards after every key.
-def figure(document: str, beside: tuple[Beside, ...] = ()) -> str:
+def figure(document: Document, beside: tuple[Beside, ...] = ()) -> str:
     """Return a row as HTML, in which all that came from the user is escaped."""
-    row, others = split(document), [(one, split(one.document).series()) for one in beside]
+    row, others = as_row(document), [(one, as_row(one.document).series()) for one in beside]
     parts = [f'<div dir="auto">{escape(row.text[:MOST_CHARACTERS])}</div>'] * bool(row.text)
     for name, values in row.series().items():
         parts.append(_chart(name, values, [(one, own[name]) for one, own in others if name in own]))
@@ -38,21 +38,22 @@ def figure(document: str, beside: tuple[Beside, ...] = ()) -> str:
     return f'<div class="figure" style="display:grid;gap:.5rem">{"".join(parts)}</div>'
 
 
-def centroid(documents: Sequence[str]) -> str:
+def centroid(documents: Sequence[Document]) -> Document:
     """Return the row of mean numbers, and of the commonest categories and letters."""
-    rows = [*map(split, documents)]
-    cells = {name: _mean([row.cells.get(name) for row in rows]) for name in rows[0].cells}
+    rows = [*map(as_row, documents)]
+    tables = [row.cells for row in rows]
+    cells = {name: _mean([each.get(name) for each in tables]) for name in rows[0].names}
     sequences = {
         name: "".join(map(_commonest, zip_longest(*letters, fillvalue="")))
         for name in rows[0].sequences
         for letters in [[row.sequences.get(name, "")[:MOST_LETTERS] for row in rows]]
     }
-    return Document("", cells, sequences).joined()
+    return make_document("", rows[0].names, cells.values(), sequences)
 
 
 def _mean(cells: list[Cell]) -> Cell:
-    if vectors := [cell for cell in cells if isinstance(cell, list)]:
-        return [*map(fmean, zip(*vectors, strict=False))]
+    if vectors := [cell for cell in cells if isinstance(cell, tuple)]:
+        return tuple(map(fmean, zip(*vectors, strict=False)))
     filled = [cell for cell in cells if cell is not None]
     numbers = [cell for cell in filled if isinstance(cell, float)]
     if 2 * len(numbers) > len(filled):

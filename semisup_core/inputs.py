@@ -7,7 +7,6 @@ from math import isnan
 from numbers import Real
 
 from semisup_core import limits
-from semisup_core.documents import as_text
 from semisup_core.errors import SemisupError
 from semisup_core.files.cells import as_typed
 from semisup_core.files.labels import class_key
@@ -83,7 +82,7 @@ def table_of(
             raise too_long(f"Text {position}")
     layout = Layout(text_columns=("text",), multi_label=multi_label)
     if labels is None:
-        rows = [Row(as_text(text), None, None, {"text": text}) for text in strings]
+        rows = [Row(text, None, None, {"text": text}) for text in strings]
         return Table(name, ("text",), rows, layout=layout)
     answers = list(labels)
     if isinstance(labels, str) or len(answers) != len(strings):
@@ -96,10 +95,10 @@ def table_of(
 
 def _row(text: str, label: object) -> Row:
     name = as_class_name(label)
-    return Row(as_text(text), name, None, {"text": text, "label": name or ""})
+    return Row(text, name, None, {"text": text, "label": name or ""})
 
 
 def _multi_label_row(text: str, label: object) -> Row:
     names = as_class_names(label)
     cell = "" if names is None else as_typed(list(names))
-    return Row(as_text(text), None, None, {"text": text, "label": cell}, labels=names)
+    return Row(text, None, None, {"text": text, "label": cell}, labels=names)

@@ -10,6 +10,7 @@ import streamlit as st
 from pages.common.messages import class_chip
 from pages.common.session import CLASS_IN_VIEW, LAST_CLASSED, go_to_explain
 from pages.common.waiting import follow
+from semisup_core.documents import Document
 from semisup_core.explanation.explaining import check_text
 from semisup_core.files.label_shapes import LabelShape
 from semisup_core.files.writing import Format
@@ -51,10 +52,10 @@ class OneClassKind:
         """Return the project with one class for each document, as the Map and Review need it."""
         return self.project
 
-    def choose_class_to_explain(self, method: str, text: str) -> Live:
+    def choose_class_to_explain(self, method: str, text: Document) -> Live:
         return self.project
 
-    def explain(self, text: str) -> None:
+    def explain(self, text: Document) -> None:
         go_to_explain(text)
 
     def is_in_view(self, entry: Class) -> bool:
@@ -113,7 +114,7 @@ class SeveralClassesKind(OneClassKind):
             st.rerun()
         return self.project.about(class_id)
 
-    def choose_class_to_explain(self, method: str, text: str) -> Live:
+    def choose_class_to_explain(self, method: str, text: Document) -> Live:
         """Show all the classes that a text gets, and start on the likeliest."""
         line = st.container(horizontal=True, vertical_alignment="center")
         with st.container(key="unseen-classes"):
@@ -133,7 +134,7 @@ class SeveralClassesKind(OneClassKind):
                 st.html(f"All the classes that it gets: &ensp; {chips}")
         return question
 
-    def explain(self, text: str) -> None:
+    def explain(self, text: Document) -> None:
         go_to_explain(text, class_id=self._in_view)
 
     def is_in_view(self, entry: Class) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import streamlit as st
 
+from semisup_core.documents import Document
 from semisup_core.errors import SemisupError
 from semisup_core.locations import TEAM_VARIABLE, projects_folder
 from semisup_core.project.commands import Commands
@@ -116,7 +117,7 @@ def link_to(screen: str, label: str) -> None:
     st.page_link(SCREENS[screen].path, label=label, icon=SCREENS[screen].icon)
 
 
-def go_to_explain(text: str, method: str = "auto", class_id: int | None = None) -> None:
+def go_to_explain(text: Document, method: str = "auto", class_id: int | None = None) -> None:
     """Open Explain on the answer that a method gives a text."""
     st.session_state[METHOD_TO_EXPLAIN] = method
     if class_id is not None:

@@ -9,7 +9,7 @@ from pages.compare.figures import confusion_figure, draw
 from semisup_core.assessment.comparison import Score
 from semisup_core.assessment.statistics.confusion import Confusion, Interval
 from semisup_core.assessment.statistics.f1 import Tally
-from semisup_core.documents import shown
+from semisup_core.documents import Document, shown
 from semisup_core.wording import counted
 
 CELL = "compare_cell"
@@ -76,7 +76,9 @@ def _choose_cell(score: Score, confusion: Confusion) -> tuple[int, int]:
     return cell
 
 
-def _show_documents(texts: list[str], cell: str, method: str, class_id: int | None = None) -> None:
+def _show_documents(
+    texts: list[Document], cell: str, method: str, class_id: int | None = None
+) -> None:
     n_shown = st.session_state.setdefault(f"compare_shown_{cell}", PAGE)
     distinct = list(dict.fromkeys(texts))
     st.caption(counted(len(texts), "document") + ", copies shown once" * (distinct != texts))

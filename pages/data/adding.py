@@ -15,7 +15,7 @@ from pages.common.session import commands
 from pages.data.contents import ROLES, news_in, show_notes, without_flags
 from pages.data.overrides import choose_columns, choose_format
 from pages.data.several_classes import choose_reading, warn_of_switch
-from semisup_core.documents import has_cells, split
+from semisup_core.documents import Document, has_cells
 from semisup_core.errors import SemisupError
 from semisup_core.figures import figure
 from semisup_core.files.reading import outline
@@ -209,11 +209,11 @@ def _value(row: Row, field: str) -> str:
     return getattr(row, field) or ""
 
 
-def _cell(field: str, value: str) -> str:
-    if field == "text" and has_cells(value):
+def _cell(field: str, value: Document) -> str:
+    if has_cells(value):
         return (
             f'<td class="text"><div style="max-width: 20rem">{figure(value)}</div></td>'
-            if split(value).series()
+            if value.series()
             else f'<td class="text">{figure(value)}</td>'
         )
     cut = value[:PREVIEW_CHARACTERS] + "…" * (len(value) > PREVIEW_CHARACTERS)

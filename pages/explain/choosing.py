@@ -1,5 +1,6 @@
 """Which text is explained: a typed one, or a document picked from a table."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import streamlit as st
 
 from pages.common.session import TEXT_TO_EXPLAIN
 from semisup_core.arrays import Ints
-from semisup_core.documents import as_text, has_cells, shown
+from semisup_core.documents import Document, has_cells, shown
 from semisup_core.labeling.search import matching_rows
 from semisup_core.project.samples import SAMPLES, Sample
 from semisup_core.runtime.live import Live
@@ -21,17 +22,20 @@ LISTED = 500
 CELL_CHARACTERS = 300
 
 
-def choose_text(project: Live) -> str:
+def choose_text(project: Live) -> Document:
     """The box and its picker. The text outlives the box, so that it is there on coming back."""
     session = st.session_state
     if TEXT_TO_EXPLAIN not in session:
         session[TEXT_TO_EXPLAIN] = _first_text(project)
-    if has_cells(project.state().corpus.examples[0]):
+    if project.state().corpus.has_features:
         if not has_cells(session[TEXT_TO_EXPLAIN]):
             session[TEXT_TO_EXPLAIN] = _first_text(project)
         if st.button("Pick a row", icon=":material/search:"):
             _pick_document(project)
-        return str(session[TEXT_TO_EXPLAIN])
+        row: Document = session[TEXT_TO_EXPLAIN]
+        return row
+    if has_cells(session[TEXT_TO_EXPLAIN]):  # It is of the project that was open before.
+        session[TEXT_TO_EXPLAIN] = _first_text(project)
     if session[TEXT_TO_EXPLAIN] != session.get(LAST_TYPED):
         session[BOX_NUMBER] = session.get(BOX_NUMBER, 0) + 1
         session[LAST_TYPED] = session[TEXT_TO_EXPLAIN]
@@ -47,10 +51,12 @@ def choose_text(project: Live) -> str:
     session[TEXT_TO_EXPLAIN] = session[LAST_TYPED] = text
     if st.button("Pick a document", icon=":material/search:"):
         _pick_document(project)
-    return as_text(text.strip())
+    return text.strip()
 
 
-def offer_texts(texts: list[str], columns: dict[str, list[Any]], **options: Any) -> str | None:
+def offer_texts(
+    texts: Sequence[Document], columns: dict[str, list[Any]], **options: Any
+) -> Document | None:
     """A table of texts. Returns the one whose row has just been clicked."""
     frame = pd.DataFrame({"Text": [shown(text)[:CELL_CHARACTERS] for text in texts], **columns})
     table = st.dataframe(
@@ -70,7 +76,7 @@ def sample_of(project: Live) -> Sample | None:
     return SAMPLES.get(project.settings().sample or "")
 
 
-def _first_text(project: Live) -> str:
+def _first_text(project: Live) -> Document:
     if (sample := sample_of(project)) and sample.example:
         return sample.example
     state = project.state()

@@ -8,7 +8,7 @@ import numpy as np
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
-from semisup_core.documents import has_cells, shown
+from semisup_core.documents import Document, has_cells, shown
 from semisup_core.explanation import sentences
 from semisup_core.explanation.examples import Examples
 from semisup_core.explanation.explaining import Pair, Reasons
@@ -33,7 +33,7 @@ def other_text(pair: Pair) -> str:
     return "background" if pair.has_background else "unlabeled text"
 
 
-def answer_html(fit: Fit, text: str, sample: Sample | None = None) -> str:
+def answer_html(fit: Fit, text: Document, sample: Sample | None = None) -> str:
     scores = fit.score(Texts([text]))
     probabilities, first = scores.probabilities[0], scores.columns[0]
     second = next(at for at in np.argsort(-probabilities, kind="stable") if at != first)

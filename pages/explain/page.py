@@ -9,7 +9,7 @@ from pages.common.question import kind_of
 from pages.common.session import METHOD_TO_EXPLAIN, project_with_texts
 from pages.explain import tabs
 from pages.explain.choosing import TAB, choose_text
-from semisup_core.documents import has_cells
+from semisup_core.documents import has_cells, text_of
 from semisup_core.explanation.explaining import refuse_open_check
 from semisup_core.methods.table import METHODS
 
@@ -40,9 +40,9 @@ if has_cells(text):
         tabs.show_reasons(project, status.value, text)
 elif status.error is None and project.space().value is not None:
     views: dict[str, Callable[[], None]] = {
-        f"What the {extra} changes": lambda: tabs.show_contrast(project, text),
+        f"What the {extra} changes": lambda: tabs.show_contrast(project, text_of(text)),
         "Why this answer": lambda: tabs.show_reasons(project, status.value, text),
-        "Nearest words": lambda: tabs.show_near_words(project, text),
+        "Nearest words": lambda: tabs.show_near_words(project, text_of(text)),
         "Your own “mule” cases": lambda: tabs.show_cases(project),
     }
     for tab, show in zip(

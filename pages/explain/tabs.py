@@ -12,6 +12,7 @@ from pages.common.session import TEXT_TO_EXPLAIN, link_to
 from pages.common.waiting import follow
 from pages.explain import drawing
 from pages.explain.choosing import TAB, offer_texts, sample_of
+from semisup_core.documents import Document
 from semisup_core.explanation.explaining import Pair, Reasons, check_text
 from semisup_core.explanation.mule_cases import Cases, Outcome
 from semisup_core.models.fit import Fit
@@ -34,7 +35,7 @@ _sheet = component(
 )
 
 
-def show_answer(project: Live, method: str, text: str) -> Status[Fit]:
+def show_answer(project: Live, method: str, text: Document) -> Status[Fit]:
     """The method's verdict in one line. Returns how its fit stands."""
     answer, waiting = st.columns([7, 1])
     ask = partial(project.from_fit, "explained", lambda fit: fit, method, quick=method == "auto")
@@ -55,7 +56,7 @@ def show_contrast(project: Live, text: str) -> None:
         _note_missing_background(pair)
 
 
-def show_reasons(project: Live, fit: Fit | None, text: str) -> None:
+def show_reasons(project: Live, fit: Fit | None, text: Document) -> None:
     if not text:
         st.caption(TYPE_SOMETHING)
     if not text or fit is None:

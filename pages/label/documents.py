@@ -9,7 +9,7 @@ from pages.common.picker import pick_label
 from pages.common.question import kind_of
 from pages.common.session import commands, go_to_explain, member
 from semisup_core.arrays import Ints
-from semisup_core.documents import has_cells, shown
+from semisup_core.documents import Document, has_cells, shown
 from semisup_core.figures import figure
 from semisup_core.runtime.live import Live
 from semisup_core.store.log import shown_name
@@ -81,7 +81,7 @@ def _show_document(
 
 
 @st.dialog("Note")
-def _edit_note(project: Live, row: int, document_id: int, text: str) -> None:
+def _edit_note(project: Live, row: int, document_id: int, text: Document) -> None:
     st.text(shown(text)[:EXCERPT])
     with st.form(f"noting-{document_id}", border=False), reporting_errors():
         own = notes_by_row(project.state(), member().name).get(row, "")
@@ -91,7 +91,7 @@ def _edit_note(project: Live, row: int, document_id: int, text: str) -> None:
             st.rerun()
 
 
-def _offer_to_go_on(document_id: int, text: str) -> None:
+def _offer_to_go_on(document_id: int, text: Document) -> None:
     like = {LIKE: document_id, VIEW: "Search"}
     st.button(
         "More like this",

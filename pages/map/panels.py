@@ -15,7 +15,7 @@ from pages.common.question import kind_of
 from pages.common.session import commands
 from pages.map.focus import Desk, Focus
 from semisup_core.arrays import Ints
-from semisup_core.documents import has_cells
+from semisup_core.documents import Document, has_cells
 from semisup_core.figures import figure
 from semisup_core.labeling.bulk import queueable
 from semisup_core.labeling.typical import typical_of
@@ -55,7 +55,7 @@ def quoted(text: str) -> str:
 
 def show_document(desk: Desk, row: int) -> None:
     space = desk.scene.space
-    text = space.texts.strings[row]
+    text = space.texts.documents[row]
     is_example = row < space.n_examples
     title = "Row" if has_cells(text) else "Text" if is_example else "Background passage"
     show_heading(title, lambda: desk.focus.open(None))
@@ -71,7 +71,7 @@ def show_document(desk: Desk, row: int) -> None:
     _show_neighbours(desk, row)
 
 
-def _show_labeling(desk: Desk, row: int, text: str) -> None:
+def _show_labeling(desk: Desk, row: int, text: Document) -> None:
     state, fit = desk.scene.state, desk.fit
     facts = []
     if state.row_label_name(row):
@@ -94,7 +94,7 @@ def _show_labeling(desk: Desk, row: int, text: str) -> None:
 
 
 def _show_neighbours(desk: Desk, row: int) -> None:
-    state, texts = desk.scene.state, desk.scene.space.texts.strings
+    state, texts = desk.scene.state, desk.scene.space.texts.documents
     rows, similarities = desk.neighbours(row)
     noun = desk.scene.space.noun
     st.caption(
@@ -174,7 +174,7 @@ def _show_actions(desk: Desk, rows: Ints, likeliest: int | None) -> None:
 
 def _show_handful(desk: Desk, rows: Ints) -> None:
     """Pages through the rows in a random order, so that any of them can be unticked."""
-    focus, texts = desk.focus, desk.scene.space.texts.strings
+    focus, texts = desk.focus, desk.scene.space.texts.documents
     n_pages = -(-len(rows) // HANDFUL)
     start = focus.page % n_pages * HANDFUL
     handful = np.random.default_rng(0).permutation(rows)[start : start + HANDFUL].tolist()

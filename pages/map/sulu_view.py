@@ -71,7 +71,7 @@ def show_sulu(desk: Desk) -> Scene:
 
 
 def _show_pass(desk: Desk, blends: Blends) -> None:
-    texts, noun = desk.scene.space.texts.strings, desk.scene.space.noun
+    texts, noun = desk.scene.space.texts.documents, desk.scene.space.noun
     st.subheader(f"{len(blends.made):,} of {len(blends.walks):,} blended", anchor=False)
     st.markdown(
         f"In each pass of training, SULU swaps some labeled {noun}s for a blend of the {noun} and "
@@ -116,7 +116,7 @@ def _show_walk(desk: Desk, blends: Blends, seed: int, step: int) -> None:
             )
     st.html(_story(desk, blends, walk, step))
     if space.columns:
-        members = [space.texts.strings[row] for row in walk.members[: step + 1]]
+        members = [space.texts.documents[row] for row in walk.members[: step + 1]]
         colour = blends.class_of(seed).colour
         beside = tuple(Beside("its members", colour, member) for member in members)
         st.html(figure(centroid(members), beside))
@@ -129,7 +129,7 @@ def _story(desk: Desk, blends: Blends, walk: SyntheticExample, step: int) -> str
     """HTML that tells what happens at a step, and quotes the texts that it happens to."""
 
     def beat(note: str, row: int | None = None) -> str:
-        text = "" if row is None else desk.scene.space.texts.strings[row]
+        text = "" if row is None else desk.scene.space.texts.documents[row]
         drawn = figure(text) if has_cells(text) else text and quoted(clipped(text, CHARACTERS))
         return f'<div class="map-beat">{note}</div>{drawn}'
 

@@ -14,13 +14,14 @@ from semisup_core.assessment.statistics.curves import dealt_evenly, doubling_cou
 from semisup_core.assessment.statistics.differences import Difference
 from semisup_core.assessment.statistics.estimate import Basis, Estimate
 from semisup_core.assessment.trials import outcome_of, predicted_after
+from semisup_core.documents import Document
 from semisup_core.errors import TooFewLabelsError
 from semisup_core.methods.table import GUESSES, METHODS, Method, method_named
 from semisup_core.models.fit import fit_method
 from semisup_core.models.teaching import teaching_positions
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
-from semisup_core.store.corpus import text_key
+from semisup_core.store.encoding import text_key
 from semisup_core.store.events import Source
 from semisup_core.store.state import State
 
@@ -43,8 +44,8 @@ class Score:
     def estimate(self) -> Estimate:
         return self.outcome.estimate
 
-    def documents(self, chosen: Bools) -> list[str]:
-        return [self.holdout.strings[index] for index in np.flatnonzero(chosen).tolist()]
+    def documents(self, chosen: Bools) -> list[Document]:
+        return [self.holdout.documents[index] for index in np.flatnonzero(chosen).tolist()]
 
 
 def contenders(state: State) -> dict[str, Method]:
@@ -92,7 +93,7 @@ class Comparison:
     def outcome(self, method: str, n_labels: int | None = None) -> Outcome:
         """Return how a method does with all the labels, or with the first few."""
         if method == GUESSES.name:
-            keys = np.array([*map(text_key, self.holdout.strings)], np.int64)
+            keys = np.array([*map(text_key, self.holdout.documents)], np.int64)
             return self.holdout.judge(self.state.guesses.class_ids(keys, self.state.classes))
         chosen, holdout = method_named(method), self.holdout
         if n_labels is not None and n_labels < len(self.spent):

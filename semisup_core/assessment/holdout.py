@@ -15,13 +15,15 @@ from semisup_core.arrays import NO, UNKNOWN, YES, Bools, Ints
 from semisup_core.assessment.folds import folds_of
 from semisup_core.assessment.outcomes import Outcome
 from semisup_core.assessment.statistics.estimate import Basis
+from semisup_core.documents import Document
 from semisup_core.errors import SemisupError
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Table
 from semisup_core.models.fit import Fit
 from semisup_core.models.teaching import teaching_positions
 from semisup_core.space.views import Texts
-from semisup_core.store.corpus import Role, text_key
+from semisup_core.store.corpus import Role
+from semisup_core.store.encoding import text_key
 from semisup_core.store.events import NONE
 from semisup_core.store.state import State
 from semisup_core.wording import counted
@@ -37,7 +39,7 @@ Predicted = NDArray[Any]
 @dataclass(frozen=True, eq=False)
 class Holdout:
     basis: Basis
-    strings: Sequence[str]
+    documents: Sequence[Document]
     truth: Ints
     """Each document's class id or, with several classes, its row of ticks for those of `names`."""
     names: dict[int, str]
@@ -53,11 +55,11 @@ class Holdout:
 
     @classmethod
     def at(cls, positions: Ints, basis: Basis, state: State) -> "Holdout":
-        strings = [state.corpus.texts[position] for position in positions.tolist()]
+        documents = [state.corpus.texts[position] for position in positions.tolist()]
         names, truth = _names(state), state.labels.classes[positions]
         if state.multi_label:
             truth = state.unbiased_answers.of(positions, np.array([*names], np.int64))
-        return cls(basis, strings, truth, names, state.corpus.rows[positions])
+        return cls(basis, documents, truth, names, state.corpus.rows[positions])
 
     def __len__(self) -> int:
         return len(self.truth)
@@ -74,8 +76,8 @@ class Holdout:
         if chosen.all():
             return self
         at = np.flatnonzero(chosen)
-        strings = [self.strings[index] for index in at.tolist()]
-        return replace(self, strings=strings, truth=self.truth[at], source=self.source.take(at))
+        documents = [self.documents[index] for index in at.tolist()]
+        return replace(self, documents=documents, truth=self.truth[at], source=self.source.take(at))
 
     def texts_for(self, fit: Fit) -> Texts:
         source = self.source
@@ -162,7 +164,7 @@ def holdout_of(table: Table, state: State) -> Holdout:
         class_id = state.classes.id_in_file(label)
         ids[key] = state.classes.next_id + len(names) if class_id == NONE else class_id
         names.setdefault(ids[key], label)
-    strings = [row.text for row in rows]
+    documents = [row.text for row in rows]
     if state.multi_label:
         columns = {class_id: column for column, class_id in enumerate(names)}
         truth = np.full((len(rows), len(names)), NO)
@@ -172,8 +174,8 @@ def holdout_of(table: Table, state: State) -> Holdout:
                 truth[index, [columns[each] for each in known if each != NONE]] = tick
     else:
         truth = np.array([ids[class_key(label)] for label in given])
-    holdout = Holdout(Basis.TEST, strings, truth, names, Texts(strings))
-    return _required(qualified(holdout, np.array([*map(text_key, strings)], np.int64), state))
+    holdout = Holdout(Basis.TEST, documents, truth, names, Texts(documents))
+    return _required(qualified(holdout, np.array([*map(text_key, documents)], np.int64), state))
 
 
 def _required(holdout: Holdout) -> Holdout:
@@ -205,5 +207,5 @@ def _holdout(basis: Basis, state: State, whole: bool = False) -> Holdout:
     if basis != Basis.TEST:
         return holdout
     # Kept, so that they are weighted and encoded once and not for each fit.
-    key = "test texts", *holdout.strings
-    return replace(holdout, source=corpus.memo.get(key, lambda: Texts(holdout.strings)))
+    key = "test texts", *holdout.documents
+    return replace(holdout, source=corpus.memo.get(key, lambda: Texts(holdout.documents)))

@@ -7,7 +7,7 @@ import numpy as np
 
 from semisup_core.assessment.novelty import Novelty, new_topics
 from semisup_core.assessment.statistics.intervals import wilson
-from semisup_core.documents import text_of
+from semisup_core.documents import is_blank, text_of
 from semisup_core.files.labels import class_key, plain_number
 from semisup_core.files.table import Row
 from semisup_core.models.familiarity import DOUBTFUL, UNFAMILIAR
@@ -39,7 +39,7 @@ class Monitor:
                 self._score(row, answer if self._multi_label else [answer])
         if answers.familiarity is not None:
             for row, familiarity in zip(rows, answers.familiarity.tolist(), strict=True):
-                if row.text.strip():
+                if not is_blank(row.text):
                     self._n_unfamiliar += familiarity < UNFAMILIAR
                     self._keep(text_of(row.text), familiarity)
 

@@ -72,7 +72,7 @@ def _from_labeled_alone(
     meaning = whole.features.meaning
     vectors: dict[str, Floats] = state.corpus.memo.get(("vectors", whole), dict)
     space = build_space(
-        whole.texts.take(rows).strings,
+        whole.texts.take(rows).documents,
         [],
         language=whole.terms.language,
         encoder=meaning.encoder.name if meaning else None,
@@ -83,9 +83,9 @@ def _from_labeled_alone(
     )
     known: dict[View[Any], Any] = {}
     if meaning := space.features.meaning:
-        known[meaning.encoder] = meaning.encoder.encode(holdout.strings, vectors)
+        known[meaning.encoder] = meaning.encoder.encode(holdout.documents, vectors)
     fit = fit_training(METHODS[method], state, training, classes)
-    return replace(holdout, source=Texts(holdout.strings, known)).predicted_by(fit)
+    return replace(holdout, source=Texts(holdout.documents, known)).predicted_by(fit)
 
 
 def _background(comparison: Comparison, method: str, bare: Space) -> Finding:

@@ -22,7 +22,7 @@ def predicted_after(
     key = (
         method.name,
         training_key(training),
-        *map(tuple, (classes, holdout.names, holdout.strings)),
+        *map(tuple, (classes, holdout.names, holdout.documents)),
     )
     return space.memo.get(
         key, lambda: holdout.predicted_by(fit_training(method, state, training, classes))

@@ -7,7 +7,7 @@ import click
 
 from semisup_core.cli.corpora import Corpora, corpora_options, method_option
 from semisup_core.cli.inspect import printable
-from semisup_core.documents import as_text
+from semisup_core.documents import Document
 from semisup_core.errors import SemisupError
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def explain(text: str, corpora: Corpora, method: str, name: str | None, as_json:
         click.echo("\n".join(map(printable, lines_of(explanation))))
 
 
-def _document(workspace: "Workspace", typed: str) -> str:
+def _document(workspace: "Workspace", typed: str) -> Document:
     from semisup_core.explanation.explaining import refuse_open_check
     from semisup_core.importing.inputs import project_inputs
     from semisup_core.models.rows import documents_in
@@ -46,7 +46,7 @@ def _document(workspace: "Workspace", typed: str) -> str:
 
     inputs, state = project_inputs(workspace.imports()), workspace.state()
     if not inputs or not inputs.names:
-        return as_text(typed)
+        return typed
     try:
         row = json.loads(typed)
     except ValueError:

@@ -107,10 +107,10 @@ def _wider_effects(background: Background) -> Iterator[str]:
     yield from background.cases.summary
 
 
-def _labeled(entry: Class, text: str) -> str:
+def _labeled(entry: Class, text: documents.Document) -> str:
     return f"{_short(entry.name, 14):<14}  {_short(documents.shown(text), 64)}"
 
 
-def _short(text: str, most: int = 72) -> str:
-    line = " ".join(text[: 10 * most].split())
+def _short(text: documents.Document, most: int = 72) -> str:
+    line = " ".join(documents.shown(text)[: 10 * most].split())
     return line if len(line) <= most else f"{line[: most - 1]}…"

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import pdtrc
 
 from semisup_core.arrays import Bools, Floats, Ints, Sparse
+from semisup_core.documents import text_of
 from semisup_core.methods.training import Training
 from semisup_core.space.rows import unit_rows
 from semisup_core.space.terms import Word
@@ -111,7 +112,7 @@ class CooccurrenceIndex:
     def _passages(self, one: int, other: int, n: int) -> list[Passage]:
         """Return up to `n` excerpts with both words close together, from the background first."""
         space, rows = self._space, self._holding(one, other)
-        strings = space.texts.strings
+        strings = space.texts.documents
         topic = unit_rows(space.lsi.term_vectors[[one, other]]).mean(axis=0)
         relevance = unit_rows(space.texts[space.lsi][rows]) @ topic
         close: dict[str, int] = {}
@@ -124,7 +125,9 @@ class CooccurrenceIndex:
             if len(close) == n:
                 break
         return [
-            Passage(strings[row], excerpt, self._places(excerpt, one, other), self._source(row))
+            Passage(
+                text_of(strings[row]), excerpt, self._places(excerpt, one, other), self._source(row)
+            )
             for excerpt, row in [*close.items(), *apart.items()][:n]
         ]
 

@@ -7,6 +7,7 @@ from typing import Literal, Protocol, runtime_checkable
 import numpy as np
 
 from semisup_core.arrays import Floats
+from semisup_core.documents import Document
 from semisup_core.explanation.contributions import Contributions
 from semisup_core.explanation.votes import vote_on
 from semisup_core.methods.neighbors import NoisyOr
@@ -30,7 +31,7 @@ class HasInfluence(Protocol):
 class Example:
     index: int
     """Its place in `training.labeled`."""
-    text: str
+    text: Document
     column: int
     part: float
     """For the answer if positive, and for the runner-up if negative."""
@@ -44,7 +45,7 @@ class Examples:
 
 
 def influential_examples(
-    predictor: Predictor, training: Training, text: str, contributions: Contributions
+    predictor: Predictor, training: Training, text: Document, contributions: Contributions
 ) -> Examples:
     """Return the labeled texts that did most for the answer, and for the runner-up."""
     measure: Measure
@@ -67,7 +68,7 @@ def influential_examples(
     order = np.argsort(-parts, kind="stable").tolist()
     chosen = [index for index in order[:FOR] if parts[index] > 1e-6]
     chosen += [index for index in order[-AGAINST:] if parts[index] < -1e-6]
-    strings = training.space.texts.strings
+    strings = training.space.texts.documents
     examples = [
         Example(at, strings[training.labeled[at]], int(training.classes[at]), float(parts[at]))
         for at in chosen
@@ -78,7 +79,7 @@ def influential_examples(
 def by_retraining(
     fit: Callable[[Training], Predictor],
     training: Training,
-    text: str,
+    text: Document,
     contributions: Contributions,
     shortlist: Examples,
 ) -> Examples:
@@ -96,7 +97,7 @@ def by_retraining(
     return Examples("retraining", sorted(examples, key=lambda example: -example.part))
 
 
-def _likeness(training: Training, text: str) -> Floats:
+def _likeness(training: Training, text: Document) -> Floats:
     """Return the mean of two cosines with each labeled text: by shared words, and by topic."""
     space, query = training.space, Texts([text])
     labeled = space.texts.take(training.labeled)

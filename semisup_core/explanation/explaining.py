@@ -5,7 +5,7 @@ from typing import cast
 
 import numpy as np
 
-from semisup_core.documents import has_cells, text_of
+from semisup_core.documents import Document, has_cells, is_blank, text_of
 from semisup_core.errors import SemisupError
 from semisup_core.explanation.bridges import Decomposition, decompose_similarities
 from semisup_core.explanation.contributions import Contributions, word_contributions
@@ -17,7 +17,7 @@ from semisup_core.methods.neighbors import NoisyOr
 from semisup_core.models.fit import Fit
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
-from semisup_core.store.corpus import text_key
+from semisup_core.store.encoding import text_key
 from semisup_core.store.state import State
 
 MAX_CHARACTERS = 100_000
@@ -70,7 +70,7 @@ class Pair:
         check_text(text)
         training, predictor = self.with_background.training, _voters(self.with_background)
         vote = vote_on(predictor, training, text)
-        nearest = [neighbour.text for neighbour in vote.nearest]
+        nearest = [text_of(neighbour.text) for neighbour in vote.nearest]
         return Contrast(
             self.vocabulary.origins(text),
             vote_on(_voters(self.without), self.without.training, text),
@@ -98,15 +98,17 @@ class Reasons:
     """Why one method gives a text its answer."""
 
     fit: Fit
-    text: str
+    text: Document
     contributions: Contributions
     examples: Examples
 
     @classmethod
-    def of(cls, fit: Fit, text: str) -> "Reasons":
+    def of(cls, fit: Fit, text: Document) -> "Reasons":
         check_text(text)
-        weigh = feature_contributions if has_cells(text) else word_contributions
-        contributions = weigh(fit.predictor, fit.training.space.terms, text)
+        if has_cells(text):
+            contributions = feature_contributions(fit.predictor, fit.training.space.terms, text)
+        else:
+            contributions = word_contributions(fit.predictor, fit.training.space.terms, text)
         examples = influential_examples(fit.predictor, fit.training, text, contributions)
         return cls(fit, text, contributions, examples)
 
@@ -118,8 +120,8 @@ class Reasons:
         return by_retraining(fit.refit, fit.training, self.text, self.contributions, shortlist)
 
 
-def check_text(text: str) -> None:
-    if not text.strip():
+def check_text(text: Document) -> None:
+    if is_blank(text):
         raise SemisupError("The text to explain is empty. Type a few words.")
     if len(text := text_of(text)) > MAX_CHARACTERS:
         raise SemisupError(
@@ -128,7 +130,7 @@ def check_text(text: str) -> None:
         )
 
 
-def refuse_open_check(state: State, text: str) -> None:
+def refuse_open_check(state: State, text: Document) -> None:
     """Refuse to show the prediction for a check that has not been answered."""
     (row,) = state.corpus.rows_of_keys(np.array([text_key(text)]))
     if row >= 0 and state.by_row.unanswered[row]:

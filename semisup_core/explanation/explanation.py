@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from semisup_core.documents import has_cells, shown
+from semisup_core.documents import Document, has_cells, shown
 from semisup_core.errors import SemisupError, TooFewLabelsError
 from semisup_core.explanation.bridges import Link
 from semisup_core.explanation.examples import Examples
@@ -59,7 +59,7 @@ class Explanation:
 
     @classmethod
     def of(
-        cls, workspace: Workspace, method: str, text: str, name: str | None = None
+        cls, workspace: Workspace, method: str, text: Document, name: str | None = None
     ) -> "Explanation":
         """Explain a text's class. With several classes, explain the one named or the likeliest."""
         state, given = workspace.state(), None

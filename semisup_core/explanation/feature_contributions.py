@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from semisup_core.arrays import Bools, Floats
-from semisup_core.documents import Document, runs_of, spelled, split
+from semisup_core.documents import Document, FeatureRow, as_row, make_document, runs_of, spelled
 from semisup_core.explanation.contributions import Contribution, Contributions, spans_by_word
 from semisup_core.explanation.shapley import is_exact, shapley_values
 from semisup_core.methods.training import Predictor, leads_of
@@ -26,9 +26,9 @@ class _Player(NamedTuple):
     spans: tuple[tuple[int, int], ...] = ()
 
 
-def feature_contributions(predictor: Predictor, terms: Terms, document: str) -> Contributions:
+def feature_contributions(predictor: Predictor, terms: Terms, document: Document) -> Contributions:
     """Return Shapley values as for a text's words. A cell that is left out is a gap."""
-    row = split(document)
+    row = as_row(document)
     probabilities = predictor.predict_proba(Texts([document]))[0]
     answer, runner_up = np.argsort(-leads_of(predictor, probabilities), kind="stable")[:2].tolist()
     players = [*_cells(row), *_positions(row), *_words(row, terms)]
@@ -56,8 +56,8 @@ def feature_contributions(predictor: Predictor, terms: Terms, document: str) -> 
     )
 
 
-def _cells(row: Document) -> Iterator[_Player]:
-    runs = runs_of(tuple(row.cells))
+def _cells(row: FeatureRow) -> Iterator[_Player]:
+    runs = runs_of(row.names)
     for run in runs:
         size = -(-len(run) // STRETCHES)
         for names in (run[at : at + size] for at in range(0, len(run), size)):
@@ -65,10 +65,10 @@ def _cells(row: Document) -> Iterator[_Player]:
     in_runs = {name for run in runs for name in run}
     for name, cell in row.cells.items():
         if name not in in_runs and cell is not None:
-            yield _Player(name if isinstance(cell, list) else f"{name}: {spelled(cell)}", (name,))
+            yield _Player(name if isinstance(cell, tuple) else f"{name}: {spelled(cell)}", (name,))
 
 
-def _positions(row: Document) -> Iterator[_Player]:
+def _positions(row: FeatureRow) -> Iterator[_Player]:
     for letters in filter(None, row.sequences.values()):
         size = -(-len(letters) // POSITIONS)
         for start in range(0, len(letters), size):
@@ -77,7 +77,7 @@ def _positions(row: Document) -> Iterator[_Player]:
             yield _Player(title, letters=(start, end))
 
 
-def _words(row: Document, terms: Terms) -> Iterator[_Player]:
+def _words(row: FeatureRow, terms: Terms) -> Iterator[_Player]:
     words = sorted(spans_by_word(terms, row.text), key=len, reverse=True)
     for spans in words[:WORDS]:
         yield _Player(row.text[slice(*spans[0])], spans=tuple(spans))
@@ -85,7 +85,7 @@ def _words(row: Document, terms: Terms) -> Iterator[_Player]:
         yield _Player("the other words", spans=rest)
 
 
-def _without(row: Document, players: list[_Player]) -> str:
+def _without(row: FeatureRow, players: list[_Player]) -> Document:
     def hidden(string: str, spans: list[tuple[int, int]], blank: str) -> str:
         characters = [*string]
         for start, end in spans:
@@ -93,8 +93,9 @@ def _without(row: Document, players: list[_Player]) -> str:
         return "".join(characters)
 
     stretches = [player.letters for player in players]
-    return Document(
+    return make_document(
         hidden(row.text, [span for player in players for span in player.spans], " "),
-        row.cells | dict.fromkeys(name for player in players for name in player.columns),
+        row.names,
+        (row.cells | dict.fromkeys(name for one in players for name in one.columns)).values(),
         {name: hidden(own, stretches, UNKNOWN_LETTER) for name, own in row.sequences.items()},
-    ).joined()
+    )

@@ -71,9 +71,9 @@ def find_cases(pair: Pair) -> Cases:
     training, state = fit.training, fit.state
     rows = np.sort(np.random.default_rng(0).permutation(training.unlabeled)[:MAX_UNLABELED])
     known = holdouts(state, rough=False).values()
-    strings = [text for answers in known for text in answers.strings]
+    strings = [text for answers in known for text in answers.documents]
     batches = [batch for batch in (Texts(strings), training.space.texts.take(rows)) if len(batch)]
-    texts = [text for batch in batches for text in batch.strings]
+    texts = [text for batch in batches for text in batch.prose]
     truth = np.concatenate([*(answers.truth for answers in known), np.full(len(rows), NONE)])
 
     before, _ = _verdicts(pair.without, batches)

@@ -40,7 +40,7 @@ class Vocabulary:
         language = self._terms.language
         self._stop_words = frozenset(map(fold, stop_words_of(language)))
         # The space's own counts won't do, as it drops the words that only one text has.
-        labeled = training.space.texts.take(training.labeled).strings
+        labeled = training.space.texts.take(training.labeled).prose
         terms, _ = fit_terms(labeled, language, drop_stop_words=False, min_texts=1)
         self._labeled_stems = frozenset(terms.stems)
         self.is_uninformative = self._uninformative(self._terms)

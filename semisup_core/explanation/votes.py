@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from semisup_core.documents import Document
 from semisup_core.methods.neighbors import NoisyOr
 from semisup_core.methods.training import Training
 from semisup_core.space.views import Texts
@@ -18,7 +19,7 @@ LARGEST_COSINE = 1 - 1e-6
 class Neighbour:
     index: int
     """Its place in `training.labeled`."""
-    text: str
+    text: Document
     column: int
     similarity: float
     share: float
@@ -47,12 +48,12 @@ class Vote:
         return self.tally[0][0]
 
 
-def vote_on(predictor: NoisyOr, training: Training, text: str) -> Vote:
+def vote_on(predictor: NoisyOr, training: Training, text: Document) -> Vote:
     voters = predictor.neighbours(Texts([text]))
     if not voters:
         return Vote([])
     weights = -np.log1p(-np.minimum([cosine for _, cosine in voters], LARGEST_COSINE))
-    strings = training.space.texts.strings
+    strings = training.space.texts.documents
     return Vote(
         [
             Neighbour(at, strings[training.labeled[at]], int(training.classes[at]), cosine, share)

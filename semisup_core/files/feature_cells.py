@@ -2,9 +2,9 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 
-from semisup_core.documents import Cell, Document, Inputs, spelled
+from semisup_core.documents import Cell, Document, Inputs, make_document, spelled
 from semisup_core.errors import SemisupError
 from semisup_core.files.cells import EXCEL_ERRORS, LIKE_MISSING
 from semisup_core.files.table import Findings
@@ -63,28 +63,35 @@ def read_cell(cell: str, decimal_comma: bool = False) -> Cell:
     if cell[0] == "[" and cell[-1] == "]":
         parts = [number_in(part) for part in cell[1:-1].replace(",", " ").split()]
         if None not in parts:
-            return [part for part in parts if part is not None] or None
+            return tuple(part for part in parts if part is not None) or None
     return " ".join(cell.split()) if (number := number_in(cell, decimal_comma)) is None else number
 
 
-def document_of(text: str, cells: Mapping[str, str], inputs: Inputs, decimal_comma: bool) -> str:
-    """Return a row as one string. `cells` has its features under the names that `inputs` has."""
-    values = {name: read_cell(cells[name], decimal_comma) for name in inputs.columns}
-    for (name, value), width in zip(values.items(), inputs.widths, strict=False):
+def document_of(
+    text: str, cells: Sequence[str | float], letters: str, inputs: Inputs, decimal_comma: bool
+) -> Document:
+    """Return a row's document, from a cell for each of `inputs.columns` and any sequence."""
+    values = [
+        read_cell(cell, decimal_comma)
+        if isinstance(cell, str)
+        else float(cell) + 0.0
+        if math.isfinite(cell)
+        else None
+        for cell in cells
+    ]
+    for at, (value, width) in enumerate(zip(values, inputs.widths, strict=False)):
         if width and not fits(value, width) and spelled(value) not in inputs.gaps:
             wanted = "a number" if width == 1 else f"a vector of {width:,} numbers"
             raise SemisupError(
-                f"The column {listed([name])} has {listed([cells[name][:40]])} where the model "
-                f"needs {wanted}. Correct that cell, or leave it empty."
+                f"The column {listed([inputs.columns[at]])} has {listed([str(cells[at])[:40]])} "
+                f"where the model needs {wanted}. Correct that cell, or leave it empty."
             )
-    sequences = {}
-    if inputs.sequence is not None:
-        letters = cells[inputs.sequence].strip()
-        sequences[inputs.sequence] = "" if letters in GAPS else "".join(letters.upper().split())
-    return Document(text, values, sequences).joined()
+    letters = "" if letters.strip() in GAPS else "".join(letters.upper().split())
+    sequences = {} if inputs.sequence is None else {inputs.sequence: letters}
+    return make_document(text, inputs.columns, values, sequences)
 
 
 def fits(cell: Cell, width: int) -> bool:
     """Return whether a cell is a gap, or has as many numbers as its column."""
-    n_numbers = len(cell) if isinstance(cell, list) else isinstance(cell, float)
+    n_numbers = len(cell) if isinstance(cell, tuple) else isinstance(cell, float)
     return cell is None or n_numbers == width

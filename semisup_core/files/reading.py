@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from semisup_core import limits
-from semisup_core.documents import as_text
+from semisup_core.documents import Document, Inputs, is_blank, text_of
 from semisup_core.errors import SemisupError
 from semisup_core.files.cells import as_serial, as_typed
 from semisup_core.files.columns import choose_columns
@@ -74,7 +74,7 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
             layout, rows = part.layout, list[Row]()
             for row in islice(part.rows, limits.MAX_DOCUMENTS + 1 - n_rows):
                 # Parquet and workbooks can pack one text many times.
-                check_unpacked_size(name, n_characters := n_characters + len(row.text))
+                check_unpacked_size(name, n_characters := n_characters + _size(row))
                 rows.append(row)
             check_rows(name, partial(int, n_rows := n_rows + len(rows)), findings)
             if layout.multi_label:
@@ -92,7 +92,7 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
         count.note_ties()
     if multi_label and options.multi_label is False:
         everything, multi_label, classes = as_one_class(everything, findings), False, ()
-    textless = {place: row for place, row in enumerate(everything) if not row.text.strip()}
+    textless = {place: row for place, row in enumerate(everything) if is_blank(row.text)}
     rows = [row for place, row in enumerate(everything) if place not in textless]
     if not rows:
         error = no_texts(name, layouts[0] if textless else None)
@@ -103,8 +103,13 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
     _note_repeated_ids(rows, findings)
     if len(layouts) > 1 and len({one.inputs for one in layouts}) > 1:
         raise SemisupError(f"The tables of {name} differ in their features. Add them one by one.")
-    if rows[-1].text.lower().strip(" :") in ("total", "totals", "grand total", "sum"):
-        findings.note(f"Kept the last row, {listed([rows[-1].text])}. Delete it if it is a sum.")
+    if (last := text_of(rows[-1].text)).lower().strip(" :") in (
+        "total",
+        "totals",
+        "grand total",
+        "sum",
+    ):
+        findings.note(f"Kept the last row, {listed([last])}. Delete it if it is a sum.")
     tool_columns = tuple(dict.fromkeys(c for layout in layouts for c in layout.tool_columns))
     layout = replace(layouts[0], tool_columns=tool_columns, multi_label=multi_label)
     several = not multi_label and note_several(rows, layout.label_column or "", findings)
@@ -214,8 +219,7 @@ def _part(name: str, records: Records, options: ReadOptions, findings: Findings)
                 text = "\n".join(filter(None, pieces if records.verbatim else map(_tidy, pieces)))
                 if len(text) > limits.MAX_TEXT_CHARACTERS:
                     raise too_long(f"A text in {name}")
-                own = {one: cells[column] for one, column in places.items()}
-                text = document_of(text, own, inputs, commas) if own else as_text(text)
+                document = _document(text, cells, places, inputs, commas) if places else text
                 id_ = (cells[layout.id_column].strip() or None) if layout.id_column else None
                 given = [entry.get(column) for column in label_columns]
                 task = cells[records.task_column] if records.task_column else None
@@ -223,16 +227,25 @@ def _part(name: str, records: Records, options: ReadOptions, findings: Findings)
                 order = as_serial(cells[records.order_column]) if records.order_column else 0
                 if layout.multi_label:
                     task = task if records.annotator else task or ""
-                    yield Unread(text, None, id_, cells, (), (), task, order, given, who)
+                    yield Unread(document, None, id_, cells, (), (), task, order, given, who)
                 elif records.annotator:
                     answers = labels.answers(given, who)
-                    yield Ballot(text, None, id_, cells, (), answers, task, order)
+                    yield Ballot(document, None, id_, cells, (), answers, task, order)
                 elif task or (given and isinstance(given[0], Answers)):
-                    yield Ballot(text, None, id_, cells, (), labels.answers(given), task or "")
+                    yield Ballot(document, None, id_, cells, (), labels.answers(given), task or "")
                 else:
-                    yield Row(text, labels.label(given), id_, cells)
+                    yield Row(document, labels.label(given), id_, cells)
 
     return Part(name, records.columns, layout, rows(), labels)
+
+
+def _document(
+    text: str, cells: dict[str, str], places: dict[str, str], inputs: Inputs, decimal_comma: bool
+) -> Document:
+    """Return a row with features. `places` has the file's heading for each of them."""
+    own = [cells[places[column]] for column in inputs.columns]
+    letters = cells[places[inputs.sequence]] if inputs.sequence else ""
+    return document_of(text, own, letters, inputs, decimal_comma)
 
 
 def _peek(records: Records) -> tuple[list[Entry], Records]:
@@ -249,3 +262,7 @@ def _note_repeated_ids(rows: list[Row], findings: Findings) -> None:
     if repeated := [id_ for id_, count in counts.items() if count > 1]:
         some = listed(repeated, most=3)
         findings.note(f"{counted(len(repeated), 'id')} repeated: {some}. Every row was kept.")
+
+
+def _size(row: Row) -> int:
+    return len(row.text) if isinstance(row.text, str) else sum(map(len, row.cells.values()))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, TypeAlias
 
-from semisup_core.documents import Inputs
+from semisup_core.documents import Document, Inputs
 from semisup_core.wording import counted, listed
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
@@ -84,7 +84,7 @@ class Row:
     says nothing about any class but its `labels` and the table's `classes`.
     """
 
-    text: str
+    text: Document
     label: str | None
     id: str | None
     cells: dict[str, str]

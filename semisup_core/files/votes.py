@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import PurePosixPath
 from typing import Any, TypeAlias
 
-from semisup_core.documents import has_cells
+from semisup_core.documents import Document
 from semisup_core.files.cells import as_typed
 from semisup_core.files.labels import class_key
 from semisup_core.files.table import Findings, Row
@@ -106,12 +106,12 @@ def gathered(
     return [count(*_merged(rows, same, per_class and same[0] in voices)) for same in documents]
 
 
-def answered_apart(said: Sequence[tuple[str, Hashable]]) -> set[str]:
+def answered_apart(answers: Sequence[tuple[Document, Hashable]]) -> set[str]:
     """Return the texts that are repeated because each row is one annotator's or one class's.
 
     Different people write the same short text, so only long ones are evidence of that.
     """
-    said = [pair for pair in said if not has_cells(pair[0])]
+    said = [(text, voice) for text, voice in answers if isinstance(text, str)]
     n_rows, n_voices = Counter(text for text, _ in said), Counter(text for text, _ in set(said))
     apart = {text for text, n in n_rows.items() if 1 < n == n_voices[text]}
     long = {text for text, n in n_rows.items() if n > 1 and len(text) >= SHORTEST_TELLING}
@@ -178,13 +178,17 @@ def _by_document(
     said = [(rows[at].text, voice) for at, voice in voices.items()]
     apart = answered_apart(said) if by_text and len(set(ids)) == len(ids) else set()
     least = SHORTEST_TELLING if by_text and _speak_once(voices.values()) else 0
-    signed = {a for a in voices if _answers_in(rows[a])[0].annotator and len(rows[a].text) >= least}
+    signed = {a for a in voices if _answers_in(rows[a])[0].annotator and _size(rows[a]) >= least}
     documents: dict[Hashable, list[int]] = {}
     times: Counter[Hashable] = Counter()
     for place, row in enumerate(rows):
         key: Hashable = place
         if isinstance(row, Ballot) and row.task:
-            key = row.task, row.id, " ".join(row.text.split())
+            key = (
+                row.task,
+                row.id,
+                " ".join(row.text.split()) if isinstance(row.text, str) else row.text,
+            )
         elif place in voices and (row.id or row.text in apart or place in signed):
             id_ = None if row.text in apart else row.id
             # Two people may have written the same, so an annotator's second copy is another row.
@@ -265,3 +269,8 @@ def _majority(choices: list[dict[str, str]], rejections: Counter[str]) -> tuple[
 
 def _joined(cells: Iterable[str]) -> str:
     return "; ".join(dict.fromkeys(filter(None, cells)))
+
+
+def _size(row: Row) -> int:
+    """Return how telling a row is. Features are as telling as a long text."""
+    return len(row.text) if isinstance(row.text, str) else SHORTEST_TELLING

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from semisup_core.documents import split
+from semisup_core.documents import as_row
 from semisup_core.files.table import Table
 from semisup_core.wording import counted, listed
 
@@ -18,7 +18,7 @@ def giveaways(table: Table) -> Iterator[str]:
     labels = [row.names for row in labeled]
     if len(labels) < FEWEST_TO_JUDGE or max(Counter(labels).values()) > 0.9 * len(labels):
         return
-    cells = [split(row.text).cells for row in labeled]
+    cells = [as_row(row.text).cells for row in labeled]
     if found := [c for c in cells[0] if _tells([row[c] for row in cells], labels) >= GIVES_AWAY]:
         yield (
             f"Warning: {counted(len(found), 'column')} alone gives the label away: "

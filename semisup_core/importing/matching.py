@@ -11,7 +11,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from semisup_core.documents import has_cells, runs_of, spelled, split, text_of
+from semisup_core.documents import Document, as_row, has_cells, runs_of, spelled, text_of
 from semisup_core.files.citation import citation_of
 from semisup_core.files.headings import is_our_labeled_table
 from semisup_core.files.labels import class_key
@@ -19,7 +19,7 @@ from semisup_core.files.table import Row, Table
 from semisup_core.files.votes import SHORTEST_TELLING
 from semisup_core.importing.overlap import Look, Pair, in_turn, left_over, same_rows
 from semisup_core.importing.returning import is_our_ris, is_our_votes
-from semisup_core.store.corpus import text_key
+from semisup_core.store.encoding import text_key
 from semisup_core.store.imported import Import
 from semisup_core.store.rows import rows_if_related
 
@@ -36,7 +36,7 @@ class Entry:
 
     key: int
     id: str | None
-    text: str
+    text: Document
     cells: dict[str, str]
     document: int | None = None
 
@@ -154,10 +154,10 @@ def _pairs_by_id(
     return same + edited + blank
 
 
-def _is_edit(row: Entry, new: str, others: list[Entry]) -> bool:
+def _is_edit(row: Entry, new: Document, others: list[Entry]) -> bool:
     """Whether a text is far more like a row's than the `others`, which may share a template."""
     if has_cells(new) and not text_of(new):
-        before, after = split(row.text).cells, split(new).cells
+        before, after = as_row(row.text).cells, as_row(new).cells
         is_same = [
             cell == before.get(name) for name, cell in after.items() if isinstance(cell, float)
         ]
@@ -166,10 +166,10 @@ def _is_edit(row: Entry, new: str, others: list[Entry]) -> bool:
     goes_on = longer.startswith(shorter) and not longer[len(shorter) :][:1].isalnum()
     if shorter == longer or (goes_on and len(shorter) >= SHORTEST_TELLING):
         return True
-    pieces = _trigrams(new)
+    pieces = _trigrams(text_of(new))
 
     def likeness(other: Entry) -> float:
-        theirs = _trigrams(other.text)
+        theirs = _trigrams(text_of(other.text))
         return 2 * len(pieces & theirs) / (len(pieces) + len(theirs) or 1)
 
     usual = median([likeness(other) for other in others if other is not row] or [0])
@@ -183,10 +183,8 @@ def _trigrams(document: str) -> set[str]:
 
 def _look(entry: Entry, columns: list[str]) -> Look:
     cells = [(entry.id or "") if c == _ID else entry.cells.get(c, "").strip() for c in columns]
-    length = len(entry.text)
-    if has_cells(entry.text):
-        text, features, sequences = split(entry.text)
-        length = sum(map(len, [text, *map(spelled, features.values()), *sequences.values()]))
+    row = as_row(entry.text)
+    length = sum(map(len, [row.text, *map(spelled, row.values), *row.sequences.values()]))
     return Look((entry.key, *cells), length + sum(map(len, cells)))
 
 
@@ -210,7 +208,7 @@ def _match_by_look(
         return
     if is_ris := is_our_ris(table):  # It has other columns than the files that it was made of.
         looks = [
-            [Look((one.key, citation_of(one.cells).year), len(one.text)) for one in rows]
+            [Look((one.key, citation_of(one.cells).year), len(text_of(one.text))) for one in rows]
             for rows in (stored, free)
         ]
     else:

@@ -15,7 +15,8 @@ from semisup_core.importing.returning import has_our_decision, is_our_ris, is_ou
 from semisup_core.importing.testing import answered, check_test_labels, taught_names
 from semisup_core.limits import MAX_DOCUMENTS
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.corpus import Role, text_key
+from semisup_core.store.corpus import Role
+from semisup_core.store.encoding import text_key
 from semisup_core.store.events import NONE, Source
 from semisup_core.store.imported import Report, read_imports
 from semisup_core.store.state import State

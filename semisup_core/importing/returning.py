@@ -9,7 +9,7 @@ from semisup_core.files.headings import VOTES, is_our_labeled_table, last_added
 from semisup_core.files.label_cells import list_in
 from semisup_core.files.ris_writing import KEYWORDS, NOTES
 from semisup_core.files.table import Row, Table
-from semisup_core.store.corpus import text_key
+from semisup_core.store.encoding import text_key
 from semisup_core.store.events import (
     Kind,
     Note,

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from semisup_core.arrays import Ints
-from semisup_core.documents import Cell, spelled, split
+from semisup_core.documents import Cell, Document, as_row, spelled
 from semisup_core.errors import SemisupError
 from semisup_core.labeling.endpoint import Endpoint as Endpoint
 from semisup_core.labeling.replies import class_in
@@ -135,13 +135,13 @@ class Request:
         return messages
 
 
-def _written(document: str, n_characters: int) -> str:
+def _written(document: Document, n_characters: int) -> str:
     """Return the start of a document's text, and a line for each cell or series of numbers."""
 
     def numbers(series: list[Any]) -> str:
         return " ".join("–" if value is None else f"{value:.5g}" for value in series)
 
-    row = split(document)
+    row = as_row(document)
     cells: dict[str, Cell] = {**row.singles(), **row.sequences}
     cells |= {name: numbers(series) for name, series in row.series().items()}
     lines = "\n".join(f"{name}: {spelled(cell)}" for name, cell in cells.items())

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from semisup_core.arrays import UNKNOWN
+from semisup_core.documents import Document
 from semisup_core.models.fit import Fit
 from semisup_core.store.events import NONE
 from semisup_core.store.log import shown_name
@@ -25,7 +26,7 @@ class Purpose(StrEnum):
 class Card:
     id: int
     text_key: str
-    text: str
+    text: Document
     purpose: Purpose
     requested: bool = False
     """The user sent it to the front of the queue."""

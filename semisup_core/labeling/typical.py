@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-from semisup_core.documents import has_cells
 from semisup_core.figures import Beside, centroid
 from semisup_core.store.state import State
 
@@ -11,11 +10,7 @@ MOST_ROWS = 30
 
 def typical_of(state: State, class_id: int | None) -> tuple[Beside, ...]:
     """Return the mean of a class's first labeled rows, if it has any with features."""
-    if (
-        class_id is None
-        or class_id not in state.classes.by_id
-        or not has_cells(state.corpus.examples[0])
-    ):
+    if class_id is None or class_id not in state.classes.by_id or not state.corpus.has_features:
         return ()
     own = state.about(class_id)
     labels, taught = own.labels, own.labeled[~own.labels.held_out[own.labeled]]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from semisup_core.arrays import Floats, Ints
-from semisup_core.documents import shown
+from semisup_core.documents import Document, shown
 from semisup_core.map.colouring import Colouring, Group
 from semisup_core.map.layouts import Embedding
 from semisup_core.palette import NO_CLASS
@@ -116,7 +116,7 @@ class Scene:
         }
 
     def _texts(self, rows: Ints) -> list[str]:
-        strings = self.space.texts.strings
+        strings = self.space.texts.documents
         return [clipped(strings[row], HOVER_CHARACTERS) for row in rows.tolist()]
 
 
@@ -153,7 +153,7 @@ def links(starts: Floats, ends: Floats) -> Floats:
     return np.stack(np.broadcast_arrays(starts, ends), axis=1).reshape(-1, 2)
 
 
-def clipped(text: str, limit: int) -> str:
+def clipped(text: Document, limit: int) -> str:
     """On one line, and cut short if it is longer than `limit`."""
     text = shown(text)
     line = " ".join(text[: 4 * limit].split())

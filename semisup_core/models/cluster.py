@@ -10,11 +10,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeAlias
 
+from semisup_core.documents import Document
 from semisup_core.errors import SemisupError
 from semisup_core.models.model import Answers, Model, classify, load_model
 from semisup_core.models.risk_control import Cut
 
-Classifier: TypeAlias = Callable[[Iterable[list[str]]], Iterator[Answers]]
+Classifier: TypeAlias = Callable[[Iterable[list[Document]]], Iterator[Answers]]
 
 CLUSTER_WAIT_SECONDS = 20
 
@@ -34,7 +35,7 @@ def cluster(address: str, model_file: Path, cut: Cut | None) -> Iterator[Classif
             answers: Answers = task.result()
         return answers
 
-    def classifier(batches: Iterable[list[str]]) -> Iterator[Answers]:
+    def classifier(batches: Iterable[list[Document]]) -> Iterator[Answers]:
         running: deque[Any] = deque()
         for texts in batches:
             with _naming_cluster_failures(address):
@@ -72,7 +73,7 @@ def _naming_cluster_failures(address: str) -> Iterator[None]:
         ) from error
 
 
-def _answers_on_worker(texts: list[str], cut: Cut | None, model_file: bytes) -> Answers:
+def _answers_on_worker(texts: list[Document], cut: Cut | None, model_file: bytes) -> Answers:
     return classify(_model_in(model_file), texts, cut, with_familiarity=True)
 
 

@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semisup_core.arrays import Floats
+from semisup_core.documents import Document, is_blank
 from semisup_core.errors import SemisupError
-from semisup_core.inputs import as_texts
 from semisup_core.methods.training import thresholds_of
 from semisup_core.models.familiarity import UNFAMILIAR
 from semisup_core.models.model_file import ModelParts, read_model, write_model
@@ -102,7 +102,7 @@ class Model:
         return f"<Model {self.method}, {len(self.classes_)} classes>"
 
 
-def documents_for(model: Model, given: Iterable[Any]) -> list[str]:
+def documents_for(model: Model, given: Iterable[Any]) -> list[Document]:
     return documents_in(given, model._parts.inputs, model._parts.text_columns)
 
 
@@ -119,20 +119,23 @@ def cut_of(model: Model, precision: float | None) -> Cut | None:
 
 
 def classify(
-    model: Model, texts: Iterable[str], cut: Cut | None = None, *, with_familiarity: bool = False
+    model: Model,
+    documents: list[Document],
+    cut: Cut | None = None,
+    *,
+    with_familiarity: bool = False,
 ) -> Answers:
-    strings = as_texts(texts)
-    probabilities, familiarity = _scored(model._parts, strings, with_familiarity or bool(cut))
+    probabilities, familiarity = _scored(model._parts, documents, with_familiarity or bool(cut))
     scores = Scores(
         probabilities, model.classes_, thresholds_of(model._parts.predictor), model.multi_label
     )
     names = scores.names()
-    reasons = np.full(len(strings), None)
+    reasons = np.full(len(documents), None)
     if cut:
         reasons[~cut.passes(scores.confidences)] = NOT_SURE
         if familiarity is not None:
             reasons[familiarity < UNFAMILIAR] = NOT_FAMILIAR
-    reasons[[not text.strip() for text in strings]] = NO_TEXT
+    reasons[[*map(is_blank, documents)]] = NO_TEXT
     names[reasons.astype(bool)] = None
     return Answers(names, reasons, scores.confidences, probabilities, familiarity)
 
@@ -143,16 +146,18 @@ def load_model(path: str | PathLike[str]) -> Model:
 
 
 def _scored(
-    parts: ModelParts, strings: list[str], with_familiarity: bool
+    parts: ModelParts, documents: list[Document], with_familiarity: bool
 ) -> tuple[Floats, Floats | None]:
     measure = parts.familiarity if with_familiarity else None
-    probabilities = np.empty((len(strings), len(parts.classes)))
-    familiarity = np.empty(len(strings))
-    mean_length = sum(map(len, strings)) // max(len(strings), 1)
+    probabilities = np.empty((len(documents), len(parts.classes)))
+    familiarity = np.empty(len(documents))
+    mean_length = sum(len(one) if isinstance(one, str) else one.size for one in documents) // max(
+        len(documents), 1
+    )
     size = int(np.clip(BATCH_CHARACTERS // (mean_length + 1), 500, BATCH))
-    for start in range(0, len(strings), size):
+    for start in range(0, len(documents), size):
         rows = slice(start, start + size)
-        probabilities[rows] = parts.predictor.predict_proba(batch := Texts(strings[rows]))
+        probabilities[rows] = parts.predictor.predict_proba(batch := Texts(documents[rows]))
         if measure:
             familiarity[rows] = measure.of(batch, parts.predictor)
     return probabilities, familiarity if measure else None

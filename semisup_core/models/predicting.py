@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from semisup_core.documents import shown
+from semisup_core.documents import Document, shown
 from semisup_core.errors import SemisupError
 from semisup_core.files.headings import PREDICTED, added_name, probability_names
 from semisup_core.files.label_sets import read_sets
@@ -165,7 +165,7 @@ def _classified(
 ) -> Iterator[tuple[list[Row], Answers]]:
     waiting: deque[list[Row]] = deque()
 
-    def texts() -> Iterator[list[str]]:
+    def texts() -> Iterator[list[Document]]:
         for batch in batches:
             waiting.append(batch)
             yield [row.text for row in batch]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
-from semisup_core.documents import Inputs, as_text, spelled, split
+from semisup_core.documents import Document, Inputs, as_row, spelled
 from semisup_core.errors import SemisupError
 from semisup_core.files.cells import as_typed
 from semisup_core.files.feature_cells import document_of, fits, has_decimal_commas
@@ -16,7 +16,7 @@ from semisup_core.space.space import Space
 from semisup_core.wording import listed
 
 
-def learned_inputs(inputs: Inputs, space: Space, documents: Iterable[str]) -> Inputs:
+def learned_inputs(inputs: Inputs, space: Space, documents: Iterable[Document]) -> Inputs:
     """Return the inputs with what each column held, against which new rows are checked."""
     if not space.columns:
         return inputs
@@ -24,7 +24,7 @@ def learned_inputs(inputs: Inputs, space: Space, documents: Iterable[str]) -> In
     gaps = {
         spelled(cell)
         for document in documents
-        for name, cell in split(document).cells.items()
+        for name, cell in as_row(document).cells.items()
         if name in widths and not fits(cell, widths[name])
     }
     return inputs._replace(
@@ -32,8 +32,10 @@ def learned_inputs(inputs: Inputs, space: Space, documents: Iterable[str]) -> In
     )
 
 
-def documents_in(given: Any, inputs: Inputs, text_columns: Sequence[tuple[str, ...]]) -> list[str]:
-    """Return each row as the string that the project would have made of it."""
+def documents_in(
+    given: Any, inputs: Inputs, text_columns: Sequence[tuple[str, ...]]
+) -> list[Document]:
+    """Return each row as the document that the project would have made of it."""
     if hasattr(given, "columns"):
         names = [as_typed(column) for column in given.columns]
         cells = given.itertuples(index=False, name=None)
@@ -46,28 +48,38 @@ def documents_in(given: Any, inputs: Inputs, text_columns: Sequence[tuple[str, .
             raise SemisupError(
                 f"This model reads {inputs.in_words}. Give it rows: a DataFrame, or dicts."
             )
-        return [*map(as_text, as_texts(rows))]
+        return [*as_texts(rows)]
     read = [_read(row, inputs, text_columns) for row in rows]
-    numbers = (cells[name] for _, cells in read for name in inputs.columns)
-    commas = has_decimal_commas([numbers], None, Findings())
-    return [document_of(text, cells, inputs, commas) for text, cells in read]
+    # Only cells that came as text are read as text.
+    written = (cell for _, cells, _ in read for cell in cells if isinstance(cell, str))
+    commas = has_decimal_commas([written], None, Findings())
+    return [document_of(*row, inputs, commas) for row in read]
 
 
 def _read(
     row: Mapping[str, Any], inputs: Inputs, text_columns: Sequence[tuple[str, ...]]
-) -> tuple[str, dict[str, str]]:
-    is_exact = all(name in row for name in inputs.names)
-    places = {} if is_exact else places_of("A row", inputs, [*map(str, row)])
-    cells = {name: _typed(row[places.get(name, name)]) for name in inputs.names}
+) -> tuple[str, list[str | float], str]:
+    """Return a row's text, the cells of its features, and its sequence."""
+    if not all(map(row.__contains__, inputs.names)):
+        places = places_of("A row", inputs, [*map(str, row)])
+        row = {**row, **{name: row[place] for name, place in places.items()}}
+    given = map(row.__getitem__, inputs.columns)
+    cells = [cell if isinstance(cell, float) else _cell(cell) for cell in given]
+    letters = _typed(row[inputs.sequence]) if inputs.sequence else ""
     if not inputs.has_text:
-        return "", cells
+        return "", cells, letters
     by_key = {class_key(str(column)): column for column in row}
     for columns in chain(text_columns, [("text",)]):
         if all(class_key(column) in by_key for column in columns):
             pieces = (_typed(row[by_key[class_key(column)]]).strip() for column in columns)
-            return "\n".join(filter(None, pieces)), cells
+            return "\n".join(filter(None, pieces)), cells, letters
     wanted = listed(next(iter(text_columns), ["text"]))
     raise SemisupError(f"A row lacks the text, which the model takes from the column {wanted}.")
+
+
+def _cell(value: Any) -> str | float:
+    """Return a whole number as a number, and anything else as it would be typed."""
+    return float(value) if type(value) is int and abs(value) < 2**63 else _typed(value)
 
 
 def _typed(value: Any) -> str:

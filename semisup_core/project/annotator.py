@@ -11,8 +11,8 @@ from semisup_core.project.commands import Commands
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
 from semisup_core.store.checks import next_checks
-from semisup_core.store.corpus import text_key
 from semisup_core.store.editor import Answer
+from semisup_core.store.encoding import text_key
 from semisup_core.store.state import State
 
 

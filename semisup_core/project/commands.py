@@ -21,8 +21,9 @@ from semisup_core.project.outbox import Action, deliver, in_bulk
 from semisup_core.reporting.exports import new_export
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.checks import next_checks
-from semisup_core.store.corpus import Role, text_key
+from semisup_core.store.corpus import Role
 from semisup_core.store.editor import Answer, Editor, Label, Toggle, editing, tidy
+from semisup_core.store.encoding import text_key
 from semisup_core.store.erasing import erase_leftovers
 from semisup_core.store.events import (
     NONE,

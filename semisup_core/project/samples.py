@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
+from semisup_core.documents import text_of
 from semisup_core.downloads import why_download_failed
 from semisup_core.errors import SemisupError
 from semisup_core.files.reading import read_table
@@ -45,7 +46,9 @@ def _hotel() -> dict[str, Table]:
     }
     return {
         **tables,
-        "unlabeled": table_of("unlabeled comments", [row.text for row in tables[ANSWERS].rows]),
+        "unlabeled": table_of(
+            "unlabeled comments", [text_of(row.text) for row in tables[ANSWERS].rows]
+        ),
     }
 
 

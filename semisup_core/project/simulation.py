@@ -12,7 +12,7 @@ from semisup_core.importing.testing import check_test_labels
 from semisup_core.project.annotator import SimulatedAnnotator, answer_key_of
 from semisup_core.project.commands import Commands
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.corpus import text_key
+from semisup_core.store.encoding import text_key
 
 LABELS_PER_CLASS = 20
 REPORTED_PER_CLASS = (1, 2, 5, 10)

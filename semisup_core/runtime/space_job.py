@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from semisup_core.arrays import Floats
-from semisup_core.documents import text_of
+from semisup_core.documents import Document, text_of
 from semisup_core.errors import SemisupError
 from semisup_core.runtime.cache import Cache
 from semisup_core.runtime.jobs import Job, Results
@@ -17,7 +17,8 @@ from semisup_core.space.encoder import Encoder
 from semisup_core.space.folding import WORTH_REUSING, folded_in
 from semisup_core.space.space import Space, build_space
 from semisup_core.space.views import Texts
-from semisup_core.store.corpus import Corpus, text_key
+from semisup_core.store.corpus import Corpus
+from semisup_core.store.encoding import text_key
 
 MOST_FILES = 20
 PARTS_FOR_LAYOUT = 2
@@ -93,7 +94,9 @@ class SpaceJob(Job[Space]):
 
 
 @contextmanager
-def _vectors(cache: Cache, encoder: str | None, texts: list[str]) -> Iterator[dict[str, Floats]]:
+def _vectors(
+    cache: Cache, encoder: str | None, texts: list[Document]
+) -> Iterator[dict[str, Floats]]:
     """The encoder's vectors by text, so that a new file or a cancelled build repeats no work."""
     vectors: dict[str, Floats] = {}
     path = cache.path(None, "vectors", encoder and Encoder.named(encoder))

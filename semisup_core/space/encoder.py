@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from semisup_core.arrays import Floats
-from semisup_core.documents import text_of
+from semisup_core.documents import Document, text_of
 from semisup_core.progress import Progress, silent
 from semisup_core.records import record
 from semisup_core.space.encoders.catalogue import (
@@ -53,17 +53,17 @@ class Encoder:
         return cls(name, extra, revision, pooling_of(name, revision) if extra == ONNX else "mean")
 
     def compute(self, texts: Texts) -> Floats:
-        return self.encode(texts.strings)
+        return self.encode(texts.documents)
 
     def encode(
         self,
-        strings: Sequence[str],
+        documents: Sequence[Document],
         vectors: MutableMapping[str, Floats] | None = None,
         progress: Progress = silent,
     ) -> Floats:
-        """Return a vector for each string. Those in `vectors` are reused, and the rest added."""
+        """Return each document's vector. Those in `vectors`, by text, are reused or added."""
         vectors = {} if vectors is None else vectors
-        strings = [*map(text_of, strings)]
+        strings = [*map(text_of, documents)]
         missing = [string for string in dict.fromkeys(strings) if string not in vectors]
         if missing:
             size = progress is not silent and megabytes_to_download(self.name, self.extra)

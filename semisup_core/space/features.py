@@ -77,7 +77,7 @@ def fit_features(
     """Return the fitted views, and leave `texts` knowing each one's matrix."""
     meaning = None
     if encoder:
-        encoded = (view := Encoder.named(encoder)).encode(texts.strings, vectors, progress)
+        encoded = (view := Encoder.named(encoder)).encode(texts.documents, vectors, progress)
         meaning = Meaning(view, encoded[:n_examples].mean(axis=0))
         texts.known[meaning] = centred(encoded, meaning.centre)
 

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from semisup_core.arrays import Floats
+from semisup_core.documents import Document
 from semisup_core.progress import Progress
 from semisup_core.space.features import take_views
 from semisup_core.space.space import Space
@@ -22,7 +23,7 @@ NEW_WORD_SHARE, NEW_WORD_TEXTS = 0.005, 8
 
 
 def folded_in(
-    space: Space, new: Sequence[str], vectors: MutableMapping[str, Floats], progress: Progress
+    space: Space, new: Sequence[Document], vectors: MutableMapping[str, Floats], progress: Progress
 ) -> Space | None:
     """Return the space with further examples, or None if they call for a new one."""
     n_old, n_examples = space.n_examples, space.n_examples + len(new)
@@ -42,7 +43,7 @@ def folded_in(
         stack = sparse.vstack if sparse.issparse(old) else np.vstack
         return stack([old[:n_old], more, old[n_old:]])
 
-    strings = space.texts.strings
+    strings = space.texts.documents
     known = {view: joined(old, added[view]) for view, old in space.texts.known.items()}
     texts = Texts([*strings[:n_old], *new, *strings[n_old:]], known)
     return replace(space, texts=texts, n_examples=n_examples)

@@ -82,7 +82,7 @@ def fit_joint_projection(weighted: Weighted, columns: Columns, texts: Texts) -> 
 
 def refit_projection(like: Projection, texts: Texts, min_factors: int) -> tuple[Projection, Floats]:
     """Return an LSI space made of these texts alone, and their vectors in it."""
-    terms, counts = fit_terms(texts.strings, like.weighted.terms.language)
+    terms, counts = fit_terms(texts.prose, like.weighted.terms.language)
     if like.columns:
         joint = fit_joint_projection(Weighted(terms, entropy_weights(counts)), like.columns, texts)
         return joint, texts[joint]

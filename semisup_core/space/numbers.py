@@ -39,14 +39,23 @@ class Numbers:
     def values(self, texts: Texts) -> Floats:
         """Return the numbers as they were given, with NaN for a gap."""
         values = np.full((len(texts), sum(self.widths)), np.nan)
-        for row, document in zip(values, texts.documents() if self.names else (), strict=False):
+        is_flat = set(self.widths) == {1}
+        for row, document in zip(values, texts.feature_rows() if self.names else (), strict=False):
+            if (
+                document.names == self.names
+                and {*map(type, document.values)} == {float}
+                and is_flat
+            ):
+                row[:] = document.values
+                continue
             flat: list[float] = []
+            cells = document.cells
             for name, width in zip(self.names, self.widths, strict=True):
-                cell = document.cells.get(name)
+                cell = cells.get(name)
                 if isinstance(cell, float) and width == 1:
                     flat.append(cell)
                 else:
-                    fits = isinstance(cell, list) and len(cell) == width
+                    fits = isinstance(cell, tuple) and len(cell) == width
                     flat += cell if fits else [np.nan] * width  # type: ignore[arg-type]
             row[:] = flat
         return values
@@ -62,8 +71,8 @@ class Numbers:
 def fit_numbers(texts: Texts) -> Numbers:
     """Return the view of the columns that hold numbers, or vectors of one length."""
     kinds = Counter(
-        (name, len(cell) if isinstance(cell, list) else int(isinstance(cell, float)))
-        for document in texts.documents()
+        (name, len(cell) if isinstance(cell, tuple) else int(isinstance(cell, float)))
+        for document in texts.feature_rows()
         for name, cell in document.cells.items()
         if cell is not None
     )

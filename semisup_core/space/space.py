@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from semisup_core.arrays import Floats
-from semisup_core.documents import has_cells
+from semisup_core.documents import Document, has_cells
 from semisup_core.errors import SemisupError
 from semisup_core.memo import Memo
 from semisup_core.progress import Progress, silent
@@ -79,7 +79,7 @@ class Space:
 
 
 def build_space(
-    examples: Sequence[str],
+    examples: Sequence[Document],
     background: Sequence[str],
     *,
     language: str = "english",

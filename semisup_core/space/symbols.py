@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from semisup_core.arrays import Floats, Sparse
-from semisup_core.documents import Document, spelled
+from semisup_core.documents import FeatureRow, spelled
 from semisup_core.records import record
 from semisup_core.space.hashing import hashed
 from semisup_core.space.rows import unit_rows
@@ -41,11 +41,12 @@ class Levels:
     def found_in(self, texts: Texts) -> tuple[Sparse, list[str]]:
         if not self.categories and not self.aligned:
             return tally([[]] * len(texts))
-        return tally([*self._levels_of(document)] for document in texts.documents())
+        return tally([*self._levels_of(document)] for document in texts.feature_rows())
 
-    def _levels_of(self, document: Document) -> Iterator[str]:
+    def _levels_of(self, document: FeatureRow) -> Iterator[str]:
+        cells = document.cells
         for name in self.categories:
-            if (cell := document.cells.get(name)) is not None:
+            if (cell := cells.get(name)) is not None:
                 yield f"{name}={spelled(cell).casefold()}"
         for name in self.aligned:
             for place, letter in enumerate(document.sequences.get(name, "")[:LONGEST_ALIGNED]):
@@ -76,9 +77,9 @@ class Kmers:
     def found_in(self, texts: Texts) -> tuple[Sparse, list[str]]:
         if not self.lengths:
             return tally([[]] * len(texts))
-        return tally([*self._kmers_of(document)] for document in texts.documents())
+        return tally([*self._kmers_of(document)] for document in texts.feature_rows())
 
-    def _kmers_of(self, document: Document) -> Iterator[str]:
+    def _kmers_of(self, document: FeatureRow) -> Iterator[str]:
         for sequence in document.sequences.values():
             for part in sequence[:LONGEST_READ].split(UNKNOWN_LETTER):
                 for k in self.lengths:
@@ -94,8 +95,8 @@ def fit_symbols(texts: Texts, numeric: tuple[str, ...]) -> tuple[Levels, Kmers]:
     names: dict[str, None] = {}
     sizes: Counter[tuple[str, int]] = Counter()
     letters: Counter[str] = Counter()
-    for document in texts.documents():
-        names |= dict.fromkeys(document.cells)
+    for document in texts.feature_rows():
+        names |= dict.fromkeys(document.names)
         for name, sequence in document.sequences.items():
             sizes[name, len(sequence)] += bool(sequence)
             letters.update(sequence[:100])

@@ -10,7 +10,7 @@ from typing import Any, Protocol, TypeVar
 from weakref import WeakKeyDictionary
 
 from semisup_core.arrays import Ints
-from semisup_core.documents import Document, split, text_of
+from semisup_core.documents import Document, FeatureRow, as_row, text_of
 from semisup_core.space.words import Pieces
 
 M_co = TypeVar("M_co", covariant=True)
@@ -27,14 +27,14 @@ class Texts:
     """A batch of texts with the matrices computed from them so far."""
 
     def __init__(
-        self, strings: Sequence[str], known: Mapping[View[Any], Any] | None = None
+        self, documents: Sequence[Document], known: Mapping[View[Any], Any] | None = None
     ) -> None:
-        self.strings = strings
+        self.documents = documents
         # Weak, so that a view made for one fit takes its matrix with it when it goes.
         self.known: WeakKeyDictionary[View[Any], Any] = WeakKeyDictionary(known or {})
 
     def __len__(self) -> int:
-        return len(self.strings)
+        return len(self.documents)
 
     def __getitem__(self, view: View[M]) -> M:
         if view not in self.known:
@@ -45,14 +45,14 @@ class Texts:
     @cached_property
     def prose(self) -> list[str]:
         """Each document's text, without its cells."""
-        return [*map(text_of, self.strings)]
+        return [*map(text_of, self.documents)]
 
     @cached_property
     def pieces(self) -> Pieces:
         return Pieces(self.prose)
 
-    def documents(self) -> Iterator[Document]:
-        return map(split, self.strings)
+    def feature_rows(self) -> Iterator[FeatureRow]:
+        return map(as_row, self.documents)
 
     def take(self, rows: Ints | slice) -> "Texts":
         """Return these rows as a batch of their own, which reuses what this one knows."""
@@ -64,9 +64,9 @@ class Texts:
 
 class _Rows(Texts):
     def __init__(self, whole: Texts, rows: Ints | slice) -> None:
-        strings = whole.strings
+        documents = whole.documents
         super().__init__(
-            strings[rows] if isinstance(rows, slice) else [strings[at] for at in rows.tolist()]
+            documents[rows] if isinstance(rows, slice) else [documents[at] for at in rows.tolist()]
         )
         self._whole = whole
         self._rows = rows

@@ -12,10 +12,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from semisup_core.arrays import Bools, Floats, Ints
-from semisup_core.documents import searched
+from semisup_core.documents import Document, has_cells, searched, text_of
 from semisup_core.errors import SemisupError
 from semisup_core.memo import Memo
 from semisup_core.space.words import fold
+from semisup_core.store.encoding import decode, text_key
 from semisup_core.store.passages import split_passages
 
 T = TypeVar("T", bound=np.generic)
@@ -41,12 +42,6 @@ class Role(IntEnum):
         return examples if self in examples else (self,)
 
 
-def text_key(text: str) -> int:
-    """Return the hash that identical copies share. Spacing is ignored, as it is by every method."""
-    digest = blake2b(" ".join(text.split()).encode(errors="surrogatepass"), digest_size=8).digest()
-    return int.from_bytes(digest, signed=True)
-
-
 @dataclass(frozen=True, eq=False)
 class Corpus:
     """Every document that has a text, in order. Three numberings meet here, and nowhere else:
@@ -63,7 +58,7 @@ class Corpus:
     roles: Ints
     text_keys: Ints
     check_keys: Floats
-    texts: list[str]
+    texts: list[Document]
     memo: Memo = field(default_factory=Memo)
     """For what other layers work out from these documents."""
 
@@ -79,7 +74,7 @@ class Corpus:
             np.array([entry[column] for entry in found], np.int64) for column in range(4)
         )
         check_keys = np.array([entry[4] for entry in found], float)
-        texts = [entry[5] for entry in found]
+        texts = [decode(entry[5]) for entry in found]
         return cls(imports, ids, batches, roles, text_keys, check_keys, texts)
 
     def __len__(self) -> int:
@@ -92,12 +87,17 @@ class Corpus:
     def is_example(self) -> Bools:
         return np.isin(self.roles, Role.LABELED.kin)
 
+    @cached_property
+    def has_features(self) -> bool:
+        """Whether the examples are rows with features. A project's files all have the same."""
+        return any(map(has_cells, self.examples[:1]))
+
     @property
     def n_rows(self) -> int:
         return len(self._first_copies)
 
     @cached_property
-    def examples(self) -> list[str]:
+    def examples(self) -> list[Document]:
         """Each row's text."""
         return [self.texts[position] for position in self._first_copies.tolist()]
 
@@ -117,7 +117,7 @@ class Corpus:
         passages = dict.fromkeys(
             passage
             for position in np.flatnonzero(self.roles == Role.BACKGROUND).tolist()
-            for passage in split_passages(self.texts[position])
+            for passage in split_passages(text_of(self.texts[position]))
         )
         rows = self.rows_of_keys(np.array([text_key(passage) for passage in passages], np.int64))
         return [passage for passage, row in zip(passages, rows, strict=True) if row < 0]

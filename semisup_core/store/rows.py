@@ -5,7 +5,9 @@ import sqlite3
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
+from semisup_core.documents import Document
 from semisup_core.store.corpus import Role
+from semisup_core.store.encoding import decode, encode
 
 _ONLY_IN_IMPORT = (
     "SELECT document FROM rows GROUP BY document HAVING min(import_id) = ?1 AND max(import_id) = ?1"
@@ -16,7 +18,7 @@ class StoredRow(NamedTuple):
     document: int
     text_key: int
     external_id: str | None
-    text: str | None
+    text: Document | None
     cells: dict[str, str]
 
 
@@ -40,7 +42,7 @@ def insert_rows(connection: sqlite3.Connection, import_id: int, rows: Iterable[S
     connection.executemany(
         "INSERT INTO rows (import_id, document, text_key, external_id, text, cells) "
         "VALUES (?, ?, ?, ?, ?, ?)",
-        ((import_id, *row[:-1], pack(row.cells)) for row in rows),
+        ((import_id, *row[:3], row.text and encode(row.text), pack(row.cells)) for row in rows),
     )
 
 
@@ -78,7 +80,10 @@ def rows_if_related(
     if not any(key in keys or id_ in ids for _, key, id_ in found):
         return []
     found = connection.execute(query.format(", text, cells"), (import_id,))
-    return [StoredRow(at, key, id_, text, json.loads(cells)) for at, key, id_, text, cells in found]
+    return [
+        StoredRow(at, key, id_, text and decode(text), json.loads(cells))
+        for at, key, id_, text, cells in found
+    ]
 
 
 def newest_cells(

@@ -85,7 +85,7 @@ def test_test_texts_that_are_labeled_texts_too_are_no_evidence(project, tickets)
     project.add(others, "test", answers)
     assert project.estimate().n == 12
     outside = table_of("test", [*texts, *others], [*labels, *answers])
-    assert holdout_of(outside, project._workspace.state()).strings == others
+    assert holdout_of(outside, project._workspace.state()).documents == others
 
 
 def test_a_few_checks_do_not_displace_a_larger_test_file(project, tickets):

@@ -4,8 +4,8 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from semisup_core import load_model
-from semisup_core.documents import MARK
 from semisup_core.locations import APP_FOLDER
+from semisup_core.store.encoding import MARK
 from tests.browser.screens import on_card, visit, wait_until_saved
 from tests.browser.test_main_job import download
 

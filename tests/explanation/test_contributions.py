@@ -16,7 +16,7 @@ class ByHand:
 
     def leads(self, texts):
         return np.array(
-            [sum(self.parts.get(word, 0) for word in {*text.split()}) for text in texts.strings]
+            [sum(self.parts.get(word, 0) for word in {*text.split()}) for text in texts.documents]
         )
 
     def predict_proba(self, texts):
@@ -27,7 +27,7 @@ class ByHand:
 
 class Neighing(Encoder):
     def compute(self, texts):
-        return np.array([[float("pony" in text)] for text in texts.strings])
+        return np.array([[float("pony" in text)] for text in texts.documents])
 
 
 class WithEncoder(ByHand):

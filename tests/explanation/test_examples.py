@@ -30,7 +30,7 @@ def test_examples_speak_for_their_own_class(method, training):
         assert example.column == (
             contributions.answer if example.part > 0 else contributions.runner_up
         )
-        assert example.text == training.space.texts.strings[training.labeled[example.index]]
+        assert example.text == training.space.texts.documents[training.labeled[example.index]]
 
 
 @pytest.mark.parametrize("method", ["auto", "naive-bayes"])

@@ -9,7 +9,7 @@ from semisup_core.space.views import Texts
 @pytest.mark.parametrize("method", ["lsi", "lsi-bg"])
 def test_the_shares_of_a_class_add_up_to_its_probability(method, training, tickets):
     predictor = METHODS[method].fit(training)
-    for text in [*tickets(6, seed=1)[0], training.space.texts.strings[0]]:
+    for text in [*tickets(6, seed=1)[0], training.space.texts.documents[0]]:
         vote = vote_on(predictor, training, text)
         probabilities = predictor.predict_proba(Texts([text]))[0]
         shares = dict(vote.tally)

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 from semisup_core import limits
-from semisup_core.documents import split
+from semisup_core.documents import as_row
 from semisup_core.errors import SemisupError
 from semisup_core.files.dates import read_dates
 from semisup_core.files.reading import read_table
@@ -29,7 +29,7 @@ def test_reads_as_expected(name):
     table, expected = read_table(EXPORTS / name), EXPECTED[name]
     labels = [row.label for row in table.rows if row.label]
     found = {
-        "rows": sum(bool(split(row.text).text) for row in table.rows),
+        "rows": sum(bool(as_row(row.text).text) for row in table.rows),
         "labeled": len(labels),
         "classes": len(set(labels)),
     }
@@ -190,13 +190,13 @@ def test_a_row_number_is_no_feature(read, heading, options):
 )
 def test_the_other_numbers_say_what_a_point_means(read, cells, options, amounts):
     rows = read("a.csv", "\n".join(["amount;size", *cells]), separator=";", **options).rows
-    assert [split(row.text).cells["amount"] for row in rows] == amounts
+    assert [as_row(row.text).cells["amount"] for row in rows] == amounts
 
 
 @pytest.mark.parametrize(("mark", "amount"), [("\t", 1039), (",", 1.039)])
 def test_a_point_beside_hundreds_is_never_read_in_silence(read, mark, amount):
     table = read("a.csv", "amount;size\n1.039;7\n834;8".replace(";", mark))
-    assert split(table.rows[0].text).cells["amount"] == amount
+    assert as_row(table.rows[0].text).cells["amount"] == amount
     assert "--decimal-mark" in " ".join(table.notes)
 
 

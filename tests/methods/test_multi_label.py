@@ -171,7 +171,7 @@ def test_a_text_gets_one_answer_in_the_corpus_alone_and_from_a_file(space, metho
     predictor = METHODS[method].fit(with_lasso(typed(space, 40), 2, 10))
     expected = predictor.predict_proba(space.texts)[::50]
     write_model(tmp_path / "m", ModelParts(method, [*WORDS], predictor, "", multi_label=True))
-    loaded, texts = read_model(tmp_path / "m").predictor, space.texts.strings[::50]
+    loaded, texts = read_model(tmp_path / "m").predictor, space.texts.documents[::50]
     alone = np.vstack([loaded.predict_proba(Texts([text])) for text in texts])
     np.testing.assert_allclose(alone, expected, atol=1e-5)
     one = loaded.one_against_rest(2).predict_proba(Texts(texts))

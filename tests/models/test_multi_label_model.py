@@ -25,7 +25,9 @@ class Keywords:
     words: tuple[str, ...]
 
     def predict_proba(self, texts):
-        return np.array([[0.9 if w in text else 0.2 for w in self.words] for text in texts.strings])
+        return np.array(
+            [[0.9 if w in text else 0.2 for w in self.words] for text in texts.documents]
+        )
 
 
 @pytest.fixture

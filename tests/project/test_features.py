@@ -7,7 +7,7 @@ from fastapi.testclient import TestClient
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from semisup_core import Project, load_model
-from semisup_core.documents import MARK, split
+from semisup_core.documents import FeatureRow, Inputs, as_row
 from semisup_core.errors import SemisupError
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import ReadOptions, Upload
@@ -15,7 +15,9 @@ from semisup_core.importing.giveaways import giveaways
 from semisup_core.methods import mixture
 from semisup_core.methods.table import METHODS
 from semisup_core.models.predicting import FileRun
+from semisup_core.models.rows import documents_in
 from semisup_core.serving.model_server import model_app
+from semisup_core.store.encoding import MARK, decode, encode
 
 N = 150
 RNG = np.random.default_rng(0)
@@ -114,7 +116,7 @@ def test_numbers_are_read_as_people_write_them():
     german = read("a;b;label\n1.234,5;0,25;x\n-2;NA;y\n3.000;12 %;x\n")
     english = read('a,b,label\n"1,234.5",.25,x\n-2.0,,y\n"$3,000",12,x\n')
     assert [row.text for row in german.rows] == [row.text for row in english.rows]
-    assert split(german.rows[0].text).cells == {"a": 1234.5, "b": 0.25}
+    assert as_row(german.rows[0].text).cells == {"a": 1234.5, "b": 0.25}
 
 
 def test_a_text_gets_features_only_when_asked_and_a_giveaway_is_warned_of():
@@ -128,7 +130,20 @@ def test_a_text_cannot_pass_for_a_row_with_cells(tmp_path):
     project = Project.create(tmp_path / "project")
     (document,) = project.add([forged := f'hello{MARK}[{{"a":1.0}},{{}}]'])
     assert project.text(document) == forged.replace(MARK, "\ufffd")
-    assert MARK not in read(f"text\nhello{MARK}there\n").rows[0].text
+
+
+def test_a_row_is_stored_as_every_format_has_stored_it():
+    row = FeatureRow("hi", ("a", "b", "c", "d"), (1.5, "red", (1.0, 2.0), None), (("dna", "AC"),))
+    stored = 'hi\ufdd0[{"a":1.5,"b":"red","c":[1.0,2.0],"d":null},{"dna":"AC"}]'
+    assert (encode(row), decode(stored)) == (stored, row)
+
+
+def test_numbers_and_their_spellings_are_the_same_row():
+    inputs = Inputs(("a", "b", "c", "d"), has_text=False)
+    numbers = {"a": 1.5, "b": 3, "c": float("nan"), "d": np.float32(-0.0)}
+    spelled = {"a": "1,5", "b": " 3", "c": "NA", "d": "0"}
+    expected = [FeatureRow("", inputs.columns, (1.5, 3.0, None, 0.0))]
+    assert documents_in(numbers, inputs, ()) == documents_in(spelled, inputs, ()) == expected
 
 
 def test_the_gaussian_classes_are_linear_discriminant_analysis(monkeypatch):

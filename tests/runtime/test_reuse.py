@@ -30,8 +30,12 @@ def test_more_of_the_same_is_folded_in_as_a_saved_model_would_read_it(built, com
     commands.add(table_of("second", texts := tickets(40, seed=1)[0]), "unlabeled")
     for workspace in (commands.workspace, Workspace(commands.workspace.folder)):
         space = (fit := workspace.fit("auto")).training.space
-        assert (space.n_fitted, space.n_examples, space.texts.strings[200:240]) == (200, 240, texts)
-        afresh = fit.predictor.predict_proba(Texts(space.texts.strings))
+        assert (space.n_fitted, space.n_examples, space.texts.documents[200:240]) == (
+            200,
+            240,
+            texts,
+        )
+        afresh = fit.predictor.predict_proba(Texts(space.texts.documents))
         np.testing.assert_allclose(fit.predictor.predict_proba(space.texts), afresh, atol=1e-5)
 
 
