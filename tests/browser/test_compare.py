@@ -1,7 +1,9 @@
 from playwright.sync_api import expect
 
 from benchmarks.driving import choose
+from semisup_core import Project, load_model
 from semisup_core.project.play import n_simulated
+from tests.browser.screens import stored_labels, visit
 
 
 def test_play_pauses_where_it_started_and_explain_keeps_the_method(page, library, sample):
@@ -31,3 +33,34 @@ def test_play_pauses_where_it_started_and_explain_keeps_the_method(page, library
     page.go_back()
     expect(page.locator(".compare-headline")).to_contain_text("Baseline")
     expect(page.get_by_role("tab", selected=True)).to_have_text("Classes and mistakes")
+
+
+def test_from_a_precision_to_the_queue_a_careful_model_and_a_new_class(page, project, tickets):
+    own = Project(project.workspace)
+    for document_id in own.suggest_checks(60):
+        own.label(document_id, project.labels[document_id - 1])
+    weather = [f"storm flood {word}" for word in ["rain", "hail", "wind", "snow", "fog", "ice"]]
+    new = own.add([*tickets(20, seed=1)[0], *weather])[20:]
+
+    page.goto("/compare?project=tickets")
+    page.get_by_role("tab", name="Confidence").click()
+    expect(page.get_by_text("At least 90% of the answers are right")).to_be_visible()
+    page.get_by_role("button", name="texts to the queue").click()
+    expect(page.get_by_text("at the front of the queue")).to_be_visible()
+    assert (project.workspace.state().labels.queued[-6:] >= 0).all()
+
+    visit(page, "Export")
+    page.get_by_text("Answer only when sure, or hand it over").click()
+    page.get_by_text("Leave a text blank").click()
+    expect(page.get_by_text("At least 90% of the answers are right")).to_be_visible()
+    page.get_by_role("button", name="Export model").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download model").click()
+    answers = load_model(download.value.path()).predict(["invoice charge refund card", "zebra"])
+    assert answers.tolist() == ["billing", None]
+
+    visit(page, "Data")
+    page.get_by_role("button", name="Make it a class").first.click()
+    expect(page.get_by_text("Made the class")).to_be_visible()
+    labels = stored_labels(project.workspace)
+    assert {labels[document_id] for document_id in new} == {"flood storm"}
