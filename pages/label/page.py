@@ -53,13 +53,11 @@ with st.container(horizontal_alignment="center"), st.container(width=900):
         ask_what_to_find(project, state)
         show_courier()
     elif mode:
-        if member().is_owner and mode != Mode.FIND:
-            warn_of_too_many_checks(project, state)
-        describe_filter(
-            within,
-            "Checks still come from all texts, or they would be no fair sample."
-            * (mode == Mode.MIXED),
-        )
+        with st.container():  # The desk would be rebuilt, mid-word, if a remark moved it down.
+            if member().is_owner and mode != Mode.FIND:
+                warn_of_too_many_checks(project, state)
+            checks = "Checks still come from all texts, or they would be no fair sample."
+            describe_filter(within, checks if mode == Mode.MIXED else "")
         show_desk(project, mode, within)
     else:
         VIEWS[view if member().is_owner else "History"](project, state)
