@@ -12,7 +12,7 @@ import numpy as np
 from scipy.sparse import csr_array, issparse
 
 from semisup_core.files.atomic import replacing
-from semisup_core.records import KINDS
+from semisup_core.records import record_class, record_kind
 
 MANIFEST = "manifest.json"
 
@@ -53,7 +53,7 @@ def read_root(zipped: ZipFile, manifest: dict[str, Any]) -> Any:
             matrix.check_format(full_check=True)
             return matrix
         fields = {name: decode(value) for name, value in entry["fields"].items()}
-        return KINDS[entry["kind"]](**fields)
+        return record_class(entry["kind"])(**fields)
 
     try:
         return decode(manifest["root"])
@@ -67,7 +67,6 @@ class _Writer:
     def __init__(self, zipped: ZipFile) -> None:
         self.objects: list[dict[str, Any]] = []
         self._zipped = zipped
-        self._kinds = {cls: kind for kind, cls in KINDS.items()}
         # The object is kept beside its number, or a later one could be given its id.
         self._seen: dict[int, tuple[int, Any]] = {}
 
@@ -94,4 +93,4 @@ class _Writer:
             parts = self.encode((matrix.data, matrix.indices, matrix.indptr))
             return {"kind": "csr", "parts": parts, "shape": self.encode(matrix.shape)}
         fields = {f.name: self.encode(getattr(value, f.name)) for f in dataclasses.fields(value)}
-        return {"kind": self._kinds[type(value)], "fields": fields}
+        return {"kind": record_kind(type(value)), "fields": fields}

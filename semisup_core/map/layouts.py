@@ -26,7 +26,7 @@ from semisup_core.store.state import State
 NO_KNOWN_WORD = "(no known word)"
 
 
-@record("layout")
+@record
 class Embedding:
     places: Floats
     """For each row of the space: the examples, and then the background."""

@@ -196,7 +196,7 @@ def scaled(counts: Sparse, length: float | None) -> Sparse:
     return rows
 
 
-@record("scaled-counts")
+@record
 class ScaledCounts:
     """The view of texts as counts of terms, scaled to one length."""
 

@@ -17,7 +17,7 @@ def linear_probabilities(rows: Any, coefficients: Floats, intercepts: Floats) ->
     return probabilities
 
 
-@record("linear")
+@record
 class Linear:
     view: View[Any]
     coefficients: Floats

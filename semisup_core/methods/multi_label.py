@@ -19,7 +19,7 @@ class MultiPredictor(Predictor, Protocol):
         """Return the part that decides one class, with a column for no and one for yes."""
 
 
-@record("one-against-rest")
+@record
 class OneAgainstRest:
     predictors: tuple[Predictor, ...]
 

@@ -100,7 +100,7 @@ class NoisyOrNeighbors(SemiSupervisedClassifier):
         return evidence(self._validate_queries(X), self._voters, self._votes, self.n_neighbors)
 
 
-@record("noisy-or")
+@record
 class NoisyOr:
     projection: Projection
     vectors: Floats

@@ -157,7 +157,7 @@ class SULU(SemiSupervisedClassifier):
             check_scalar(getattr(self, name), name, Real, min_val=0, max_val=1)
 
 
-@record("directions")
+@record
 class Directions:
     """The view of texts as LSI vectors of unit length."""
 

@@ -33,7 +33,7 @@ ENOUGH_UNLABELED = 50
 """With fewer, the labeled texts set the scale, and their lead says nothing of a new text's."""
 
 
-@record("familiarity")
+@record
 class Familiarity:
     views: tuple[View[Any], ...]
     prototypes: tuple[Matrix, ...]

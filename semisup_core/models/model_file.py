@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import fields
-from importlib import import_module
 from pathlib import Path
 from secrets import token_hex
 from typing import Any, NamedTuple
@@ -20,7 +19,7 @@ from semisup_core.methods.training import Predictor
 from semisup_core.models.familiarity import Familiarity
 from semisup_core.models.hashed_words import HashedGaps, with_hashed_words
 from semisup_core.models.risk_control import NO_EVIDENCE, Evidence
-from semisup_core.records import KINDS
+from semisup_core.records import KINDS, record_class
 from semisup_core.space.views import Texts
 
 FORMAT = "semisup-model"
@@ -63,10 +62,6 @@ def write_model(path: Path, model: ModelParts) -> None:
 
 def read_model(path: Path) -> ModelParts:
     with _opened(path) as (zipped, manifest):
-        if manifest["method"] in METHODS:
-            METHODS[manifest["method"]].load()  # Importing it makes its kinds of record known.
-        if multi_label := bool(manifest.get("multi_label")):
-            import_module("semisup_core.methods.multi_label")
         if unknown := next(_unknown_parts(manifest), None):
             raise _newer(path, f"it has {unknown}, which this one doesn't know")
         root = read_root(zipped, manifest)
@@ -94,7 +89,7 @@ def read_model(path: Path) -> ModelParts:
             predictor,
             card,
             columns,
-            multi_label,
+            bool(manifest.get("multi_label")),
             familiarity,
             evidence,
             precision,
@@ -146,7 +141,7 @@ def _unknown_parts(manifest: dict[str, Any]) -> Iterator[str]:
     names = manifest.get("inputs", {}).keys() - Inputs._fields
     for entry in manifest["objects"]:
         if (kind := entry["kind"]) in KINDS:
-            names |= entry["fields"].keys() - {field.name for field in fields(KINDS[kind])}
+            names |= entry["fields"].keys() - {field.name for field in fields(record_class(kind))}
         elif "fields" in entry and _KIND.fullmatch(kind):
             yield f"a part of the kind {kind!r}"
     yield from (f"the field {name!r}" for name in sorted(names))

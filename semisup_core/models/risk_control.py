@@ -42,7 +42,7 @@ class Cut:
         return confidences > (np.inf if self.confidence is None else self.confidence)
 
 
-@record("evidence")
+@record
 class Evidence:
     """How a model did on documents that it never learned from."""
 

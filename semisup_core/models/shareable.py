@@ -28,7 +28,7 @@ PENALTY = 0.2
 STEPS = 60
 
 
-@record("distilled")
+@record
 class Distilled:
     views: tuple[View[Any], ...]
     weights: tuple[Floats, ...]

@@ -12,7 +12,7 @@ from semisup_core.space.views import Texts, View
 PROFILE_WIDTH = 64
 
 
-@record("column-features")
+@record
 class ColumnFeatures:
     columns: Columns
     profile: Topics

@@ -14,7 +14,7 @@ from semisup_core.space.views import Texts, View
 KMERS_BESIDE_POSITIONS = 0.3
 
 
-@record("columns")
+@record
 class Columns:
     """The numbers, the levels and the k-mers side by side, and then a 1.
 
@@ -47,7 +47,7 @@ class Columns:
         return {name: view for name, (view, contents) in views.items() if contents}
 
 
-@record("joined")
+@record
 class Joined:
     """Several views side by side."""
 

@@ -30,7 +30,7 @@ from semisup_core.space.encoders.runners import OnnxRunner, TransformersRunner
 from semisup_core.space.views import Texts
 
 
-@record("encoder")
+@record
 class Encoder:
     """A unit vector for the start of each text."""
 

@@ -44,7 +44,7 @@ COLUMN_SHARE = 0.4
 """And that of its feature columns."""
 
 
-@record("features")
+@record
 class Features:
     words: Weighted
     phrases: Patterns

@@ -23,7 +23,7 @@ STEPS = 6
 DIFFUSION_WIDTH = 64
 
 
-@record("distances")
+@record
 class Distances:
     """Squared distances to the centres of small clusters. They are infinite without numbers."""
 
@@ -36,7 +36,7 @@ class Distances:
         return np.where(rows.any(axis=1, keepdims=True), squares.clip(0), np.inf)
 
 
-@record("kernel")
+@record
 class Kernel:
     """Rows whose products are near a Gaussian kernel's, by Nyström's method, and centred."""
 
@@ -50,7 +50,7 @@ class Kernel:
         return np.where(np.isfinite(squares[:, :1]), rows, 0).astype(np.float32)
 
 
-@record("diffusion")
+@record
 class Diffusion:
     """Where random walks lead from a row, on the anchor graph of Liu, He and Chang (2010)."""
 

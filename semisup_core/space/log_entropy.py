@@ -38,7 +38,7 @@ def weigh(counts: Sparse, weights: Floats, norm: str | None = "l2") -> Sparse:
     return weighted if norm is None else unit_rows(weighted, norm)
 
 
-@record("weighted")
+@record
 class Weighted:
     """The view of texts as log-entropy rows of unit length."""
 

@@ -30,7 +30,7 @@ def factors_for(shape: tuple[int, int], at_most: int = FACTORS) -> int:
     return min(at_most, max(2, min(shape) // 2))
 
 
-@record("projection")
+@record
 class Projection:
     """The view of texts in an LSI space. It is linear in the weighted rows, and not normalised."""
 

@@ -28,7 +28,7 @@ REACH = 0.5
 """A landmark counts from this share of the nearest one's similarity. Less blurs small groups."""
 
 
-@record("position")
+@record
 class Position:
     """Dense views joined and cut to their principal axes: where neighbours are sought."""
 
@@ -44,7 +44,7 @@ class Position:
         return positions
 
 
-@record("landmarks")
+@record
 class Landmarks:
     """The view of texts as weights on their nearest landmarks (Liu, He and Chang, 2010)."""
 
@@ -61,7 +61,7 @@ class Landmarks:
         return unit_rows(sparse.csr_array((leads, columns, starts), similarities.shape))
 
 
-@record("neighbours")
+@record
 class Neighbours:
     """The view of texts as weights on their nearest anchors, in rows of about unit length."""
 
@@ -83,7 +83,7 @@ class Neighbours:
         return sparse.csr_array((weights.ravel(), rows.ravel(), starts), shape)
 
 
-@record("smoothed")
+@record
 class Smoothed:
     """A text's position, drawn towards its neighbours, who were drawn towards theirs."""
 

@@ -17,7 +17,7 @@ FURTHEST = 8
 """Standard deviations, so that one wild value can't decide a row alone."""
 
 
-@record("numbers")
+@record
 class Numbers:
     """Standard scores, scaled so that a typical row has length 1. A gap is the column's mean."""
 

@@ -130,7 +130,7 @@ COUNTERS: dict[str, Callable[[_Starts], Counts]] = {
 }
 
 
-@record("patterns")
+@record
 class Patterns:
     """The view of texts as TF-IDF rows of one kind of pattern."""
 

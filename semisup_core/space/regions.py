@@ -16,7 +16,7 @@ SAMPLE = 20_000
 WORDS = 2
 
 
-@record("region")
+@record
 class Region:
     x: float
     y: float

@@ -23,7 +23,7 @@ K_FOR_DNA, K_FOR_PROTEINS = (3, 5), (1, 2)
 LONGEST_READ = 20_000
 
 
-@record("levels")
+@record
 class Levels:
     """A column for each category, and for each letter at each position of an aligned sequence."""
 
@@ -58,7 +58,7 @@ class Levels:
         return {level: column for column, level in enumerate(self.levels)}
 
 
-@record("k-mers")
+@record
 class Kmers:
     """TF-IDF rows of a sequence's short stretches, wherever they stand."""
 

@@ -36,7 +36,7 @@ class Word(NamedTuple):
     """None for a word that isn't counted: a stop word, or an unknown one."""
 
 
-@record("terms")
+@record
 class Terms:
     """The view of texts as counts of stems."""
 

@@ -23,7 +23,7 @@ _TOKEN = re.compile(r"\w\w+")
 _MARK = regex.compile(r"\p{M}")
 
 
-@record("tfidf")
+@record
 class Tfidf:
     words: tuple[str, ...]
     idf: Floats

@@ -22,7 +22,7 @@ NEGATIONS = frozenset({"not", "no", "t", "never", "cannot", "without", "noth", "
 NEGATION_REACH, NEGATED, NEGATION_VALENCE = 3, -0.5, -0.7
 
 
-@record("tone")
+@record
 class Tone:
     """Three columns: the text's kind words, its unkind ones, and their balance."""
 

@@ -23,7 +23,7 @@ def centred(rows: Floats, centre: Floats) -> Floats:
     return moved
 
 
-@record("topics")
+@record
 class Topics:
     """LSI of several sparse views at once, read at a few widths.
 
@@ -69,7 +69,7 @@ def _joined(texts: Texts, sources: tuple[View[Sparse], ...], shares: tuple[float
     return unit_rows(sparse.hstack(blocks, format="csr"))
 
 
-@record("meaning")
+@record
 class Meaning:
     """The encoder's vectors, less what all texts of the corpus have in common."""
 

@@ -14,13 +14,13 @@ from semisup_core.models import model_file
 from semisup_core.models.model import Model
 from semisup_core.models.predicting import FileRun
 from semisup_core.models.scores import Scores
-from semisup_core.records import record
+from semisup_core.records import KINDS, record
 
 TEXTS = ["bill and bug", "a bug", "hello", " "]
 ANSWERS = [["bill", "bug"], ["bug"], [], None]
 
 
-@record("test-keywords")
+@record
 class Keywords:
     words: tuple[str, ...]
 
@@ -31,7 +31,8 @@ class Keywords:
 
 
 @pytest.fixture
-def saved(tmp_path):
+def saved(tmp_path, monkeypatch):
+    monkeypatch.setitem(KINDS, "test-keywords", f"{__name__}:Keywords")
     predictor = Keywords(("bill", "bug"))
     parts = model_file.ModelParts("baseline", ["bill", "bug"], predictor, "", multi_label=True)
     Model(parts).save(path := tmp_path / "model.semisup")

@@ -28,7 +28,7 @@ class has not been met. It is Good and Turing's idea, lowered since the queue sp
 COLDEST, HOTTEST, STEPS = 0.02, 30.0, 6
 
 
-@record("calibration")
+@record
 class Calibration:
     intercept: float
     slope: float

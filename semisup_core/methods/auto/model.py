@@ -15,7 +15,7 @@ from semisup_core.records import record
 from semisup_core.space.views import Texts, View
 
 
-@record("auto-part")
+@record
 class Part:
     name: str
     view: View[Any]
@@ -25,7 +25,7 @@ class Part:
     """The view's weight in the similarity of two texts. Self-trained parts have none."""
 
 
-@record("auto")
+@record
 class Auto:
     parts: tuple[Part, ...]
     intercept: Floats

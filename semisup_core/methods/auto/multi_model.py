@@ -14,7 +14,7 @@ from semisup_core.records import record
 from semisup_core.space.views import Texts
 
 
-@record("multi-auto")
+@record
 class MultiAuto:
     parts: tuple[Part, ...]
     intercept: Floats
