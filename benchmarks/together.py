@@ -21,7 +21,7 @@ from semisup_core.assessment.reliability import deployed
 from semisup_core.assessment.statistics.estimate import checks_needed, estimate_of
 from semisup_core.models.risk_control import Evidence
 
-ROWS, FRESH, LABELS, CHECKS = 1_200, 1_500, 80, 150
+ROWS, FRESH, LABELS, CHECKS = 1_000, 4_000, 80, 150
 MOST_CHECKS = 400
 LATE = "service"
 
@@ -102,7 +102,7 @@ def team(run: Run, pool: pd.DataFrame) -> Iterator[Cell]:
 
 
 def bulk_labels(run: Run, pool: pd.DataFrame) -> Iterator[Cell]:
-    """A quarter of the rows get one class in bulk, and it is wrong for a third of them."""
+    """A quarter of the rows get one class in bulk, which is wrong for many of them."""
     run.add(pool[:ROWS])
     run.teach()
     name = run.rows["label"].iloc[0]
@@ -175,21 +175,27 @@ def as_set(label: str | list[str]) -> set[str]:
 
 CASES: dict[str, Callable[[Run, pd.DataFrame], Iterator[Cell]]] = {
     case.__name__: case
-    for case in (alone, late_class, copies, team, bulk_labels, second_file, every_answer)
+    for case in (alone, team, bulk_labels, every_answer, copies, second_file, late_class)
 }
 
 
-def measure(data: Path, name: str, n_runs: int) -> Iterator[Cell]:
-    pool = load(data, "restaurants" if name == "late_class" else "ag_news", "pool")
-    pool = pool.drop_duplicates("text")
-    if name == "late_class":
+def pool_of(data: Path, name: str) -> pd.DataFrame:
+    pool = load(data, name, "pool").drop_duplicates("text")
+    if "labels" in pool:
         pool["label"] = [[*filter(None, cell.split("|"))] for cell in pool["labels"]]
-    for seed in range(n_runs):
-        rng = np.random.default_rng(seed)
-        pool = pool.sample(frac=1, random_state=rng)
-        with TemporaryDirectory() as folder:
-            run = Run(Project.create(folder), pool[:0], pool[ROWS : ROWS + FRESH], rng)
-            yield from CASES[name](run, pool)
+    return pool
+
+
+def measure(pools: list[pd.DataFrame], seed: int, names: list[str]) -> Iterator[tuple]:
+    """One run of each case. Those with the same rows share a space."""
+    with TemporaryDirectory() as folder:
+        cache = None
+        for name in names:
+            pool = pools[name == "late_class"].sample(frac=1, random_state=seed)
+            project = Project.create(Path(folder, name))
+            cache = project._workspace.results.cache = cache or project._workspace.results.cache
+            run = Run(project, pool[:0], pool[ROWS : ROWS + FRESH], np.random.default_rng(seed))
+            yield from ((name, figure, float(held)) for figure, held in CASES[name](run, pool))
 
 
 def main() -> None:
@@ -197,10 +203,13 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=100)
     parser.add_argument("--only", nargs="+", choices=CASES, default=CASES, metavar="CASE")
     options = parser.parse_args()
-    for name in options.only:
-        cells = pd.DataFrame(measure(options.data, name, options.runs), columns=["figure", "held"])
-        held = 100 * cells.astype({"held": float}).groupby("figure")["held"].mean()
-        print(name, held.round(1).to_dict(), flush=True)
+    pools, cells = [pool_of(options.data, name) for name in ("airline_tweets", "restaurants")], []
+    for seed in range(options.runs):
+        cells += measure(pools, seed, options.only)
+        if (seed + 1) % 10 == 0 or seed + 1 == options.runs:
+            table = pd.DataFrame(cells, columns=["case", "figure", "held"])
+            held = 100 * table.pivot_table("held", "case", "figure", sort=False)
+            print(f"After {seed + 1} runs\n{held.round(1).to_string()}", flush=True)
 
 
 if __name__ == "__main__":
