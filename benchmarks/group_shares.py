@@ -16,8 +16,8 @@ import pandas as pd
 
 from benchmarks.datasets import data_parser, load
 from benchmarks.intervals import answer
-from semisup_core.assessment.group_shares import group_shares
 from semisup_core.assessment.groups import groups_by
+from semisup_core.assessment.shares.by_group import group_shares
 from semisup_core.assessment.statistics.intervals import wilson
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import ReadOptions, Upload

@@ -17,14 +17,14 @@ import pandas as pd
 from benchmarks import multi_label
 from benchmarks.datasets import data_parser, draw_labels, load
 from semisup_core.arrays import Floats, Ints
-from semisup_core.assessment.scoring import estimate_on
-from semisup_core.assessment.shares import class_shares
+from semisup_core.assessment.shares.overall import class_shares
 from semisup_core.assessment.statistics import f1
 from semisup_core.assessment.statistics.confusion import Confusion
 from semisup_core.assessment.statistics.differences import paired_difference
 from semisup_core.assessment.statistics.estimate import Basis, estimate_of
 from semisup_core.assessment.statistics.intervals import wilson
 from semisup_core.assessment.statistics.shares import Guesses, corrected_shares
+from semisup_core.assessment.trials import estimate_on
 from semisup_core.inputs import table_of
 from semisup_core.labeling.candidates import suggested_rows
 from semisup_core.methods.table import METHODS
@@ -32,7 +32,7 @@ from semisup_core.models.fit import Fit
 from semisup_core.project.commands import Commands
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.views import Texts
-from semisup_core.store.checks import CHECK_EVERY
+from semisup_core.store.derived.checks import CHECK_EVERY
 
 SETS = ("ag_news", "trec", "stackoverflow", "stackoverflow, skewed", "banking77")
 CHECKS = (30, 100, 300)

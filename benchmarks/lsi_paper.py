@@ -20,7 +20,7 @@ from benchmarks.papers.output import STYLES, markdown, panels, parse, save
 from semisup_core import LSI, EMNaiveBayes, LogEntropy, NoisyOrNeighbors
 from semisup_core.arrays import Ints, Sparse
 from semisup_core.space.lsi import factors_for
-from semisup_core.space.terms import common_columns, fit_terms
+from semisup_core.space.text.terms import common_columns, fit_terms
 
 DRAWS = 10
 WEBKB_WORDS = 300

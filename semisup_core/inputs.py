@@ -9,7 +9,7 @@ from numbers import Real
 from semisup_core import limits
 from semisup_core.errors import SemisupError
 from semisup_core.files.cells import as_typed
-from semisup_core.files.labels import class_key
+from semisup_core.files.labels.names import class_key
 from semisup_core.files.sources import too_long
 from semisup_core.files.table import Layout, Row, Table
 

@@ -12,7 +12,7 @@ import pytest
 
 from semisup_core.errors import SemisupError
 from semisup_core.project.samples import SAMPLES
-from semisup_core.space.encoder import Encoder
+from semisup_core.space.encoders.view import Encoder
 
 
 class Refusing(BaseHTTPRequestHandler):

@@ -12,9 +12,9 @@ from click.testing import CliRunner
 from semisup_core import Project, load_model
 from semisup_core.cli import semisup
 from semisup_core.labeling.finding.goal import goal_of
-from semisup_core.project.members import OWNER
-from semisup_core.project.team import Team
 from semisup_core.runtime.workspace import Workspace
+from semisup_core.store.members import OWNER
+from semisup_core.store.team import Team
 
 FORMAT_2 = Path(__file__).parent / "fixtures" / "format-2"
 ANSWERS = json.loads((FORMAT_2 / "answers.json").read_text("utf-8"))

@@ -13,7 +13,7 @@ from benchmarks.datasets import background_of, load
 from semisup_core.arrays import Floats, Ints
 from semisup_core.methods.table import METHODS
 from semisup_core.methods.training import Training
-from semisup_core.space.encoder import Encoder
+from semisup_core.space.encoders.view import Encoder
 from semisup_core.space.space import Space, build_space
 from semisup_core.space.views import Texts
 

@@ -11,7 +11,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from semisup_core.arrays import Floats, Sparse
-from semisup_core.space.words import fold, words_of
+from semisup_core.space.text.words import fold, words_of
 
 _BASES = "ACGT"
 # IUPAC's codes, each with the bases that it may stand for.

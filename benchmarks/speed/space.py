@@ -13,9 +13,9 @@ from sklearn.utils.extmath import randomized_svd
 from benchmarks.datasets import load
 from benchmarks.speed.table import Row, timed
 from semisup_core.arrays import Floats, Sparse
-from semisup_core.space.log_entropy import weigh
 from semisup_core.space.lsi import Projection, fit_projection
-from semisup_core.space.terms import fit_terms
+from semisup_core.space.text.log_entropy import weigh
+from semisup_core.space.text.terms import fit_terms
 
 FACTORS = 200
 SHORT_TEXTS = 100_000

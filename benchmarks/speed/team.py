@@ -23,9 +23,9 @@ from benchmarks.driving import LOOPBACK, TeamServer
 from semisup_core.inputs import table_of
 from semisup_core.project.commands import Commands
 from semisup_core.project.library import Library
-from semisup_core.project.members import OWNER
-from semisup_core.project.team import Team
 from semisup_core.store.events import Kind, Source
+from semisup_core.store.members import OWNER
+from semisup_core.store.team import Team
 
 ROWS, MEMBERS, SECONDS, WARM_UP = 20_000, 20, 40, 10
 REFILL_SECONDS = 4

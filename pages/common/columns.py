@@ -8,7 +8,7 @@ from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands, member
 from semisup_core.assessment.groups import Groups
 from semisup_core.errors import SemisupError
-from semisup_core.files.dates import AmbiguousDatesError
+from semisup_core.files.columns.dates import AmbiguousDatesError
 from semisup_core.labeling.filters import NO_FILTER, Filter
 from semisup_core.project.screens import SideColumns
 from semisup_core.runtime.live import Live

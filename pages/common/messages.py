@@ -8,7 +8,7 @@ from html import escape
 import streamlit as st
 
 from semisup_core.errors import SemisupError
-from semisup_core.store.classes import Class
+from semisup_core.store.derived.classes import Class
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Emoji codes, icons, links and arrows are found after escapes are undone, so need breaking up.

@@ -12,13 +12,13 @@ from pages.common.session import CLASS_IN_VIEW, LAST_CLASSED, go_to_explain
 from pages.common.waiting import follow
 from semisup_core.documents import Document
 from semisup_core.explanation.explaining import check_text
-from semisup_core.files.label_shapes import LabelShape
-from semisup_core.files.writing import Format
-from semisup_core.project.commands import Tick
+from semisup_core.files.labels.shapes import LabelShape
+from semisup_core.files.writers.formats import Format
 from semisup_core.project.screens import ExportScreen
 from semisup_core.runtime.live import Live
 from semisup_core.space.views import Texts
-from semisup_core.store.classes import Class
+from semisup_core.store.answering import Toggle
+from semisup_core.store.derived.classes import Class
 from semisup_core.store.state import NONE_APPLIES, State
 
 
@@ -75,7 +75,7 @@ class OneClassKind:
         chosen = next(iter(state.class_ids_of(position)), None)
         return {"chosen": chosen, "others": _clearing(state, position)}
 
-    def confirming(self, held: list[int]) -> int | Tick:
+    def confirming(self, held: list[int]) -> int | Toggle:
         """Return the answer that says again what a document's classes say of the class in view."""
         return held[0]
 
@@ -174,10 +174,10 @@ class SeveralClassesKind(OneClassKind):
             others.append({"label": held, "name": "No other class applies"})
         return {"others": others}
 
-    def confirming(self, held: list[int]) -> int | Tick:
+    def confirming(self, held: list[int]) -> int | Toggle:
         class_id = self._in_view
         assert class_id is not None
-        return Tick(class_id, class_id in held)
+        return Toggle(class_id, class_id in held)
 
     @property
     def _in_view(self) -> int | None:

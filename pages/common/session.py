@@ -11,9 +11,9 @@ from semisup_core.errors import SemisupError
 from semisup_core.locations import TEAM_VARIABLE, projects_folder
 from semisup_core.project.commands import Commands
 from semisup_core.project.library import Library, library_at
-from semisup_core.project.members import OWNER, Member
-from semisup_core.project.team import Team
 from semisup_core.runtime.live import Live
+from semisup_core.store.members import OWNER, Member
+from semisup_core.store.team import Team
 
 MEMBER = "member"
 PROJECT = "project"

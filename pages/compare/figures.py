@@ -10,9 +10,9 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from semisup_core.assessment.group_shares import GroupShare, GroupShares
 from semisup_core.assessment.groups import DAYS, PERIODS
-from semisup_core.assessment.shares import Share
+from semisup_core.assessment.shares.by_group import GroupShare, GroupShares
+from semisup_core.assessment.shares.overall import Share
 from semisup_core.assessment.statistics.confusion import Confusion
 from semisup_core.assessment.statistics.estimate import Estimate
 from semisup_core.methods.table import METHODS

@@ -7,8 +7,8 @@ from pages.common.columns import groups_or_question, read_dates_so
 from pages.common.messages import plain
 from pages.common.session import link_to
 from pages.compare.figures import draw, groups_figure, periods_figure, show_percentages
-from semisup_core.assessment.group_shares import GroupShares
 from semisup_core.assessment.groups import PERIODS, Groups
+from semisup_core.assessment.shares.by_group import GroupShares
 from semisup_core.project.screens import SideColumns
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.live import Live

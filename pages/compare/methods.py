@@ -5,8 +5,8 @@ from html import escape
 import streamlit as st
 
 from pages.compare.figures import curves_figure, draw
-from semisup_core.assessment.comparison import RIVALS, Score
-from semisup_core.assessment.standings import ALWAYS_LIVE
+from semisup_core.assessment.comparing.comparison import RIVALS, Score
+from semisup_core.assessment.comparing.standings import ALWAYS_LIVE
 from semisup_core.assessment.statistics.differences import Difference, Verdict, signed
 from semisup_core.assessment.statistics.estimate import Basis, Estimate
 from semisup_core.methods.table import METHODS, Method

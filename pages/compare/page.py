@@ -20,9 +20,9 @@ from pages.compare.summary import (
     show_finding,
     show_no_basis,
 )
-from semisup_core.assessment.comparison import contenders
-from semisup_core.assessment.standings import LiveStandings
-from semisup_core.assessment.statistics.findings import FLATTERY, Question
+from semisup_core.assessment.comparing.comparison import contenders
+from semisup_core.assessment.comparing.standings import LiveStandings
+from semisup_core.assessment.statistics.findings import FLATTERY, ComparisonQuestion
 
 project = project_with_texts()
 state = project.state()
@@ -51,7 +51,9 @@ score = pieces.add(partial(standings.score, method)).value
 if score:
     show_accuracy(project, score, state)
     has_words = (space := project.space().value) is None or space.has_words
-    questions = [one for one in Question if has_words or one != Question.BACKGROUND]
+    questions = [
+        one for one in ComparisonQuestion if has_words or one != ComparisonQuestion.BACKGROUND
+    ]
     for column, question in zip(st.columns(len(questions), border=True), questions, strict=True):
         with column:
             finding = pieces.add(partial(standings.finding, question, method))

@@ -10,9 +10,9 @@ from pages.common.session import link_to
 from pages.common.waiting import Pieces
 from pages.compare.figures import draw, shares_figure, show_percentages
 from pages.compare.groups import choose_groups, show_group_shares
-from semisup_core.assessment.cooccurrence import ClassPair
-from semisup_core.assessment.shares import Shares
-from semisup_core.assessment.standings import LiveStandings
+from semisup_core.assessment.comparing.standings import LiveStandings
+from semisup_core.assessment.shares.cooccurrence import ClassPair
+from semisup_core.assessment.shares.overall import Shares
 
 MOST_IN_CHART = 25
 

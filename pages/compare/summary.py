@@ -7,10 +7,10 @@ import streamlit as st
 from pages.common.messages import plain
 from pages.common.question import kind_of
 from pages.common.session import link_to
-from semisup_core.assessment.comparison import Score
+from semisup_core.assessment.comparing.comparison import Score
 from semisup_core.assessment.holdout import holdouts
 from semisup_core.assessment.statistics.estimate import Basis, checks_needed
-from semisup_core.assessment.statistics.findings import Finding, Question
+from semisup_core.assessment.statistics.findings import ComparisonQuestion, Finding
 from semisup_core.methods.table import METHODS
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.live import Live
@@ -77,7 +77,7 @@ def show_accuracy(project: Live, score: Score, state: State) -> None:
         remarks.caption(plain(" ".join(notes)))
 
 
-def show_finding(question: Question, status: Status[Finding], *, has_words: bool) -> None:
+def show_finding(question: ComparisonQuestion, status: Status[Finding], *, has_words: bool) -> None:
     title = question if has_words else question.replace("text", "rows")
     if finding := status.value:
         answer, reason = str(finding.answer), finding.reason

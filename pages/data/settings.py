@@ -8,7 +8,7 @@ from pages.data.several_classes import offer_switch
 from semisup_core.project.screens import DataScreen
 from semisup_core.runtime.live import Live
 from semisup_core.space.encoders import catalogue
-from semisup_core.space.languages import LANGUAGES
+from semisup_core.space.text.languages import LANGUAGES
 
 
 def choose_language(current: str, key: str) -> str:

@@ -16,7 +16,7 @@ from pages.common.session import commands, team
 from pages.export.earlier import download_button
 from semisup_core.assessment.reliability import deployed
 from semisup_core.errors import SemisupError
-from semisup_core.files.writing import CSV_FOR_SPREADSHEETS, FORMATS, GUARD
+from semisup_core.files.writers.formats import CSV_FOR_SPREADSHEETS, FORMATS, GUARD
 from semisup_core.limits import MIN_DOCUMENTS
 from semisup_core.models.fit import Fit
 from semisup_core.project.screens import ExportScreen, SideColumns

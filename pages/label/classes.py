@@ -11,7 +11,7 @@ from pages.common.question import kind_of
 from pages.common.session import commands
 from semisup_core.project.commands import Commands
 from semisup_core.runtime.live import Live
-from semisup_core.store.classes import Class
+from semisup_core.store.derived.classes import Class
 from semisup_core.store.state import State
 
 PAGE_SIZE = 25

@@ -12,8 +12,8 @@ from semisup_core.arrays import Ints
 from semisup_core.documents import Document, has_cells, shown
 from semisup_core.figures import figure
 from semisup_core.runtime.live import Live
+from semisup_core.store.derived.notes import notes_by_row
 from semisup_core.store.log import shown_name
-from semisup_core.store.notes import notes_by_row
 from semisup_core.store.state import State
 
 PAGE_SIZE = 15

@@ -20,11 +20,11 @@ from semisup_core.figures import figure
 from semisup_core.labeling.bulk import queueable
 from semisup_core.labeling.typical import typical_of
 from semisup_core.map.colouring import predicted_classes
+from semisup_core.map.regions import distinctive_words
 from semisup_core.map.scene import MAX_POINTS, clipped
 from semisup_core.map.selection import predicted_counts
-from semisup_core.space.regions import distinctive_words
-from semisup_core.store.classes import Class
-from semisup_core.store.log import NONE
+from semisup_core.store.derived.classes import Class
+from semisup_core.store.events import NONE
 from semisup_core.wording import counted
 
 COLUMNS = (7, 3)

@@ -12,7 +12,7 @@ from pages.common.session import SCREENS
 from pages.common.waiting import follow_changes
 from semisup_core.assessment.agreement import Agreement, NoOverlapError, agreement_in
 from semisup_core.assessment.progress import contributions
-from semisup_core.assessment.scoring import best_estimate
+from semisup_core.assessment.trials import best_estimate
 from semisup_core.labeling.queue import Mode
 from semisup_core.runtime.live import Live
 from semisup_core.store.log import shown_name

@@ -8,9 +8,9 @@ from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands, member
 from semisup_core.labeling.overlap import Overlap
 from semisup_core.locations import JOIN_PATH, TEAM_VARIABLE
-from semisup_core.project.members import OWNER, Member
-from semisup_core.project.team import Team
 from semisup_core.runtime.live import Live
+from semisup_core.store.members import OWNER, Member
+from semisup_core.store.team import Team
 
 NEW_LINK = "team_new_link"
 SIGN_OUT = ":material/logout:"

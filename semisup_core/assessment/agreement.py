@@ -14,12 +14,12 @@ from semisup_core.assessment.statistics.agreement import (
     value_counts,
 )
 from semisup_core.errors import SemisupError
-from semisup_core.files.labels import class_key
+from semisup_core.files.labels.names import class_key
 from semisup_core.files.table import Table
+from semisup_core.store.derived.ticks import ticks_of
+from semisup_core.store.derived.votes import documents_of_events
 from semisup_core.store.events import NONE, Kind, Source
 from semisup_core.store.state import State
-from semisup_core.store.ticks import ticks_of
-from semisup_core.store.votes import documents_of_events
 
 OWN_JUDGEMENT = (Source.IMPORTED, Source.TYPED, Source.CHECK)
 MOST_MIX_UPS = 10

@@ -9,9 +9,9 @@ import numpy as np
 
 from semisup_core.arrays import Ints
 from semisup_core.errors import SemisupError
-from semisup_core.files.columns import find_column
-from semisup_core.files.dates import read_dates
-from semisup_core.files.labels import class_key
+from semisup_core.files.columns.choosing import find_column
+from semisup_core.files.columns.dates import read_dates
+from semisup_core.files.labels.names import class_key
 from semisup_core.importing.matching import groupable_columns
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Corpus

@@ -17,7 +17,7 @@ from semisup_core.assessment.outcomes import Outcome
 from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.documents import Document
 from semisup_core.errors import SemisupError
-from semisup_core.files.labels import class_key
+from semisup_core.files.labels.names import class_key
 from semisup_core.files.table import Table
 from semisup_core.models.fit import Fit
 from semisup_core.models.teaching import teaching_positions

@@ -8,10 +8,10 @@ import numpy as np
 from semisup_core.assessment.novelty import Novelty, new_topics
 from semisup_core.assessment.statistics.intervals import wilson
 from semisup_core.documents import is_blank, text_of
-from semisup_core.files.labels import class_key, plain_number
+from semisup_core.files.labels.names import class_key, plain_number
 from semisup_core.files.table import Row
 from semisup_core.models.familiarity import DOUBTFUL, UNFAMILIAR
-from semisup_core.models.model import NO_TEXT, Answers
+from semisup_core.models.model import NO_TEXT, Predictions
 from semisup_core.space.groups import MAX_TEXTS
 from semisup_core.wording import counted
 
@@ -32,7 +32,7 @@ class Monitor:
         self._samples: dict[bool, list[tuple[str, float]]] = {True: [], False: []}
         self._random = Random(0)
 
-    def observe(self, rows: list[Row], answers: Answers) -> None:
+    def observe(self, rows: list[Row], answers: Predictions) -> None:
         self._reasons.update(filter(None, answers.reasons.tolist()))
         for row, answer in zip(rows, answers.names.tolist(), strict=True):
             if answer is not None and row.names is not None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from semisup_core.assessment.statistics.intervals import wilson
-from semisup_core.store.checks import CHECK_EVERY
+from semisup_core.store.derived.checks import CHECK_EVERY
 from semisup_core.store.state import State
 from semisup_core.wording import counted
 

@@ -1,12 +1,12 @@
-"""A method fitted to some of the labels, and remembered by its predictions alone."""
+"""How a fitted method does on a holdout, and how it would with fewer labels."""
 
 import numpy as np
 
 from semisup_core.arrays import Ints
 from semisup_core.assessment.folds import folds_of
-from semisup_core.assessment.holdout import Holdout, Predicted
+from semisup_core.assessment.holdout import Holdout, Predicted, best_basis, holdout_on
 from semisup_core.assessment.outcomes import Outcome
-from semisup_core.assessment.statistics.estimate import Basis
+from semisup_core.assessment.statistics.estimate import Basis, Estimate
 from semisup_core.methods.table import Method
 from semisup_core.models.fit import Fit, fit_training
 from semisup_core.models.teaching import training_for, training_key
@@ -38,3 +38,14 @@ def outcome_of(fit: Fit, holdout: Holdout) -> Outcome:
         fold = Holdout.at(held, holdout.basis, state)
         parts.append(predicted_after(fit.method, state, fit.training.space, rest, fold))
     return holdout.judge(np.concatenate(parts))
+
+
+def estimate_on(fit: Fit, basis: Basis | None) -> Estimate:
+    """Return a fit's accuracy on one basis. A rough one takes a few fits the first time."""
+    return outcome_of(fit, holdout_on(basis, fit.state)).estimate
+
+
+def best_estimate(fit: Fit) -> Estimate | None:
+    """Return the accuracy to show now, if there is anything to measure it on."""
+    basis = best_basis(fit.state)
+    return estimate_on(fit, basis) if basis else None

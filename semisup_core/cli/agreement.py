@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 import click
 
 from semisup_core.cli import note
-from semisup_core.cli.columns import aligned
 from semisup_core.cli.inspect import printable
 from semisup_core.cli.reading import reading_options
+from semisup_core.cli.terminal import aligned
 from semisup_core.errors import SemisupError
 from semisup_core.files.table import ReadOptions
 

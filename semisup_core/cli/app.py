@@ -89,9 +89,9 @@ def _team_parts(
     from starlette.middleware import Middleware
 
     from semisup_core.project.library import library_at
-    from semisup_core.project.team import Team
     from semisup_core.serving.desk_routes import desk_routes
     from semisup_core.serving.gate import Gate
+    from semisup_core.store.team import Team
 
     secure = bool(url and url.startswith("https:"))
     if host not in LOOPBACK and not secure:

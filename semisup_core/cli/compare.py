@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from semisup_core.cli.columns import aligned
 from semisup_core.cli.corpora import FILE, Corpora, corpora_options
+from semisup_core.cli.terminal import aligned
 
 if TYPE_CHECKING:
-    from semisup_core.assessment.comparison import Score
-    from semisup_core.assessment.standings import Standings
+    from semisup_core.assessment.comparing.comparison import Score
+    from semisup_core.assessment.comparing.standings import Standings
 
 WIDTH = 100
 
@@ -29,7 +29,7 @@ WIDTH = 100
 @click.option("--json", "as_json", is_flag=True, help="Print the results as JSON.")
 def compare(corpora: Corpora, test: Path | None, as_json: bool) -> None:
     """Measure every method's accuracy, and say what helped."""
-    from semisup_core.assessment.standings import compare_all
+    from semisup_core.assessment.comparing.standings import compare_all
     from semisup_core.importing.inputs import project_inputs
 
     with corpora.opened() as workspace:

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from semisup_core.cli import note
-from semisup_core.cli.progress import progress_bar
 from semisup_core.cli.reading import reading_options, with_flags
+from semisup_core.cli.terminal import progress_bar
 from semisup_core.documents import Inputs
 from semisup_core.errors import SemisupError
 from semisup_core.files.table import ReadOptions, Table

@@ -7,7 +7,7 @@ from semisup_core.explanation import sentences
 from semisup_core.explanation.explanation import Background, Explanation
 from semisup_core.explanation.sentences import percent, points, signed
 from semisup_core.explanation.votes import Vote
-from semisup_core.store.classes import Class
+from semisup_core.store.derived.classes import Class
 
 WORDS_SHOWN = 10
 

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from semisup_core.cli.corpora import FILE, method_option
-from semisup_core.cli.progress import progress_bar
 from semisup_core.cli.shares import day_first_option
+from semisup_core.cli.terminal import progress_bar
 
 
 @click.command()

@@ -13,7 +13,7 @@ from semisup_core.files.table import ReadOptions, Row
 from semisup_core.wording import counted
 
 if TYPE_CHECKING:
-    from semisup_core.models.model import Answers
+    from semisup_core.models.model import Predictions
 
 precision_option = click.option(
     "--precision",
@@ -56,7 +56,7 @@ def predict(
     monitor = Monitor(run.model.multi_label, run.language)
     with tqdm(desc="Classifying", unit=" rows", unit_scale=True, disable=None, leave=False) as bar:
 
-        def observe(rows: list[Row], answers: "Answers") -> None:
+        def observe(rows: list[Row], answers: "Predictions") -> None:
             monitor.observe(rows, answers)
             bar.update(len(rows))
 

@@ -6,9 +6,8 @@ from typing import Any
 
 import click
 
-from semisup_core.cli.columns import aligned
 from semisup_core.cli.corpora import FILE, method_option
-from semisup_core.cli.progress import progress_bar
+from semisup_core.cli.terminal import aligned, progress_bar
 
 day_first_option = click.option(
     "--day-first/--month-first", default=None, help="How to read a date such as 03/04/2025."

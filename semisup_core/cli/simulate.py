@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from semisup_core.cli.columns import aligned
 from semisup_core.cli.corpora import FILE, SPACE_OPTIONS, Corpora
 from semisup_core.cli.reading import reading_options, with_flags
+from semisup_core.cli.terminal import aligned
 
 if TYPE_CHECKING:
-    from semisup_core.project.simulation import Milestone
+    from semisup_core.project.simulating.simulation import Milestone
 
 SCORED = ("auto", "em", "baseline")
 
@@ -42,7 +42,7 @@ def simulate(
 
     With --find, report how much reading it takes to find 95% of one class.
     """
-    from semisup_core.project.simulation import play_annotator
+    from semisup_core.project.simulating.simulation import play_annotator
 
     corpora = Corpora(**corpus)
     if find is not None:
@@ -63,7 +63,7 @@ def simulate(
 
 
 def _replay(corpora: Corpora, file: Path, name: str, as_json: bool) -> None:
-    from semisup_core.project.replay import replay_review
+    from semisup_core.project.simulating.replay import replay_review
 
     pool = corpora.read_labeled(file)
     with corpora.opened() as workspace:

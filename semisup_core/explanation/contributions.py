@@ -12,11 +12,11 @@ import numpy as np
 from semisup_core.arrays import Bools, Floats
 from semisup_core.explanation.shapley import is_exact, shapley_values
 from semisup_core.methods.training import Predictor, leads_of
-from semisup_core.space.encoder import Encoder
 from semisup_core.space.encoders.runners import MAX_TOKENS
-from semisup_core.space.terms import Terms
+from semisup_core.space.encoders.view import Encoder
+from semisup_core.space.text.terms import Terms
+from semisup_core.space.text.words import fold
 from semisup_core.space.views import Texts
-from semisup_core.space.words import fold
 
 WORDS_TO_COUNT = 400_000
 WORDS_TO_ENCODE = 10_000

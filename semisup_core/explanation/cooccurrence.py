@@ -12,7 +12,7 @@ from semisup_core.arrays import Bools, Floats, Ints, Sparse
 from semisup_core.documents import text_of
 from semisup_core.methods.training import Training
 from semisup_core.space.rows import unit_rows
-from semisup_core.space.terms import Word
+from semisup_core.space.text.terms import Word
 
 PASSAGES = 3
 CANDIDATES = 8

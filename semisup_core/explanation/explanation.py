@@ -13,7 +13,7 @@ from semisup_core.explanation.vocabulary import NearWord, SeenIn
 from semisup_core.explanation.votes import Vote
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.views import Texts
-from semisup_core.store.classes import Class
+from semisup_core.store.derived.classes import Class
 from semisup_core.store.events import NONE
 from semisup_core.wording import listed
 

@@ -10,8 +10,8 @@ from semisup_core.documents import Document, FeatureRow, as_row, make_document, 
 from semisup_core.explanation.contributions import Contribution, Contributions, spans_by_word
 from semisup_core.explanation.shapley import is_exact, shapley_values
 from semisup_core.methods.training import Predictor, leads_of
-from semisup_core.space.symbols import UNKNOWN_LETTER
-from semisup_core.space.terms import Terms
+from semisup_core.space.tables.symbols import UNKNOWN_LETTER
+from semisup_core.space.text.terms import Terms
 from semisup_core.space.views import Texts
 
 STRETCHES, POSITIONS, WORDS = 14, 64, 40

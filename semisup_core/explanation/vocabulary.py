@@ -7,11 +7,11 @@ import numpy as np
 
 from semisup_core.arrays import Bools
 from semisup_core.methods.training import Training
-from semisup_core.space.languages import stems_of, stop_words_of
 from semisup_core.space.lsi import Projection
-from semisup_core.space.terms import Terms, fit_terms
+from semisup_core.space.text.languages import stems_of, stop_words_of
+from semisup_core.space.text.terms import Terms, fit_terms
+from semisup_core.space.text.words import fold
 from semisup_core.space.views import Texts
-from semisup_core.space.words import fold
 
 NEAREST_WORDS = 10
 

@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from semisup_core.arrays import NO, YES
-from semisup_core.files.headings import last_added
-from semisup_core.files.labels import class_key
+from semisup_core.files.columns.headings import last_added
+from semisup_core.files.labels.names import class_key
 from semisup_core.files.table import Row, Table
+from semisup_core.store.derived.votes import largest_in_slot
 from semisup_core.store.events import NONE, SET, Kind
 from semisup_core.store.log import OWNER_NAME
 from semisup_core.store.state import State
-from semisup_core.store.votes import largest_in_slot
 
 MOST_COMPARED = 2_000
 """The rows by which an export is dated. More tell closer moments apart, and slow the preview."""

@@ -2,7 +2,7 @@
 
 from semisup_core.documents import text_of
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.space.languages import language_of
+from semisup_core.space.text.languages import language_of
 
 ENGLISH_ONLY = ("minilm", "best")
 

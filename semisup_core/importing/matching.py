@@ -12,11 +12,11 @@ from dataclasses import dataclass
 from statistics import median
 
 from semisup_core.documents import Document, as_row, has_cells, runs_of, spelled, text_of
-from semisup_core.files.citation import citation_of
-from semisup_core.files.headings import is_our_labeled_table
-from semisup_core.files.labels import class_key
+from semisup_core.files.columns.citation import citation_of
+from semisup_core.files.columns.headings import is_our_labeled_table
+from semisup_core.files.labels.names import class_key
+from semisup_core.files.labels.votes import SHORTEST_TELLING
 from semisup_core.files.table import Row, Table
-from semisup_core.files.votes import SHORTEST_TELLING
 from semisup_core.importing.overlap import Look, Pair, in_turn, left_over, same_rows
 from semisup_core.importing.returning import is_our_ris, is_our_votes
 from semisup_core.store.encoding import text_key

@@ -11,7 +11,7 @@ from itertools import pairwise, takewhile
 from math import sqrt
 from typing import NamedTuple
 
-from semisup_core.files.votes import SHORTEST_TELLING
+from semisup_core.files.labels.votes import SHORTEST_TELLING
 
 LENGTHS = (SHORTEST_TELLING, 2 * SHORTEST_TELLING, 4 * SHORTEST_TELLING)
 """The borders between the sizes of rows, which repeat at very different rates."""

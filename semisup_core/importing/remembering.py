@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from semisup_core.errors import SemisupError
-from semisup_core.files.headings import LABEL, is_ours, words_of
+from semisup_core.files.columns.headings import LABEL, is_ours, words_of
 from semisup_core.files.reading import outline, read_table
 from semisup_core.files.sources import Source
 from semisup_core.files.table import GUESS, Findings, ReadOptions, Records, Table, Upload

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from semisup_core.files.labels import class_key, near_twins
+from semisup_core.files.labels.names import class_key, near_twins
 from semisup_core.files.table import Row, Table
 from semisup_core.importing.effects import Arrival, Effect
 from semisup_core.importing.giveaways import giveaways

@@ -5,10 +5,11 @@ from collections import defaultdict
 from dataclasses import replace
 
 from semisup_core.files.cells import LABEL_SEPARATOR, NONE_APPLIES
-from semisup_core.files.headings import VOTES, is_our_labeled_table, last_added
-from semisup_core.files.label_cells import list_in
-from semisup_core.files.ris_writing import KEYWORDS, NOTES
+from semisup_core.files.columns.headings import VOTES, is_our_labeled_table, last_added
+from semisup_core.files.labels.cells import list_in
 from semisup_core.files.table import Row, Table
+from semisup_core.files.writers.ris import KEYWORDS, NOTES
+from semisup_core.store.derived.notes import MOST_CHARACTERS
 from semisup_core.store.encoding import text_key
 from semisup_core.store.events import (
     Kind,
@@ -16,7 +17,6 @@ from semisup_core.store.events import (
 )
 from semisup_core.store.imported import read_imports
 from semisup_core.store.log import shown_name
-from semisup_core.store.notes import MOST_CHARACTERS
 from semisup_core.store.state import State
 
 

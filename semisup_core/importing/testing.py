@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from semisup_core.errors import SemisupError
 from semisup_core.files.cells import NONE_APPLIES
-from semisup_core.files.labels import class_key
+from semisup_core.files.labels.names import class_key
 from semisup_core.files.table import Table
 from semisup_core.store.state import State
 from semisup_core.wording import listed

@@ -11,8 +11,8 @@ import numpy as np
 
 from semisup_core.arrays import Bools
 from semisup_core.errors import SemisupError
+from semisup_core.store.derived.labels import Labels
 from semisup_core.store.events import Source
-from semisup_core.store.labels import Labels
 from semisup_core.store.log import OWNER_NAME
 from semisup_core.store.state import State
 

@@ -9,7 +9,7 @@ import numpy as np
 from semisup_core.assessment.groups import cells_in
 from semisup_core.labeling.cards import Card, Purpose
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.notes import notes_by_row
+from semisup_core.store.derived.notes import notes_by_row
 from semisup_core.store.state import State
 
 CHARACTERS = 200

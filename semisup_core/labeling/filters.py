@@ -9,7 +9,7 @@ from semisup_core.arrays import Bools
 from semisup_core.assessment.groups import PERIODS, cells_in, column_named, groups_by
 from semisup_core.errors import SemisupError
 from semisup_core.files.cells import as_typed
-from semisup_core.files.labels import class_key
+from semisup_core.files.labels.names import class_key
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Corpus
 from semisup_core.wording import listed

@@ -9,8 +9,8 @@ from semisup_core.labeling.suspects import suspects
 from semisup_core.methods.table import METHODS
 from semisup_core.models.teaching import teaching_positions, training_for
 from semisup_core.space.space import Space
+from semisup_core.store.derived.notes import notes_by_row
 from semisup_core.store.events import Kind, Source
-from semisup_core.store.notes import notes_by_row
 from semisup_core.store.state import State
 
 

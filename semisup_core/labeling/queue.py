@@ -29,10 +29,10 @@ from semisup_core.models.fit import Fit
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.live import Live
 from semisup_core.space.space import Space
-from semisup_core.store.checks import CHECK_EVERY, check_budget, next_checks
 from semisup_core.store.corpus import Corpus
+from semisup_core.store.derived.checks import CHECK_EVERY, check_budget, next_checks
+from semisup_core.store.derived.labels import Labels
 from semisup_core.store.events import NONE, Source
-from semisup_core.store.labels import Labels
 from semisup_core.store.log import OWNER_NAME
 from semisup_core.store.state import State
 

@@ -1,8 +1,8 @@
 """The small live figure above the desk."""
 
 from semisup_core.assessment.holdout import ENOUGH_CHECKS
-from semisup_core.assessment.scoring import best_estimate, estimate_on
 from semisup_core.assessment.statistics.estimate import Basis, Estimate, checks_needed
+from semisup_core.assessment.trials import best_estimate, estimate_on
 from semisup_core.labeling.queue import Mode, Plan
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.live import Live

@@ -5,8 +5,8 @@ import regex
 
 from semisup_core.arrays import Bools, Floats, Ints
 from semisup_core.space.space import Space
-from semisup_core.space.words import fold
-from semisup_core.store.notes import notes_by_row
+from semisup_core.space.text.words import fold
+from semisup_core.store.derived.notes import notes_by_row
 from semisup_core.store.state import State
 
 _QUERY_PART = regex.compile(r'["“]([^"”]+)["”]|([^\s"“”]+)')

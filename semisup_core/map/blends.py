@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from semisup_core.arrays import Floats, Ints
+from semisup_core.map.regions import readable_terms
 from semisup_core.map.scene import Mark, Scene, links
 from semisup_core.methods.sulu import Directions, synthetic_examples
 from semisup_core.methods.synthesis import SyntheticExample
 from semisup_core.methods.table import method_named
 from semisup_core.models.teaching import training_for
-from semisup_core.space.regions import readable_terms
 from semisup_core.space.space import Space
-from semisup_core.store.classes import Class
+from semisup_core.store.derived.classes import Class
 from semisup_core.store.state import State
 
 HOW_DRAWN = "Centroids: computed in the LSI space, drawn at the mean of their members' places"

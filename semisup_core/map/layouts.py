@@ -8,6 +8,8 @@ from typing import cast
 import numpy as np
 
 from semisup_core.arrays import Floats
+from semisup_core.map.regions import Region, find_regions
+from semisup_core.map.umap_layout import map_vectors, quick_places, umap_places
 from semisup_core.methods.neighbors import fit_lsi
 from semisup_core.methods.table import method_named
 from semisup_core.models.teaching import teaching_positions, training_for
@@ -17,8 +19,6 @@ from semisup_core.runtime.jobs import Job, Results
 from semisup_core.runtime.live import Live
 from semisup_core.runtime.space_job import SpaceJob
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.space.layout import map_vectors, quick_places, umap_places
-from semisup_core.space.regions import Region, find_regions
 from semisup_core.space.space import Space
 from semisup_core.store.corpus import Corpus
 from semisup_core.store.state import State

@@ -5,7 +5,7 @@ import numpy as np
 from semisup_core.arrays import Bools, Floats, Ints
 from semisup_core.map.colouring import predicted_classes
 from semisup_core.models.fit import Fit
-from semisup_core.store.classes import Class
+from semisup_core.store.derived.classes import Class
 from semisup_core.store.events import NONE
 from semisup_core.store.state import State
 

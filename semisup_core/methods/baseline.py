@@ -10,7 +10,7 @@ from semisup_core.arrays import Sparse
 from semisup_core.methods.linear import Linear
 from semisup_core.methods.multi_label import OneAgainstRest, fit_each
 from semisup_core.methods.training import Training
-from semisup_core.space.columns import Joined
+from semisup_core.space.tables.columns import Joined
 from semisup_core.space.views import View
 
 

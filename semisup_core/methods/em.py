@@ -17,7 +17,7 @@ from semisup_core.methods.multi_label import OneAgainstRest, fit_each
 from semisup_core.methods.sampling import at_most
 from semisup_core.methods.training import Training
 from semisup_core.records import record
-from semisup_core.space.terms import Terms
+from semisup_core.space.text.terms import Terms
 from semisup_core.space.views import Texts
 
 WEIGHTS_TRIED = (1.0, 0.3, 0.1, 0.03, 0.01, 0.0)

@@ -13,7 +13,7 @@ from scipy.special import softmax
 from semisup_core.arrays import Floats, Ints, Sparse
 from semisup_core.methods.linear import Linear
 from semisup_core.methods.training import Training
-from semisup_core.space.columns import Columns, Joined
+from semisup_core.space.tables.columns import Columns, Joined
 from semisup_core.space.views import View
 
 ROUNDS = 10

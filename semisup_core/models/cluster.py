@@ -12,10 +12,10 @@ from typing import Any, TypeAlias
 
 from semisup_core.documents import Document
 from semisup_core.errors import SemisupError
-from semisup_core.models.model import Answers, Model, classify, load_model
+from semisup_core.models.model import Model, Predictions, classify, load_model
 from semisup_core.models.risk_control import Cut
 
-Classifier: TypeAlias = Callable[[Iterable[list[Document]]], Iterator[Answers]]
+Classifier: TypeAlias = Callable[[Iterable[list[Document]]], Iterator[Predictions]]
 
 CLUSTER_WAIT_SECONDS = 20
 
@@ -30,12 +30,12 @@ def cluster(address: str, model_file: Path, cut: Cut | None) -> Iterator[Classif
             '--scheduler needs Dask. In the Semisup folder, run: pip install ".[cluster]"'
         ) from error
 
-    def answers_of(task: Any) -> Answers:
+    def answers_of(task: Any) -> Predictions:
         with _naming_cluster_failures(address):
-            answers: Answers = task.result()
+            answers: Predictions = task.result()
         return answers
 
-    def classifier(batches: Iterable[list[Document]]) -> Iterator[Answers]:
+    def classifier(batches: Iterable[list[Document]]) -> Iterator[Predictions]:
         running: deque[Any] = deque()
         for texts in batches:
             with _naming_cluster_failures(address):
@@ -73,7 +73,7 @@ def _naming_cluster_failures(address: str) -> Iterator[None]:
         ) from error
 
 
-def _answers_on_worker(texts: list[Document], cut: Cut | None, model_file: bytes) -> Answers:
+def _answers_on_worker(texts: list[Document], cut: Cut | None, model_file: bytes) -> Predictions:
     return classify(_model_in(model_file), texts, cut, with_familiarity=True)
 
 

@@ -18,8 +18,8 @@ from semisup_core.methods.auto.model import Auto
 from semisup_core.methods.auto.scorer import centred
 from semisup_core.methods.training import Predictor
 from semisup_core.records import record
-from semisup_core.space.log_entropy import Weighted
 from semisup_core.space.rows import unit_rows
+from semisup_core.space.text.log_entropy import Weighted
 from semisup_core.space.views import Texts, View
 
 UNFAMILIAR = 0.05

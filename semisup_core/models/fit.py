@@ -16,7 +16,7 @@ from semisup_core.models.scores import Scores
 from semisup_core.models.teaching import training_for, training_key
 from semisup_core.space.space import Space
 from semisup_core.space.views import Texts
-from semisup_core.store.classes import Class
+from semisup_core.store.derived.classes import Class
 from semisup_core.store.state import State
 from semisup_core.threads import one_blas_thread
 

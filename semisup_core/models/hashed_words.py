@@ -6,10 +6,10 @@ from typing import Any, Self
 
 from semisup_core.models.shareable import Distilled
 from semisup_core.space.hashing import hashed
-from semisup_core.space.patterns import Patterns
-from semisup_core.space.symbols import Kmers, Levels
-from semisup_core.space.terms import Terms
-from semisup_core.space.tfidf import Tfidf
+from semisup_core.space.tables.symbols import Kmers, Levels
+from semisup_core.space.text.patterns import Patterns
+from semisup_core.space.text.terms import Terms
+from semisup_core.space.text.tfidf import Tfidf
 
 VOCABULARIES = {
     Terms: "stems",

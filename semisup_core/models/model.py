@@ -27,7 +27,7 @@ NO_TEXT, NOT_FAMILIAR, NOT_SURE = "no text", "unfamiliar", "not sure"
 
 
 @dataclass(frozen=True, eq=False)
-class Answers:
+class Predictions:
     """What a model says of each of some texts."""
 
     names: NDArray[np.object_]
@@ -124,7 +124,7 @@ def classify(
     cut: Cut | None = None,
     *,
     with_familiarity: bool = False,
-) -> Answers:
+) -> Predictions:
     probabilities, familiarity = _scored(model._parts, documents, with_familiarity or bool(cut))
     scores = Scores(
         probabilities, model.classes_, thresholds_of(model._parts.predictor), model.multi_label
@@ -137,7 +137,7 @@ def classify(
             reasons[familiarity < UNFAMILIAR] = NOT_FAMILIAR
     reasons[[*map(is_blank, documents)]] = NO_TEXT
     names[reasons.astype(bool)] = None
-    return Answers(names, reasons, scores.confidences, probabilities, familiarity)
+    return Predictions(names, reasons, scores.confidences, probabilities, familiarity)
 
 
 def load_model(path: str | PathLike[str]) -> Model:

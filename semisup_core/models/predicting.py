@@ -12,18 +12,18 @@ import numpy as np
 
 from semisup_core.documents import Document, shown
 from semisup_core.errors import SemisupError
-from semisup_core.files.headings import PREDICTED, added_name, probability_names
-from semisup_core.files.label_sets import read_sets
-from semisup_core.files.label_shapes import LabelShape
-from semisup_core.files.labels import class_key, plain_number
+from semisup_core.files.columns.headings import PREDICTED, added_name, probability_names
+from semisup_core.files.labels.names import class_key, plain_number
+from semisup_core.files.labels.set_votes import SetCount
+from semisup_core.files.labels.sets import read_sets
+from semisup_core.files.labels.shapes import LabelShape
+from semisup_core.files.labels.votes import answers_in, gathered
 from semisup_core.files.reading import Part, name_of, no_texts, stream_table
-from semisup_core.files.set_votes import SetCount
 from semisup_core.files.sources import Source, rereadable
 from semisup_core.files.table import Findings, ReadOptions, Row
-from semisup_core.files.votes import answers_in, gathered
-from semisup_core.files.writing import CONFIDENCE_DIGITS, GUARD, Cell, format_of, write_rows
+from semisup_core.files.writers.formats import CONFIDENCE_DIGITS, GUARD, Cell, format_of, write_rows
 from semisup_core.models.cluster import Classifier, cluster
-from semisup_core.models.model import NO_TEXT, Answers, Model, classify, cut_of
+from semisup_core.models.model import NO_TEXT, Model, Predictions, classify, cut_of
 from semisup_core.models.model_file import read_model
 from semisup_core.wording import counted
 
@@ -62,7 +62,7 @@ class FileRun:
         files: Sequence[Source],
         out: Path,
         options: ReadOptions,
-        observe: Callable[[list[Row], Answers], object] = lambda rows, answers: None,
+        observe: Callable[[list[Row], Predictions], object] = lambda rows, answers: None,
     ) -> tuple[int, list[str]]:
         """Write every row with its prediction. Return the number of rows, and some notes.
 
@@ -137,7 +137,7 @@ class FileRun:
         classes = probability_names(self._saved.classes if self._probabilities else [], taken)
         return [*predicted, *confidence, *(added_name(name, taken) for name in more), *classes]
 
-    def _cells(self, answers: Answers, shape: LabelShape) -> Iterator[list[Cell]]:
+    def _cells(self, answers: Predictions, shape: LabelShape) -> Iterator[list[Cell]]:
         numbers = [answers.confidences[:, None]]
         if self._familiarity and answers.familiarity is not None:
             numbers.append(answers.familiarity[:, None])
@@ -162,7 +162,7 @@ def _with_answers_counted(rows: list[Row], multi_label: bool) -> list[Row]:
 
 def _classified(
     classifier: Classifier, batches: Iterable[list[Row]]
-) -> Iterator[tuple[list[Row], Answers]]:
+) -> Iterator[tuple[list[Row], Predictions]]:
     waiting: deque[list[Row]] = deque()
 
     def texts() -> Iterator[list[Document]]:

@@ -7,9 +7,9 @@ from typing import Any
 from semisup_core.documents import Document, Inputs, as_row, spelled
 from semisup_core.errors import SemisupError
 from semisup_core.files.cells import as_typed
-from semisup_core.files.feature_cells import document_of, fits, has_decimal_commas
-from semisup_core.files.feature_columns import places_of
-from semisup_core.files.labels import class_key
+from semisup_core.files.columns.feature_cells import document_of, fits, has_decimal_commas
+from semisup_core.files.columns.feature_columns import places_of
+from semisup_core.files.labels.names import class_key
 from semisup_core.files.table import Findings
 from semisup_core.inputs import as_texts
 from semisup_core.space.space import Space

@@ -16,10 +16,10 @@ from semisup_core.errors import SemisupError
 from semisup_core.methods.sampling import at_most
 from semisup_core.methods.training import Predictor, thresholds_of
 from semisup_core.records import record
-from semisup_core.space.log_entropy import Weighted
-from semisup_core.space.patterns import Patterns
 from semisup_core.space.space import Space
-from semisup_core.space.terms import Terms
+from semisup_core.space.text.log_entropy import Weighted
+from semisup_core.space.text.patterns import Patterns
+from semisup_core.space.text.terms import Terms
 from semisup_core.space.views import Texts, View
 
 MAX_TEXTS = 30_000

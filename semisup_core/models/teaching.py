@@ -10,9 +10,9 @@ from semisup_core.arrays import NO, YES, Ints
 from semisup_core.errors import TooFewLabelsError
 from semisup_core.methods.table import Method
 from semisup_core.methods.training import NO_GUESS, Training
-from semisup_core.space.hints import informative_hints
 from semisup_core.space.space import Space
-from semisup_core.store.classes import Class
+from semisup_core.space.text.hints import informative_hints
+from semisup_core.store.derived.classes import Class
 from semisup_core.store.state import State
 
 

@@ -9,8 +9,8 @@ from typing import Any
 import pandas as pd
 
 from semisup_core.errors import SemisupError
+from semisup_core.files.columns.headings import added_name
 from semisup_core.files.frames import read_frame
-from semisup_core.files.headings import added_name
 from semisup_core.files.table import ReadOptions, Table
 from semisup_core.importing.inputs import reading_for
 from semisup_core.importing.remembering import read_remembering

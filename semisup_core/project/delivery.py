@@ -6,8 +6,8 @@ from typing import Any
 
 from semisup_core.errors import SemisupError
 from semisup_core.project.library import Library, MissingProjectError
-from semisup_core.project.members import OWNER
 from semisup_core.project.outbox import Action
+from semisup_core.store.members import OWNER
 
 
 @dataclass

@@ -6,7 +6,7 @@ import numpy as np
 
 from semisup_core.documents import has_cells, shown
 from semisup_core.figures import figure
-from semisup_core.files.citation import Citation
+from semisup_core.files.columns.citation import Citation
 from semisup_core.labeling.card_feet import card_feet
 from semisup_core.labeling.cards import Card, Purpose
 from semisup_core.labeling.filters import NO_FILTER, Filter
@@ -21,7 +21,7 @@ from semisup_core.labeling.typical import typical_of
 from semisup_core.palette import class_colour
 from semisup_core.project.library import Library
 from semisup_core.runtime.live import Live
-from semisup_core.store.checks import CHECK_EVERY
+from semisup_core.store.derived.checks import CHECK_EVERY
 from semisup_core.store.state import State
 
 MOST_TYPICAL = 5

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from semisup_core.assessment.groups import groups_by
 from semisup_core.errors import SemisupError, TooFewLabelsError
-from semisup_core.files.label_shapes import LabelShape
-from semisup_core.files.writing import FORMATS
+from semisup_core.files.labels.shapes import LabelShape
+from semisup_core.files.writers.formats import FORMATS
 from semisup_core.models.fit import Fit
 from semisup_core.project.backup import write_backup
 from semisup_core.project.commands import LABELED_TABLE, Commands

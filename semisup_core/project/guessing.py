@@ -5,10 +5,10 @@ from dataclasses import replace
 from threading import Event, Thread
 
 from semisup_core.errors import SemisupError
-from semisup_core.files.headings import added_name
+from semisup_core.files.columns.headings import added_name
 from semisup_core.files.table import Table
 from semisup_core.inputs import as_class_name
-from semisup_core.labeling.asking import Endpoint, Request
+from semisup_core.labeling.guessing.asking import Endpoint, Request
 from semisup_core.project.commands import Commands
 
 

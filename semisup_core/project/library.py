@@ -17,11 +17,11 @@ from semisup_core.errors import SemisupError
 from semisup_core.files.atomic import cannot_write
 from semisup_core.labeling.queue import Queue
 from semisup_core.project.commands import Commands
-from semisup_core.project.members import OWNER, Member, NotAllowedError
 from semisup_core.project.samples import fill_with_sample, sample_named
 from semisup_core.runtime.live import Live
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.database import FILE_NAME, stored_setting
+from semisup_core.store.members import OWNER, Member, NotAllowedError
 
 LAST_OPENED = ".last-opened"
 _RESERVED_ON_WINDOWS = regex.compile(r"con|prn|aux|nul|(com|lpt)\d")

@@ -8,7 +8,9 @@ import numpy as np
 from semisup_core.arrays import NO, YES
 from semisup_core.errors import SemisupError
 from semisup_core.labeling.bulk import PackedPlan, unchanged_plan
-from semisup_core.store.editor import Answer, Editor, Label, Toggle
+from semisup_core.store.answering import Answer, Label, Toggle
+from semisup_core.store.derived.notes import as_note
+from semisup_core.store.editor import Editor
 from semisup_core.store.events import (
     NONE,
     SET,
@@ -20,7 +22,6 @@ from semisup_core.store.events import (
     Vote,
 )
 from semisup_core.store.log import step_with
-from semisup_core.store.notes import as_note
 
 _KINDS = {"label": Kind.LABEL, "skip": Kind.SKIP, "unsure": Kind.UNSURE}
 

@@ -11,10 +11,10 @@ from semisup_core.files.reading import read_table
 from semisup_core.files.table import ReadOptions, Row, Table
 from semisup_core.inputs import table_of
 from semisup_core.locations import APP_FOLDER
-from semisup_core.project.annotator import answer_key_of
 from semisup_core.project.commands import Commands
+from semisup_core.project.simulating.annotator import answer_key_of
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.editor import Answer
+from semisup_core.store.answering import Answer
 
 ANSWERS = "answers"
 NEWSGROUP_LABELS_PER_CLASS = 5

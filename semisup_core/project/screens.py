@@ -10,9 +10,9 @@ from semisup_core.assessment.groups import Groups, groups_by, side_columns
 from semisup_core.errors import TooFewLabelsError
 from semisup_core.explanation.explaining import Pair
 from semisup_core.explanation.mule_cases import Cases, find_cases
-from semisup_core.files.label_shapes import LabelShape
+from semisup_core.files.labels.shapes import LabelShape
 from semisup_core.files.table import Table
-from semisup_core.files.writing import Format
+from semisup_core.files.writers.formats import Format
 from semisup_core.importing.language import language_advice
 from semisup_core.importing.planning import preview_import
 from semisup_core.importing.removal import Loss, loss_from_removing
@@ -23,9 +23,9 @@ from semisup_core.labeling.finding.screening import Screening
 from semisup_core.map.colouring import Colouring, by_column, uploaded_columns
 from semisup_core.map.layouts import LayoutJob, layout_job
 from semisup_core.models.fit import Fit
-from semisup_core.project.annotator import SimulatedAnnotator
 from semisup_core.project.backup import write_backup
-from semisup_core.project.play import sample_annotator
+from semisup_core.project.simulating.annotator import SimulatedAnnotator
+from semisup_core.project.simulating.play import sample_annotator
 from semisup_core.reporting.exports import Export, earlier_exports, usual_shape, write_labeled_table
 from semisup_core.reporting.model_card import card_of
 from semisup_core.reporting.packaging import model_of

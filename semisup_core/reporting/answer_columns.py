@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from semisup_core.arrays import YES
-from semisup_core.files.headings import ADDED, added_name
-from semisup_core.files.label_shapes import LabelShape
-from semisup_core.files.writing import CONFIDENCE_DIGITS, Cell
+from semisup_core.files.columns.headings import ADDED, added_name
+from semisup_core.files.labels.shapes import LabelShape
+from semisup_core.files.writers.formats import CONFIDENCE_DIGITS, Cell
 from semisup_core.models.fit import Fit
 from semisup_core.store.state import State
 

@@ -10,18 +10,24 @@ import regex
 
 from semisup_core.documents import Inputs, shown, text_of
 from semisup_core.files.atomic import cannot_write
-from semisup_core.files.columns import text_of_export
-from semisup_core.files.grid import SAMPLE_ROWS
-from semisup_core.files.headings import added_name, is_our_labeled_table, probability_names
-from semisup_core.files.label_shapes import LabelShape, shape_of
-from semisup_core.files.writing import CONFIDENCE_DIGITS, Cell, Format, format_of, write_rows
+from semisup_core.files.columns.choosing import text_of_export
+from semisup_core.files.columns.headings import added_name, is_our_labeled_table, probability_names
+from semisup_core.files.formats.grid import SAMPLE_ROWS
+from semisup_core.files.labels.shapes import LabelShape, shape_of
+from semisup_core.files.writers.formats import (
+    CONFIDENCE_DIGITS,
+    Cell,
+    Format,
+    format_of,
+    write_rows,
+)
 from semisup_core.importing.inputs import project_inputs
 from semisup_core.models.fit import Fit
 from semisup_core.reporting.answer_columns import AnswerColumns, ClassColumns, SetColumns
 from semisup_core.runtime.workspace import Workspace
+from semisup_core.store.derived.notes import notes_by_row
 from semisup_core.store.events import NONE
 from semisup_core.store.imported import Import
-from semisup_core.store.notes import notes_by_row
 from semisup_core.store.state import State
 
 FOLDER = "exports"

@@ -18,10 +18,10 @@ from semisup_core.methods.neighbors import NoisyOr
 from semisup_core.models.fit import Fit
 from semisup_core.models.teaching import teaching_positions
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.space.encoder import Encoder
+from semisup_core.space.encoders.view import Encoder
 from semisup_core.space.neighbours import Neighbours
-from semisup_core.space.numbers import Numbers
-from semisup_core.space.tone import Tone
+from semisup_core.space.tables.numbers import Numbers
+from semisup_core.space.text.tone import Tone
 from semisup_core.store.store import Settings
 from semisup_core.wording import counted
 

@@ -8,10 +8,10 @@ import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from semisup_core.assessment.agreement import Agreement, NoOverlapError, agreement_in
-from semisup_core.assessment.group_shares import group_shares
 from semisup_core.assessment.groups import Groups
-from semisup_core.assessment.scoring import best_estimate
-from semisup_core.assessment.shares import class_shares
+from semisup_core.assessment.shares.by_group import group_shares
+from semisup_core.assessment.shares.overall import class_shares
+from semisup_core.assessment.trials import best_estimate
 from semisup_core.documents import shown
 from semisup_core.files.atomic import replacing
 from semisup_core.map.standalone import map_fragment

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from semisup_core.assessment.group_shares import group_shares
 from semisup_core.assessment.groups import groups_by
-from semisup_core.assessment.shares import class_shares
+from semisup_core.assessment.shares.by_group import group_shares
+from semisup_core.assessment.shares.overall import class_shares
 from semisup_core.errors import SemisupError
 from semisup_core.runtime.workspace import Workspace
 

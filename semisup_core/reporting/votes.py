@@ -5,9 +5,9 @@ from pathlib import Path
 
 from semisup_core.assessment.agreement import counted_votes
 from semisup_core.documents import shown
-from semisup_core.files.headings import VOTES
-from semisup_core.files.label_shapes import LabelShape
-from semisup_core.files.writing import Cell, write_rows
+from semisup_core.files.columns.headings import VOTES
+from semisup_core.files.labels.shapes import LabelShape
+from semisup_core.files.writers.formats import Cell, write_rows
 from semisup_core.store.events import Source
 from semisup_core.store.state import State
 

@@ -14,7 +14,7 @@ from semisup_core.labeling.queue import Mode
 from semisup_core.project.delivery import receipt_for
 from semisup_core.project.desk import desk_reply
 from semisup_core.project.library import Library
-from semisup_core.project.members import NotAllowedError
+from semisup_core.store.members import NotAllowedError
 
 MAX_BYTES = 5 * 2**20
 

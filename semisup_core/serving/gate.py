@@ -6,8 +6,8 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from semisup_core.locations import JOIN_PATH
-from semisup_core.project.members import Member
-from semisup_core.project.team import Team
+from semisup_core.store.members import Member
+from semisup_core.store.team import Team
 
 COOKIE_SECONDS = 400 * 24 * 3600
 OWNERS_ONLY = ("/media", "/_stcore/upload_file", "/_stcore/metrics", "/_stcore/script-health-check")

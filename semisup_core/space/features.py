@@ -9,10 +9,7 @@ from scipy import sparse
 from semisup_core.arrays import Floats, Ints
 from semisup_core.progress import Progress, silent
 from semisup_core.records import record
-from semisup_core.space.column_features import ColumnFeatures, fit_column_features
-from semisup_core.space.columns import Columns
-from semisup_core.space.encoder import Encoder
-from semisup_core.space.log_entropy import Weighted
+from semisup_core.space.encoders.view import Encoder
 from semisup_core.space.neighbours import (
     MAX_ANCHORS,
     Landmarks,
@@ -24,8 +21,11 @@ from semisup_core.space.neighbours import (
     fit_position,
     fit_smoothed,
 )
-from semisup_core.space.patterns import Patterns, fit_patterns
-from semisup_core.space.tone import Tone, fit_tone
+from semisup_core.space.tables.columns import Columns
+from semisup_core.space.tables.features import ColumnFeatures, fit_column_features
+from semisup_core.space.text.log_entropy import Weighted
+from semisup_core.space.text.patterns import Patterns, fit_patterns
+from semisup_core.space.text.tone import Tone, fit_tone
 from semisup_core.space.topics import Meaning, Topics, centred, fit_topics
 from semisup_core.space.views import Texts, View
 

@@ -8,11 +8,11 @@ from scipy.special import xlogy
 from sklearn.cluster import AgglomerativeClustering
 
 from semisup_core.arrays import Floats, Sparse
-from semisup_core.space.languages import stop_words_of
 from semisup_core.space.rows import unit_rows
 from semisup_core.space.svd import truncated_svd
-from semisup_core.space.terms import fit_terms
-from semisup_core.space.words import is_informative
+from semisup_core.space.text.languages import stop_words_of
+from semisup_core.space.text.terms import fit_terms
+from semisup_core.space.text.words import is_informative
 
 MAX_TEXTS = 2_000
 MOST_GROUPS, FEWEST_MEMBERS, WORDS, FACTORS = 6, 4, 4, 30

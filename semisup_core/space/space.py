@@ -9,7 +9,6 @@ from semisup_core.documents import Document, has_cells
 from semisup_core.errors import SemisupError
 from semisup_core.memo import Memo
 from semisup_core.progress import Progress, silent
-from semisup_core.space.columns import Columns, fit_columns
 from semisup_core.space.features import (
     MAX_FITTED,
     ROUGH_FACTORS,
@@ -21,7 +20,6 @@ from semisup_core.space.features import (
     fit_wordless_features,
     take_views,
 )
-from semisup_core.space.log_entropy import Weighted, entropy_weights
 from semisup_core.space.lsi import (
     FACTORS,
     Projection,
@@ -29,8 +27,10 @@ from semisup_core.space.lsi import (
     fit_joint_projection,
     fit_projection,
 )
-from semisup_core.space.terms import Terms, fit_terms
-from semisup_core.space.tfidf import Tfidf, fit_tfidf
+from semisup_core.space.tables.columns import Columns, fit_columns
+from semisup_core.space.text.log_entropy import Weighted, entropy_weights
+from semisup_core.space.text.terms import Terms, fit_terms
+from semisup_core.space.text.tfidf import Tfidf, fit_tfidf
 from semisup_core.space.views import Texts
 
 MAX_LSI_TEXTS = 100_000

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 
 from semisup_core.arrays import Ints
 from semisup_core.documents import Document, FeatureRow, as_row, text_of
-from semisup_core.space.words import Pieces
+from semisup_core.space.text.words import Pieces
 
 M_co = TypeVar("M_co", covariant=True)
 M = TypeVar("M")

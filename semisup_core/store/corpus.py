@@ -15,7 +15,7 @@ from semisup_core.arrays import Bools, Floats, Ints
 from semisup_core.documents import Document, has_cells, searched, text_of
 from semisup_core.errors import SemisupError
 from semisup_core.memo import Memo
-from semisup_core.space.words import fold
+from semisup_core.space.text.words import fold
 from semisup_core.store.encoding import decode, text_key
 from semisup_core.store.passages import split_passages
 

@@ -3,16 +3,16 @@
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from uuid import uuid4
 
 import numpy as np
 
 from semisup_core.arrays import NO, YES, Ints
 from semisup_core.errors import SemisupError
-from semisup_core.files.labels import class_key
+from semisup_core.files.labels.names import class_key
 from semisup_core.limits import MAX_CLASSES
-from semisup_core.store.checks import drawn_with
+from semisup_core.store.answering import Answer, Toggle
+from semisup_core.store.derived.checks import drawn_with
 from semisup_core.store.events import (
     NONE,
     SET,
@@ -28,21 +28,6 @@ from semisup_core.store.events import (
 from semisup_core.store.log import append, step_with
 from semisup_core.store.state import State
 from semisup_core.store.store import Store
-
-Label = str | int
-"""A class, by its id or its name. A new name makes a class."""
-
-
-@dataclass(frozen=True)
-class Toggle:
-    """Whether one class applies, with all else left as it is."""
-
-    label: Label
-    applies: bool
-
-
-Answer = Label | Sequence[Label] | Toggle | None
-"""A document's class, or all or one of its several classes, or None to clear its label."""
 
 
 class Editor:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from semisup_core.arrays import Bools, Ints
-from semisup_core.files.labels import plain_number
-from semisup_core.store.classes import Classes
+from semisup_core.files.labels.names import plain_number
+from semisup_core.store.derived.classes import Classes
 from semisup_core.store.events import NONE
 
 

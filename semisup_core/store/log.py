@@ -13,11 +13,7 @@ from numpy.typing import NDArray
 
 from semisup_core.arrays import Bools, Ints
 from semisup_core.errors import SemisupError
-from semisup_core.store.events import NONE as NONE
-from semisup_core.store.events import OF_THE_CORPUS, Event
-from semisup_core.store.events import SET as SET
-from semisup_core.store.events import Kind as Kind
-from semisup_core.store.events import Source as Source
+from semisup_core.store.events import NONE, OF_THE_CORPUS, Event, Kind, Source
 
 OWNER_NAME = "user"
 """The annotator in the log for whoever works alone, and for a team's first owner."""

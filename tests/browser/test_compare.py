@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from benchmarks.driving import choose
 from semisup_core import Project, load_model
-from semisup_core.project.play import n_simulated
+from semisup_core.project.simulating.play import n_simulated
 from tests.browser.screens import stored_labels, visit
 
 

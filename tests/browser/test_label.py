@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from semisup_core.inputs import table_of
 from semisup_core.project.commands import Commands
-from semisup_core.store.log import Kind, Source
+from semisup_core.store.events import Kind, Source
 from tests.browser.screens import wait_until_saved
 
 CLASSES = ["billing", "delivery", "login"]

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from benchmarks.driving import choose, pick_class
 from benchmarks.map_driving import drawn, lasso, on_screen, ranges
 from semisup_core.methods.sulu import synthetic_examples
-from semisup_core.store.log import Source
+from semisup_core.store.events import Source
 from tests.browser.screens import CENTRES, legend
 
 AROUND_BILLING = np.array([(-1.27, -0.27), (-0.6, -0.27), (-0.6, 0.35), (-1.27, 0.35)])

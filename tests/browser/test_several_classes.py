@@ -11,7 +11,7 @@ from benchmarks.map_driving import lasso
 from semisup_core import Project
 from semisup_core.inputs import table_of
 from semisup_core.project.commands import Commands
-from semisup_core.store.log import Kind, Source
+from semisup_core.store.events import Kind, Source
 from tests.browser.screens import (
     CENTRES,
     SQUARE,

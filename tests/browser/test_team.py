@@ -9,9 +9,9 @@ from benchmarks.driving import TeamServer, pick_class
 from semisup_core import Project
 from semisup_core.inputs import table_of
 from semisup_core.project.commands import Commands
-from semisup_core.project.members import OWNER
-from semisup_core.project.team import Team
-from semisup_core.store.log import Kind, Source
+from semisup_core.store.events import Kind, Source
+from semisup_core.store.members import OWNER
+from semisup_core.store.team import Team
 from tests.browser.conftest import PATIENCE_MS
 from tests.browser.screens import on_card, view, visit, wait_until_saved
 

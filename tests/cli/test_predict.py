@@ -84,7 +84,7 @@ def test_the_limits_of_a_project_do_not_apply(folder, monkeypatch):
 def test_memory_does_not_grow_with_the_rows(folder, monkeypatch):
     monkeypatch.setattr(predicting, "BATCH_ROWS", 1000)
     monkeypatch.setattr("semisup_core.files.sources.ENCODING_SAMPLE", 1000)
-    monkeypatch.setattr("semisup_core.files.formats.SAMPLE_CHARACTERS", 1000)
+    monkeypatch.setattr("semisup_core.files.formats.choosing.SAMPLE_CHARACTERS", 1000)
 
     def peak(n_rows):
         (folder / "long.csv").write_text("text,id\n" + "invoice refund,1\n" * n_rows)

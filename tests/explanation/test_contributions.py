@@ -3,8 +3,8 @@ import pytest
 
 from semisup_core.explanation.contributions import MOST_TRIALS, word_contributions
 from semisup_core.methods.table import METHODS
-from semisup_core.space.encoder import Encoder
-from semisup_core.space.terms import fit_terms
+from semisup_core.space.encoders.view import Encoder
+from semisup_core.space.text.terms import fit_terms
 from semisup_core.space.views import Texts
 
 

@@ -13,10 +13,10 @@ import pytest
 from semisup_core import limits
 from semisup_core.documents import as_row
 from semisup_core.errors import SemisupError
-from semisup_core.files.dates import read_dates
+from semisup_core.files.columns.dates import read_dates
 from semisup_core.files.reading import read_table
-from semisup_core.files.ris_writing import SCREENERS_NOTE, write_ris
 from semisup_core.files.table import ReadOptions
+from semisup_core.files.writers.ris import SCREENERS_NOTE, write_ris
 
 EXPORTS = Path(__file__).parent / "exports"
 EXPECTED = json.loads((EXPORTS / "expected.json").read_text())

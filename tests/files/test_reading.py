@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from semisup_core.errors import SemisupError
-from semisup_core.files.labels import class_key
+from semisup_core.files.labels.names import class_key
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import ReadOptions
 

@@ -15,8 +15,9 @@ from semisup_core.errors import TooFewLabelsError
 from semisup_core.explanation.contributions import word_contributions
 from semisup_core.explanation.examples import influential_examples
 from semisup_core.labeling.suggest import suggest_multi
-from semisup_core.methods.auto import cuts, multi_fit, ridge
-from semisup_core.methods.auto.multi_training_set import Cells
+from semisup_core.methods.auto import ridge
+from semisup_core.methods.auto.multi import fit as multi_fit
+from semisup_core.methods.auto.multi.training_set import Cells
 from semisup_core.methods.auto.parameters import DEFAULTS, Parameters
 from semisup_core.methods.table import METHODS
 from semisup_core.methods.training import Training, thresholds_of
@@ -127,7 +128,7 @@ def test_each_class_gets_the_ridge_of_its_known_cells(exact_up_to, error):
 
 def test_a_cut_has_the_best_expected_f1_of_any():
     scores = np.random.default_rng(0).normal([0.4, 0.15, -0.2], [0.3, 0.15, 0.05], (200, 3))
-    chosen = cuts.choose_cuts(scores, DEFAULTS)
+    chosen = multi_fit.choose_cuts(scores, DEFAULTS)
     for column, cut in zip(scores.T[:2], chosen, strict=False):
         chances = expit(DEFAULTS.multi_sharpness * (column - DEFAULTS.even_odds))
         f1 = [chances[column >= at].sum() / (np.sum(column >= at) + chances.sum()) for at in column]

@@ -8,9 +8,9 @@ from pages.map.focus import FOCUS
 from semisup_core import Project
 from semisup_core.locations import APP_FOLDER, PROJECTS_VARIABLE
 from semisup_core.map import layouts
+from semisup_core.map.umap_layout import quick_places
 from semisup_core.project.commands import Commands
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.space.layout import quick_places
 
 
 @pytest.fixture

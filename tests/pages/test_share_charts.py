@@ -8,8 +8,8 @@ import pytest
 
 from pages.compare.figures import groups_figure, periods_figure
 from semisup_core import Project
-from semisup_core.assessment.group_shares import group_shares
 from semisup_core.assessment.groups import groups_by
+from semisup_core.assessment.shares.by_group import group_shares
 
 
 @pytest.fixture

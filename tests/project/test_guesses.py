@@ -10,11 +10,11 @@ from click.testing import CliRunner
 from sklearn.metrics import cohen_kappa_score, f1_score
 
 from semisup_core import Project, SemisupError
-from semisup_core.assessment.comparison import Comparison
+from semisup_core.assessment.comparing.comparison import Comparison
 from semisup_core.assessment.holdout import holdout_on
 from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.cli import semisup
-from semisup_core.labeling.replies import class_in
+from semisup_core.labeling.guessing.replies import class_in
 from semisup_core.labeling.suggest import suggest
 from semisup_core.methods.auto import fit_auto, fit_auto_with_guesses
 from semisup_core.methods.auto.guesses import agreement_beyond_chance, confusion

@@ -11,18 +11,18 @@ from sklearn.metrics import f1_score
 from sklearn.preprocessing import MultiLabelBinarizer
 
 from semisup_core import Project, load_model
-from semisup_core.assessment.shares import class_shares
+from semisup_core.assessment.shares.overall import class_shares
 from semisup_core.cli import semisup
-from semisup_core.files.label_shapes import LabelShape
+from semisup_core.files.labels.shapes import LabelShape
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import ReadOptions, Upload
 from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.labeling.candidates import second_looks
 from semisup_core.locations import APP_FOLDER
 from semisup_core.methods.table import METHODS
-from semisup_core.project import play
 from semisup_core.project.commands import Commands
 from semisup_core.project.samples import fill_with_sample
+from semisup_core.project.simulating import play
 from semisup_core.reporting.exports import write_labeled_table
 from semisup_core.reporting.report import write_report
 from semisup_core.runtime.workspace import Workspace
@@ -71,7 +71,7 @@ def test_the_estimate_is_scikit_learns_micro_f1_of_the_saved_model(workspace, tm
 
 def test_compare_and_explain_run_on_the_command_line(workspace, monkeypatch):
     quick = {name: METHODS[name] for name in ("auto", "baseline", "em")}
-    monkeypatch.setattr("semisup_core.assessment.standings.METHODS", quick)
+    monkeypatch.setattr("semisup_core.assessment.comparing.standings.METHODS", quick)
     printed = json.loads(run("compare", f"--project={workspace.folder}", "--json").stdout)
     auto = printed["methods"][0]
     assert auto["micro_f1"]["value"] == Project(workspace).estimate().accuracy

@@ -18,8 +18,8 @@ from semisup_core.project.commands import Commands
 from semisup_core.project.delivery import deliver_to_projects
 from semisup_core.project.desk import desk_reply
 from semisup_core.project.library import Library
-from semisup_core.project.members import OWNER, Member, NotAllowedError
-from semisup_core.project.team import Team
+from semisup_core.store.members import OWNER, Member, NotAllowedError
+from semisup_core.store.team import Team
 
 ASKING = {"tab": "tab", "holding": [], "has_text": []}
 

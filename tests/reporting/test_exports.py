@@ -8,7 +8,7 @@ import pytest
 from semisup_core import load_model
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import ReadOptions, Upload
-from semisup_core.files.writing import FORMATS
+from semisup_core.files.writers.formats import FORMATS
 from semisup_core.inputs import table_of
 from semisup_core.methods.table import METHODS
 from semisup_core.project.commands import Commands

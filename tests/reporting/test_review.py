@@ -2,7 +2,7 @@ import pytest
 import rispy
 
 from semisup_core import Project, SemisupError
-from semisup_core.files.citation import Citation
+from semisup_core.files.columns.citation import Citation
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import Upload
 from semisup_core.labeling.finding.duplicates import originals_of

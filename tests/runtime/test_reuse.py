@@ -7,7 +7,7 @@ import weakref
 import numpy as np
 import pytest
 
-from semisup_core.assessment.scoring import best_estimate
+from semisup_core.assessment.trials import best_estimate
 from semisup_core.inputs import table_of
 from semisup_core.methods.auto import fit_auto
 from semisup_core.runtime import background, live, space_job

@@ -13,8 +13,8 @@ from websockets.sync.client import connect
 from benchmarks.driving import LOOPBACK, TeamServer
 from semisup_core.cli import semisup
 from semisup_core.project.library import Library
-from semisup_core.project.members import OWNER
-from semisup_core.project.team import Team
+from semisup_core.store.members import OWNER
+from semisup_core.store.team import Team
 
 FOR_OWNERS = ["/media/x.csv", "//media/x.csv", "/_stcore/upload_file/x/x", "/_stcore/metrics"]
 

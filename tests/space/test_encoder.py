@@ -9,10 +9,10 @@ import pytest
 
 from semisup_core import Project, SemisupError, load_model
 from semisup_core.importing.language import language_advice
-from semisup_core.space import encoder as module
-from semisup_core.space.encoder import Encoder
 from semisup_core.space.encoders import catalogue
+from semisup_core.space.encoders import view as module
 from semisup_core.space.encoders.runners import MAX_TOKENS
+from semisup_core.space.encoders.view import Encoder
 
 
 def animals(path, encoder):

@@ -5,9 +5,9 @@ import pytest
 from sklearn.manifold import trustworthiness
 from sklearn.neighbors import KNeighborsClassifier
 
+from semisup_core.map import umap_layout as layout
+from semisup_core.map.umap_layout import quick_places, umap_places
 from semisup_core.runtime.worker import NUMBA_CACHE
-from semisup_core.space import layout
-from semisup_core.space.layout import quick_places, umap_places
 
 
 def clusters(n, n_clusters=6, seed=0):

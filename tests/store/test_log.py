@@ -8,8 +8,8 @@ from semisup_core.inputs import table_of
 from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.limits import MAX_CLASSES
 from semisup_core.project.commands import Commands
-from semisup_core.project.members import Member
 from semisup_core.runtime.workspace import Workspace
+from semisup_core.store.members import Member
 
 
 def add(commands, texts, labels=None, role=None):

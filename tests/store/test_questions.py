@@ -9,8 +9,8 @@ from semisup_core import Project
 from semisup_core.errors import SemisupError
 from semisup_core.inputs import table_of
 from semisup_core.project.commands import Commands
-from semisup_core.project.members import Member
 from semisup_core.runtime.workspace import Workspace
+from semisup_core.store.members import Member
 
 FORMAT_2 = Path(__file__).parents[1] / "fixtures" / "format-2" / "projects"
 

@@ -12,14 +12,14 @@ FLATTERY = (
 )
 
 
-class Question(StrEnum):
+class ComparisonQuestion(StrEnum):
     UNLABELED = "Did my unlabeled text help?"
     BACKGROUND = "Did my background help?"
     NOISE = "Is the difference just noise?"
     PAYING = "Is more labeling still paying?"
 
 
-class Answer(StrEnum):
+class Conclusion(StrEnum):
     YES = "Yes"
     A_LITTLE = "A little"
     NO = "No"
@@ -29,24 +29,24 @@ class Answer(StrEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    question: Question
-    answer: Answer
+    question: ComparisonQuestion
+    answer: Conclusion
     reason: str
     difference: Difference | None = None
 
 
-def whether_it_helped(question: Question, cause: str, difference: Difference) -> Finding:
+def whether_it_helped(question: ComparisonQuestion, cause: str, difference: Difference) -> Finding:
     """`cause` is the subject of a sentence, such as "Your background"."""
     if difference.verdict == Verdict.BETTER:
-        answer = Answer.A_LITTLE if difference.high < NEGLIGIBLE else Answer.YES
+        answer = Conclusion.A_LITTLE if difference.high < NEGLIGIBLE else Conclusion.YES
         reason = f"{cause} added {_size(difference)}."
     elif difference.verdict == Verdict.WORSE:
-        answer, reason = Answer.NO, f"{cause} cost {_size(difference)}."
+        answer, reason = Conclusion.NO, f"{cause} cost {_size(difference)}."
     elif difference.high < NEGLIGIBLE:
-        answer = Answer.NO
+        answer = Conclusion.NO
         reason = f"{cause} added {100 * difference.high:.1f} points at most, and perhaps nothing."
     else:
-        answer = Answer.UNCLEAR
+        answer = Conclusion.UNCLEAR
         reason = f"{cause} changed the score by {_range(difference)}."
     return Finding(question, answer, reason, difference)
 
@@ -63,8 +63,8 @@ def whether_it_is_noise(title: str, against: dict[str, Difference]) -> Finding:
         }[difference.verdict]
         sentences.append(f"{'It' if sentences else title} {sentence}.")
     first = next(iter(against.values()))
-    answer = {Verdict.SAME: Answer.YES, Verdict.UNCLEAR: Answer.UNCLEAR}.get(first.verdict)
-    return Finding(Question.NOISE, answer or Answer.NO, " ".join(sentences), first)
+    answer = {Verdict.SAME: Conclusion.YES, Verdict.UNCLEAR: Conclusion.UNCLEAR}.get(first.verdict)
+    return Finding(ComparisonQuestion.NOISE, answer or Conclusion.NO, " ".join(sentences), first)
 
 
 def _size(difference: Difference) -> str:

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from semisup_core.errors import SemisupError
-from semisup_core.files import headings
 from semisup_core.files.cells import as_typed
-from semisup_core.files.columns import find_column, guess_text
+from semisup_core.files.columns import headings
+from semisup_core.files.columns.choosing import find_column, guess_text
+from semisup_core.files.labels.votes import SHORTEST_TELLING, answered_apart
 from semisup_core.files.table import Entry, Findings, ReadOptions, Records
 from semisup_core.files.tools import argilla, doccano, label_studio, prodigy, rayyan
-from semisup_core.files.votes import SHORTEST_TELLING, answered_apart
 
 
 def with_tool_answers(

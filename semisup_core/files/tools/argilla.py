@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from semisup_core.files.cells import as_typed
-from semisup_core.files.headings import added_name
-from semisup_core.files.label_cells import choices_in
+from semisup_core.files.columns.headings import added_name
+from semisup_core.files.labels.cells import choices_in
+from semisup_core.files.labels.votes import Answer, Answers
 from semisup_core.files.table import Entry, Records, objects_in
-from semisup_core.files.votes import Answer, Answers
 
 _RESPONSES = re.compile(r"(.+)\.responses|responses\.([^.]+)")
 _OWN = re.compile(

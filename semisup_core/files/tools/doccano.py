@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import PurePosixPath
 
 from semisup_core.files.cells import as_typed
-from semisup_core.files.headings import added_name
+from semisup_core.files.columns.headings import added_name
+from semisup_core.files.labels.votes import Answer, Answers
 from semisup_core.files.table import Entry, Findings, Records, objects_in
-from semisup_core.files.votes import Answer, Answers
 
 
 def read(

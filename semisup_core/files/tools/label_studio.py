@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from semisup_core.files import headings
 from semisup_core.files.cells import as_serial, as_typed
-from semisup_core.files.label_cells import choices_in
-from semisup_core.files.labels import class_key, plain_number
+from semisup_core.files.columns import headings
+from semisup_core.files.labels.cells import choices_in
+from semisup_core.files.labels.names import class_key, plain_number
+from semisup_core.files.labels.votes import SEMISUP, Answer, Answers
 from semisup_core.files.table import Entry, Records, objects_in
-from semisup_core.files.votes import SEMISUP, Answer, Answers
 
 _BOOKKEEPING = ("annotation_id", "annotator", "created_at", "updated_at", "lead_time", "agreement")
 _TEMPLATE_QUESTIONS = {"label", "sentiment", "choice", "taxonomy"}

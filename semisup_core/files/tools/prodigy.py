@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from semisup_core.files.cells import as_typed
-from semisup_core.files.headings import added_name
-from semisup_core.files.label_cells import choices_in
+from semisup_core.files.columns.headings import added_name
+from semisup_core.files.labels.cells import choices_in
+from semisup_core.files.labels.votes import Answer, Answers
 from semisup_core.files.table import Entry, Records
-from semisup_core.files.votes import Answer, Answers
 
 _OWN = {"answer", "accept", "options", "label", "config", "spans", "tokens", "flagged"}
 

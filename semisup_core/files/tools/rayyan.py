@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from semisup_core.files.cells import as_typed
-from semisup_core.files.headings import added_name
+from semisup_core.files.columns.headings import added_name
+from semisup_core.files.labels.votes import Answer, Answers
 from semisup_core.files.table import Entry, Records
-from semisup_core.files.votes import Answer, Answers
 
 _INCLUSION = re.compile(r"RAYYAN-INCLUSION:\s*\{?([^}|]*)")
 _DECISION = re.compile(r'"([^"]+)"\s*(?:=>|:)\s*"(\w+)"')

@@ -13,8 +13,8 @@ from functools import cached_property
 from html import unescape
 from itertools import pairwise
 
-from semisup_core.files.citation import Citation
-from semisup_core.space.words import words_of
+from semisup_core.files.columns.citation import Citation
+from semisup_core.space.text.words import words_of
 
 SHORTEST_TITLE = 20
 """Letters. Many papers are called "Editorial" or "Wilson's disease"."""

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from semisup_core.labeling.finding.screening import TARGET
-from semisup_core.space.languages import stop_words_of
-from semisup_core.space.words import is_informative, words_of
+from semisup_core.space.text.languages import stop_words_of
+from semisup_core.space.text.words import is_informative, words_of
 from semisup_core.store.events import NONE, Kind
 from semisup_core.store.state import State
 

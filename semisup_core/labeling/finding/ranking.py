@@ -14,11 +14,11 @@ from scipy.sparse.linalg import LinearOperator, cg
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from semisup_core.arrays import Bools, Floats, Ints, Matrix, Sparse
-from semisup_core.space.languages import stems_of
 from semisup_core.space.priors import PRIORS, prior_weights
 from semisup_core.space.space import Space
+from semisup_core.space.text.languages import stems_of
+from semisup_core.space.text.words import tally, words_of
 from semisup_core.space.views import Texts
-from semisup_core.space.words import tally, words_of
 
 LONG_PARTS = {"words": 1.0, "phrases": 1.5, "pairs": 3.0, "topics": 0.0, "meaning": 0.15}
 """Each view's part in the likeness of two texts. Topics and meaning blur what a review's rules

@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from semisup_core.arrays import Ints
-from semisup_core.files.citation import Citation, citation_of, holds_references
+from semisup_core.files.columns.citation import Citation, citation_of, holds_references
 from semisup_core.labeling.finding.duplicates import originals_of
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Corpus

@@ -14,9 +14,9 @@ from semisup_core.labeling.finding.ranking import relevance
 from semisup_core.labeling.finding.references import references_of
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
+from semisup_core.store.derived.votes import largest_in_slot, pick
 from semisup_core.store.events import NONE, Kind, Source
 from semisup_core.store.state import State
-from semisup_core.store.votes import largest_in_slot, pick
 
 TARGET = 0.95
 MAYBE = re.compile(

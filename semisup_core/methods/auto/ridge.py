@@ -14,7 +14,7 @@ from scipy import linalg, sparse
 from scipy.sparse.linalg import LinearOperator, cg
 
 from semisup_core.arrays import Bools, Floats, Ints, Matrix
-from semisup_core.methods.auto.multi_training_set import Cells
+from semisup_core.methods.auto.multi.training_set import Cells
 from semisup_core.methods.auto.parameters import DEFAULTS, Parameters
 from semisup_core.methods.auto.scorer import Scorer, Views, rows_of
 from semisup_core.methods.auto.training_set import TrainingSet

@@ -10,7 +10,7 @@ from semisup_core.arrays import Floats, Ints
 from semisup_core.methods.auto.parameters import DEFAULTS, Parameters
 from semisup_core.methods.auto.scorer import Views, rows_of, stacked
 from semisup_core.methods.training import Training
-from semisup_core.space.hints import informative_hints
+from semisup_core.space.text.hints import informative_hints
 from semisup_core.space.views import Texts, View
 
 

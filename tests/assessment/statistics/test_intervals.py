@@ -5,7 +5,7 @@ from scipy.stats import binom, binomtest
 from semisup_core.assessment.statistics.differences import Difference, paired_difference
 from semisup_core.assessment.statistics.estimate import checks_needed, estimate_of
 from semisup_core.assessment.statistics.findings import (
-    Question,
+    ComparisonQuestion,
     whether_it_helped,
     whether_it_is_noise,
 )
@@ -70,7 +70,7 @@ def test_equal_methods_are_seldom_told_apart():
 )
 def test_plain_words(low, high, helped, noise, words):
     difference = Difference((low + high) / 2, low, high)
-    finding = whether_it_helped(Question.BACKGROUND, "It", difference)
+    finding = whether_it_helped(ComparisonQuestion.BACKGROUND, "It", difference)
     assert finding.answer == helped
     assert words in finding.reason
     assert whether_it_is_noise("Auto", {"EM": difference}).answer == noise

@@ -1,0 +1,130 @@
+"""The four questions. Each is answered by a paired difference on the same documents."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from semisup_core.arrays import Floats, Ints
+from semisup_core.assessment.comparing.comparison import Comparison
+from semisup_core.assessment.folds import folds_of
+from semisup_core.assessment.holdout import Holdout, Predicted
+from semisup_core.assessment.statistics.curves import FIRST_COUNT, doubling_counts
+from semisup_core.assessment.statistics.estimate import Basis
+from semisup_core.assessment.statistics.findings import (
+    ComparisonQuestion,
+    Conclusion,
+    Finding,
+    whether_it_helped,
+    whether_it_is_noise,
+)
+from semisup_core.errors import TooFewLabelsError
+from semisup_core.methods.table import METHODS
+from semisup_core.models.fit import fit_training
+from semisup_core.models.teaching import teaching_positions, training_for
+from semisup_core.space.space import NoWordsError, Space, build_space
+from semisup_core.space.views import Texts, View
+
+
+def answer(
+    question: ComparisonQuestion, comparison: Comparison, method: str, bare: Space
+) -> Finding:
+    """`bare` is the space without the background: the same one, if the project has none."""
+    try:
+        if question == ComparisonQuestion.UNLABELED:
+            return _unlabeled(comparison.within(bare), method)
+        if question == ComparisonQuestion.BACKGROUND:
+            return _background(comparison, method, bare)
+        if question == ComparisonQuestion.NOISE:
+            return _noise(comparison, method)
+        return _paying(comparison, method)
+    except TooFewLabelsError:
+        return Finding(question, Conclusion.UNCLEAR, "It takes labels of two classes or more.")
+    except NoWordsError:
+        return Finding(question, Conclusion.UNCLEAR, "It takes labeled texts that have some words.")
+
+
+def _unlabeled(bare: Comparison, method: str) -> Finding:
+    state, holdout = bare.state, bare.holdout
+    taught = teaching_positions(state)
+    if len(np.unique(state.corpus.rows[taught])) == bare.space.n_examples:
+        reason = "Every text has a label. Unlabeled texts of the same kind often help."
+        return Finding(ComparisonQuestion.UNLABELED, Conclusion.NONE, reason)
+    if holdout.basis == Basis.CROSS_VALIDATION:
+        trials = [
+            (rest, Holdout.at(held, holdout.basis, state))
+            for rest, held in folds_of(state).splits()
+        ]
+    else:
+        trials = [(taught, holdout)]
+    alone = np.concatenate([_from_labeled_alone(bare, method, *trial) for trial in trials])
+    difference = bare.outcome(method).lead_over(holdout.judge(alone))
+    return whether_it_helped(ComparisonQuestion.UNLABELED, "Learning from it", difference)
+
+
+def _from_labeled_alone(
+    comparison: Comparison, method: str, positions: Ints, holdout: Holdout
+) -> Predicted:
+    """Predictions from a space that has seen no other text than the labeled ones."""
+    state, whole = comparison.state, comparison.space
+    training, classes = training_for(METHODS[method], state, whole, positions)
+    if sum(map(bool, state.class_sizes(positions).values())) < 2:
+        raise TooFewLabelsError
+    rows, labeled = np.unique(training.labeled, return_inverse=True)
+    meaning = whole.features.meaning
+    vectors: dict[str, Floats] = state.corpus.memo.get(("vectors", whole), dict)
+    space = build_space(
+        whole.texts.take(rows).documents,
+        [],
+        language=whole.terms.language,
+        encoder=meaning.encoder.name if meaning else None,
+        vectors=vectors,
+    )
+    training = replace(
+        training, space=space, labeled=labeled, unlabeled=rows[:0], background=rows[:0]
+    )
+    known: dict[View[Any], Any] = {}
+    if meaning := space.features.meaning:
+        known[meaning.encoder] = meaning.encoder.encode(holdout.documents, vectors)
+    fit = fit_training(METHODS[method], state, training, classes)
+    return replace(holdout, source=Texts(holdout.documents, known)).predicted_by(fit)
+
+
+def _background(comparison: Comparison, method: str, bare: Space) -> Finding:
+    if not comparison.state.corpus.passages:
+        reason = (
+            "Related text of any form, such as manuals or articles, can be added as background."
+        )
+        return Finding(ComparisonQuestion.BACKGROUND, Conclusion.NONE, reason)
+    difference = comparison.outcome(method).lead_over(comparison.within(bare).outcome(method))
+    return whether_it_helped(ComparisonQuestion.BACKGROUND, "Learning from it", difference)
+
+
+def _noise(comparison: Comparison, method: str) -> Finding:
+    against = {
+        METHODS[rival].title: comparison.outcome(method).lead_over(comparison.outcome(rival))
+        for rival in ("baseline", "em")
+        if rival != method
+    }
+    return whether_it_is_noise(METHODS[method].title, against)
+
+
+def _paying(comparison: Comparison, method: str) -> Finding:
+    if comparison.holdout.basis == Basis.CROSS_VALIDATION:
+        return Finding(
+            ComparisonQuestion.PAYING, Conclusion.UNCLEAR, "It takes random checks or a test file."
+        )
+    now = len(comparison.spent)
+    earlier = [count for count in doubling_counts(now) if 0 < 2 * count <= now]
+    if not earlier:
+        return Finding(
+            ComparisonQuestion.PAYING, Conclusion.UNCLEAR, f"It takes {2 * FIRST_COUNT} labels."
+        )
+    try:
+        before = comparison.outcome(method, earlier[-1])
+    except TooFewLabelsError:
+        reason = f"Your first {earlier[-1]:,} labels were of one class, so made no model to beat."
+        return Finding(ComparisonQuestion.PAYING, Conclusion.UNCLEAR, reason)
+    difference = comparison.outcome(method).lead_over(before)
+    cause = f"Going from {earlier[-1]:,} labels to {now:,}"
+    return whether_it_helped(ComparisonQuestion.PAYING, cause, difference)

@@ -1,0 +1,1 @@
+"""How much of the corpus each class makes up."""

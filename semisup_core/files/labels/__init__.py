@@ -1,0 +1,1 @@
+"""Reading labels, and gathering several answers about one document."""

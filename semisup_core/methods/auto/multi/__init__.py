@@ -1,0 +1,1 @@
+"""`auto` where a document can have several classes."""

@@ -1,0 +1,1 @@
+"""An answer key that labels in place of a person."""

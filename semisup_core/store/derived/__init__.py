@@ -1,0 +1,1 @@
+"""What the log comes to: the classes, the votes and the labels."""

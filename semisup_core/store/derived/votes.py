@@ -1,0 +1,132 @@
+"""The annotators' votes, and the one label that they give each document."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from semisup_core.arrays import Bools, Ints
+from semisup_core.store.corpus import Corpus
+from semisup_core.store.derived.classes import Classes
+from semisup_core.store.events import NONE, Kind, Source
+from semisup_core.store.log import Log
+
+
+@dataclass(frozen=True, eq=False)
+class Votes:
+    """Each annotator's newest vote on each document, and their newest ruling, oldest first."""
+
+    n_documents: int
+    positions: Ints
+    annotators: Ints
+    events: Ints
+    since: Ints
+    """The log index of the event that first gave it, where files have repeated it."""
+    classes: Ints
+    """The class as it is now, `SET` for a set of classes, or `NONE` for a vote withdrawn."""
+    sources: Ints
+
+    @cached_property
+    def counted(self) -> Ints:
+        """The votes that decide: a document's last ruling, else those read, else bulk labels."""
+        cast = np.flatnonzero(self.classes != NONE)
+        sources, positions = self.sources[cast], self.positions[cast]
+        ranks = np.where(sources == Source.RULING, 2 + cast, sources != Source.BULK)
+        return np.extract(
+            ranks == largest_in_slot(positions, ranks, self.n_documents)[positions], cast
+        )
+
+    def on(self, position: int) -> Ints:
+        """Return the indexes of one document's votes."""
+        order, positions = self._by_position
+        return order[slice(*np.searchsorted(positions, [position, position + 1]))]
+
+    @cached_property
+    def _by_position(self) -> tuple[Ints, Ints]:
+        order = np.argsort(self.positions, kind="stable")
+        return order, self.positions[order]
+
+    def on_documents(self, chosen: Bools) -> Bools:
+        """Return whether each document has one of the chosen votes."""
+        return (
+            np.bincount(self.positions[chosen & (self.classes != NONE)], minlength=self.n_documents)
+            > 0
+        )
+
+
+def standing_votes(corpus: Corpus, log: Log, classes: Classes) -> Votes:
+    """Return the votes. One given here covers its text's copies, and a file's only its own row."""
+    labeling = log.where(Kind.LABEL, Kind.REPEAT_LABEL)
+    is_imported = log["source"][labeling] == Source.IMPORTED
+    by_text, typed = documents_of_events(corpus, log, labeling[~is_imported])
+    imported = labeling[is_imported]
+    own = corpus.positions_of(log["document"][imported])
+    positions = np.concatenate([by_text, own[own != NONE]])
+    events = np.concatenate([typed, imported[own != NONE]])
+
+    annotators, sources = log["annotator"][events], log["source"][events]
+    keys = (positions * len(log.annotators) + annotators) * 2 + (sources == Source.RULING)
+    slots, voters = np.unique(keys, return_inverse=True)
+    news = largest_in_slot(
+        voters, np.where(log["kind"][events] == Kind.LABEL, events, NONE), len(slots)
+    )
+    from_file = largest_in_slot(
+        voters, np.where(sources == Source.IMPORTED, events, NONE), len(slots)
+    )
+    # A file that only repeats a label overrules no vote, but stands in for the file before it.
+    is_typed = (news != NONE) & (log["source"][news] != Source.IMPORTED)
+    events = np.where(is_typed, news, from_file)
+    since = np.where(news == NONE, events, news)
+    order = np.argsort(since, kind="stable")
+    events = events[order]
+    return Votes(
+        n_documents=len(corpus),
+        positions=slots[order] // max(2 * len(log.annotators), 1),
+        annotators=log["annotator"][events],
+        events=events,
+        since=since[order],
+        classes=classes.current[log["class_id"][events]],
+        sources=log["source"][events],
+    )
+
+
+def resolve(votes: Votes) -> tuple[Ints, Bools]:
+    """Return the vote that decides each document, or `NONE`, and whether the document is disputed.
+
+    Of the votes that count, the class with the most wins. A tie is a dispute, and gives no class.
+    """
+    counted, n = votes.counted[::-1], votes.n_documents
+    positions, classes = votes.positions[counted], votes.classes[counted]
+    choices = positions * (np.ptp(np.append(classes, 0)) + 1) + classes
+    _, newest, counts = np.unique(choices, return_index=True, return_counts=True)
+    leaders = counted[
+        newest[counts == largest_in_slot(positions[newest], counts, n)[positions[newest]]]
+    ]
+    disputed = np.bincount(votes.positions[leaders], minlength=n) > 1
+    return largest_in_slot(votes.positions[leaders], leaders, n), disputed
+
+
+def documents_of_events(corpus: Corpus, log: Log, events: Ints) -> tuple[Ints, Ints]:
+    """Return the positions that events bear on, and the event for each, oldest first.
+
+    An event bears on every copy of its text and, where a later file has reworded its document, on
+    those of the new text too.
+    """
+    by_text = corpus.rows_of_keys(log["text_key"][events])
+    by_document = pick(corpus.rows, corpus.positions_of(log["document"][events]))
+    rows = np.column_stack([by_text, np.where(by_document == by_text, NONE, by_document)]).ravel()
+    positions, n_copies = corpus.copies_of_rows(rows[rows != NONE])
+    return positions, np.repeat(np.repeat(events, 2)[rows != NONE], n_copies)
+
+
+def largest_in_slot(slots: Ints, values: Ints, n_slots: int) -> Ints:
+    """Return the largest value of each slot, or `NONE`. Those of the slot `NONE` are dropped."""
+    largest = np.full(n_slots + 1, NONE)
+    np.maximum.at(largest, slots, values)
+    return largest[:-1]
+
+
+def pick(values: Ints, indexes: Ints) -> Ints:
+    """Return `values[indexes]`, with `NONE` for the index `NONE`."""
+    picked: Ints = np.append(values, NONE)[indexes]
+    return picked
