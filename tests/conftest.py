@@ -1,4 +1,5 @@
 import json
+import shutil
 from itertools import count
 from random import Random
 from uuid import uuid4
@@ -32,10 +33,14 @@ settings.register_profile("repeatable", derandomize=True, deadline=None, databas
 settings.load_profile("repeatable")
 
 
-@pytest.fixture(autouse=True)
-def seeded_check_keys(monkeypatch):
+def seed_check_keys(monkeypatch):
     seeds = count()
     monkeypatch.setattr("semisup_core.importing.storing.Random", lambda: Random(next(seeds)))
+
+
+@pytest.fixture(autouse=True)
+def seeded_check_keys(monkeypatch):
+    seed_check_keys(monkeypatch)
 
 
 @pytest.fixture
@@ -106,12 +111,21 @@ def press(commands):
     return press
 
 
+@pytest.fixture(scope="session")
+def built_veterinary(tmp_path_factory):
+    """The folder of the veterinary sample, with its space in the cache. Tests work on copies."""
+    folder = tmp_path_factory.mktemp("built") / "veterinary"
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        seed_check_keys(monkeypatch)
+        fill_with_sample(workspace := Workspace.create(folder, sample="veterinary"), "veterinary")
+    workspace.space(workspace.state().corpus)
+    return folder
+
+
 @pytest.fixture
-def veterinary(tmp_path):
+def veterinary(built_veterinary, tmp_path):
     """A workspace that holds the veterinary sample."""
-    workspace = Workspace.create(tmp_path / "veterinary", sample="veterinary")
-    fill_with_sample(workspace, "veterinary")
-    return workspace
+    return Workspace(shutil.copytree(built_veterinary, tmp_path / "veterinary"))
 
 
 @pytest.fixture

@@ -82,14 +82,6 @@ def sample(library, built_veterinary):
     return "veterinary"
 
 
-@pytest.fixture(scope="session")
-def built_veterinary(tmp_path_factory):
-    library = Library(tmp_path_factory.mktemp("built"))
-    workspace = library.open(library.create_sample("veterinary")).workspace
-    workspace.space(workspace.state().corpus)
-    return workspace.folder
-
-
 @pytest.fixture
 def project(library, tickets, monkeypatch):
     """90 texts in three known places on the map, of which the first 6 are labeled."""
