@@ -134,6 +134,22 @@ def answered_checks(state: State) -> Ints:
     return np.extract(ticks[:, 0] != UNKNOWN, answered)
 
 
+def passed_over(holdout: Holdout, state: State) -> Ints:
+    """Return the rows of the checks without an answer that lie among a holdout's checks.
+
+    They may be the hard ones, so a guarantee takes them for mistakes.
+    """
+    if holdout.basis != Basis.CHECKS or isinstance(holdout.source, Texts):
+        return np.arange(0)
+    drawn = state.checks.drawn
+    rows = state.corpus.rows[drawn]
+    # By its first copy alone, since a text's later copies may be drawn far beyond the others.
+    places = np.flatnonzero(np.isin(rows, holdout.source) & state.labels.independent[drawn])
+    firsts = places[np.unique(rows[places], return_index=True)[1]]
+    among = slice(firsts.min() if holdout.n_incomplete else 0, firsts.max())
+    return np.extract(~state.labels.independent[drawn[among]], rows[among])
+
+
 def holdouts(state: State, *, rough: bool = True, whole: bool = False) -> dict[Basis, Holdout]:
     """Return what figures can be measured on, the best first. Folds count only if `rough`.
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from semisup_core.arrays import YES, Bools, Floats, Ints
-from semisup_core.assessment.holdout import Holdout, holdout_on, holdouts
+from semisup_core.assessment.holdout import Holdout, holdout_on, holdouts, passed_over
 from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.assessment.statistics.intervals import wilson
 from semisup_core.errors import SemisupError
@@ -91,10 +91,15 @@ class Deployed:
                 return replace(NO_EVIDENCE, rests_on="checks that are older than the newest class")
             return NO_EVIDENCE
         texts, confidences, right = self._judged
-        familiarity = self.familiarity.of(texts, self.fit.predictor)
+        familiarity, rests_on = self.familiarity.of(texts, self.fit.predictor), holdout.rests_on
+        if len(rows := passed_over(holdout, self.fit.state)):
+            unsure = self.fit.score(self.fit.training.space.texts.take(rows)).confidences
+            confidences, right = np.r_[confidences, unsure], np.r_[right, np.zeros(len(rows), bool)]
+            familiarity = np.r_[familiarity, self.familiarity_of(rows)]
+            rests_on += f" ({len(rows):,} more have no answer, and count as wrong)"
         # An unfamiliar text is never answered, so it takes no part in any cut.
         counted = confidences * (familiarity >= UNFAMILIAR)
-        return Evidence.of(counted, right, holdout.rests_on, grows=holdout.basis == Basis.CHECKS)
+        return Evidence.of(counted, right, rests_on, grows=holdout.basis == Basis.CHECKS)
 
     def bins(self) -> list[Bin]:
         """Return the reliability plot's points, each of equally many documents."""

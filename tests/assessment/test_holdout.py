@@ -99,3 +99,21 @@ def test_a_few_checks_do_not_displace_a_larger_test_file(project, tickets):
         assert rests_on in project.train(precision=0.8).card.replace("\n" + " " * 10, " ")
     project.add(tickets(300, seed=2)[0])
     assert project.estimate().rests_on == "90 random checks of the earlier files"
+
+
+@pytest.mark.parametrize("skips", [True, False])
+def test_passing_over_the_checks_that_the_model_gets_wrong_buys_no_guarantee(
+    project, tickets, skips
+):
+    texts, labels = tickets(300)
+    project.add(texts[:12], "labeled", labels[:12])
+    truth = dict(zip(project.add(texts[12:]), labels[12:], strict=True))
+    checks = project.suggest_checks(150)
+    project.label_many({id_: truth[id_] for at, id_ in enumerate(checks) if at % 3})
+    if skips:
+        project._commands.skip(checks[::3])
+    with pytest.raises(SemisupError, match="50 more have no answer, and count as wrong"):
+        project.train(precision=0.9)
+    project.label_many({id_: truth[id_] for id_ in checks[::3]})
+    project.suggest_checks(20)  # Those that are still to come stand in nobody's way.
+    assert "no answer" not in project.train(precision=0.9).card

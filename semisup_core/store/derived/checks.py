@@ -24,6 +24,8 @@ CHECK_EVERY = 5
 class CheckSample:
     """The checks that form a uniform sample of `population`. All are positions in the corpus."""
 
+    drawn: Ints
+    """In their random order."""
     answered: Ints
     n_skipped: int
     population: Ints
@@ -90,6 +92,7 @@ def check_sample(corpus: Corpus, labels: Labels) -> CheckSample:
     answered = labels.independent[sample]
     skipped = ~answered & (labels.skipped | labels.unsure | labels.disputed)[sample]
     return CheckSample(
+        drawn=sample,
         answered=sample[answered],
         n_skipped=int(skipped.sum()),
         population=population,
