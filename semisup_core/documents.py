@@ -46,7 +46,7 @@ class Inputs(NamedTuple):
         if not self.names:
             return "only a text"
         columns = f"the column{'s' * (len(self.names) > 1)} {listed(self.names)}"
-        return "a text and " * self.has_text + columns
+        return ("a text and " if self.has_text else "") + columns
 
 
 @dataclass(frozen=True, slots=True)

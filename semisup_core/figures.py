@@ -115,6 +115,6 @@ def _table(cells: dict[str, Cell]) -> str:
         f"<bdi>{escape(spelled(cell)[:80])}</bdi></div>"
         for name, cell in [*cells.items()][:MOST_CELLS]
     )
-    more = f"and {len(cells) - MOST_CELLS:,} more" * (len(cells) > MOST_CELLS)
+    more = f"and {len(cells) - MOST_CELLS:,} more" if len(cells) > MOST_CELLS else ""
     style = "display:flex;flex-wrap:wrap;gap:.4rem 1.6rem;font-size:.85em"
     return pairs and f'<div style="{style}">{pairs}{more}</div>'

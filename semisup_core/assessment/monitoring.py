@@ -77,12 +77,14 @@ class Monitor:
         hits, errors = self._hits, self._errors
         share = self._n_right / self._n_scored
         low, high = wilson(share, self._n_scored)
-        scored = counted(self._n_scored, "labeled row") + " that it answered" * some_blank
+        scored = counted(self._n_scored, "labeled row") + (
+            " that it answered" if some_blank else ""
+        )
         title = "Wholly right" if self._multi_label else "Accuracy"
         line = f"{title} {share:.1%} (95% interval {low:.1%} to {high:.1%}) on {scored}."
         if f1s := [2 * hits[name] / (2 * hits[name] + errors[name]) for name in hits | errors]:
             micro = 2 * hits.total() / (2 * hits.total() + errors.total())
-            line += f" Micro-F1 {micro:.1%}." * self._multi_label
+            line += f" Micro-F1 {micro:.1%}." if self._multi_label else ""
             line += f" Macro-F1 {sum(f1s) / len(f1s):.1%}."
         return [line]
 

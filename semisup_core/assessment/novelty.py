@@ -36,7 +36,7 @@ class Novelty:
             f"({self.n_unfamiliar / self.n_texts:.0%}) are unlike what was labeled. "
             "Up to about 10% is usual."
         )
-        return share + " Among the least familiar, these topics stand out." * bool(self.groups)
+        return share + (" Among the least familiar, these topics stand out." if self.groups else "")
 
 
 def new_topics(

@@ -35,5 +35,5 @@ def guess(project: Path, url: str, model: str, limit: int | None, yes: bool) -> 
         for more in fill_guesses(Commands(workspace), request, endpoint):
             names += more
             bar.update(len(more))
-    unusable = f" Another {names.count(''):,} were refused or got no class." * ("" in names)
+    unusable = f" Another {names.count(''):,} were refused or got no class." if "" in names else ""
     click.echo(f"Stored {counted(len(names) - names.count(''), 'guess')}.{unusable}")

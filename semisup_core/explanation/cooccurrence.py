@@ -152,7 +152,11 @@ def _excerpt(text: str, first: Word, second: Word) -> str:
     else:
         stretches = [_widened(text, word.start, word.end, CONTEXT // 2) for word in (first, second)]
     middle = " … ".join(" ".join(text[start:end].split()) for start, end in stretches)
-    return "… " * (stretches[0][0] > 0) + middle + " …" * (stretches[-1][1] < len(text))
+    return (
+        ("… " if stretches[0][0] > 0 else "")
+        + middle
+        + (" …" if stretches[-1][1] < len(text) else "")
+    )
 
 
 def _widened(text: str, start: int, end: int, by: int) -> tuple[int, int]:

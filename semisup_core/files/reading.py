@@ -119,7 +119,9 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
 
 def _check_label(name: str, layouts: list[Layout], told: ReadOptions, findings: Findings) -> None:
     if told.is_labeled and findings.could_be_label and not any(a.label_column for a in layouts):
-        flags = "--label-column" + ", or --multi-label to read several" * bool(findings.several)
+        flags = "--label-column" + (
+            ", or --multi-label to read several" if findings.several else ""
+        )
         raise SemisupError(
             f"Say which column of {name} holds the labels ({flags}). It could be "
             f"{listed(findings.could_be_label)}. If none does, add the file as unlabeled."

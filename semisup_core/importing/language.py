@@ -20,7 +20,9 @@ def language_advice(workspace: Workspace) -> str | None:
         return None
     name = "another language" if found == "other" else found.title()
     if settings.language == "english":
-        encoder = " The encoder multilingual suits them." * (settings.encoder != "multilingual")
+        encoder = (
+            " The encoder multilingual suits them." if settings.encoder != "multilingual" else ""
+        )
         return f"These texts seem to be in {name}, and the language is set to English.{encoder}"
     if settings.encoder in ENGLISH_ONLY:
         return f"The encoder {settings.encoder} knows English. For {name}, choose multilingual."

@@ -27,8 +27,8 @@ def matching_rows(state: State, space: Space | None, query: str) -> Ints:
     matches = np.full(len(texts), bool(parts))
     for phrase, word in parts:
         wanted = " ".join(fold(phrase or word).split())
-        start = f"(?<!{_SPACED})" * bool(regex.match(_SPACED, wanted))
-        end = f"(?!{_SPACED})" * bool(phrase and regex.search(f"{_SPACED}$", wanted))
+        start = f"(?<!{_SPACED})" if regex.match(_SPACED, wanted) else ""
+        end = f"(?!{_SPACED})" if phrase and regex.search(f"{_SPACED}$", wanted) else ""
         search = regex.compile(start + regex.escape(wanted) + end).search
         found = np.array([wanted in text and bool(search(text)) for text in texts], bool)
         if space and word.isalpha():

@@ -119,7 +119,9 @@ def _data(settings: Settings, fit: Fit) -> str:
 def _text(text_columns: tuple[tuple[str, ...], ...]) -> str:
     names = ", or else ".join(" and ".join(f'"{name}"' for name in some) for some in text_columns)
     joined = any(len(some) > 1 for some in text_columns)
-    return f"From {names or 'no column'}." + " Columns are joined with a line break." * joined
+    return f"From {names or 'no column'}." + (
+        " Columns are joined with a line break." if joined else ""
+    )
 
 
 def _labels(fit: Fit) -> str:
@@ -129,7 +131,7 @@ def _labels(fit: Fit) -> str:
     sizes = state.class_sizes(positions)
     given = ", ".join(f"{n:,} {how}" for how, n in sources.most_common()) or "None"
     classes = ", ".join(f"{entry.name} ({sizes[entry.id]:,})" for entry in fit.classes)
-    several = ", of which a text can have any number" * state.multi_label
+    several = ", of which a text can have any number" if state.multi_label else ""
     return f"{given}. {len(fit.classes):,} classes{several}: {classes}."
 
 

@@ -85,4 +85,4 @@ def typical_examples(fit: Fit) -> dict[int, list[tuple[str, bool]]]:
 
 
 def _shortened(text: str) -> str:
-    return text[:EXAMPLE_CHARACTERS] + "…" * (len(text) > EXAMPLE_CHARACTERS)
+    return text[:EXAMPLE_CHARACTERS] + ("…" if len(text) > EXAMPLE_CHARACTERS else "")

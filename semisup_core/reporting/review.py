@@ -78,7 +78,7 @@ class Review:
                 f"that allows for repeated looks rejected a recall below {target} "
                 f"(p {'< 0.001' if recall.p_value < 0.001 else f'= {recall.p_value:.3f}'})."
             )
-        how = ", prioritised by active learning in Semisup," * bool(len(self._screening.run))
+        how = ", prioritised by active learning in Semisup," if len(self._screening.run) else ""
         undecided = f" Another {maybe[0]:,} remained undecided." if maybe else ""
         return (
             f"Of {counted(identified, 'record')}, we removed {counted(duplicates, 'duplicate')}, "

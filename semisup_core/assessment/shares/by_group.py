@@ -76,7 +76,7 @@ class GroupShares:
         rest = f"the other {self.per}s" if self.per else "the other groups"
         if any(entry.differs for entry in self.entries):
             return f"A share is marked where it differs from {rest} by more than noise."
-        advice = " More checks may show one." * (self.overall.n_known < self.overall.n_rows)
+        advice = " More checks may show one." if self.overall.n_known < self.overall.n_rows else ""
         return f"No share differs from {rest} by more than noise.{advice}"
 
 
