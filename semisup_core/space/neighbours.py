@@ -85,7 +85,7 @@ class Neighbours:
 
 @record
 class Smoothed:
-    """A text's position, drawn towards its neighbours, who were drawn towards theirs."""
+    """Each text's position, averaged twice over its nearest neighbours."""
 
     neighbours: Neighbours
     targets: Floats

@@ -132,14 +132,16 @@ def _shares(state: State, scores: Scores[np.integer]) -> Shares:
     n_rows, n_ids = int(counted.sum()), state.classes.next_id
     known = np.bincount(labels.classes[counted & labels.protected], minlength=n_ids)
     guesses = Guesses.of(scores)
-    unread = guesses[corpus.rows[counted & ~labels.protected]]
+    rows = corpus.rows[counted & ~labels.protected]
+    unread = guesses[rows]
     n_unread = len(unread.classes)
 
     plain = (known + np.bincount(unread.classes, minlength=n_ids)) / n_rows
     shares = lows = highs = plain
     if n_unread and len(checks) >= MIN_CHECKS:
         checked, truth = guesses[corpus.rows[checks]], labels.classes[checks]
-        parts = corrected_shares(unread, checked, truth, n_ids, weights)
+        copies = float(np.bincount(rows)[rows].mean())
+        parts = corrected_shares(unread, checked, truth, n_ids, weights, copies)
         shares, lows, highs = ((known + n_unread * part) / n_rows for part in parts)
     has_interval = not n_unread or len(checks) >= MIN_CHECKS
     classes = [

@@ -19,7 +19,7 @@ def wilson(proportion: ArrayLike, n: ArrayLike) -> tuple[Floats, Floats]:
     return np.clip(centre - reach, 0, proportion), np.clip(centre + reach, proportion, 1)
 
 
-def jeffreys(proportion: Floats, n: Floats) -> tuple[Floats, Floats]:
+def jeffreys(proportion: Floats, n: Floats, tail: float = 0.025) -> tuple[Floats, Floats]:
     """Jeffreys' interval, which is narrower than Wilson's for rare events.
 
     As it stands, it misses some rare events' rates one time in ten. So here the low end after one
@@ -28,8 +28,8 @@ def jeffreys(proportion: Floats, n: Floats) -> tuple[Floats, Floats]:
     """
     hits, misses = n * proportion, n * (1 - proportion)
     shape = np.maximum([hits + 0.5, misses + 0.5], 0.75)
-    low = np.where(hits < 1.5, 0, betaincinv(*shape, 0.025))
-    high = np.where(misses < 1.5, 1, betaincinv(*shape, 0.975))
+    low = np.where(hits < 1.5, 0, betaincinv(*shape, tail))
+    high = np.where(misses < 1.5, 1, betaincinv(*shape, 1 - tail))
     return low, high
 
 

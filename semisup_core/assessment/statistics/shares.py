@@ -17,6 +17,8 @@ from semisup_core.models.scores import Scores
 MOST_BANDS = 5
 CHECKS_PER_BAND = 10
 FEW_SIGHTINGS = 2.5
+TAIL = 0.02
+"""Of each stratum's interval. At 2.5%, their sum holds in about 94% of whole projects."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,12 +38,18 @@ class Guesses:
 
 
 def corrected_shares(
-    unread: Guesses, checked: Guesses, truth: Ints, n_classes: int, weights: Floats | None = None
+    unread: Guesses,
+    checked: Guesses,
+    truth: Ints,
+    n_classes: int,
+    weights: Floats | None = None,
+    copies: float = 1,
 ) -> tuple[Floats, Floats, Floats]:
     """Each class's share of the unread rows, with the ends of its 95% interval.
 
     `truth` has the classes of the checked rows, a random sample of others like them, and
-    `weights` how many rows each stands for.
+    `weights` how many rows each stands for. `copies` is how many unread rows share the text of a
+    typical one.
     """
     weights = _matched(checked.margins, unread.margins, weights)
 
@@ -61,7 +69,9 @@ def corrected_shares(
     seen = sampled > 1e-6
     rates = np.where(seen, found / np.where(seen, sampled, 1), [[1], [0]]).clip(0, 1)
     # The unread rows are themselves a finite draw, which adds 1 / size to the sample's 1 / n.
-    lows, highs = jeffreys(rates, seen * sampled * sizes / np.maximum(sampled + sizes, 1))
+    # Copies of a text go together, so they count as one in that size.
+    draws = sizes / copies
+    lows, highs = jeffreys(rates, seen * sampled * draws / np.maximum(sampled + draws, 1), TAIL)
 
     # The strata's margins add in quadrature, each side by itself (the MOVER rule). That fails
     # below a rate that rests on a sighting or two, where the margins add in full.

@@ -58,3 +58,14 @@ def test_mistakes_of_a_kind_that_the_queue_has_taken_are_not_counted_again():
     found, low, high = corrected_shares(unread, checked, truth, 2)
     assert found == pytest.approx([0.5, 0.5], abs=0.01)
     assert 0.45 < low[0] < high[0] < 0.55
+
+
+def test_the_intervals_hold_where_the_unread_rows_are_a_few_texts_with_many_copies():
+    rng, held = np.random.default_rng(0), []
+    unread, checked = (Guesses(np.zeros(n, int), np.ones(n)) for n in (2000, 300))
+    for _ in range(200):
+        true = np.mean(rng.random(40) < 0.3)  # Forty texts, of fifty copies each.
+        truth = (rng.random(300) < 0.3).astype(int)
+        _, lows, highs = corrected_shares(unread, checked, truth, 2, copies=50)
+        held.append(lows[1] <= true <= highs[1])
+    assert np.mean(held) >= 0.93
