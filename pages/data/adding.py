@@ -14,7 +14,7 @@ from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands
 from pages.data.contents import ROLES, news_in, show_notes, without_flags
 from pages.data.overrides import choose_columns, choose_format
-from pages.data.several_classes import choose_reading, warn_of_switch
+from pages.data.several_classes import choose_reading, columns_to_ask_about, warn_of_switch
 from semisup_core.documents import Document, has_cells
 from semisup_core.errors import SemisupError
 from semisup_core.figures import figure
@@ -83,7 +83,7 @@ def show_adding(project: Live, state: State) -> None:
 
 def _ask_for_label(guess: Table | SemisupError, key: str, place: DeltaGenerator) -> str | None:
     """Ask about columns that look like classes but aren't headed so, and return the answer."""
-    if not isinstance(guess, Table) or not guess.could_be_label or guess.looks_multi_label:
+    if not isinstance(guess, Table) or not (columns := columns_to_ask_about(guess)):
         return None
 
     def shown(column: str) -> str:
@@ -93,9 +93,9 @@ def _ask_for_label(guess: Table | SemisupError, key: str, place: DeltaGenerator)
 
     return place.radio(
         "Does a column hold the classes that you want to predict?",
-        ["", *guess.could_be_label[:MOST_OFFERED]],
+        ["", *columns[:MOST_OFFERED]],
         format_func=lambda column: shown(column) if column else "No, these rows have no labels yet",
-        key=f"label-question-{key}-{hash(guess.could_be_label)}",
+        key=f"label-question-{key}-{hash(columns)}",
     )
 
 

@@ -3,8 +3,9 @@
 import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
-from pages.common.session import commands, library, open_project
+from pages.common.session import library, open_project
 from pages.data.settings import choose_encoder, choose_language
+from pages.data.several_classes import choose_for_new_project
 from semisup_core.project.backup import restore_backup
 from semisup_core.project.samples import SAMPLES
 from semisup_core.runtime.live import Live
@@ -56,11 +57,10 @@ def _show_form() -> None:
         title = st.text_input("Project name", placeholder="Support tickets", max_chars=80)
         language = choose_language("english", key="new-language")
         encoder = choose_encoder(None, language, key="new-encoder")
-        several = st.checkbox("A text can have several classes")
+        set_kind = choose_for_new_project()
         if st.button("Create project", type="primary"):
             name = library().create(title, language=language, encoder=encoder)
-            if several:
-                commands(library().open(name)).allow_several_classes()
+            set_kind(library().open(name))
             _switch_to(name)
 
 

@@ -40,6 +40,11 @@ def choose_reading(
     return several if place.toggle(title, key=f"several-{key}") else options
 
 
+def columns_to_ask_about(guess: Table) -> tuple[str, ...]:
+    """Return the columns that may hold the label, unless `choose_reading` asks about the file."""
+    return () if guess.looks_multi_label else guess.could_be_label
+
+
 def guessed_label_columns(guess: Layout) -> tuple[str, ...]:
     return guess.label_columns if guess.multi_label else guess.label_columns[:1]
 
@@ -79,6 +84,12 @@ def warn_of_switch(state: State, table: Table, role: str, place: DeltaGenerator)
             icon=":material/checklist:",
         )
     return switch
+
+
+def choose_for_new_project() -> Callable[[Live], None]:
+    """Draw the choice, and return what applies it to the project once that is made."""
+    wanted = st.checkbox("A text can have several classes")
+    return lambda project: commands(project).allow_several_classes() if wanted else None
 
 
 def offer_switch(project: Live) -> None:

@@ -38,16 +38,11 @@ class Task(Generic[T]):
         self.status: Status[T] = Status()
         self.corpus_key = corpus.key
         self._worker = Worker(workspace.folder, job)
-        self._thread = Thread(target=self._run, args=(workspace, job, corpus), daemon=True)
-        self._thread.start()
+        Thread(target=self._run, args=(workspace, job, corpus), daemon=True).start()
 
     def cancel(self) -> None:
         if self.status.behind:
             self._worker.cancel()
-
-    def wait(self, seconds: float | None = None) -> Status[T]:
-        self._thread.join(seconds)
-        return self.status
 
     def _run(self, workspace: Workspace, job: Job[T], corpus: Corpus) -> None:
         def load_or_build() -> T:
