@@ -46,10 +46,11 @@ class Deck {
         .map((card) => ({ ...card, text: card.text ?? this.texts.get(card.id) }))
         .filter((card) => card.text !== undefined);
     for (const pile of PILES) this[pile] = withTexts(offer[pile]);
+    // A desk that was just rebuilt lacks the texts that the server takes it to have.
+    this.filled = PILES.every((pile) => this[pile].length === offer[pile].length);
     this.texts = new Map(this.all().map((card) => [card.id, card.text]));
     this.drop(answered);
     this.overlapShare = offer.overlap_share;
-    this.filled = true;
     this.mode = offer.mode;
     if (this.resume?.mode !== this.mode) this.resume = undefined;
     if (!this.card) {

@@ -1,6 +1,7 @@
 // The keyboard desk. A key press is stored and the next document drawn before the server hears of it.
 const LONG_TEXT = 280;
 const POLL_MS = 700;
+const MOST_POLLS_HELD = 6;
 const DOUBLE_CLICK_MS = 250;
 const ELSEWHERE = "elsewhere"; // Stands for a label that was given on another screen.
 const PURPOSES = {
@@ -35,6 +36,7 @@ class Desk {
     this.picked = 0;
     this.lastKeyTime = -Infinity;
     this.run = null;
+    this.nHeld = 0;
     this.refusals = new Map(); // Why an answer was not saved, by text key, until it is given again.
     this.commands = {
       accept: () => this.accept(),
@@ -64,7 +66,7 @@ class Desk {
     window.addEventListener("pagehide", () => this.deck.keep(), { signal });
     window.addEventListener("pointerdown", () => (this.run = null), { signal, capture: true });
     this.finder.addEventListener("input", () => this.typed(), { signal });
-    this.timer = setInterval(() => this.flush(), POLL_MS);
+    this.timer = setInterval(() => this.poll(), POLL_MS);
     this.dialogs = new MutationObserver(dismissConnectionError);
     this.dialogs.observe(document.body, { childList: true, subtree: true });
   }
@@ -107,6 +109,14 @@ class Desk {
     if (this.deck.card && markedWere !== String(data.marked)) this.part("text").replaceChildren(...textNodes(this.deck.card, data.marked));
     this.drawStatus();
     if (isFirst || (isReply && waiting.length && !data.receipt.problems.length)) this.flush();
+  }
+
+  // If a poll is waiting when a run of the whole screen ends, Streamlit may drop the desk and rebuild it.
+  poll() {
+    const isRunning = document.querySelector("[data-test-script-state=running], [data-test-script-state=rerunRequested]");
+    if (isRunning && !this.line && !this.waiting().length && this.nHeld++ < MOST_POLLS_HELD) return;
+    this.nHeld = 0;
+    this.flush();
   }
 
   flush() {

@@ -3,7 +3,15 @@ from playwright.sync_api import expect
 
 from benchmarks.driving import choose
 from semisup_core import Project
-from tests.browser.screens import on_card, open_desk, search, view, visit, wait_until_saved
+from tests.browser.screens import (
+    on_card,
+    open_desk,
+    search,
+    view,
+    visit,
+    wait_until_saved,
+    wait_until_still,
+)
 
 
 def test_columns_on_the_card_a_filter_a_note_and_shares_over_time(context, library, tickets):
@@ -16,7 +24,6 @@ def test_columns_on_the_card_a_filter_a_note_and_shares_over_time(context, libra
     project.train()  # Which builds the space sooner than the server's worker would.
 
     page = open_desk(context)
-    desk = page.locator("#card").evaluate_handle("card => card.getRootNode().desk")
     page.get_by_role("button", name="Columns").click()
     choose(page, "Show on the card", "region")
     expect(page.locator("#cells")).to_contain_text("region")
@@ -27,8 +34,7 @@ def test_columns_on_the_card_a_filter_a_note_and_shares_over_time(context, libra
     expect(page.get_by_role("combobox", name="Keep")).to_be_visible()  # For a second value.
     page.mouse.click(30, 500)
     expect(page.get_by_role("dialog")).to_have_count(0)
-    # The caption comes before the filtered cards. They reach the same desk, which is not rebuilt.
-    page.wait_for_function("desk => desk.view.includes('North')", arg=desk)
+    wait_until_still(page)  # The caption comes before the filtered cards.
     for _ in range(3):
         expect(page.locator("#cells")).to_have_text("region <b>North")
         noted = on_card(page)
