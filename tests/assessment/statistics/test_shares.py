@@ -47,7 +47,7 @@ def test_a_lean_that_the_checks_show_is_corrected():
     truth = np.repeat([0, 1], 500)
     found, low, high = corrected_shares(guesses(10_000), guesses(100), truth, 2)
     assert found == pytest.approx([0.5, 0.5], abs=0.002)
-    assert high[0] - low[0] == pytest.approx(2 * 1.96 * 0.8 * (15 / 64 / 800) ** 0.5, rel=0.05)
+    assert high[0] - low[0] == pytest.approx(2 * 2.054 * 0.8 * (15 / 64 / 800) ** 0.5, rel=0.05)
 
 
 def test_mistakes_of_a_kind_that_the_queue_has_taken_are_not_counted_again():
