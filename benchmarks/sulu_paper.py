@@ -11,10 +11,10 @@ from scipy.stats import ttest_rel
 from sklearn.base import clone
 
 from benchmarks.datasets import draw_labels, load
-from benchmarks.papers.encodings import LocalContext, Nucleotides, TopicalContext
 from benchmarks.papers.output import STYLES, markdown, panels, parse, save
 from semisup_core import SULU, EMNaiveBayes
 from semisup_core.arrays import Ints
+from semisup_core.space.encodings import LocalContext, Nucleotides, TopicalContext
 
 REPEATS = 11
 PERCENTS = (5, 10, 15, 20, 25)

@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 from sklearn.pipeline import make_pipeline
 
-from benchmarks.papers.encodings import LocalContext, Nucleotides, TopicalContext
 from semisup_core import SULU
+from semisup_core.space.encodings import LocalContext, Nucleotides, TopicalContext
 
 
 def test_a_nucleotide_is_four_bits():
