@@ -3,11 +3,11 @@
 python -m benchmarks.together DATA [--runs N] [--only CASE ...]
 
 Each run makes a project of its own random rows, gives it the labels that it asks for, and answers
-its checks. Accuracy and precision are then compared with those on rows that the project never had,
-and the shares with those of its own rows.
+its checks. Accuracy and the shares are then compared with those of its own rows. Precision, and
+accuracy once more, are compared with those on fresh rows, which the project never had.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -138,7 +138,8 @@ def every_answer(run: Run, pool: pd.DataFrame) -> Iterator[Cell]:
     looks = range(1, len(right) + 1)
     n = next((n for n in looks if not checks_needed(estimate_of(right[:n]))), len(right))
     estimate = estimate_of(right[:n])
-    yield "Accuracy", estimate.low <= truly.mean() <= estimate.high
+    yield "Accuracy", estimate.low <= own_accuracy(run) <= estimate.high
+    yield "On fresh rows", estimate.low <= truly.mean() <= estimate.high
     # The hardest case is a precision that even the surest answers just miss.
     wanted = min(truly[sure > np.quantile(sure, 0.5)].mean() + 0.005, 0.97)
     cuts = (Evidence.of(scores.confidences[:n], right[:n], "").cut(wanted) for n in looks)
@@ -148,15 +149,28 @@ def every_answer(run: Run, pool: pd.DataFrame) -> Iterator[Cell]:
 
 def figures(run: Run) -> Iterator[Cell]:
     project, estimate = run.project, run.project.estimate()
-    predicted = project.train().predict(run.fresh["text"])
-    pairs = [(as_set(a), as_set(b)) for a, b in zip(predicted, run.fresh["label"], strict=True)]
-    # With one class for each text, micro-F1 is accuracy.
-    true = 2 * sum(len(a & b) for a, b in pairs) / sum(len(a) + len(b) for a, b in pairs)
-    yield "Accuracy", estimate.low <= true <= estimate.high
+    fresh = micro_f1(project.train().predict(run.fresh["text"]), run.fresh["label"])
+    yield "Accuracy", estimate.low <= own_accuracy(run) <= estimate.high
+    yield "On fresh rows", estimate.low <= fresh <= estimate.high
     for share in project.shares().itertuples():
         true = np.mean([share.label in as_set(label) for label in run.rows["label"]])
         yield "Class shares", share.low - 1e-9 <= true <= share.high + 1e-9
     yield "Precision", keeps_precision(run)
+
+
+def own_accuracy(run: Run) -> float:
+    """The accuracy on the project's rows, but for those whose labels the model was taught."""
+    fit = run.project._workspace.fit("auto")
+    rows = fit.state.corpus.rows[fit.state.corpus.positions_of(run.rows.index.to_numpy())]
+    untaught = ~np.isin(rows, fit.training.labeled[~fit.training.bulk])
+    given = [[*map(fit.state.classes.name, fit.scores.given_to(row))] for row in rows[untaught]]
+    return micro_f1(given, run.rows["label"][untaught])
+
+
+def micro_f1(given: Iterable, truth: Iterable) -> float:
+    """With one class for each text, it is the accuracy."""
+    pairs = [(as_set(a), as_set(b)) for a, b in zip(given, truth, strict=True)]
+    return 2 * sum(len(a & b) for a, b in pairs) / sum(len(a) + len(b) for a, b in pairs)
 
 
 def keeps_precision(run: Run) -> bool:

@@ -1,5 +1,6 @@
 import json
 import shutil
+import sys
 from itertools import count
 from random import Random
 from uuid import uuid4
@@ -36,6 +37,12 @@ settings.load_profile("repeatable")
 def seed_check_keys(monkeypatch):
     seeds = count()
     monkeypatch.setattr("semisup_core.importing.storing.Random", lambda: Random(next(seeds)))
+
+
+@pytest.fixture(autouse=True)
+def own_main_module(monkeypatch):
+    """Streamlit's AppTest leaves its script as `__main__`, which a spawned process would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture(autouse=True)
