@@ -1,5 +1,6 @@
 """The Map screen. Its layouts are cached beforehand, so that no test waits for UMAP."""
 
+import re
 from base64 import b64decode
 
 import numpy as np
@@ -38,10 +39,10 @@ def test_lasso_label_in_bulk_and_undo_without_losing_the_zoom(screen, project):
     expect(page.locator(".map-words")).to_contain_text("invoice")
     expect(page.locator(".map-shares")).to_have_text("billing100%")
     handful = page.locator(".st-key-map-handful").get_by_test_id("stCheckbox")
-    exception = next(
-        row for row in range(6, 90) if handful.filter(has_text=project.texts[row]).count()
-    )
-    page.get_by_text(project.texts[exception], exact=True).click()
+    unlabeled = re.compile("|".join(map(re.escape, project.texts[6:90])))
+    shown = handful.filter(has_text=unlabeled).first.inner_text().strip()
+    exception = project.texts.index(shown)
+    page.get_by_text(shown, exact=True).click()
     expect(page.get_by_role("button", name="Label all 27")).to_be_enabled()
 
     whole = ranges(page)
