@@ -20,6 +20,19 @@ export default function (component) {
   };
 }
 
+// Streamlit sends all the changes of one tick together and, if one is the desk's, reruns only the desk.
+// A click that shared a tick with a poll would then seem to do nothing, so the desk doesn't wait for the tick.
+function atOnce(change) {
+  const [later, due] = [window.setTimeout, []];
+  window.setTimeout = (call, wait) => (wait === 0 ? due.push(call) : later(call, wait));
+  try {
+    change();
+  } finally {
+    window.setTimeout = later;
+  }
+  for (const send of due) send();
+}
+
 class Desk {
   constructor(root, data) {
     this.part = (id) => root.querySelector(`#${id}`);
@@ -28,7 +41,7 @@ class Desk {
     this.line = data.team ? new Line(this) : null;
     this.part("explain").hidden = !data.may_create; // Both are an owner's.
     this.outbox = new Outbox(
-      (message) => (this.line ? this.line.save(message) : this.component.setStateValue("message", message)),
+      (message) => (this.line ? this.line.save(message) : atOnce(() => this.component.setStateValue("message", message))),
       () => this.drawStatus(),
       data.by,
     );
@@ -65,6 +78,9 @@ class Desk {
     window.addEventListener("keydown", (event) => this.onKey(event), { signal, capture: true });
     window.addEventListener("pagehide", () => this.deck.keep(), { signal });
     window.addEventListener("pointerdown", () => (this.run = null), { signal, capture: true });
+    for (const type of ["pointerdown", "click", "keydown"]) {
+      window.addEventListener(type, () => (this.touched = true), { signal, capture: true });
+    }
     this.finder.addEventListener("input", () => this.typed(), { signal });
     this.timer = setInterval(() => this.poll(), POLL_MS);
     this.dialogs = new MutationObserver(dismissConnectionError);
@@ -113,6 +129,7 @@ class Desk {
 
   // If a poll is waiting when a run of the whole screen ends, Streamlit may drop the desk and rebuild it.
   poll() {
+    if (this.touched) return void (this.touched = false); // A widget's change may be unsent: see `atOnce`.
     const isRunning = document.querySelector("[data-test-script-state=running], [data-test-script-state=rerunRequested]");
     if (isRunning && !this.line && !this.waiting().length && this.nHeld++ < MOST_POLLS_HELD) return;
     this.nHeld = 0;

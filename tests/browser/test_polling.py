@@ -2,13 +2,16 @@
 
 from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from semisup_core import Project
 from semisup_core.inputs import table_of
 from semisup_core.map import layouts
 from semisup_core.project.commands import Commands
 from semisup_core.reporting.exports import earlier_exports
+from tests.browser.screens import open_desk, wait_until_still
 
 SEVERAL_POLLS_MS = 3000
 
@@ -95,3 +98,17 @@ def test_a_search_that_crosses_the_first_predictions_is_no_choice_of_colour(page
     expect(page.get_by_role("heading", name="texts found")).to_be_visible()
     expect(page.get_by_role("combobox", name="Colour")).to_have_value("Colour by prediction")
     expect(legend).to_contain_text("Predicted")
+
+
+@pytest.mark.parametrize("order", ["poll(); it.click()", "it.click(); poll()"])
+def test_a_click_that_coincides_with_a_poll_redraws_the_whole_screen(context, workspace, order):
+    Project(workspace).add(pd.DataFrame({"text": ["my parcel", "my bill"], "region": ["N", "S"]}))
+    context.add_init_script("""
+        const repeat = setInterval;
+        window.setInterval = (call, wait) =>
+            String(call).includes("poll") ? void (window.poll = call) : repeat(call, wait);
+    """)
+    page = open_desk(context)
+    wait_until_still(page)
+    page.get_by_role("button", name="Columns").evaluate(f"(it) => {{ {order}; }}")
+    expect(page.get_by_role("combobox", name="Filter by")).to_be_visible()
