@@ -2,12 +2,16 @@
 
 import errno
 import socket
+from urllib.error import URLError
 
 
 def why_download_failed(error: BaseException) -> str:
     """Return the cause and the remedy as sentences, for an error of urllib or of httpx."""
     status = getattr(getattr(error, "response", None), "status_code", getattr(error, "code", None))
-    if status == 407 or type(error).__name__ == "ProxyError" or "Tunnel connection" in str(error):
+    # Of urllib's failures to connect, only a proxy's refusal of a tunnel is a bare `OSError`.
+    reason = error.reason if isinstance(error, URLError) else None
+    is_tunnel = type(reason) is OSError and reason.errno is None
+    if status == 407 or type(error).__name__ == "ProxyError" or is_tunnel:
         return "Your proxy refused the download. Check its settings, or ask for it to be allowed."
     if isinstance(status, int):
         if status == 429 or status >= 500:

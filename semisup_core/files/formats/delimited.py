@@ -118,10 +118,11 @@ class _Dialect:
         )
 
     def fits(self, sample: str) -> bool:
+        lines = iter([*io.StringIO(sample, newline=""), ""])
         try:
-            list(self.reader(io.StringIO(sample, newline="")))
-        except csv.Error as error:
-            return "end of data" in str(error)  # The sample may stop inside a text.
+            list(self.reader(lines))
+        except csv.Error:
+            return next(lines, None) is None  # It ran out, as the sample may stop inside a text.
         return True
 
 
@@ -158,7 +159,7 @@ def _parse(name: str, lines: Iterable[str], dialect: _Dialect) -> Iterator[Line]
             return
         except csv.Error as error:
             if len(taken) > 1 or taken[0].count('"') % 2:
-                raise _unclosed(name, number, error) from error
+                raise _unclosed(name, number, taken) from error
             cells = _split_loosely(taken[0], dialect.separator)
         yield number, cells
         number += len(taken)
@@ -173,8 +174,8 @@ def _split_loosely(line: str, separator: str) -> list[str]:
     return [quoted.replace('""', '"') or plain for quoted, plain in found]
 
 
-def _unclosed(name: str, number: int, error: csv.Error) -> SemisupError:
-    if "field limit" in str(error):
+def _unclosed(name: str, number: int, lines: list[str]) -> SemisupError:
+    if sum(map(len, lines)) > csv.field_size_limit():
         return too_long(f"The quoted text that opens on line {number:,} of {name}")
     return SemisupError(
         f"In {name}, a quote opens on line {number:,} and is not closed where its cell ends, so "
