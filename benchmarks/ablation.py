@@ -16,7 +16,7 @@ from benchmarks.accuracy.measures import calibration_error
 from benchmarks.accuracy.task import GIVEN, SEEDS, SETS, Task
 from benchmarks.datasets import data_parser, draw_labels
 from semisup_core.arrays import Ints
-from semisup_core.methods.auto import fit_auto
+from semisup_core.methods.auto.fit import fit_auto
 from semisup_core.methods.auto.parameters import Parameters
 from semisup_core.space.priors import PRIORS
 

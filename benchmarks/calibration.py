@@ -11,8 +11,8 @@ from benchmarks.accuracy.task import SETS, SKEWED, Task
 from benchmarks.datasets import data_parser, draw_labels
 from semisup_core.arrays import Ints
 from semisup_core.labeling.suggest import suggest
-from semisup_core.methods.auto import fit_auto
 from semisup_core.methods.auto.calibration import circumstances, signs
+from semisup_core.methods.auto.fit import fit_auto
 from semisup_core.methods.auto.training_set import training_set_of
 
 POOL, HELD_OUT, BATCH = 4_000, 600, 25

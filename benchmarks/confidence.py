@@ -15,7 +15,7 @@ from benchmarks.datasets import data_parser, draw_labels
 from semisup_core import Project
 from semisup_core.arrays import Ints
 from semisup_core.labeling.suggest import suggest
-from semisup_core.methods.auto import fit_auto
+from semisup_core.methods.auto.fit import fit_auto
 from semisup_core.models.risk_control import Evidence
 
 POOL, BATCH, BUDGETS = 4_000, 25, (50, 200)

@@ -153,7 +153,7 @@ def several_classes(task: multi_label.MultiTask, n_runs: int) -> Iterator[dict[s
 
     def figures(rows: Ints) -> list[tuple[float, ...]]:
         auto, rival = (f1.Tally.of(class_ids, truth[rows], each[rows]) for each in predicted)
-        return [*map(astuple, (auto.micro_f1(), auto.macro_f1(), auto.lead_over(rival)))]
+        return [*map(astuple, (auto.headline(), auto.macro_f1(), auto.lead_over(rival)))]
 
     true = np.array(figures(pool))[:, :1]
     for n in CHECKS:

@@ -11,7 +11,7 @@ from benchmarks.accuracy.task import GIVEN, SEEDS, Score, Task, choosing
 from benchmarks.datasets import draw_labels
 from semisup_core.arrays import Bools, Floats, Ints
 from semisup_core.labeling.suggest import suggest
-from semisup_core.methods.auto import fit_auto
+from semisup_core.methods.auto.fit import fit_auto
 from semisup_core.methods.table import METHODS
 from semisup_core.methods.training import Training
 

@@ -14,7 +14,9 @@ from numpy.typing import NDArray
 from semisup_core.arrays import NO, UNKNOWN, YES, Bools, Ints
 from semisup_core.assessment.folds import folds_of
 from semisup_core.assessment.outcomes import Outcome
+from semisup_core.assessment.statistics.confusion import Confusion
 from semisup_core.assessment.statistics.estimate import Basis
+from semisup_core.assessment.statistics.f1 import Tally
 from semisup_core.documents import Document
 from semisup_core.errors import SemisupError
 from semisup_core.files.labels.names import class_key
@@ -87,7 +89,12 @@ class Holdout:
         return fit.score(self.texts_for(fit)).answers_among(self.class_ids)
 
     def judge(self, predicted: Predicted) -> Outcome:
-        return Outcome(self.basis, self.class_ids, self.truth, predicted, self.scope)
+        detail: Confusion | Tally
+        if self.truth.ndim == 1:
+            detail = Confusion.of(self.truth, predicted)
+        else:
+            detail = Tally.of(self.class_ids, self.truth.astype(np.int8), predicted)
+        return Outcome(self.basis, self.truth, predicted, detail, self.scope)
 
     def class_sizes(self) -> dict[int, int]:
         """Return how many of the documents have each class, by its id."""
@@ -163,8 +170,8 @@ def holdouts(state: State, *, rough: bool = True, whole: bool = False) -> dict[B
     return found
 
 
-def best_basis(state: State, *, rough: bool = True) -> Basis | None:
-    return next(iter(holdouts(state, rough=rough)), None)
+def best_holdout(state: State, *, rough: bool = True, whole: bool = False) -> Holdout | None:
+    return next(iter(holdouts(state, rough=rough, whole=whole).values()), None)
 
 
 def holdout_on(basis: Basis | None, state: State) -> Holdout:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from semisup_core.arrays import YES, Bools, Floats, Ints
-from semisup_core.assessment.holdout import Holdout, holdout_on, holdouts, passed_over
+from semisup_core.assessment.holdout import Holdout, best_holdout, holdout_on, passed_over
 from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.assessment.statistics.intervals import wilson
 from semisup_core.errors import SemisupError
@@ -82,7 +82,7 @@ class Deployed:
 
     @cached_property
     def holdout(self) -> Holdout | None:
-        return next(iter(holdouts(self.fit.state, rough=False, whole=True).values()), None)
+        return best_holdout(self.fit.state, rough=False, whole=True)
 
     @cached_property
     def evidence(self) -> Evidence:

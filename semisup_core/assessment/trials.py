@@ -4,7 +4,7 @@ import numpy as np
 
 from semisup_core.arrays import Ints
 from semisup_core.assessment.folds import folds_of
-from semisup_core.assessment.holdout import Holdout, Predicted, best_basis, holdout_on
+from semisup_core.assessment.holdout import Holdout, Predicted, best_holdout, holdout_on
 from semisup_core.assessment.outcomes import Outcome
 from semisup_core.assessment.statistics.estimate import Basis, Estimate
 from semisup_core.methods.table import Method
@@ -47,5 +47,5 @@ def estimate_on(fit: Fit, basis: Basis | None) -> Estimate:
 
 def best_estimate(fit: Fit) -> Estimate | None:
     """Return the accuracy to show now, if there is anything to measure it on."""
-    basis = best_basis(fit.state)
-    return estimate_on(fit, basis) if basis else None
+    holdout = best_holdout(fit.state)
+    return outcome_of(fit, holdout).estimate if holdout else None

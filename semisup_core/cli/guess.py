@@ -17,7 +17,8 @@ from semisup_core.wording import counted
 @click.option("--yes", is_flag=True, help="Agree to send the texts without being asked.")
 def guess(project: Path, url: str, model: str, limit: int | None, yes: bool) -> None:
     """Ask a language model for guesses. A key is read from the variable SEMISUP_API_KEY."""
-    from semisup_core.labeling.guessing.asking import Endpoint, Request
+    from semisup_core.labeling.guessing.asking import Request
+    from semisup_core.labeling.guessing.endpoint import Endpoint
     from semisup_core.project.commands import Commands
     from semisup_core.project.guessing import fill_guesses
     from semisup_core.runtime.workspace import Workspace

@@ -11,7 +11,7 @@ import numpy as np
 
 from semisup_core.arrays import Bools, Floats
 from semisup_core.explanation.shapley import is_exact, shapley_values
-from semisup_core.methods.training import Predictor, leads_of
+from semisup_core.methods.training import Predictor, leads_of, thresholds_of
 from semisup_core.space.encoders.runners import MAX_TOKENS
 from semisup_core.space.encoders.view import Encoder
 from semisup_core.space.text.terms import Terms
@@ -66,11 +66,12 @@ def word_contributions(predictor: Predictor, terms: Terms, text: str) -> Contrib
     """Return each word's Shapley value in the lead of the answer over the runner-up."""
     whole = Texts([text])
     probabilities = predictor.predict_proba(whole)[0]
-    answer, runner_up = np.argsort(-leads_of(predictor, probabilities), kind="stable")[:2].tolist()
+    thresholds = thresholds_of(predictor)
+    answer, runner_up = np.argsort(-leads_of(probabilities, thresholds), kind="stable")[:2].tolist()
     encoder = next((view for view in whole.known if isinstance(view, Encoder)), None)
 
     def leads(texts: Texts) -> Floats:
-        scores = leads_of(predictor, predictor.predict_proba(texts).astype(np.float64))
+        scores = leads_of(predictor.predict_proba(texts).astype(np.float64), thresholds)
         return scores[:, answer] - scores[:, runner_up]
 
     words = spans_by_word(terms, text)

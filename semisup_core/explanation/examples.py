@@ -11,7 +11,7 @@ from semisup_core.documents import Document
 from semisup_core.explanation.contributions import Contributions
 from semisup_core.explanation.votes import vote_on
 from semisup_core.methods.neighbors import NoisyOr
-from semisup_core.methods.training import Predictor, Training, leads_of
+from semisup_core.methods.training import Predictor, Training, leads_of, thresholds_of
 from semisup_core.space.rows import unit_rows
 from semisup_core.space.views import Texts
 
@@ -91,7 +91,7 @@ def by_retraining(
     for example in shortlist.examples:
         if np.count_nonzero(training.classes == example.column) > 1:
             predictor = fit(_unlabel(training, example.index))
-            scores = leads_of(predictor, predictor.predict_proba(Texts([text]))[0])
+            scores = leads_of(predictor.predict_proba(Texts([text]))[0], thresholds_of(predictor))
             lead = float(scores[contributions.answer] - scores[contributions.runner_up])
             examples.append(replace(example, part=contributions.lead - lead))
     return Examples("retraining", sorted(examples, key=lambda example: -example.part))

@@ -9,7 +9,7 @@ from semisup_core.arrays import Bools, Floats
 from semisup_core.documents import Document, FeatureRow, as_row, make_document, runs_of, spelled
 from semisup_core.explanation.contributions import Contribution, Contributions, spans_by_word
 from semisup_core.explanation.shapley import is_exact, shapley_values
-from semisup_core.methods.training import Predictor, leads_of
+from semisup_core.methods.training import Predictor, leads_of, thresholds_of
 from semisup_core.space.tables.symbols import UNKNOWN_LETTER
 from semisup_core.space.text.terms import Terms
 from semisup_core.space.views import Texts
@@ -30,13 +30,14 @@ def feature_contributions(predictor: Predictor, terms: Terms, document: Document
     """Return Shapley values as for a text's words. A cell that is left out is a gap."""
     row = as_row(document)
     probabilities = predictor.predict_proba(Texts([document]))[0]
-    answer, runner_up = np.argsort(-leads_of(predictor, probabilities), kind="stable")[:2].tolist()
+    thresholds = thresholds_of(predictor)
+    answer, runner_up = np.argsort(-leads_of(probabilities, thresholds), kind="stable")[:2].tolist()
     players = [*_cells(row), *_positions(row), *_words(row, terms)]
 
     def leads(coalitions: Bools) -> Floats:
         left_out = ([players[at] for at in np.flatnonzero(~kept)] for kept in coalitions)
         texts = Texts([_without(row, some) for some in left_out])
-        scores = leads_of(predictor, predictor.predict_proba(texts))
+        scores = leads_of(predictor.predict_proba(texts), thresholds)
         differences: Floats = scores[:, answer].astype(np.float64) - scores[:, runner_up]
         return differences
 

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -76,7 +75,7 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
                 # Parquet and workbooks can pack one text many times.
                 check_unpacked_size(name, n_characters := n_characters + _size(row))
                 rows.append(row)
-            check_rows(name, partial(int, n_rows := n_rows + len(rows)), findings)
+            check_rows(name, n_rows := n_rows + len(rows))
             if layout.multi_label:
                 layout, rows = read_sets(part.name, rows, part.labels)
             layouts.append(layout)

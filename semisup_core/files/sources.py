@@ -16,7 +16,7 @@ import chardet
 
 from semisup_core import limits
 from semisup_core.errors import SemisupError
-from semisup_core.files.table import Findings, Upload
+from semisup_core.files.table import Upload
 
 Source: TypeAlias = Path | Upload
 
@@ -232,9 +232,9 @@ def check_unpacked_size(name: str, size: int) -> None:
         )
 
 
-def check_rows(name: str, count: Callable[[], int], findings: Findings) -> None:
-    """Refuse too many rows by a quick count, since reading them all would take long."""
-    if findings.bounded and count() > limits.MAX_DOCUMENTS:
+def check_rows(name: str, n_rows: int) -> None:
+    """Refuse too many rows. A format counts them quickly first, since reading all takes long."""
+    if n_rows > limits.MAX_DOCUMENTS:
         raise SemisupError(
             f"{name} is over the limit of {limits.MAX_DOCUMENTS:,} rows in a project. "
             "Train on a part of it, and label the rest with `semisup predict`."

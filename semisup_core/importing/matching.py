@@ -176,8 +176,8 @@ def _is_edit(row: Entry, new: Document, others: list[Entry]) -> bool:
     return likeness(row) >= max(LIKE_ENOUGH, (1 + usual) / 2)
 
 
-def _trigrams(document: str) -> set[str]:
-    text = " ".join(text_of(document)[:1000].casefold().split())
+def _trigrams(text: str) -> set[str]:
+    text = " ".join(text[:1000].casefold().split())
     return {text[at : at + 3] for at in range(len(text) - 2)}
 
 

@@ -11,7 +11,12 @@ from semisup_core.importing.effects import Arrival, Effect, Effects, when_export
 from semisup_core.importing.inputs import check_inputs
 from semisup_core.importing.matching import match_rows
 from semisup_core.importing.report import report_on
-from semisup_core.importing.returning import has_our_decision, is_our_ris, is_our_votes, with_ruling
+from semisup_core.importing.returning import (
+    has_our_decision,
+    is_our_votes,
+    is_our_votes_or_ris,
+    with_ruling,
+)
 from semisup_core.importing.testing import answered, check_test_labels, taught_names
 from semisup_core.limits import MAX_DOCUMENTS
 from semisup_core.runtime.workspace import Workspace
@@ -63,7 +68,7 @@ def plan_import(connection: sqlite3.Connection, state: State, table: Table, role
     exported = when_exported(state, table, moments, zip(rows, positions, strict=True))
     namesakes = [old.step for old in earlier if old.name == table.name]
     effects, arrivals = Effects(state, table, namesakes, exported), []
-    is_ours = is_our_votes(table) or is_our_ris(table)
+    is_ours = is_our_votes_or_ris(table)
     for at, (row, entry, position) in enumerate(zip(rows, entries, positions, strict=True)):
         has_text = at not in textless
         takes_label = has_text and role in (Role.LABELED, Role.TEST)

@@ -11,7 +11,7 @@ from semisup_core.files.table import Row, Table
 from semisup_core.importing.effects import Arrival, Effect
 from semisup_core.importing.giveaways import giveaways
 from semisup_core.importing.matching import own_columns
-from semisup_core.importing.returning import is_our_ris, is_our_votes
+from semisup_core.importing.returning import is_our_votes_or_ris
 from semisup_core.store.corpus import Role
 from semisup_core.store.events import NONE
 from semisup_core.store.imported import Import, Report
@@ -33,7 +33,7 @@ def report_on(
     arrivals = [arrival for arrival in arrivals if arrival.has_text]
     added = [arrival for arrival in arrivals if arrival.position == NONE]
     known = [arrival for arrival in arrivals if arrival.position != NONE]
-    compared = () if is_our_votes(table) or is_our_ris(table) else known
+    compared = () if is_our_votes_or_ris(table) else known
     edits = [*_differences(connection, table, {old.document or NONE: old.row for old in compared})]
     edited = {document for document, column in edits if column != table.layout.id_column}
     n_changed = sum(

@@ -29,6 +29,11 @@ def is_our_ris(table: Table) -> bool:
     return table.layout.format.endswith("RIS") and any(k in keywords for k in KEYWORDS.values())
 
 
+def is_our_votes_or_ris(table: Table) -> bool:
+    """Return whether a table is an export of ours that lacks the user's own columns."""
+    return is_our_votes(table) or is_our_ris(table)
+
+
 def has_our_decision(row: Row) -> bool:
     """Return whether a reference in our RIS still has the decision that it was exported with."""
     keywords, notes = (row.cells.get(column, "") for column in ("keywords", "notes"))

@@ -83,7 +83,6 @@ def thresholds_of(predictor: Predictor) -> Floats | None:
     return getattr(predictor, "thresholds", None)
 
 
-def leads_of(predictor: Predictor, probabilities: Floats) -> Floats:
+def leads_of(probabilities: Floats, thresholds: Floats | None) -> Floats:
     """Return probabilities less any thresholds, so that the answer is the largest."""
-    thresholds = thresholds_of(predictor)
     return probabilities if thresholds is None else probabilities - thresholds

@@ -65,9 +65,7 @@ class Model:
         self.classes_ = np.array(parts.classes, dtype=object)
         self.method = parts.method
         self.multi_label = parts.multi_label
-        self.thresholds_ = thresholds_of(parts.predictor)
-        if self.multi_label and self.thresholds_ is None:
-            self.thresholds_ = np.full(len(parts.classes), 0.5)
+        self.thresholds_ = _scores(self, np.empty((0, len(parts.classes)))).cuts
         self.precision = parts.precision
         self.card = parts.card
 
@@ -126,9 +124,7 @@ def classify(
     with_familiarity: bool = False,
 ) -> Predictions:
     probabilities, familiarity = _scored(model._parts, documents, with_familiarity or bool(cut))
-    scores = Scores(
-        probabilities, model.classes_, thresholds_of(model._parts.predictor), model.multi_label
-    )
+    scores = _scores(model, probabilities)
     names = scores.names()
     reasons = np.full(len(documents), None)
     if cut:
@@ -161,3 +157,8 @@ def _scored(
         if measure:
             familiarity[rows] = measure.of(batch, parts.predictor)
     return probabilities, familiarity if measure else None
+
+
+def _scores(model: Model, probabilities: Floats) -> Scores[np.object_]:
+    thresholds = thresholds_of(model._parts.predictor)
+    return Scores(probabilities, model.classes_, thresholds, model.multi_label)

@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from semisup_core.arrays import Bools, Floats, Ints
+from semisup_core.methods.training import leads_of
 
 C = TypeVar("C", bound=np.generic)
+
+EVEN_ODDS = 0.5
+"""The threshold of a class that has none of its own."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,18 +30,21 @@ class Scores(Generic[C]):
     @cached_property
     def columns(self) -> Ints:
         """The column of each document's best class."""
-        over = (
-            self.probabilities if self.thresholds is None else self.probabilities - self.thresholds
-        )
-        columns: Ints = over.argmax(axis=1)
-        return columns
+        return np.argmax(leads_of(self.probabilities, self.thresholds), axis=1)
+
+    @property
+    def cuts(self) -> Floats | None:
+        """The probability from which each class is given, if any is needed."""
+        if self.multi_label and self.thresholds is None:
+            return np.full(self.probabilities.shape[1], EVEN_ODDS)
+        return self.thresholds
 
     @cached_property
     def answers(self) -> NDArray[Any]:
         """Each document's class or, with several, whether each class applies to it."""
         if not self.multi_label:
             return self.classes[self.columns]
-        return self.probabilities >= (0.5 if self.thresholds is None else self.thresholds)
+        return self.probabilities >= cast(Floats, self.cuts)
 
     @cached_property
     def confidences(self) -> Floats:

@@ -11,9 +11,9 @@ import pandas as pd
 
 from semisup_core.arrays import Ints
 from semisup_core.assessment.agreement import Agreement, agreement_in
-from semisup_core.assessment.holdout import best_basis
+from semisup_core.assessment.holdout import best_holdout, holdout_on
 from semisup_core.assessment.statistics.estimate import Estimate
-from semisup_core.assessment.trials import estimate_on
+from semisup_core.assessment.trials import outcome_of
 from semisup_core.documents import shown
 from semisup_core.errors import SemisupError
 from semisup_core.files.frames import frame_of
@@ -23,7 +23,8 @@ from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.labeling.candidates import suggested_rows
 from semisup_core.labeling.filters import Filter
 from semisup_core.labeling.finding.screening import TARGET, Recall, Screening, class_to_find
-from semisup_core.labeling.guessing.asking import Endpoint, Request
+from semisup_core.labeling.guessing.asking import Request
+from semisup_core.labeling.guessing.endpoint import Endpoint
 from semisup_core.labeling.search import matching_rows
 from semisup_core.limits import MIN_DOCUMENTS
 from semisup_core.models.model import Model
@@ -187,7 +188,11 @@ class Project:
         if find is not None and where:
             raise SemisupError("Finding covers every text, so it takes no `where`. Leave one out.")
         if find is not None:
-            return self._likeliest(max(n, 0), self._screening(find))
+            screening = self._screening(find)
+            overdue, ranked = screening.next_ids(max(n, 0), self._workspace)
+            if ranked:
+                self._commands.offer(ranked, screening.class_id)
+            return overdue + ranked
         state = self._workspace.state()
         if n <= 0 or not len(state.open_rows):
             return []
@@ -205,15 +210,6 @@ class Project:
     def _screening(self, label: object) -> Screening:
         state = self._workspace.state()
         return Screening.of(self._workspace, state, class_to_find(state, as_class_name(label)))
-
-    def _likeliest(self, n: int, screening: Screening) -> list[int]:
-        corpus, overdue = screening.state.corpus, screening.overdue()[:n]
-        ranked = []
-        if len(overdue) < n and len(screening.waiting):
-            rows = screening.ranked(self._workspace.space(corpus))
-            ranked = corpus.ids_of_rows(rows[~np.isin(rows, overdue)][: n - len(overdue)])
-            self._commands.offer(ranked, screening.class_id)
-        return [*corpus.ids_of_rows(overdue), *ranked]
 
     def suggest_checks(self, n: int = 10) -> list[int]:
         """The ids of up to `n` random documents, whose labels will measure accuracy.
@@ -328,7 +324,8 @@ class Project:
     def estimate(self, method: str = "auto") -> Estimate:
         """A method's accuracy with its 95% interval, on the checks or the test texts."""
         fit = self._workspace.fit(method)
-        return estimate_on(fit, best_basis(fit.state, rough=False))
+        holdout = best_holdout(fit.state, rough=False) or holdout_on(None, fit.state)
+        return outcome_of(fit, holdout).estimate
 
     def train(
         self,

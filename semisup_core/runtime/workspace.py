@@ -22,7 +22,7 @@ from semisup_core.runtime.jobs import Results
 from semisup_core.runtime.space_job import SpaceJob
 from semisup_core.space.encoders.catalogue import EncoderError, lasting_name
 from semisup_core.space.space import Space
-from semisup_core.space.text.terms import language_named
+from semisup_core.space.text.languages import language_named
 from semisup_core.store.corpus import Corpus
 from semisup_core.store.database import FILE_NAME, Database
 from semisup_core.store.imported import Import

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.ablation import WHOLE, removals
-from semisup_core.methods.auto import fit_auto
+from semisup_core.methods.auto.fit import fit_auto
 
 
 @pytest.mark.parametrize("part", sorted(removals(with_encoder=True).keys() - {WHOLE}))

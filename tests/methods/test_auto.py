@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from semisup_core.methods.auto import fit_auto
+from semisup_core.methods.auto.fit import fit_auto
 from semisup_core.methods.table import METHODS
 from semisup_core.space.views import Texts
 

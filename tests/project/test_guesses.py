@@ -16,8 +16,12 @@ from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.cli import semisup
 from semisup_core.labeling.guessing.replies import class_in
 from semisup_core.labeling.suggest import suggest
-from semisup_core.methods.auto import fit_auto, fit_auto_with_guesses
-from semisup_core.methods.auto.guesses import agreement_beyond_chance, confusion
+from semisup_core.methods.auto.fit import fit_auto
+from semisup_core.methods.auto.guesses import (
+    agreement_beyond_chance,
+    confusion,
+    fit_auto_with_guesses,
+)
 from tests.conftest import TOPICS
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from semisup_core.assessment.trials import best_estimate
 from semisup_core.inputs import table_of
-from semisup_core.methods.auto import fit_auto
+from semisup_core.methods.auto.fit import fit_auto
 from semisup_core.runtime import background, live, space_job
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space import folding

@@ -8,7 +8,12 @@ from semisup_core.assessment.comparing.caveats import caveats
 from semisup_core.assessment.comparing.comparison import RIVALS, Comparison, Score, contenders
 from semisup_core.assessment.comparing.questions import answer
 from semisup_core.assessment.groups import Groups, groups_by
-from semisup_core.assessment.holdout import Holdout, best_basis, holdout_of, holdout_on
+from semisup_core.assessment.holdout import (
+    Holdout,
+    best_holdout,
+    holdout_of,
+    holdout_on,
+)
 from semisup_core.assessment.reliability import Automation, deployed
 from semisup_core.assessment.shares.by_group import GroupShares, group_shares
 from semisup_core.assessment.shares.overall import Shares, class_shares
@@ -46,7 +51,7 @@ def compare_all(workspace: Workspace, test: Table | None = None) -> Standings:
         if needs_several_classes(state, test, "test"):
             raise SemisupError(f"{test.name} gives a row several classes, and the labels give one.")
         check_test_labels(test, taught_names(state))
-    holdout = holdout_of(test, state) if test else holdout_on(best_basis(state), state)
+    holdout = holdout_of(test, state) if test else best_holdout(state) or holdout_on(None, state)
     space = workspace.space(state.corpus)
     comparison = Comparison(state, space, holdout)
     scores, notes = [], caveats(holdout, state)

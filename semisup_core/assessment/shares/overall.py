@@ -10,7 +10,7 @@ from semisup_core.assessment.holdout import answered_checks
 from semisup_core.assessment.shares.cooccurrence import ClassPair, class_pairs
 from semisup_core.assessment.statistics.shares import Guesses, corrected_shares
 from semisup_core.models.fit import Fit
-from semisup_core.models.scores import Scores
+from semisup_core.models.scores import EVEN_ODDS, Scores
 from semisup_core.store.events import Kind, Source
 from semisup_core.store.state import State
 
@@ -112,7 +112,7 @@ def questions(fit: Fit) -> Iterator[tuple[State, Scores[np.integer]]]:
     for class_id in fit.state.classes.by_id:
         question = fit.state.about(class_id)
         yes = columns.get(class_id, np.zeros(question.corpus.n_rows))
-        class_ids, cut = np.array([class_id, question.rest.id]), cuts.get(class_id, 0.5)
+        class_ids, cut = np.array([class_id, question.rest.id]), cuts.get(class_id, EVEN_ODDS)
         yield question, Scores(np.column_stack([yes, 1 - yes]), class_ids, np.array([cut, 1 - cut]))
 
 

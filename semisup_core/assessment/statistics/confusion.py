@@ -1,10 +1,12 @@
 """Which classes are taken for which, and the scores that follow from that."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
-from semisup_core.arrays import Ints
+from semisup_core.arrays import Bools, Ints
+from semisup_core.assessment.statistics.differences import Difference, paired_difference
 from semisup_core.assessment.statistics.intervals import wilson
 from semisup_core.assessment.statistics.macro_f1 import macro_f1
 
@@ -29,17 +31,31 @@ class ClassScore:
 
 @dataclass(frozen=True, eq=False)
 class Confusion:
+    """How predictions of one class for each document fared."""
+
+    measure: ClassVar[str] = "accuracy"
     class_ids: Ints
     """The classes that occur, as true or as predicted."""
     counts: Ints
     """A row for each true class, and a column for each predicted one."""
+    right: Bools
 
     @classmethod
     def of(cls, truth: Ints, predicted: Ints) -> "Confusion":
         class_ids, codes = np.unique([truth, predicted], return_inverse=True)
         counts = np.zeros((len(class_ids), len(class_ids)), np.int64)
         np.add.at(counts, tuple(codes.reshape(2, -1)), 1)
-        return cls(class_ids, counts)
+        return cls(class_ids, counts, truth == predicted)
+
+    def headline(self) -> Interval:
+        accuracy = float(self.right.mean())
+        return Interval(accuracy, *map(float, wilson(accuracy, len(self.right))))
+
+    def in_words(self, headline: str) -> str:
+        return f"{headline}."
+
+    def lead_over(self, rival: "Confusion") -> Difference:
+        return paired_difference(self.right, rival.right)
 
     def by_class(self) -> list[ClassScore]:
         counts = self.counts
@@ -66,7 +82,7 @@ class Confusion:
     def among(self, class_ids: list[int]) -> "Confusion":
         """The rows and columns of some classes, in the order given."""
         places = np.searchsorted(self.class_ids, class_ids)
-        return Confusion(self.class_ids[places], self.counts[np.ix_(places, places)])
+        return Confusion(self.class_ids[places], self.counts[np.ix_(places, places)], self.right)
 
     def macro_f1(self) -> Interval:
         """Return the mean F1 of the classes that occur, with its 95% interval."""

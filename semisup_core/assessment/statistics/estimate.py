@@ -9,8 +9,6 @@ import numpy as np
 from semisup_core.arrays import Bools
 from semisup_core.assessment.statistics.intervals import Z, wilson
 
-MICRO_F1 = "micro-F1"
-
 
 class Basis(StrEnum):
     """What accuracy is measured on, the most trustworthy first."""
@@ -38,7 +36,7 @@ class Estimate:
     n: int
     basis: Basis = field(default=Basis.TEST, repr=False, compare=False)
     measure: str = field(default="accuracy", repr=False, compare=False)
-    """What `accuracy` is. Where a document can have several classes, it is `MICRO_F1`."""
+    """What `accuracy` is. Where a document can have several classes, it is "micro-F1"."""
     scope: str = field(default="", repr=False, compare=False)
     """What the documents don't cover, if anything."""
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from semisup_core.assessment.statistics.macro_f1 import macro_f1
 class Tally:
     """A row for each document, and a column for each of `class_ids`."""
 
+    measure: ClassVar[str] = "micro-F1"
     class_ids: Ints
     hits: Bools
     false_alarms: Bools
@@ -32,7 +34,7 @@ class Tally:
         scores = class_scores(self.class_ids, hits, n_true, n_predicted)
         return [score for score in scores if score.n or score.n_predicted]
 
-    def micro_f1(self) -> Interval:
+    def headline(self) -> Interval:
         """Return the F1 of all the documents' classes taken together, with its 95% interval.
 
         It is Wilson's interval for the hits' share of hits and errors, of which F1 is a function.
@@ -54,6 +56,11 @@ class Tally:
         copies = np.ones(len(self.hits), np.int64)
         is_hit = self.hits[documents, classes]
         return Interval(*macro_f1(documents, classes, is_hit, copies))
+
+    def in_words(self, headline: str) -> str:
+        macro = self.macro_f1()
+        interval = f"{macro.low:.1%} to {macro.high:.1%}"
+        return f"Micro-F1 {headline}; macro-F1 {macro.value:.1%} ({interval})."
 
     def lead_over(self, rival: "Tally") -> Difference:
         """Return this micro-F1 minus a rival's on the same documents, with its 95% interval.

@@ -61,7 +61,8 @@ def read_grid(
 
     # Our own exports are exact, and in CSV their formulas are escaped.
     ours = headings.is_ours(header)
-    check_rows(name, lambda: count() - len(rows) + len(sample), findings)
+    if findings.bounded:
+        check_rows(name, count() - len(rows) + len(sample))
     if not layout.separator:
         sample += filled  # The rest is in memory already, and may use more columns.
         check_width(name, max((_width(cells) for _, cells in sample), default=0))

@@ -62,7 +62,8 @@ def read_plain(text: TextFile, options: ReadOptions, findings: Findings) -> Reco
             else:
                 yield {"text": one.rstrip("\r\n")}
 
-    check_rows(text.file.name, lambda: sum(1 for _ in entries()), findings)
+    if findings.bounded:
+        check_rows(text.file.name, sum(1 for _ in entries()))
     layout = Layout("Plain text", ("text",), encoding=text.encoding, text_per=per)
     return Records(("text",), entries(), layout)
 

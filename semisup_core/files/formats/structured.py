@@ -28,7 +28,8 @@ def read_json(text: TextFile, sample: str, options: ReadOptions, findings: Findi
                 if line := line.lstrip("\ufeff").strip():
                     yield _parse(name, line, number)
 
-        check_rows(name, lambda: sum(not line.isspace() for line in text.lines()), findings)
+        if findings.bounded:
+            check_rows(name, sum(not line.isspace() for line in text.lines()))
         return _records(name, items, Layout("JSON Lines", encoding=text.encoding))
 
     check_unpacked_size(name, text.file.unpacked_size())
@@ -37,7 +38,8 @@ def read_json(text: TextFile, sample: str, options: ReadOptions, findings: Findi
     if found and all(isinstance(item, list) for item in found):
         lines = ((number, list(map(as_typed, row))) for number, row in enumerate(found, 1))
         return read_grid(name, lines, layout, options, findings)
-    check_rows(name, found.__len__, findings)
+    if findings.bounded:
+        check_rows(name, len(found))
     return _records(name, lambda: found, layout)
 
 
@@ -183,5 +185,6 @@ def read_parquet(file: File, findings: Findings, opened: ExitStack) -> Records:
     except (pa.ArrowException, OSError, ValueError) as error:
         raise damaged(file.name) from error
     check_width(file.name, len(columns))
-    check_rows(file.name, lambda: parquet.metadata.num_rows, findings)
+    if findings.bounded:
+        check_rows(file.name, parquet.metadata.num_rows)
     return Records(columns, entries(), Layout("Parquet"), verbatim=True)

@@ -92,7 +92,8 @@ def _unmerged(file: File, sheet: Any, findings: Findings) -> list[Line]:
     # When it streams a sheet, openpyxl tells of neither merged cells nor unsaved formulas.
     with sheet._get_source() as stream:
         xml = stream.read()
-    check_rows(file.name, lambda: xml.count(b"</c></row>") - 1, findings)
+    if findings.bounded:
+        check_rows(file.name, xml.count(b"</c></row>") - 1)
     errors: list[str] = []
     lines = list(_lines(file, sheet, errors))
     for span in _MERGED.findall(xml):

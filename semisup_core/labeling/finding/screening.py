@@ -164,6 +164,14 @@ class Screening:
         scores = relevance(space, rows, is_relevant, self.waiting, keywords)
         return self.waiting[np.argsort(-scores, kind="stable")]
 
+    def next_ids(self, n: int, workspace: Workspace) -> tuple[list[int], list[int]]:
+        """Return up to `n` documents to read: those that are overdue, and then the likeliest."""
+        corpus, overdue = self.state.corpus, self.overdue()[:n]
+        is_full = len(overdue) == n or not len(self.waiting)
+        rows = overdue[:0] if is_full else self.ranked(workspace.space(corpus))
+        ranked = rows[~np.isin(rows, overdue)][: n - len(overdue)]
+        return corpus.ids_of_rows(overdue), corpus.ids_of_rows(ranked)
+
     def _counts(self, target: float) -> tuple[int, int, int]:
         """Return the records left to rank, the misses that fail the target, and the undecided."""
         n_undecided = int(self.is_undecided.sum())

@@ -24,7 +24,7 @@ def noisy(rng, n):
 def test_f1_matches_scikit_learn():
     truth, predicted, rival = noisy(np.random.default_rng(0), 300)
     found, micro = tally(truth, predicted), f1_score(truth, predicted, average="micro")
-    assert found.micro_f1().value == pytest.approx(micro)
+    assert found.headline().value == pytest.approx(micro)
     assert found.macro_f1().value == pytest.approx(f1_score(truth, predicted, average="macro"))
     lead = found.lead_over(tally(truth, rival))
     assert lead.gain == pytest.approx(micro - f1_score(truth, rival, average="micro"))
@@ -32,7 +32,7 @@ def test_f1_matches_scikit_learn():
 
 def test_what_is_unknown_is_not_counted():
     found = tally([[YES, UNKNOWN, NO], [YES, YES, NO]], [[1, 1, 0], [0, 1, 0]])
-    assert found.micro_f1().value == pytest.approx(4 / 5)
+    assert found.headline().value == pytest.approx(4 / 5)
     assert found.macro_f1().value == pytest.approx((2 / 3 + 1) / 2)
 
 
@@ -40,7 +40,7 @@ def test_what_is_unknown_is_not_counted():
 def test_the_intervals_hold_and_are_not_far_wider_than_the_estimates_vary(n):
     def figures(truth, *answers):
         one, other = (tally(truth, each) for each in answers)
-        return [*map(astuple, (one.micro_f1(), one.macro_f1(), one.lead_over(other)))]
+        return [*map(astuple, (one.headline(), one.macro_f1(), one.lead_over(other)))]
 
     rng = np.random.default_rng(0)
     true = np.array(figures(*noisy(rng, 50_000)))[:, :1]
@@ -52,7 +52,7 @@ def test_the_intervals_hold_and_are_not_far_wider_than_the_estimates_vary(n):
 @pytest.mark.parametrize(("truth", "predicted"), [(YES, 1), (YES, 0), (NO, 0), (UNKNOWN, 1)])
 def test_one_document_proves_nothing(truth, predicted):
     found = tally([[truth]], [[predicted]])
-    for f1 in (found.micro_f1(), found.macro_f1()):
+    for f1 in (found.headline(), found.macro_f1()):
         assert 0 <= f1.low <= f1.value <= f1.high <= 1
         assert f1.high - f1.low > 0.5
     assert found.lead_over(tally([[truth]], [[1 - predicted]])).verdict == Verdict.UNCLEAR
