@@ -3,12 +3,13 @@
 The screens call `kind_of(project)`, and need not know which of the two they have.
 """
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import streamlit as st
 
-from pages.common.messages import class_chip
-from pages.common.session import CLASS_IN_VIEW, LAST_CLASSED, go_to_explain
+from pages.common.messages import class_chip, reporting_errors
+from pages.common.session import CLASS_IN_VIEW, LAST_CLASSED, commands, go_to_explain
 from pages.common.waiting import follow
 from semisup_core.documents import Document
 from semisup_core.explanation.explaining import check_text
@@ -35,7 +36,6 @@ class BulkChange(NamedTuple):
 class OneClassKind:
     """Each document has one class, and a new answer replaces the old."""
 
-    takes_guesses = True
     picker_toggles = False
     measure_notes: tuple[str, ...] = ()
     on_deleting_a_class = "Deleting it sends its {n:,} labeled documents back to the queue."
@@ -79,11 +79,15 @@ class OneClassKind:
         """Return the answer that says again what a document's classes say of the class in view."""
         return held[0]
 
+    def offer_switch(self) -> None:
+        title = "Allow several classes for one document"
+        if st.button(title, type="tertiary", icon=":material/checklist:"):
+            _confirm_switch(self.project)
+
 
 class SeveralClassesKind(OneClassKind):
     """A document has any number of classes, and the screens take one of them in view at a time."""
 
-    takes_guesses = False
     picker_toggles = True
     measure_notes = ("Micro-F1 counts both the classes that are missed and those given wrongly.",)
     on_deleting_a_class = "Deleting it takes it off {n:,} documents. Their other classes stay."
@@ -179,6 +183,9 @@ class SeveralClassesKind(OneClassKind):
         assert class_id is not None
         return Toggle(class_id, class_id in held)
 
+    def offer_switch(self) -> None:
+        st.caption("A document can have several classes.")
+
     @property
     def _in_view(self) -> int | None:
         return self.project.state().asked_class
@@ -191,3 +198,21 @@ def kind_of(project: Live) -> OneClassKind:
 def _clearing(state: State, position: int) -> list[dict[str, Any]]:
     is_labeled = state.labels.present[position] or state.partly_labeled[position]
     return [{"label": None, "name": "No label"}] if is_labeled else []
+
+
+def choose_for_new_project() -> Callable[[Live], None]:
+    """Draw the choice, and return what applies it to the project once that is made."""
+    wanted = st.checkbox("A text can have several classes")
+    return lambda project: commands(project).allow_several_classes() if wanted else None
+
+
+@st.dialog("Allow several classes?")
+def _confirm_switch(project: Live) -> None:
+    st.markdown(
+        "A document can then have any number of classes, or none. Keys tick classes, and Enter "
+        "saves them. Every label that you have stays, as that one class. **There is no way back.**"
+    )
+    if st.button("Allow several classes", type="primary"):
+        with reporting_errors():
+            commands(project).allow_several_classes()
+            st.rerun()

@@ -3,7 +3,6 @@
 import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
-from pages.common.question import kind_of
 from pages.common.session import commands
 from semisup_core.labeling.guessing.asking import Request
 from semisup_core.labeling.guessing.endpoint import Endpoint
@@ -14,7 +13,7 @@ from semisup_core.store.state import State
 
 
 def show_guesses(project: Live, state: State) -> None:
-    if not (kind_of(project).takes_guesses and state.corpus.examples):
+    if not (state.kind.takes_guesses and state.corpus.examples):
         return
     run = RUNNING.get(project.uid)
     panel = st.expander("Guesses from another model", key="guesses", on_change="rerun")

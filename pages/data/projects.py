@@ -3,9 +3,9 @@
 import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
+from pages.common.question import choose_for_new_project
 from pages.common.session import library, open_project
 from pages.data.settings import choose_encoder, choose_language
-from pages.data.several_classes import choose_for_new_project
 from semisup_core.project.backup import restore_backup
 from semisup_core.project.samples import SAMPLES
 from semisup_core.runtime.live import Live

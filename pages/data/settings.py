@@ -3,8 +3,8 @@
 import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
+from pages.common.question import kind_of
 from pages.common.session import commands, library
-from pages.data.several_classes import offer_switch
 from semisup_core.project.screens import DataScreen
 from semisup_core.runtime.live import Live
 from semisup_core.space.encoders import catalogue
@@ -86,7 +86,7 @@ def show_settings(project: Live, *, has_text: bool) -> None:
                 encoder = choose_encoder(encoder, language, key=f"encoder-{key}")
         if (name, language, encoder) != (settings.name, settings.language, settings.encoder):
             _change(project, name=name, language=language, encoder=encoder)
-        offer_switch(project)
+        kind_of(project).offer_switch()
         if has_text:
             with st.expander("Another encoder"):
                 _choose_other_encoder(project, settings.encoder, key)

@@ -6,12 +6,9 @@ from dataclasses import replace
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.common.messages import reporting_errors
-from pages.common.session import commands
 from semisup_core.errors import SemisupError
 from semisup_core.files.table import Layout, ReadOptions, Table
 from semisup_core.importing.planning import needs_several_classes
-from semisup_core.runtime.live import Live
 from semisup_core.store.state import State
 
 LABEL_SEPARATORS = {
@@ -31,13 +28,14 @@ def choose_reading(
     place: DeltaGenerator,
 ) -> ReadOptions:
     """Read several classes a row if the project takes them, or if the user wants a file's."""
-    several = replace(options, multi_label=True)
-    if state.multi_label:
-        return several
+    if (options := state.kind.reading(options)).multi_label:
+        return options
     if not (isinstance(guess := read(options), Table) and guess.looks_multi_label):
         return options
     title = "Read several classes for each row, as this file seems to have"
-    return several if place.toggle(title, key=f"several-{key}") else options
+    return (
+        replace(options, multi_label=True) if place.toggle(title, key=f"several-{key}") else options
+    )
 
 
 def columns_to_ask_about(guess: Table) -> tuple[str, ...]:
@@ -84,30 +82,3 @@ def warn_of_switch(state: State, table: Table, role: str, place: DeltaGenerator)
             icon=":material/checklist:",
         )
     return switch
-
-
-def choose_for_new_project() -> Callable[[Live], None]:
-    """Draw the choice, and return what applies it to the project once that is made."""
-    wanted = st.checkbox("A text can have several classes")
-    return lambda project: commands(project).allow_several_classes() if wanted else None
-
-
-def offer_switch(project: Live) -> None:
-    if project.state().multi_label:
-        st.caption("A document can have several classes.")
-    elif st.button(
-        "Allow several classes for one document", type="tertiary", icon=":material/checklist:"
-    ):
-        _confirm_switch(project)
-
-
-@st.dialog("Allow several classes?")
-def _confirm_switch(project: Live) -> None:
-    st.markdown(
-        "A document can then have any number of classes, or none. Keys tick classes, and Enter "
-        "saves them. Every label that you have stays, as that one class. **There is no way back.**"
-    )
-    if st.button("Allow several classes", type="primary"):
-        with reporting_errors():
-            commands(project).allow_several_classes()
-            st.rerun()

@@ -16,9 +16,9 @@ from semisup_core.assessment.statistics.agreement import (
 from semisup_core.errors import SemisupError
 from semisup_core.files.labels.names import class_key
 from semisup_core.files.table import Table
-from semisup_core.store.derived.ticks import ticks_of
 from semisup_core.store.derived.votes import documents_of_events
 from semisup_core.store.events import NONE, Kind, Source
+from semisup_core.store.question import QuestionKind, kind_for
 from semisup_core.store.state import State
 
 OWN_JUDGEMENT = (Source.IMPORTED, Source.TYPED, Source.CHECK)
@@ -106,15 +106,11 @@ def _follows_a_suggestion(state: State) -> Bools:
 
 
 def agreement_in(state: State) -> Agreement:
-    votes, class_ids, chosen = state.votes, state.classes.ids_by_name, counted_votes(state)
-    if state.multi_label:
-        answers: Ints = ticks_of(state.log, state.classes, votes.events[chosen])[:, class_ids]
-    else:
-        answers = np.argsort(class_ids)[np.searchsorted(np.sort(class_ids), votes.classes[chosen])]
+    votes, chosen = state.votes, np.flatnonzero(counted_votes(state))
+    chosen = chosen[_is_shared(votes.positions[chosen])]
+    given = votes.positions[chosen], votes.annotators[chosen], state.ticks_of_votes(chosen)
     names = [entry.name for entry in state.classes.by_name]
-    return _agreement(
-        votes.positions[chosen], votes.annotators[chosen], answers, state.log.annotators, names
-    )
+    return _agreement(*given, state.log.annotators, names, state.kind)
 
 
 def agreement_of(table: Table) -> Agreement:
@@ -149,34 +145,38 @@ def _agreement_of_names(given: Mapping[tuple[int, str], list[str]], multi_label:
     for index, labels in enumerate(given.values()):
         ticks[index, [columns[class_key(label)] for label in labels]] = YES
     people, annotators = np.unique([annotator for _, annotator in given], return_inverse=True)
-    answers = ticks if multi_label else np.nonzero(ticks)[1]
     documents = np.array([document for document, _ in given], np.int64)
-    return _agreement(
-        documents, annotators, answers, people.tolist(), [names[key] for key in columns]
-    )
+    spelled, kind = [names[key] for key in columns], kind_for(multi_label)
+    return _agreement(documents, annotators, ticks, people.tolist(), spelled, kind)
+
+
+def _is_shared(documents: Ints) -> Bools:
+    return np.bincount(documents)[documents] > 1
 
 
 def _agreement(
-    documents: Ints, annotators: Ints, answers: Ints, people: Sequence[str], names: list[str]
+    documents: Ints,
+    annotators: Ints,
+    ticks: Ints,
+    people: Sequence[str],
+    names: list[str],
+    kind: QuestionKind,
 ) -> Agreement:
-    """`answers` has each vote's class, from 0, or its row of ticks."""
-    is_shared = np.bincount(documents)[documents] > 1
+    """The arrays have an entry for each vote, and `ticks` a column for each of `names`."""
+    is_shared = _is_shared(documents)
     if not is_shared.any() or not names:
         raise NoOverlapError(
             "No document has been labeled by two people, so there is no agreement to measure."
         )
     units, documents = np.unique(documents[is_shared], return_inverse=True)
-    annotators, answers, n = annotators[is_shared], answers[is_shared], len(units)
-    ticks = answers if answers.ndim > 1 else 1 * (answers[:, None] == np.arange(len(names)))
-    by_class = [
-        Ratings(documents[tick != UNKNOWN], annotators[tick != UNKNOWN], tick[tick != UNKNOWN])
-        for tick in ticks.T
-    ]
-    yes_no = [value_counts(ratings, n, 2) for ratings in by_class]
-    questions, counts = by_class, yes_no
-    if answers.ndim == 1:
-        questions = [Ratings(documents, annotators, answers)]
-        counts = [value_counts(questions[0], n, len(names))]
+    annotators, ticks, n = annotators[is_shared], ticks[is_shared], len(units)
+
+    def ratings(values: Ints) -> Ratings:
+        return Ratings(*(part[values != UNKNOWN] for part in (documents, annotators, values)))
+
+    yes_no = [value_counts(ratings(tick), n, 2) for tick in ticks.T]
+    questions = [*map(ratings, kind.answers_of(ticks).T)]
+    counts = [value_counts(each, n, int(each.values.max(initial=1)) + 1) for each in questions]
     alpha, alphas = krippendorff_alpha(counts), [krippendorff_alpha([each]) for each in yes_no]
     kappas = sorted(cohen_kappas(questions, len(people), n), key=lambda pair: -pair.n)
     return Agreement(

@@ -1,6 +1,7 @@
 """What a model's run over a file shows: its accuracy, what it left blank, and what is new."""
 
 from collections import Counter
+from collections.abc import Sequence
 from random import Random
 
 import numpy as np
@@ -13,6 +14,7 @@ from semisup_core.files.table import Row
 from semisup_core.models.familiarity import DOUBTFUL, UNFAMILIAR
 from semisup_core.models.model import NO_TEXT, Predictions
 from semisup_core.space.groups import MAX_TEXTS
+from semisup_core.store.question import QuestionKind
 from semisup_core.wording import counted
 
 LONGEST_KEPT = 1_000
@@ -22,8 +24,8 @@ FEWEST_FOR_A_SHARE = 20
 class Monitor:
     """It keeps counts and a sample, so its memory stays level."""
 
-    def __init__(self, multi_label: bool, language: str) -> None:
-        self._multi_label, self._language = multi_label, language
+    def __init__(self, kind: QuestionKind, language: str) -> None:
+        self._kind, self._language = kind, language
         self._reasons: Counter[str] = Counter()
         self._n_scored = self._n_right = self._n_unfamiliar = 0
         self._hits: Counter[str] = Counter()
@@ -36,7 +38,7 @@ class Monitor:
         self._reasons.update(filter(None, answers.reasons.tolist()))
         for row, answer in zip(rows, answers.names.tolist(), strict=True):
             if answer is not None and row.names is not None:
-                self._score(row, answer if self._multi_label else [answer])
+                self._score(row, self._kind.labels_in(answer))
         if answers.familiarity is not None:
             for row, familiarity in zip(rows, answers.familiarity.tolist(), strict=True):
                 if not is_blank(row.text):
@@ -50,7 +52,7 @@ class Monitor:
         left = [f"Left {counted(sum(blank.values()), 'row')} blank: {reasons}."] * bool(blank)
         return [*left, *self._accuracy(bool(blank))]
 
-    def _score(self, row: Row, predicted: list[str]) -> None:
+    def _score(self, row: Row, predicted: Sequence[str]) -> None:
         truth, said, unknown = (
             {class_key(plain_number(name)) for name in names}
             for names in (row.names or (), predicted, row.unknown)
@@ -80,12 +82,12 @@ class Monitor:
         scored = counted(self._n_scored, "labeled row") + (
             " that it answered" if some_blank else ""
         )
-        title = "Wholly right" if self._multi_label else "Accuracy"
+        title = self._kind.share_right
         line = f"{title} {share:.1%} (95% interval {low:.1%} to {high:.1%}) on {scored}."
         if f1s := [2 * hits[name] / (2 * hits[name] + errors[name]) for name in hits | errors]:
             micro = 2 * hits.total() / (2 * hits.total() + errors.total())
-            line += f" Micro-F1 {micro:.1%}." if self._multi_label else ""
-            line += f" Macro-F1 {sum(f1s) / len(f1s):.1%}."
+            f1 = {"Micro": micro, "Macro": sum(f1s) / len(f1s)}
+            line += "".join(f" {name}-F1 {f1[name]:.1%}." for name in self._kind.f1_averages)
         return [line]
 
     def news(self) -> list[str]:

@@ -1,6 +1,6 @@
 """A method's predictions beside the truth, with one class for a document or with several."""
 
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, cast
 
@@ -32,8 +32,8 @@ class Outcome:
 
     @cached_property
     def estimate(self) -> Estimate:
-        headline, measure = astuple(self.detail.headline()), self.detail.measure
-        return Estimate(*headline, len(self.truth), self.basis, measure, self.scope)
+        figure, n, measure = self.detail.headline(), len(self.truth), self.detail.measure
+        return Estimate(figure.value, figure.low, figure.high, n, self.basis, measure, self.scope)
 
     @cached_property
     def macro_f1(self) -> Interval:

@@ -156,14 +156,8 @@ def untaught_rows(fit: Fit) -> Ints:
 def _distilled(fit: Fit, min_documents: int) -> Fit:
     training = fit.training
     taught = np.setdiff1d(training.unlabeled, untaught_rows(fit))
-    small: Any = distil(
-        fit.predictor,
-        training.space,
-        np.r_[np.unique(training.labeled), taught, training.background],
-        multi_label=training.multi_label,
-        min_documents=min_documents,
-    )
-    return replace(fit, predictor=small)
+    rows = np.r_[np.unique(training.labeled), taught, training.background]
+    return replace(fit, predictor=distil(fit.predictor, training, rows, min_documents))
 
 
 def _last_settled_batch(fit: Fit, before: int | None = None) -> int:

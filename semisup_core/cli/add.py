@@ -56,10 +56,10 @@ def add_files(
     from semisup_core.project.adding import read_for
     from semisup_core.project.commands import Commands
 
-    multi_label = workspace.state().multi_label
+    kind = workspace.state().kind
     options, tables = reading_for(workspace.imports(), options), []
     for role, path in [(r, file) for r in ROLES for file in files[r]]:
-        tables.append((role, table := read_for(role, path, options, multi_label)))
+        tables.append((role, table := read_for(role, path, options, kind)))
         if role != "background":
             options = replace(options, inputs=table.layout.inputs)
     for role, table in tables:

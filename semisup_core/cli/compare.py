@@ -34,7 +34,7 @@ def compare(corpora: Corpora, test: Path | None, as_json: bool) -> None:
 
     with corpora.opened() as workspace:
         inputs = project_inputs(workspace.imports())
-        table = corpora.read_test(test, workspace.state().multi_label, inputs) if test else None
+        table = corpora.read(test, "test", workspace.state().multi_label, inputs) if test else None
         standings = compare_all(workspace, table)
     click.echo(json.dumps(_as_json(standings)) if as_json else "\n".join(_as_lines(standings)))
 

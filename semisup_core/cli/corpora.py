@@ -80,30 +80,24 @@ class Corpora:
                 for path in getattr(self, role):
                     progress(f"Reading {path.name}", 0)
                     options = reading_for(workspace.imports(), self.options)
-                    table = read_for(role, path, options, workspace.state().multi_label)
+                    table = read_for(role, path, options, workspace.state().kind)
                     _, report = Commands(workspace).add(table, role, switch=True)
                     _note_all(path.name, report.notes)
             _advise(workspace)
             yield workspace
 
-    def read_labeled(self, path: Path) -> Table:
-        """A labeled file that stays outside the project."""
-        table = self._read(path, "labeled", False, None)
-        _note_all(table.name, table.notes)
-        return table
-
-    def read_test(self, path: Path, multi_label: bool, inputs: Inputs | None) -> Table:
-        """The rows that can be scored, of a test file that stays outside the project."""
+    def read(
+        self, path: Path, role: str, multi_label: bool = False, inputs: Inputs | None = None
+    ) -> Table:
+        """A file that stays outside the project. Of a test file, the rows that can be scored."""
         from semisup_core.importing.testing import answered
+        from semisup_core.project.adding import read_for
+        from semisup_core.store.question import kind_for
 
-        table = answered(self._read(path, "test", multi_label, inputs))
+        table = read_for(role, path, replace(self.options, inputs=inputs), kind_for(multi_label))
+        table = answered(table) if role == "test" else table
         _note_all(table.name, table.notes)
         return table
-
-    def _read(self, path: Path, role: str, multi_label: bool, inputs: Inputs | None) -> Table:
-        from semisup_core.project.adding import read_for
-
-        return read_for(role, path, replace(self.options, inputs=inputs), multi_label)
 
 
 def corpora_options(command: Callable[..., None]) -> Callable[..., None]:

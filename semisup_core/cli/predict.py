@@ -53,7 +53,7 @@ def predict(
     from semisup_core.models.predicting import FileRun
 
     run = FileRun(model, precision, probabilities, familiarity, scheduler)
-    monitor = Monitor(run.model.multi_label, run.language)
+    monitor = Monitor(run.kind, run.language)
     with tqdm(desc="Classifying", unit=" rows", unit_scale=True, disable=None, leave=False) as bar:
 
         def observe(rows: list[Row], answers: "Predictions") -> None:

@@ -52,8 +52,8 @@ def simulate(
         return
     if test is None:
         raise click.UsageError("Give --test FILE to measure accuracy, or --find CLASS.")
-    pool = corpora.read_labeled(file)
-    scored_on = corpora.read_test(test, pool.layout.multi_label, pool.layout.inputs)
+    pool = corpora.read(file, "labeled")
+    scored_on = corpora.read(test, "test", pool.layout.multi_label, pool.layout.inputs)
     with corpora.opened() as workspace:
         milestones = list(play_annotator(workspace, pool, scored_on, SCORED, budget))
     if as_json:
@@ -65,7 +65,7 @@ def simulate(
 def _replay(corpora: Corpora, file: Path, name: str, as_json: bool) -> None:
     from semisup_core.project.simulating.replay import replay_review
 
-    pool = corpora.read_labeled(file)
+    pool = corpora.read(file, "labeled")
     with corpora.opened() as workspace:
         replay = replay_review(workspace, pool, name)
     n, read, stop = replay.n_records, replay.reads_to_target, replay.reads_to_stop

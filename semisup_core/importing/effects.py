@@ -128,7 +128,7 @@ def holds(state: State, position: int, row: Row, table: Table) -> bool:
     """Return whether a document has all that a row says of it."""
     find = state.classes.id_in_file
     given, held = {*map(find, row.names or ())}, {*state.class_ids_of(position)}
-    if not (state.multi_label and (table.classes or row.partial)):
+    if not (table.classes or row.partial):
         return bool(state.labels.present[position]) and given == held - {*map(find, row.unknown)}
     # A file with a column for each class speaks of those classes alone.
     denied = {*map(find, table.classes)} - {*map(find, row.unknown)} - given

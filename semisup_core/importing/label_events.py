@@ -10,7 +10,6 @@ from semisup_core.importing.effects import Arrival, Effect
 from semisup_core.store.editor import Editor
 from semisup_core.store.events import (
     NONE,
-    SET,
     Event,
     Kind,
     Source,
@@ -24,7 +23,7 @@ def label_events(
 ) -> Iterator[Event]:
     """Yield the events for rows, each with its document's id. New classes are made first."""
     state, events = editor.state, _Events(editor, table, [arrival for _, arrival in arrivals])
-    is_voted = state.voted_by_others(editor.annotator)
+    is_voted, given = state.voted_by_others(editor.annotator), state.log["class_id"]
     for document, arrival in arrivals:
         row, effect, position = arrival.row, arrival.effect, arrival.position
         label = Vote(document, arrival.key, Source.IMPORTED)
@@ -42,9 +41,10 @@ def label_events(
             overrules = position != NONE and is_voted[position]
             label = label._replace(source=Source.RULING) if overrules else label
             yield from events.of(label, row, position)
-        elif effect == Effect.REPEATS and not state.multi_label:
-            class_id = int(state.log["class_id"][state.labels.imported[position]])
-            yield label._replace(kind=Kind.REPEAT_LABEL, class_id=class_id)
+        elif effect == Effect.REPEATS and (
+            again := state.kind.repeating(label, int(given[state.labels.imported[position]]))
+        ):
+            yield from again
         elif effect in (Effect.AGREES, Effect.REPEATS) and not is_voted[position]:
             yield from events.of(label._replace(kind=Kind.REPEAT_LABEL), row, position)
 
@@ -73,14 +73,12 @@ class _Events:
 
     def of(self, label: Vote, row: Row, position: int = NONE) -> list[Vote | Tick]:
         """Return a label event with a row's class, or with the ticks of its several classes."""
-        if not self._state.multi_label:
-            return [label._replace(class_id=self._id_of(name)) for name in row.names or ()]
         ticks = self.ticks(row)
-        if position != NONE:  # What the row doesn't speak of stays as the document has it.
+        if position != NONE and UNKNOWN in ticks.values():
+            # What the row doesn't speak of stays as the document has it.
             held = self._state.known_ticks(position)
             ticks |= {id_: held[id_] for id_ in held if ticks.get(id_) == UNKNOWN}
-        vote = label._replace(class_id=SET, n_seen=self._n_ids)
-        return [vote, *(vote.ticking(*each) for each in ticks.items())]
+        return self._state.kind.voting(label, ticks, self._n_ids)
 
     def ticks(self, row: Row) -> dict[int, int]:
         ticks = dict.fromkeys(map(self._id_of, self._table.classes if row.partial else ()), NO)

@@ -45,8 +45,7 @@ def preview_import(workspace: Workspace, table: Table, role: str) -> Report:
 def needs_several_classes(state: State, table: Table, role: str) -> bool:
     """Return whether a one-class project would have to be switched over to take a table."""
     takes_labels = Role.named(role) in (Role.LABELED, Role.TEST)
-    has_sets = any(row.labels is not None for row in table.rows)
-    return takes_labels and has_sets and not state.multi_label
+    return takes_labels and not state.kind.can_take(table)
 
 
 def plan_import(connection: sqlite3.Connection, state: State, table: Table, role: Role) -> Plan:
@@ -97,11 +96,7 @@ def _returning(state: State, table: Table, arrival: Arrival, takes_label: bool) 
     sources = [] if is_new else state.votes.sources[state.votes.on(position)].tolist()
     if arrival.effect == Effect.AGREES and Source.IMPORTED not in sources:
         arrival = arrival._replace(effect=Effect.NONE, votes={})
-    if (
-        takes_label
-        and Source.RULING not in sources
-        and (ruled := with_ruling(row, state.multi_label))
-    ):
+    if takes_label and Source.RULING not in sources and (ruled := with_ruling(row, state)):
         return arrival._replace(effect=Effect.VOTES, ruling=ruled)
     return arrival
 

@@ -13,7 +13,7 @@ from semisup_core.importing.giveaways import giveaways
 from semisup_core.importing.matching import own_columns
 from semisup_core.importing.returning import is_our_votes_or_ris
 from semisup_core.store.corpus import Role
-from semisup_core.store.events import NONE
+from semisup_core.store.events import NONE, SET
 from semisup_core.store.imported import Import, Report
 from semisup_core.store.rows import newest_cells
 from semisup_core.store.state import State
@@ -129,10 +129,10 @@ def _warnings(
 def _n_conflicts(state: State, role: Role, arrivals: list[Arrival]) -> int:
     """Return how many of the labels given differ from that of another row with the same text."""
     corpus, labels, classes = state.corpus, state.labels, state.classes
-    if state.multi_label or any(arrival.row.labels is not None for arrival in arrivals):
+    if any(arrival.row.labels is not None for arrival in arrivals):
         return _n_set_conflicts(arrivals)
     giving = [arrival for arrival in arrivals if arrival.effect == Effect.GIVES]
-    stays = np.isin(corpus.roles, role.kin) & labels.protected
+    stays = np.isin(corpus.roles, role.kin) & labels.protected & (labels.classes != SET)
     stays[[arrival.position for arrival in giving if arrival.position != NONE]] = False
     classes_of: defaultdict[int, set[int | str]] = defaultdict(set)
     for key, class_id in np.column_stack([corpus.text_keys, labels.classes])[stays].tolist():

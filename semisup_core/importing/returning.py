@@ -4,9 +4,8 @@ import sqlite3
 from collections import defaultdict
 from dataclasses import replace
 
-from semisup_core.files.cells import LABEL_SEPARATOR, NONE_APPLIES
 from semisup_core.files.columns.headings import VOTES, is_our_labeled_table, last_added
-from semisup_core.files.labels.cells import list_in
+from semisup_core.files.labels.shapes import LabelShape
 from semisup_core.files.table import Row, Table
 from semisup_core.files.writers.ris import KEYWORDS, NOTES
 from semisup_core.store.derived.notes import MOST_CHARACTERS
@@ -40,13 +39,12 @@ def has_our_decision(row: Row) -> bool:
     return any(KEYWORDS[decision] in keywords and NOTES[decision] in notes for decision in NOTES)
 
 
-def with_ruling(row: Row, multi_label: bool) -> Row | None:
+def with_ruling(row: Row, state: State) -> Row | None:
     """Return a row of our table of votes with its ruling as its label, if it has one."""
     if not (cell := row.cells["ruling"].strip()):
         return None
-    names = (list_in(cell) or cell.split(LABEL_SEPARATOR)) if multi_label else [cell]
-    is_none = multi_label and cell == NONE_APPLIES
-    return replace(row, label=None, labels=() if is_none else tuple(names), unknown=())
+    names = state.kind.shape(LabelShape.separated).names_in(cell)
+    return replace(row, label=None, labels=tuple(names), unknown=())
 
 
 def with_own_columns_known(
@@ -69,7 +67,7 @@ def with_own_columns_known(
         notes = None  # As a column, it loses nothing.
     guesses = last_added("guess", others) if len(state.guesses) else None
     tool_columns = tuple(dict.fromkeys([*layout.tool_columns, *filter(None, [notes, guesses])]))
-    guess_column = layout.guess_column or (None if state.multi_label else guesses)
+    guess_column = layout.guess_column or (guesses if state.kind.takes_guesses else None)
     layout = replace(layout, tool_columns=tool_columns, guess_column=guess_column)
     return replace(table, layout=layout), notes
 

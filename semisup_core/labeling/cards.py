@@ -52,18 +52,18 @@ def blind_card(state: State, position: int, purpose: Purpose) -> Card:
 
 def finding_card(state: State, position: int, class_id: int | None) -> Card:
     """Return a card with no suggestion, since a habit of accepting "no" would miss the finds."""
-    ticked = state.class_ids_of(position) if state.multi_label else []
+    ticked = state.kind.ticked(state.class_ids_of(position))
     if state.labels.held_out[position]:
         return blind_card(state, position, Purpose.CHECK)
-    return replace(blind_card(state, position, Purpose.TEACH), find=class_id, ticked=tuple(ticked))
+    return replace(blind_card(state, position, Purpose.TEACH), find=class_id, ticked=ticked)
 
 
 def dispute_card(state: State, position: int) -> Card:
     """Return a card with everyone's vote, on which the classes that all gave are ticked."""
     votes = state.votes_on(position)
-    shared = set.intersection(*map(set, votes.values())) if state.multi_label else set()
+    shared = state.kind.ticked(set.intersection(*map(set, votes.values())))
     said = tuple((shown_name(who), state.shown(class_ids)) for who, class_ids in votes.items())
-    return replace(blind_card(state, position, Purpose.DISPUTE), votes=said, ticked=tuple(shared))
+    return replace(blind_card(state, position, Purpose.DISPUTE), votes=said, ticked=shared)
 
 
 def teaching_card(state: State, position: int, fit: Fit | None) -> Card:
@@ -75,9 +75,11 @@ def teaching_card(state: State, position: int, fit: Fit | None) -> Card:
         if current[fitted_id] != NONE:  # The fit may be older than a merge.
             likeliest.setdefault(int(current[fitted_id]), probability)
     suggested: list[int] = []
-    if fit and fit.scores.multi_label:
+    if fit:
         unknown = state.class_ids_of(position, UNKNOWN)  # What was answered before stands.
-        applies = current[fit.scores.given_to(corpus.rows[position])].tolist()
+        applies = fit.state.kind.ticked(
+            current[fit.scores.given_to(corpus.rows[position])].tolist()
+        )
         suggested = [each for each in applies if each in unknown or labels.in_bulk[position]]
     purpose = Purpose.SECOND_LOOK if labels.protected[position] else Purpose.TEACH
     return replace(
@@ -86,5 +88,5 @@ def teaching_card(state: State, position: int, fit: Fit | None) -> Card:
         likeliest=tuple(likeliest),
         confidence=next(iter(likeliest.values()), 0.0),
         suggested=tuple(suggested),
-        ticked=tuple(state.class_ids_of(position)) if state.multi_label else (),
+        ticked=state.kind.ticked(state.class_ids_of(position)),
     )

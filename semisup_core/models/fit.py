@@ -48,11 +48,11 @@ class Fit:
 
     def about(self, class_id: int) -> "Fit":
         """Return the fit with one class for each document: itself, or one against the rest."""
-        if not self.training.multi_label:
+        if (state := self.state.about(class_id)) is self.state:
             return self
         if class_id not in self.class_ids:
             raise TooFewLabelsError("No text has this class yet. Give it to one, or describe it.")
-        state, column = self.state.about(class_id), self.class_ids.tolist().index(class_id)
+        column = self.class_ids.tolist().index(class_id)
         return Fit(
             self.method,
             state,

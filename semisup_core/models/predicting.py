@@ -12,11 +12,10 @@ import numpy as np
 
 from semisup_core.documents import Document, shown
 from semisup_core.errors import SemisupError
-from semisup_core.files.columns.headings import PREDICTED, added_name, probability_names
+from semisup_core.files.columns.headings import added_name, probability_names
 from semisup_core.files.labels.names import class_key, plain_number
-from semisup_core.files.labels.set_votes import SetCount
 from semisup_core.files.labels.sets import read_sets
-from semisup_core.files.labels.shapes import LabelShape
+from semisup_core.files.labels.shapes import LabelShape, OneColumn
 from semisup_core.files.labels.votes import answers_in, gathered
 from semisup_core.files.reading import Part, name_of, no_texts, stream_table
 from semisup_core.files.sources import Source, rereadable
@@ -25,6 +24,7 @@ from semisup_core.files.writers.formats import CONFIDENCE_DIGITS, GUARD, Cell, f
 from semisup_core.models.cluster import Classifier, cluster
 from semisup_core.models.model import NO_TEXT, Model, Predictions, classify, cut_of
 from semisup_core.models.model_file import read_model
+from semisup_core.store.question import QuestionKind, kind_for
 from semisup_core.wording import counted
 
 BATCH_ROWS = 10_000
@@ -46,6 +46,7 @@ class FileRun:
     ) -> None:
         self._file, self._saved = model_file, read_model(model_file)
         self.model = Model(self._saved)
+        self.kind = kind_for(self._saved.multi_label)
         self._cut = cut_of(self.model, precision)
         self._probabilities, self._familiarity = probabilities, familiarity
         self._scheduler = scheduler
@@ -79,7 +80,7 @@ class FileRun:
         if not columns:
             raise no_texts(name_of(sources))
         adds_text = kind.needs_text and any(texts != ("text",) for _, texts in found)
-        shape, findings = LabelShape.separated.suited_to(kind), Findings()
+        shape, findings = self.kind.shape(LabelShape.separated.suited_to(kind)), Findings()
         n_rows = n_empty = 0
 
         def results(classifier: Classifier, batches: Iterable[list[Row]]) -> Iterator[list[Cell]]:
@@ -89,7 +90,7 @@ class FileRun:
                     cells = (row.cells.get(column, "") for column in columns)
                     yield [*cells, *([shown(row.text)] if adds_text else []), *added]
                 n_rows, n_empty = n_rows + len(batch), n_empty + sum(answers.reasons == NO_TEXT)
-                observe(_with_answers_counted(batch, self.model.multi_label), answers)
+                observe(_with_answers_counted(batch, self.kind), answers)
 
         here = partial(map, partial(classify, self.model, cut=self._cut, with_familiarity=True))
         remote = cluster(self._scheduler, self._file, self._cut) if self._scheduler else None
@@ -117,27 +118,25 @@ class FileRun:
         self, sources: Sequence[Source], options: ReadOptions, texts: list[tuple[str, ...]]
     ) -> ReadOptions | None:
         """Return the options that also read the labels, if the files have the model's classes."""
-        options = replace(options, multi_label=self.model.multi_label or None, is_labeled=True)
+        options = self.kind.reading(replace(options, multi_label=None, is_labeled=True))
         names, found = set(), []
         with suppress(SemisupError), stream_table(sources, options, Findings()) as parts:
             for part in parts:
                 found.append(part.layout.text_columns)
                 for batch in _batches(replace(part, rows=islice(part.rows, LOOKED_AT))):
-                    rows = _with_answers_counted(batch, self.model.multi_label)
+                    rows = _with_answers_counted(batch, self.kind)
                     names |= {_key(name) for row in rows for name in row.names or ()}
             if found == texts and names & set(map(_key, self._saved.classes)):
                 return options
         return None
 
-    def _headings(self, taken: list[str], shape: LabelShape) -> list[str]:
-        predicted, confidence = ([added_name(name, taken)] for name in PREDICTED)
-        if self.model.multi_label:
-            predicted = shape.columns("predicted_label", (), 1, taken)
-        more = ["reason"] * bool(self._cut) + ["familiarity"] * self._familiarity
+    def _headings(self, taken: list[str], shape: LabelShape | OneColumn) -> list[str]:
+        predicted = shape.columns("predicted_label", (), 1, taken)
+        more = ["confidence"] + ["reason"] * bool(self._cut) + ["familiarity"] * self._familiarity
         classes = probability_names(self._saved.classes if self._probabilities else [], taken)
-        return [*predicted, *confidence, *(added_name(name, taken) for name in more), *classes]
+        return [*predicted, *(added_name(name, taken) for name in more), *classes]
 
-    def _cells(self, answers: Predictions, shape: LabelShape) -> Iterator[list[Cell]]:
+    def _cells(self, answers: Predictions, shape: LabelShape | OneColumn) -> Iterator[list[Cell]]:
         numbers = [answers.confidences[:, None]]
         if self._familiarity and answers.familiarity is not None:
             numbers.append(answers.familiarity[:, None])
@@ -146,7 +145,7 @@ class FileRun:
         rounded = np.hstack(numbers).round(CONFIDENCE_DIGITS).tolist()
         for name, reason, figures in zip(answers.names, answers.reasons, rounded, strict=True):
             confidence, *rest = [None] * len(figures) if reason == NO_TEXT else figures
-            spelled = shape.cells((), 1, name) if isinstance(name, list) else [name]
+            spelled = shape.cells((), 1, None if name is None else self.kind.labels_in(name))
             yield [*spelled, confidence, *[reason] * bool(self._cut), *rest]
 
 
@@ -154,9 +153,9 @@ def _key(name: str) -> str:
     return class_key(plain_number(name))
 
 
-def _with_answers_counted(rows: list[Row], multi_label: bool) -> list[Row]:
+def _with_answers_counted(rows: list[Row], kind: QuestionKind) -> list[Row]:
     """Return rows whose `names` are those of their own answers, with none gathered into another."""
-    count = SetCount(answers_in([("", rows)]), Findings()) if multi_label else None
+    count = kind.count(answers_in([("", rows)]))
     return [gathered([("", [row])], Findings(), count)[0] for row in rows]
 
 

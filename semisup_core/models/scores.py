@@ -30,7 +30,8 @@ class Scores(Generic[C]):
     @cached_property
     def columns(self) -> Ints:
         """The column of each document's best class."""
-        return np.argmax(leads_of(self.probabilities, self.thresholds), axis=1)
+        columns: Ints = leads_of(self.probabilities, self.thresholds).argmax(axis=1)
+        return columns
 
     @property
     def cuts(self) -> Floats | None:

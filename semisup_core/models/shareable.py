@@ -14,7 +14,7 @@ from scipy.special import expit, log_expit, log_softmax, softmax
 from semisup_core.arrays import Floats, Ints
 from semisup_core.errors import SemisupError
 from semisup_core.methods.sampling import at_most
-from semisup_core.methods.training import Predictor, thresholds_of
+from semisup_core.methods.training import Predictor, Training, thresholds_of
 from semisup_core.records import record
 from semisup_core.space.space import Space
 from semisup_core.space.text.log_entropy import Weighted
@@ -46,10 +46,9 @@ class Distilled:
         return probabilities
 
 
-def distil(
-    teacher: Predictor, space: Space, rows: Ints, *, multi_label: bool, min_documents: int
-) -> Distilled:
+def distil(teacher: Predictor, training: Training, rows: Ints, min_documents: int) -> Distilled:
     """Return the model with the least cross-entropy to the teacher's probabilities for `rows`."""
+    space, multi_label = training.space, training.multi_label
     if space.columns:
         raise SemisupError(
             "A shareable model knows only words, and this project learns from other columns. "

@@ -16,14 +16,15 @@ from semisup_core.importing.inputs import reading_for
 from semisup_core.importing.remembering import read_remembering
 from semisup_core.store.corpus import Role
 from semisup_core.store.imported import Import
+from semisup_core.store.question import QuestionKind
 from semisup_core.wording import listed
 
 
-def read_for(role: str, source: Path, options: ReadOptions, multi_label: bool) -> Table:
+def read_for(role: str, source: Path, options: ReadOptions, kind: QuestionKind) -> Table:
     """Return a file as the reading flags have it. Those that name columns skip the background."""
     if role == "background":
         options = ReadOptions(encoding=options.encoding, feature_columns=())
-    return read_remembering(source, _suited(options, role, multi_label))
+    return read_remembering(source, _suited(options, role, kind))
 
 
 def read_argument(
@@ -31,7 +32,7 @@ def read_argument(
     role: str,
     labels: Iterable[object] | None,
     reading: dict[str, Any],
-    multi_label: bool,
+    kind: QuestionKind,
     imports: Sequence[Import] = (),
 ) -> Table:
     """Return what `Project.add` was given. `reading` has the reading flags, as keywords."""
@@ -48,7 +49,7 @@ def read_argument(
     options = reading_for(() if role == "background" else imports, _options(reading))
     if (options.label_column or options.label_columns) and not _takes_labels(role):
         raise SemisupError(f"The role {role!r} takes no labels. Pass role='labeled' or 'test'.")
-    options = _suited(options, role, multi_label)
+    options = _suited(options, role, kind)
     if isinstance(source, pd.DataFrame):
         return read_frame(source, f"{role} table from Python", options)
     return read_remembering(Path(source), options)
@@ -58,8 +59,8 @@ def _takes_labels(role: str) -> bool:
     return Role.named(role) in (Role.LABELED, Role.TEST)
 
 
-def _suited(options: ReadOptions, role: str, multi_label: bool) -> ReadOptions:
-    options = replace(options, multi_label=True) if multi_label else options
+def _suited(options: ReadOptions, role: str, kind: QuestionKind) -> ReadOptions:
+    options = kind.reading(options)
     if _takes_labels(role):
         return replace(options, is_labeled=True)
     return replace(options, label_column="", label_columns=())

@@ -29,7 +29,6 @@ from semisup_core.store.erasing import erase_leftovers
 from semisup_core.store.events import (
     NONE,
     SET,
-    AllowSeveral,
     ClassEdit,
     Event,
     Find,
@@ -123,8 +122,7 @@ class Commands:
     def allow_several_classes(self) -> None:
         """Let a document have several classes from now on. Each label stays, as a set of one."""
         with self._editing() as editor:
-            if not editor.state.multi_label:
-                _allow_several_classes(editor)
+            _allow_several_classes(editor)
 
     def label(
         self, document_ids: Iterable[int], answer: Answer, uid: str | None = None
@@ -243,7 +241,8 @@ class Commands:
             if label is not None and keywords != ((old and old.keywords) or ""):
                 events.append(ClassEdit(Kind.DESCRIBE_CLASS, class_id, keywords))
             editor.write(events)
-            if label is not None and len(editor.state.classes) == 1 and not state.multi_label:
+            # The texts without the class need an answer too.
+            if label is not None and len(editor.state.classes) == 1 and not state.kind.takes_none:
                 _describe(editor, f"Not {editor.state.classes.name(class_id).lower()}", "")
 
     def offer(self, document_ids: Iterable[int], class_id: int) -> None:
@@ -333,7 +332,7 @@ class Commands:
 
 
 def _store_guesses(editor: Editor, cells: Iterable[tuple[int, str | None]]) -> None:
-    if editor.state.multi_label:
+    if not editor.state.kind.takes_guesses:
         raise SemisupError("Guesses need a project with one class for each text.")
     names = {key: name for key, cell in cells if (name := (cell or "").strip())}
     if len(set(names.values())) > MAX_CLASSES:
@@ -342,7 +341,7 @@ def _store_guesses(editor: Editor, cells: Iterable[tuple[int, str | None]]) -> N
 
 
 def _allow_several_classes(editor: Editor) -> None:
-    editor.write([AllowSeveral(editor.next_class_id)])
+    editor.write(editor.state.kind.allowing_several(editor.next_class_id))
 
 
 def _describe(editor: Editor, label: Label, keywords: str) -> str | None:

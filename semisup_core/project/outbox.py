@@ -5,7 +5,6 @@ from typing import Literal, NotRequired, TypedDict
 
 import numpy as np
 
-from semisup_core.arrays import NO, YES
 from semisup_core.errors import SemisupError
 from semisup_core.labeling.bulk import PackedPlan, unchanged_plan
 from semisup_core.store.answering import Answer, Label, Toggle
@@ -78,13 +77,9 @@ def in_bulk(editor: Editor, packed: PackedPlan, label: Label, applies: bool) -> 
         raise SemisupError("Only an owner of the team can label many texts at once.")
     plan = unchanged_plan(editor.state, packed, editor.annotator)
     positions, class_id = editor.positions(plan.ids), editor.class_id(label)
-    if editor.state.multi_label:
-        votes = editor.votes(positions, Source.BULK)
-        return [vote.ticking(class_id, YES if applies else NO, Kind.MARK) for vote in votes]
-    labels = editor.state.labels
-    if (labels.in_bulk & (labels.classes == class_id))[positions].all():
-        return []
-    return [*editor.votes(positions, Source.BULK, class_id)]
+    labels, votes = editor.state.labels, editor.votes(positions, Source.BULK)
+    held = (labels.in_bulk & (labels.classes == class_id))[positions]
+    return editor.state.kind.in_bulk(votes, class_id, applies, held)
 
 
 def _document(action: Action) -> tuple[int, int]:

@@ -18,7 +18,7 @@ from semisup_core.documents import shown
 from semisup_core.errors import SemisupError
 from semisup_core.files.frames import frame_of
 from semisup_core.files.writers.formats import PARQUET
-from semisup_core.inputs import as_class_name, as_class_names, table_of
+from semisup_core.inputs import as_class_name, table_of
 from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.labeling.candidates import suggested_rows
 from semisup_core.labeling.filters import Filter
@@ -114,7 +114,12 @@ class Project:
         """
         if isinstance(texts, pd.DataFrame | PathLike):
             table = read_argument(
-                texts, role, labels, reading, self.multi_label, self._workspace.imports()
+                texts,
+                role,
+                labels,
+                reading,
+                self._workspace.state().kind,
+                self._workspace.imports(),
             )
             table = with_guesses(table, guesses)
             ids, report = self._commands.add(table, role)
@@ -231,7 +236,7 @@ class Project:
         """Give documents that have been read their labels, by id: all of them, or none."""
         if not isinstance(labels, Mapping | pd.Series):
             raise SemisupError("Give the labels by document id, in a dict or a Series.")
-        as_answer = as_class_names if self.multi_label else as_class_name
+        as_answer = self._workspace.state().kind.as_answer
         answers: dict[Any, Answer] = {}
         for document_id, label in labels.items():
             answers[document_id] = as_answer(label)
@@ -289,33 +294,27 @@ class Project:
     def labels(self) -> dict[int, Any]:
         """The class name, or list of names, of every labeled document by id. Checks are too."""
         state = self._workspace.state()
-        if state.multi_label:
-            positions = state.answers.positions[state.corpus.is_example[state.answers.positions]]
-            lists = {int(state.corpus.ids[at]): state.answer_names(at)[0] for at in positions}
+        present, ids = state.labels.present, state.corpus.ids.tolist()
+        return {
+            ids[at]: state.kind.answer_with([*map(state.classes.name, class_ids)])
+            for at in np.flatnonzero(
+                (present | state.partly_labeled) & state.corpus.is_example
+            ).tolist()
             # Having had a class removed is not the answer that none applies.
-            return {
-                id_: names
-                for (id_, names), at in zip(lists.items(), positions, strict=True)
-                if names or state.labels.present[at]
-            }
-        ids = state.corpus.ids[state.labeled].tolist()
-        class_ids = state.labels.classes[state.labeled].tolist()
-        return dict(zip(ids, map(state.classes.name, class_ids), strict=True))
+            if (class_ids := state.class_ids_of(at)) or present[at]
+        }
 
     def votes(self) -> dict[int, dict[str, Any]]:
         """What each annotator gave each document, by id. `labels` has what the votes come to."""
-        state, found = self._workspace.state(), {}
-        for position in state.voted.tolist():
-            names = {
-                who: [*map(state.classes.name, ids)]
-                for who, ids in state.votes_on(position).items()
+        state = self._workspace.state()
+        return {
+            int(state.corpus.ids[position]): {
+                who: state.kind.answer_with([*map(state.classes.name, class_ids)])
+                for who, class_ids in votes.items()
             }
-            if names:
-                given = (
-                    names if state.multi_label else {who: name for who, (name,) in names.items()}
-                )
-                found[int(state.corpus.ids[position])] = given
-        return found
+            for position in state.voted.tolist()
+            if (votes := state.votes_on(position))
+        }
 
     def agreement(self) -> Agreement:
         """How well the annotators agree: Krippendorff's `alpha`, and Cohen's kappa for `pairs`."""

@@ -13,7 +13,7 @@ from semisup_core.files.atomic import cannot_write
 from semisup_core.files.columns.choosing import text_of_export
 from semisup_core.files.columns.headings import added_name, is_our_labeled_table, probability_names
 from semisup_core.files.formats.grid import SAMPLE_ROWS
-from semisup_core.files.labels.shapes import LabelShape, shape_of
+from semisup_core.files.labels.shapes import LabelShape
 from semisup_core.files.writers.formats import (
     CONFIDENCE_DIGITS,
     Cell,
@@ -23,7 +23,7 @@ from semisup_core.files.writers.formats import (
 )
 from semisup_core.importing.inputs import project_inputs
 from semisup_core.models.fit import Fit
-from semisup_core.reporting.answer_columns import AnswerColumns, ClassColumns, SetColumns
+from semisup_core.reporting.answer_columns import AnswerColumns
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.derived.notes import notes_by_row
 from semisup_core.store.events import NONE
@@ -79,9 +79,8 @@ def labeled_table(
     imports = [entry for entry in workspace.imports() if entry.holds_examples]
     columns = _own_columns(workspace, imports)
     n_own, notes, note_column = len(columns), notes_by_row(state), added_name("note", columns)
-    answers: AnswerColumns = ClassColumns(state, fit)
-    if state.multi_label:
-        answers = SetColumns(state, fit, (shape or usual_shape(workspace)).suited_to(kind))
+    shape = (shape or usual_shape(workspace)).suited_to(kind)
+    answers = AnswerColumns(state, fit, state.kind.shape(shape))
     added, scores = answers.headings(columns), None
     if fit and probabilities:
         scores = fit.scores.probabilities.astype(float).round(CONFIDENCE_DIGITS)
@@ -141,8 +140,8 @@ def _text_column(
 
 def usual_shape(workspace: Workspace) -> LabelShape:
     """Return the shape in which the project's first file gave its several classes."""
-    layouts = [entry.layout for entry in workspace.imports() if entry.layout.label_shape]
-    return shape_of(layouts[0]) if layouts else LabelShape.separated
+    shapes = filter(None, (entry.layout.label_shape for entry in workspace.imports()))
+    return LabelShape[next(shapes, "separated")]
 
 
 def _own_columns(workspace: Workspace, imports: list[Import]) -> list[str]:

@@ -131,8 +131,7 @@ def _labels(fit: Fit) -> str:
     sizes = state.class_sizes(positions)
     given = ", ".join(f"{n:,} {how}" for how, n in sources.most_common()) or "None"
     classes = ", ".join(f"{entry.name} ({sizes[entry.id]:,})" for entry in fit.classes)
-    several = ", of which a text can have any number" if state.multi_label else ""
-    return f"{given}. {len(fit.classes):,} classes{several}: {classes}."
+    return f"{given}. {len(fit.classes):,} classes{state.kind.class_remark}: {classes}."
 
 
 def _accuracy(fit: Fit) -> str:

@@ -24,11 +24,7 @@ def write_votes(state: State, path: Path) -> None:
 
     def cell(class_ids: list[int] | None) -> Cell:
         names = None if class_ids is None else [*map(state.classes.name, class_ids)]
-        return (
-            LabelShape.separated.cells([], 1, names)[0]
-            if state.multi_label
-            else next(iter(names or ()), None)
-        )
+        return state.kind.shape(LabelShape.separated).cells([], 1, names)[0]
 
     is_ruled = state.labels.sources == Source.RULING
 

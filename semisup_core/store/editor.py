@@ -1,7 +1,7 @@
 """A write transaction, which appends steps to the log in one annotator's name."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from uuid import uuid4
 
@@ -59,8 +59,8 @@ class Editor:
         events, self._new_classes = [*self._new_classes.values(), *events], {}
         return append(self.connection, self.question, uid or uuid4().hex, self.annotator, events)
 
-    def votes(self, positions: Ints, source: Source, class_id: int = NONE) -> list[Vote]:
-        return [Vote(*document, source, class_id) for document in self.documents(positions)]
+    def votes(self, positions: Ints, source: Source) -> list[Vote]:
+        return [Vote(*document, source) for document in self.documents(positions)]
 
     def flags(self, kind: Kind, positions: Ints, class_id: int = NONE) -> list[Flag]:
         return [Flag(kind, *document, class_id) for document in self.documents(positions)]
@@ -80,14 +80,12 @@ class Editor:
         """
         if isinstance(answer, Toggle):
             return self._ticking(label, answer)
-        if answer is None or not self.state.multi_label:
-            if isinstance(answer, Sequence) and not isinstance(answer, str):
-                raise SemisupError("This project gives a document one class, not a list of them.")
-            return [label._replace(class_id=self.class_id(answer))]
-        class_ids = {*map(self.class_id, [answer] if isinstance(answer, str | int) else answer)}
+        if answer is None:
+            return [label._replace(class_id=NONE)]
+        kind = self.state.kind
+        ticks = dict.fromkeys(map(self.class_id, kind.labels_in(answer)), YES)
         n_seen = self.next_class_id if n_seen is None else min(n_seen, self.next_class_id)
-        ticks = [label.ticking(each, YES) for each in class_ids]
-        return [label._replace(class_id=SET, n_seen=n_seen), *ticks]
+        return kind.voting(label, ticks, n_seen)
 
     def correcting(self, document_id: int, answer: Answer) -> list[Vote | Tick]:
         """Return a change of label, which from an owner is a ruling if others have voted."""

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from semisup_core.arrays import NO, UNKNOWN, YES, Bools, Ints
+from semisup_core.arrays import NO, UNKNOWN, YES, Bools, Ints, Ticks
 from semisup_core.store.corpus import Corpus
 from semisup_core.store.derived.answers import Answers, derive_answers
 from semisup_core.store.derived.checks import CheckSample, check_sample
@@ -17,6 +17,7 @@ from semisup_core.store.derived.votes import Votes, standing_votes
 from semisup_core.store.events import NONE, Kind, Source
 from semisup_core.store.guesses import NO_GUESSES, Guesses
 from semisup_core.store.log import OWNER_NAME, Log
+from semisup_core.store.question import QuestionKind, kind_for
 
 NONE_APPLIES = "None applies"
 
@@ -38,6 +39,10 @@ class State:
         return self.asked_class is None and bool(len(self.log.where(Kind.ALLOW_SEVERAL)))
 
     @cached_property
+    def kind(self) -> QuestionKind:
+        return kind_for(self.multi_label)
+
+    @cached_property
     def classes(self) -> Classes:
         classes = self.parent.classes if self.parent else derive_classes(self.log)
         return (
@@ -51,7 +56,7 @@ class State:
     @cached_property
     def labels(self) -> Labels:
         if self.asked_class is None:
-            return derive_labels(self.corpus, self.log, self.classes, self.votes)
+            return derive_labels(self.corpus, self.log, self.classes, self.votes, self.kind)
         parts = self.whole.classes, self.whole.labels, self.whole.answers
         return labels_against_rest(self.corpus, self.log, *parts, self.asked_class)
 
@@ -126,7 +131,10 @@ class State:
     def class_ids_of(self, position: int, tick: int = YES) -> list[int]:
         """Return the classes that a document has, or those with another tick, in order of name."""
         if not self.multi_label:
-            return [int(self.labels.classes[position])] if self.labels.present[position] else []
+            own = [int(self.labels.classes[position])] if self.labels.present[position] else []
+            if own and tick == NO:
+                return [entry.id for entry in self.classes.by_name if entry.id not in own]
+            return own if tick == YES else []
         class_ids = self.classes.ids_by_name
         ids: list[int] = class_ids[
             self.answers.of(np.array([position]), class_ids)[0] == tick
@@ -142,7 +150,7 @@ class State:
         if not (self.labels.present[position] or self.partly_labeled[position]):
             return None, []
         yes, unknown = (self.class_ids_of(position, tick) for tick in (YES, UNKNOWN))
-        return [*map(self.classes.name, yes)], [*map(self.classes.name, unknown)] * self.multi_label
+        return [*map(self.classes.name, yes)], [*map(self.classes.name, unknown)]
 
     def label_name(self, position: int) -> str | None:
         """Return a document's label as it is shown: its class, or its classes with commas."""
@@ -163,11 +171,16 @@ class State:
         votes, class_ids = self.votes, self.classes.ids_by_name
         chosen = votes.on(position)
         chosen = chosen[(votes.classes[chosen] != NONE) & (votes.sources[chosen] != Source.RULING)]
-        has = votes.classes[chosen, None] == class_ids
-        if self.multi_label:
-            has = ticks_of(self.log, self.classes, votes.events[chosen])[:, class_ids] == YES
+        has = self.ticks_of_votes(chosen) == YES
         names = [self.log.annotators[number] for number in votes.annotators[chosen]]
         return {name: class_ids[row].tolist() for name, row in zip(names, has, strict=True)}
+
+    def ticks_of_votes(self, chosen: Ints) -> Ticks:
+        """Return a row for each of some votes, with a column for each class in order of name."""
+        votes, class_ids = self.votes, self.classes.ids_by_name
+        if self.multi_label:
+            return ticks_of(self.log, self.classes, votes.events[chosen])[:, class_ids]
+        return np.equal.outer(votes.classes[chosen], class_ids).astype(np.int8)
 
     def voted_by_others(self, annotator: str) -> Bools:
         """Return whether someone else has read and labeled each document."""

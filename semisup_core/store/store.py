@@ -11,7 +11,7 @@ from semisup_core.errors import SemisupError
 from semisup_core.store.corpus import Corpus, Role
 from semisup_core.store.database import Database
 from semisup_core.store.imported import Import, from_stored, read_imports
-from semisup_core.store.log import FIRST_QUESTION, Log, step_with
+from semisup_core.store.log import FIRST_QUESTION, Log
 from semisup_core.store.state import State
 
 MOST_EXPORTS = 20
@@ -104,10 +104,6 @@ class Store:
         for document, rows in groupby(found, lambda row: row[0]):
             cells = (cell for _, packed in rows for cell in json.loads(packed).items())
             yield Original(document, dict(cells))
-
-    def has_step(self, uid: str) -> bool:
-        with self.database.reading() as connection:
-            return step_with(connection, uid) is not None
 
     def step_uids(self, steps: list[int]) -> dict[int, str]:
         with self.database.reading() as connection:

@@ -50,9 +50,7 @@ class Score:
 
 def contenders(state: State) -> dict[str, Method]:
     """Return what is scored: the methods, and any guesses."""
-    return METHODS | (
-        {GUESSES.name: GUESSES} if len(state.guesses) and not state.multi_label else {}
-    )
+    return METHODS | ({GUESSES.name: GUESSES} if state.guesses and state.kind.takes_guesses else {})
 
 
 class Comparison:

@@ -6,8 +6,8 @@ from enum import Enum
 
 from semisup_core.files.cells import LABEL_SEPARATOR, NONE_APPLIES, as_typed
 from semisup_core.files.columns import headings
+from semisup_core.files.labels.cells import list_in
 from semisup_core.files.labels.names import class_key
-from semisup_core.files.table import Layout
 from semisup_core.files.writers.formats import Cell, Format, IndicatorHeading, ListHeading
 
 Names = Sequence[str]
@@ -58,10 +58,24 @@ class LabelShape(Enum):
         filled = [] if yes is None else [_joined([one]) for one in yes] or [NONE_APPLIES]
         return [*filled, *[None] * (max(most, 1) - len(filled))]
 
+    def names_in(self, cell: str) -> Names:
+        """Return the classes in a cell that was written `separated`."""
+        return () if cell == NONE_APPLIES else list_in(cell) or cell.split(LABEL_SEPARATOR)
 
-def shape_of(layout: Layout) -> LabelShape:
-    """Return the shape that a file's classes came in, or `separated` if it had one a row."""
-    return LabelShape[layout.label_shape or "separated"]
+
+class OneColumn:
+    """How a table spells a row's one class. It serves wherever a `LabelShape` does."""
+
+    def columns(self, name: str, classes: Names, most: int, taken: Names = ()) -> list[str]:
+        return [headings.added_name(name, taken)]
+
+    def cells(
+        self, classes: Names, most: int, yes: Names | None, unknown: Names = ()
+    ) -> list[Cell]:
+        return [yes[0] if yes else None]
+
+    def names_in(self, cell: str) -> Names:
+        return [cell]
 
 
 def _joined(names: Names) -> str:

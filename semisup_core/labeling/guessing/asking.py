@@ -48,7 +48,7 @@ class Request:
     @classmethod
     def of(cls, state: State, limit: int | None = None) -> "Request":
         """Return the texts not yet asked about, those that show how good the guesses are first."""
-        if state.multi_label or len(state.classes) < 2:
+        if not state.kind.takes_guesses or len(state.classes) < 2:
             raise SemisupError(
                 "Guesses need a project with one class for each text, and at least two classes."
             )

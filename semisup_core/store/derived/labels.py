@@ -8,7 +8,6 @@ import numpy as np
 from semisup_core.arrays import Bools, Ints
 from semisup_core.store.corpus import Corpus
 from semisup_core.store.derived.classes import Classes
-from semisup_core.store.derived.ticks import majorities
 from semisup_core.store.derived.votes import (
     Votes,
     documents_of_events,
@@ -18,6 +17,7 @@ from semisup_core.store.derived.votes import (
 )
 from semisup_core.store.events import NONE, Kind, Source
 from semisup_core.store.log import Log
+from semisup_core.store.question import QuestionKind
 
 # A label that may have been led by the model, or was given unread, cannot answer a check.
 INDEPENDENT = (Source.IMPORTED, Source.TYPED, Source.CHECK, Source.SIMULATED, Source.RULING)
@@ -110,7 +110,9 @@ class Labels:
         return positions
 
 
-def derive_labels(corpus: Corpus, log: Log, classes: Classes, votes: Votes) -> Labels:
+def derive_labels(
+    corpus: Corpus, log: Log, classes: Classes, votes: Votes, kind: QuestionKind
+) -> Labels:
     """Return what the log says of each document.
 
     Imported labels that conflict stay as they were given. A document without votes takes the label
@@ -123,18 +125,14 @@ def derive_labels(corpus: Corpus, log: Log, classes: Classes, votes: Votes) -> L
     def newest_by_document(events: Ints) -> Ints:
         return largest_in_slot(corpus.positions_of(log["document"][events]), events, len(corpus))
 
-    deciding, disputed = resolve(votes)
-    if multi_label := len(log.where(Kind.ALLOW_SEVERAL)):  # Sets agree or differ class by class.
-        disputed = np.zeros(len(corpus), bool)
-        if len(np.unique(votes.positions[votes.counted])) < len(votes.counted):
-            positions, _, is_tied = majorities(votes, log, classes)
-            disputed[positions] = is_tied
+    deciding, tied = resolve(votes)
+    disputed = kind.disputed(tied, votes, log, classes)
     newest = largest_in_slot(votes.positions, np.arange(len(votes.positions)), len(corpus))
     is_from_file = ~disputed & (pick(votes.sources, deciding) == Source.IMPORTED)
     contested = np.zeros(len(corpus), bool)
-    if not multi_label and len(filed := np.flatnonzero(is_from_file & corpus.is_example)):
+    if len(filed := np.flatnonzero(is_from_file & corpus.is_example)):
         given = votes.classes[deciding[filed]]
-        contested[filed] = _contested(corpus.rows[filed], given)
+        contested[filed] = kind.contested(corpus.rows[filed], given)
     passed_on = np.where(is_from_file & ~contested, deciding, NONE)
     of_a_copy = largest_in_slot(corpus.rows, passed_on, corpus.n_rows)
     deciding = np.where(newest == NONE, pick(of_a_copy, corpus.rows), deciding)
@@ -164,15 +162,3 @@ def derive_labels(corpus: Corpus, log: Log, classes: Classes, votes: Votes) -> L
         released=checking == Kind.RELEASE,
         held_out=np.isin(corpus.rows, corpus.rows[asked]),
     )
-
-
-def _contested(rows: Ints, classes: Ints) -> Bools:
-    """Return whether another class has as many of the documents of each one's row, or more."""
-    n_rows, n_classes = rows.max() + 1, classes.max() + 1
-    pairs, which, counts = np.unique(
-        rows * n_classes + classes, return_inverse=True, return_counts=True
-    )
-    rows = pairs // n_classes
-    leads = counts == largest_in_slot(rows, counts, n_rows)[rows]
-    contested: Bools = ~leads | (np.bincount(rows, leads)[rows] > 1)
-    return contested[which]

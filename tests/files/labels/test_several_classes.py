@@ -5,7 +5,6 @@ import json
 import pytest
 
 from semisup_core.errors import SemisupError
-from semisup_core.files.labels.shapes import LabelShape, shape_of
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import ReadOptions, Upload
 
@@ -63,7 +62,7 @@ def test_every_shape_gives_the_same_answers(read, name, content, shape):
     assert [row.labels for row in table.rows] == ANSWERS
     assert not any(row.label or row.unknown or row.partial for row in table.rows)
     assert table.layout.multi_label
-    assert shape_of(table.layout) is LabelShape[shape]
+    assert table.layout.label_shape == shape
 
 
 @pytest.mark.parametrize(("name", "content", "shape"), FILES.values(), ids=FILES)
