@@ -1,7 +1,7 @@
 """Results that are worth keeping for as long as their owner lives."""
 
 from collections.abc import Callable, Hashable
-from threading import Lock
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
@@ -13,15 +13,9 @@ class Memo:
     """The most recently used results. A key must name every input other than the owner."""
 
     def __init__(self) -> None:
-        self._results: dict[Hashable, Any] = {}
-        self._lock = Lock()
+        self._slot: Callable[[Hashable], list[Any]] = lru_cache(MOST)(lambda key: [])
 
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
-        with self._lock:
-            found = self._results.pop(key, None)
-        result = compute() if found is None else cast(T, found)
-        with self._lock:
-            self._results[key] = result
-            if len(self._results) > MOST:
-                del self._results[next(iter(self._results))]
-        return result
+        if not (slot := self._slot(key)):
+            slot.append(compute())
+        return cast(T, slot[0])

@@ -12,5 +12,9 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 
 def listed(names: Iterable[str], most: int = 8) -> str:
     """Return the first few names, quoted and shortened."""
-    quoted = [f'"{name[:40]}{"…" * (len(name) > 40)}"' for name in islice(names, most + 1)]
+    quoted = [f'"{shortened(name, 40)}"' for name in islice(names, most + 1)]
     return ", ".join(quoted[:most]) + (" and more" if len(quoted) > most else "")
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[:most]}…"

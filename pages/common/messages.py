@@ -35,3 +35,11 @@ def reporting_errors() -> Iterator[None]:
         yield
     except SemisupError as error:
         st.error(plain(str(error)), icon=":material/error:")
+
+
+@contextmanager
+def then_rerun() -> Iterator[None]:
+    """Make a change, and run the screen again to show it. A failure is shown instead."""
+    with reporting_errors():
+        yield
+        st.rerun()

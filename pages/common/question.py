@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from pages.common.messages import class_chip, reporting_errors
+from pages.common.messages import class_chip, then_rerun
 from pages.common.session import CLASS_IN_VIEW, LAST_CLASSED, commands, go_to_explain
 from pages.common.waiting import follow
 from semisup_core.documents import Document
@@ -213,6 +213,5 @@ def _confirm_switch(project: Live) -> None:
         "saves them. Every label that you have stays, as that one class. **There is no way back.**"
     )
     if st.button("Allow several classes", type="primary"):
-        with reporting_errors():
+        with then_rerun():
             commands(project).allow_several_classes()
-            st.rerun()

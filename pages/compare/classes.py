@@ -10,7 +10,7 @@ from semisup_core.assessment.comparing.comparison import Score
 from semisup_core.assessment.statistics.confusion import Confusion, Interval
 from semisup_core.assessment.statistics.f1 import Tally
 from semisup_core.documents import Document, shown
-from semisup_core.wording import counted
+from semisup_core.wording import counted, shortened
 
 CELL = "compare_cell"
 MATRIX = "compare_matrix"
@@ -85,10 +85,7 @@ def _show_documents(
     with st.container(height=430 if len(distinct) > 6 else "content", border=False):
         for text in distinct[:n_shown]:
             line = st.container(horizontal=True, vertical_alignment="center", wrap=False)
-            words = shown(text)
-            line.text(
-                words[:MOST_CHARACTERS] + "…" * (len(words) > MOST_CHARACTERS), width="stretch"
-            )
+            line.text(shortened(shown(text), MOST_CHARACTERS), width="stretch")
             # Keyed by the text, so that a click still means it if the list has just moved.
             if line.button(
                 "Explain", key=f"explain_{cell}_{hash(text)}", icon=":material/lightbulb:"

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pages.common.choices import choose_precision
-from pages.common.messages import plain, reporting_errors
+from pages.common.messages import plain, then_rerun
 from pages.common.session import commands, link_to
 from pages.compare.figures import draw
 from semisup_core.assessment.reliability import Automation, Bin
@@ -55,10 +55,9 @@ def _show_automation(project: Live, found: Automation) -> None:
     elif ids:
         which = "least sure" if len(ids) < len(found.unsure_ids) else "other"
         if st.button(f"Send the {which} {counted(len(ids), 'text')} to the queue"):
-            with reporting_errors():
+            with then_rerun():
                 commands(project).send_to_queue(ids)
                 st.session_state["queued_unsure"] = ids
-                st.rerun()
     link_to("Export", "Export a model that keeps to it")
 
 

@@ -10,7 +10,7 @@ from typing import cast
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pages.common.messages import plain, reporting_errors
+from pages.common.messages import plain, then_rerun
 from pages.common.session import commands
 from pages.data.contents import ROLES, news_in, show_notes, without_flags
 from pages.data.overrides import choose_columns, choose_format
@@ -26,7 +26,7 @@ from semisup_core.project.screens import DataScreen
 from semisup_core.runtime.live import Live
 from semisup_core.store.imported import Report
 from semisup_core.store.state import NONE_APPLIES, State
-from semisup_core.wording import counted, listed
+from semisup_core.wording import counted, listed, shortened
 
 PREVIEW_ROWS = 5
 MOST_OFFERED = 6
@@ -114,14 +114,13 @@ def _foreseen(project: Live, table: Table, role: str, inputs: Hashable) -> Repor
 
 
 def _add(project: Live, table: Table, role: str, *, switch: bool) -> None:
-    with reporting_errors():
+    with then_rerun():
         with st.spinner("Adding…"):
             st.session_state["last_import"] = (
                 table.name,
                 commands(project).add(table, role, switch=switch)[1],
             )
             st.session_state["import_round"] = st.session_state.get("import_round", 0) + 1
-        st.rerun()
 
 
 def _choose_uploads(round_: int) -> tuple[list[Upload], str]:
@@ -216,8 +215,7 @@ def _cell(field: str, value: Document) -> str:
             if value.series()
             else f'<td class="text">{figure(value)}</td>'
         )
-    cut = value[:PREVIEW_CHARACTERS] + "…" * (len(value) > PREVIEW_CHARACTERS)
-    return f'<td class="{field}" dir="auto">{escape(cut)}</td>'
+    return f'<td class="{field}" dir="auto">{escape(shortened(value, PREVIEW_CHARACTERS))}</td>'
 
 
 def _show_last_import() -> None:

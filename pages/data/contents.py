@@ -7,7 +7,7 @@ from html import escape
 
 import streamlit as st
 
-from pages.common.messages import plain, reporting_errors
+from pages.common.messages import plain, then_rerun
 from pages.common.session import commands, link_to
 from semisup_core.project.screens import DataScreen
 from semisup_core.runtime.live import Live
@@ -97,7 +97,6 @@ def _confirm_removal(project: Live, entry: Import) -> None:
             icon=":material/warning:",
         )
     if st.button("Remove from project", type="primary"):
-        with reporting_errors():
+        with then_rerun():
             commands(project).remove(entry.id)
             st.session_state.pop("last_import", None)
-            st.rerun()

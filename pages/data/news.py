@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.common.messages import plain, reporting_errors
+from pages.common.messages import plain, then_rerun
 from pages.common.session import commands, link_to, member
 from pages.common.waiting import follow
 from semisup_core.assessment.novelty import has_later_file, novelty_in
@@ -10,7 +10,7 @@ from semisup_core.documents import shown
 from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.runtime.live import Live
 from semisup_core.store.state import State
-from semisup_core.wording import counted
+from semisup_core.wording import counted, shortened
 
 EXCERPT, EXAMPLES = 160, 3
 
@@ -38,10 +38,8 @@ def show_news(project: Live, state: State) -> None:
                 st.markdown(title, width="stretch")
                 wanted = st.button("Make it a class", f"group-{hash(plan.ids)}")
             for row in group.members[:EXAMPLES]:
-                text = shown(state.corpus.examples[row])
-                st.caption(plain(text[:EXCERPT] + "…" * (len(text) > EXCERPT)))
+                st.caption(plain(shortened(shown(state.corpus.examples[row]), EXCERPT)))
             if wanted:
-                with reporting_errors():
+                with then_rerun():
                     commands(project).label_in_bulk(plan, name)
                     st.session_state["class_from_group"] = name
-                    st.rerun()

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.common.messages import plain, reporting_errors
+from pages.common.messages import plain, then_rerun
 from pages.common.question import kind_of
 from pages.common.session import commands, library
 from semisup_core.project.screens import DataScreen
@@ -98,13 +98,12 @@ def show_settings(project: Live, *, has_text: bool) -> None:
 
 
 def _change(project: Live, **values: str | None) -> None:
-    with reporting_errors():
+    with then_rerun():
         before = project.settings()
         commands(project).change_settings(**values)
         after = project.settings()
         if (after.language, after.encoder) != (before.language, before.encoder):
             project.drop_unfinished()
-        st.rerun()
 
 
 @st.dialog("Delete this project?")
@@ -114,9 +113,8 @@ def _confirm_deletion(project: Live) -> None:
         f"{len(project.state().labeled):,} labels and its exports. Your own files stay."
     )
     if st.button("Delete for good", type="primary"):
-        with reporting_errors():
+        with then_rerun():
             project.state()  # Raises if another project has taken the folder's name since.
             library().delete(project.folder.name)
             st.session_state.clear()
             st.query_params.clear()
-            st.rerun()

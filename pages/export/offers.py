@@ -10,7 +10,7 @@ import streamlit as st
 
 from pages.common.choices import choose_precision
 from pages.common.columns import groups_or_question
-from pages.common.messages import plain, reporting_errors
+from pages.common.messages import plain, reporting_errors, then_rerun
 from pages.common.question import kind_of
 from pages.common.session import commands, team
 from pages.export.earlier import download_button
@@ -177,9 +177,8 @@ def offer_file(
             )
         return path
     if st.button(f"Export {thing}"):
-        with reporting_errors():
+        with then_rerun():
             with st.spinner("Writing…"):
                 path = commands(project).export(what, suffix, write)
             st.session_state[f"made-{thing}"] = made_from, path
-            st.rerun()
     return None

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.common.messages import reporting_errors
+from pages.common.messages import then_rerun
 from pages.common.session import commands
 from semisup_core.assessment.releasing import CheckCount
 from semisup_core.runtime.live import Live
@@ -35,6 +35,5 @@ def _confirm_release(project: Live) -> None:
     n = count.n_checks - keep
     # Keyed by the number, so that a click which arrives with a change to it does nothing.
     if st.button(f"Release {counted(n, 'check')}", f"release-{n}", type="primary", disabled=not n):
-        with reporting_errors():
+        with then_rerun():
             commands(project).release_checks(keep)
-            st.rerun()

@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from pages.common.changes import show_changes
-from pages.common.messages import class_chip, reporting_errors
+from pages.common.messages import class_chip, then_rerun
 from pages.common.question import kind_of
 from pages.common.session import commands
 from semisup_core.project.commands import Commands
@@ -64,6 +64,5 @@ def _edit(project: Live, entry: Class, others: list[Class], n_labeled: int) -> N
 
 
 def _change(project: Live, change: Callable[[Commands], object]) -> None:
-    with reporting_errors():
+    with then_rerun():
         change(commands(project))
-        st.rerun()

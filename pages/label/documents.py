@@ -15,6 +15,7 @@ from semisup_core.runtime.live import Live
 from semisup_core.store.derived.notes import notes_by_row
 from semisup_core.store.log import shown_name
 from semisup_core.store.state import State
+from semisup_core.wording import shortened
 
 PAGE_SIZE = 15
 EXCERPT = 400
@@ -59,7 +60,7 @@ def _show_document(
         if has_cells(text):
             st.html(figure(text), width=420)
         else:
-            st.text(text if len(text) <= EXCERPT else f"{text[:EXCERPT]}…")
+            st.text(shortened(text, EXCERPT))
         if len(state.log.annotators) > 1 and not state.log.only:
             votes = state.votes_on(position).items()
             if said := [f"{shown_name(who)}: {state.shown(ids)}" for who, ids in votes]:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.common.messages import plain, reporting_errors
+from pages.common.messages import plain, then_rerun
 from pages.common.session import commands, member
 from semisup_core.labeling.finding.chart import progress_chart
 from semisup_core.labeling.finding.goal import Goal, goal_of, last_goal
@@ -42,9 +42,8 @@ def _show_progress(project: Live) -> None:
         with st.expander("Change the class, the words or the target"):
             _goal_form(project, state, goal, "Save")
             if st.button("Stop finding", type="tertiary"):
-                with reporting_errors():
+                with then_rerun():
                     commands(project).find(None)
-                    st.rerun()
 
 
 def _goal_form(project: Live, state: State, goal: Goal | None, action: str) -> None:
@@ -69,6 +68,5 @@ def _goal_form(project: Live, state: State, goal: Goal | None, action: str) -> N
             filter_mode=None,
         )
         if st.form_submit_button(action, type="primary"):
-            with reporting_errors():
+            with then_rerun():
                 commands(project).find(name, keywords, target)
-                st.rerun()

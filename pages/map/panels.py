@@ -9,7 +9,7 @@ import streamlit as st
 
 from pages.common.bulk import offer_bulk_label
 from pages.common.columns import describe_filter
-from pages.common.messages import class_chip, plain, reporting_errors
+from pages.common.messages import class_chip, plain, then_rerun
 from pages.common.picker import pick_label
 from pages.common.question import kind_of
 from pages.common.session import commands
@@ -25,7 +25,7 @@ from semisup_core.map.scene import MAX_POINTS, clipped
 from semisup_core.map.selection import predicted_counts
 from semisup_core.store.derived.classes import Class
 from semisup_core.store.events import NONE
-from semisup_core.wording import counted
+from semisup_core.wording import counted, shortened
 
 COLUMNS = (7, 3)
 """The widths of a map and of its panel."""
@@ -63,7 +63,7 @@ def show_document(desk: Desk, row: int) -> None:
         state = desk.scene.state
         st.html(figure(text, typical_of(state, int(state.by_row.classes[row]))))
     else:
-        st.html(quoted(text if len(text) <= TEXT_CHARACTERS else f"{text[:TEXT_CHARACTERS]}…"))
+        st.html(quoted(shortened(text, TEXT_CHARACTERS)))
     if is_example and desk.scene.state.whole.by_row.unanswered[row]:
         st.caption("This is a check, so it shows no prediction. Answer it on the Label screen.")
     elif is_example:
@@ -166,10 +166,9 @@ def _show_actions(desk: Desk, rows: Ints, likeliest: int | None) -> None:
     if st.button(
         f"Send {len(ticked):,} to the queue", key, disabled=not len(ticked), width="stretch"
     ):
-        with reporting_errors():
+        with then_rerun():
             commands(project).send_to_queue(state.corpus.ids_of_rows(ticked))
             focus.clear()
-            st.rerun()
 
 
 def _show_handful(desk: Desk, rows: Ints) -> None:

@@ -4,7 +4,7 @@ import os
 
 import streamlit as st
 
-from pages.common.messages import plain, reporting_errors
+from pages.common.messages import plain, reporting_errors, then_rerun
 from pages.common.session import commands, member
 from semisup_core.labeling.overlap import Overlap
 from semisup_core.locations import JOIN_PATH, TEAM_VARIABLE
@@ -69,10 +69,9 @@ def _confirm_revoking(team: Team, name: str) -> None:
         "stay, but any that their browser has not saved yet will not arrive."
     )
     if st.button("Revoke for good", f"revoking-{name}", type="primary"):
-        with reporting_errors():
+        with then_rerun():
             team.revoke(member(), name)
             st.session_state.pop(NEW_LINK, None)
-            st.rerun()
 
 
 def show_overlap(project: Live) -> None:
@@ -91,11 +90,10 @@ def show_overlap(project: Live) -> None:
             "By how many people", 2, 20, overlap.n_votes, key=f"votes-{overlap}"
         )
     if Overlap(percent / 100, n_votes) != overlap:
-        with reporting_errors():
+        with then_rerun():
             commands(project).change_settings(
                 overlap_share=str(percent / 100), overlap_votes=str(n_votes)
             )
-            st.rerun()
     sample = f"A random {len(overlap.rows(project.state())):,} texts are asked with no suggestion"
     st.caption(
         f"{sample} and no sight of another's answer. Of the rest, everyone gets different ones."

@@ -8,6 +8,7 @@ import numpy as np
 
 from semisup_core.arrays import NO, UNKNOWN, YES, Bools, Floats, Ints
 from semisup_core.assessment.statistics.agreement import (
+    PairAgreement,
     Ratings,
     cohen_kappas,
     krippendorff_alpha,
@@ -27,15 +28,6 @@ MOST_MIX_UPS = 10
 
 class NoOverlapError(SemisupError):
     """No document has been labeled by two people."""
-
-
-@dataclass(frozen=True)
-class PairAgreement:
-    first: str
-    second: str
-    n: int
-    observed: float
-    kappa: float | None
 
 
 @dataclass(frozen=True)
@@ -178,17 +170,13 @@ def _agreement(
     questions = [*map(ratings, kind.answers_of(ticks).T)]
     counts = [value_counts(each, n, int(each.values.max(initial=1)) + 1) for each in questions]
     alpha, alphas = krippendorff_alpha(counts), [krippendorff_alpha([each]) for each in yes_no]
-    kappas = sorted(cohen_kappas(questions, len(people), n), key=lambda pair: -pair.n)
     return Agreement(
         alpha=alpha.value if alpha else None,
         low=alpha.low if alpha else None,
         high=alpha.high if alpha else None,
         n=n,
         observed=_same_answer(documents, ticks == YES),
-        pairs=[
-            PairAgreement(people[k.first], people[k.second], k.n, k.observed, k.kappa)
-            for k in kappas
-        ],
+        pairs=sorted(cohen_kappas(questions, people, n), key=lambda pair: -pair.n),
         classes=[
             ClassAgreement(name, int(each[:, YES].sum()), own.value if own else None)
             for name, each, own in zip(names, yes_no, alphas, strict=True)

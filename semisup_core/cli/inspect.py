@@ -10,7 +10,7 @@ from semisup_core.cli.reading import reading_options
 from semisup_core.documents import features_of, shown, text_of
 from semisup_core.files.cells import NONE_APPLIES
 from semisup_core.files.table import ReadOptions, Table
-from semisup_core.wording import counted, listed
+from semisup_core.wording import counted, listed, shortened
 
 SHOWN_ROWS = 5
 
@@ -77,7 +77,7 @@ def _summary(table: Table) -> list[str]:
     for row in table.rows[:SHOWN_ROWS]:
         text = " ".join(shown(row.text)[:400].split())
         label = "-" if row.names is None else " | ".join(row.names) or NONE_APPLIES
-        lines.append(f"  {label[:width]:<{width}}  {text[:70]}{'…' * (len(text) > 70)}")
+        lines.append(f"  {label[:width]:<{width}}  {shortened(text, 70)}")
     if len(table.rows) > SHOWN_ROWS:
         lines.append(f"  and {counted(len(table.rows) - SHOWN_ROWS, 'more row')}")
     return [*lines, "", *table.notes] if table.notes else lines

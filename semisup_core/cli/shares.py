@@ -34,12 +34,12 @@ def shares(
     from semisup_core.runtime.workspace import Workspace
 
     with progress_bar() as progress:
-        table = share_table(Workspace(project, progress), method, by, per, day_first)
+        rows, caption = share_table(Workspace(project, progress), method, by, per, day_first)
     if as_json:
-        click.echo(json.dumps({"shares": table.rows, "caption": table.caption}, indent=2))
+        click.echo(json.dumps({"shares": rows, "caption": caption}, indent=2))
         return
-    cells = [[*map(_shown, row.values())] for row in table.rows]
-    click.echo("\n".join([*aligned([[*table.rows[0]], *cells]), "", table.caption]))
+    cells = [[*map(_shown, row.values())] for row in rows]
+    click.echo("\n".join([*aligned([[*rows[0]], *cells]), "", caption]))
 
 
 def _shown(value: Any) -> str:

@@ -69,10 +69,8 @@ class Explanation:
             if class_id == NONE:
                 known = listed(entry.name for entry in state.classes.by_name)
                 raise SemisupError(f"There is no class {name!r}. Choose one of {known}.")
-            state, given = (
-                state.about(class_id),
-                [state.classes.name(one) for one in scores.given_to(0)],
-            )
+            given = [*map(state.classes.name, scores.given_to(0))]
+            state = state.about(class_id)
         elif name:
             raise SemisupError("--class is for projects in which a document has several classes.")
         fit = workspace.fit(method, state)

@@ -103,11 +103,8 @@ def by_column(workspace: Workspace, corpus: Corpus, column: str) -> Colouring:
     """By a text's first copy's cell. Many numbers are ranged; rare values share a group."""
 
     def colour() -> Colouring:
-        cells, first_copies = (
-            cells_in(workspace, corpus, column),
-            corpus.by_row(np.arange(len(corpus))),
-        )
-        return _by_values(column, [cells[position] for position in first_copies.tolist()])
+        cells = np.array(cells_in(workspace, corpus, column), object)
+        return _by_values(column, corpus.by_row(cells).tolist())
 
     return corpus.memo.get(("colouring", column), colour)
 

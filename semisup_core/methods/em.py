@@ -26,6 +26,7 @@ MAX_UNLABELED = 30_000
 """The rows that the app's EM learns from, since it is refitted on every label."""
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class EMNaiveBayes(SemiSupervisedClassifier):
     """Multinomial naive Bayes that also learns from the rows labeled -1 (Nigam et al., 2000).
 
@@ -60,20 +61,11 @@ class EMNaiveBayes(SemiSupervisedClassifier):
         Of the data and parameters, up to a constant: at the start and after each round.
     """
 
-    def __init__(
-        self,
-        *,
-        unlabeled_weight: float | str = 1.0,
-        document_length: float | str | None = "auto",
-        alpha: float = 1.0,
-        max_iter: int = 10,
-        tol: float = 0.05,
-    ) -> None:
-        self.unlabeled_weight = unlabeled_weight
-        self.document_length = document_length
-        self.alpha = alpha
-        self.max_iter = max_iter
-        self.tol = tol
+    unlabeled_weight: float | str = 1.0
+    document_length: float | str | None = "auto"
+    alpha: float = 1.0
+    max_iter: int = 10
+    tol: float = 0.05
 
     def fit(self, X: Any, y: Any) -> Self:
         self._check_parameters()

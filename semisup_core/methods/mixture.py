@@ -11,6 +11,7 @@ from scipy import linalg, sparse
 from scipy.special import softmax
 
 from semisup_core.arrays import Floats, Ints, Sparse
+from semisup_core.methods.em import _log_shares
 from semisup_core.methods.linear import Linear
 from semisup_core.methods.training import Training
 from semisup_core.space.tables.columns import Columns, Joined
@@ -59,8 +60,3 @@ def gaussian_classes(numbers: Floats, memberships: Floats) -> tuple[Floats, Floa
     covariance = scatter / sizes.sum() + SHRINKAGE / width * np.eye(width)
     slopes = linalg.solve(covariance, means, assume_a="pos")
     return slopes, -np.sum(means * slopes, axis=0) / 2
-
-
-def _log_shares(counts: Floats) -> Floats:
-    shares: Floats = np.log(counts / counts.sum(axis=0))
-    return shares

@@ -1,6 +1,6 @@
 """SULU: supervised learning using labeled and unlabeled examples (Towell, NIPS 1995)."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -30,6 +30,7 @@ MAX_UNLABELED = 20_000
 _STEPS_IN_EPOCH = 500
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class SULU(SemiSupervisedClassifier):
     """A network trained on labeled rows and on centroids of their neighbourhoods (Towell, 1995).
 
@@ -71,30 +72,16 @@ class SULU(SemiSupervisedClassifier):
         Each epoch's share of examples classified right.
     """
 
-    def __init__(
-        self,
-        *,
-        max_neighbors: int = MAX_NEIGHBOURS,
-        synthesis_rate: float = SYNTHESIS_RATE,
-        metric: str = "cosine",
-        n_hidden: int = 0,
-        learning_rate: float = 1.0,
-        batch_size: int = 1,
-        stop_accuracy: float = 0.8,
-        min_epochs: int = 30,
-        max_epochs: int = 200,
-        random_state: Any = 0,
-    ) -> None:
-        self.max_neighbors = max_neighbors
-        self.synthesis_rate = synthesis_rate
-        self.metric = metric
-        self.n_hidden = n_hidden
-        self.learning_rate = learning_rate
-        self.batch_size = batch_size
-        self.stop_accuracy = stop_accuracy
-        self.min_epochs = min_epochs
-        self.max_epochs = max_epochs
-        self.random_state = random_state
+    max_neighbors: int = MAX_NEIGHBOURS
+    synthesis_rate: float = SYNTHESIS_RATE
+    metric: str = "cosine"
+    n_hidden: int = 0
+    learning_rate: float = 1.0
+    batch_size: int = 1
+    stop_accuracy: float = 0.8
+    min_epochs: int = 30
+    max_epochs: int = 200
+    random_state: Any = 0
 
     def fit(self, X: Any, y: Any) -> Self:
         self._check_parameters()

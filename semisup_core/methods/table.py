@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 from semisup_core.errors import SemisupError
 
@@ -24,24 +24,12 @@ class Method:
     multi_fitter: str | None = None
     """Like `fitter`, for several classes. Without one, `fitter` takes each against the rest."""
 
-    def load(self) -> Callable[["Training"], "Predictor"]:
-        fit: Callable[[Training], Predictor] = _imported(self.fitter)
-        return fit
-
     def fit(self, training: "Training") -> "Predictor":
         from semisup_core.methods.multi_label import fit_each
 
-        if not training.multi_label:
-            return self.load()(training)
-        if self.multi_fitter is None:
-            return fit_each(self.load(), training)
-        predictor: Predictor = _imported(self.multi_fitter)(training)
-        return predictor
-
-
-def _imported(path: str) -> Any:
-    module, function = path.rsplit(".", 1)
-    return getattr(import_module(f"{__package__}.{module}"), function)
+        own = self.multi_fitter if training.multi_label else self.fitter
+        fit: Callable[[Training], Predictor] = resolve_name(f"{__package__}.{own or self.fitter}")
+        return fit(training) if own else fit_each(fit, training)
 
 
 METHODS = {
@@ -51,10 +39,10 @@ METHODS = {
             "auto",
             "Auto",
             "Learns from all your data, and leans on whatever your labels show to be helping.",
-            "auto.fit_auto_with_guesses",
+            "auto.guesses.fit_auto_with_guesses",
             takes_hints=True,
             shares_a_fit=True,
-            multi_fitter="auto.fit_multi_auto",
+            multi_fitter="auto.multi.fit_multi_auto",
         ),
         Method(
             "baseline",

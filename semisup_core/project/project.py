@@ -363,9 +363,9 @@ class Project:
         Dates are grouped `per` "day", "week", "month", "quarter" or "year". `differs` says whether
         a share is "higher" or "lower" than in the other groups by more than noise.
         """
-        table = share_table(self._workspace, method, by, per, day_first)
-        frame = pd.DataFrame(table.rows).astype({"low": float, "high": float})
-        frame.attrs["caption"] = table.caption
+        rows, caption = share_table(self._workspace, method, by, per, day_first)
+        frame = pd.DataFrame(rows).astype({"low": float, "high": float})
+        frame.attrs["caption"] = caption
         return frame
 
     def export(

@@ -8,7 +8,7 @@ from semisup_core.documents import text_of
 from semisup_core.downloads import why_download_failed
 from semisup_core.errors import SemisupError
 from semisup_core.files.reading import read_table
-from semisup_core.files.table import ReadOptions, Row, Table
+from semisup_core.files.table import GUESS, ReadOptions, Row, Table
 from semisup_core.inputs import table_of
 from semisup_core.locations import APP_FOLDER
 from semisup_core.project.commands import Commands
@@ -31,31 +31,26 @@ class Sample:
     """A table for each role, and the answer key."""
 
 
+def _read(sample: str, *parts: str, options: ReadOptions = GUESS) -> dict[str, Table]:
+    folder = APP_FOLDER / "sample_data" / sample
+    return {part: read_table(folder / f"{part}.csv", options) for part in (*parts, "test", ANSWERS)}
+
+
 @cache
 def _veterinary() -> dict[str, Table]:
-    folder = APP_FOLDER / "sample_data" / "veterinary"
-    parts = ("labeled", "unlabeled", "background", "test", ANSWERS)
-    return {part: read_table(folder / f"{part}.csv") for part in parts}
+    return _read("veterinary", "labeled", "unlabeled", "background")
 
 
 @cache
 def _hotel() -> dict[str, Table]:
-    folder, options = APP_FOLDER / "sample_data" / "hotel", ReadOptions(label_separator="|")
-    tables = {
-        part: read_table(folder / f"{part}.csv", options) for part in ("labeled", "test", ANSWERS)
-    }
-    return {
-        **tables,
-        "unlabeled": table_of(
-            "unlabeled comments", [text_of(row.text) for row in tables[ANSWERS].rows]
-        ),
-    }
+    tables = _read("hotel", "labeled", options=ReadOptions(label_separator="|"))
+    texts = [text_of(row.text) for row in tables[ANSWERS].rows]
+    return {**tables, "unlabeled": table_of("unlabeled comments", texts)}
 
 
 @cache
 def _generated(name: str) -> dict[str, Table]:
-    folder = APP_FOLDER / "sample_data" / name
-    tables = {part: read_table(folder / f"{part}.csv") for part in ("labeled", "test", ANSWERS)}
+    tables = _read(name, "labeled")
     key = tables[ANSWERS]
     columns = key.layout.inputs.names
     rows = [Row(row.text, None, None, {c: row.cells[c] for c in columns}) for row in key.rows]

@@ -22,6 +22,7 @@ from semisup_core.reporting.review import review_of
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.log import shown_name
 from semisup_core.store.state import State
+from semisup_core.wording import shortened
 
 EXAMPLES = 3
 EXAMPLE_CHARACTERS = 400
@@ -79,10 +80,7 @@ def typical_examples(fit: Fit) -> dict[int, list[tuple[str, bool]]]:
         step = max(1, len(rows) // (2 * EXAMPLES))
         chosen = dict.fromkeys([*rows[has_label[rows]][:1], *rows[::step][:EXAMPLES]])
         examples[class_id] = [
-            (_shortened(shown(corpus.examples[row])), bool(has_label[row])) for row in chosen
+            (shortened(shown(corpus.examples[row]), EXAMPLE_CHARACTERS), bool(has_label[row]))
+            for row in chosen
         ][:EXAMPLES]
     return examples
-
-
-def _shortened(text: str) -> str:
-    return text[:EXAMPLE_CHARACTERS] + ("…" if len(text) > EXAMPLE_CHARACTERS else "")

@@ -1,6 +1,5 @@
 """Class shares as plain rows, for Python and the command."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from semisup_core.assessment.groups import groups_by
@@ -10,15 +9,10 @@ from semisup_core.errors import SemisupError
 from semisup_core.runtime.workspace import Workspace
 
 
-@dataclass(frozen=True)
-class ShareTable:
-    rows: list[dict[str, Any]]
-    caption: str
-
-
 def share_table(
     workspace: Workspace, method: str, by: str | None, per: str | None, day_first: bool | None
-) -> ShareTable:
+) -> tuple[list[dict[str, Any]], str]:
+    """Return class shares as plain rows, for Python and the command, and their caption."""
     if by is None:
         if per:
             raise SemisupError(f"Shares per {per} need a column of dates. Name it with by (--by).")
@@ -28,7 +22,7 @@ def share_table(
             | {"rows": shares.n_rows}
             for one in shares.classes
         ]
-        return ShareTable(rows, shares.caption)
+        return rows, shares.caption
     state = workspace.state()
     groups = groups_by(workspace, state.corpus, by, per, day_first)
     found = group_shares(workspace.fit(method, state), groups)
@@ -37,4 +31,4 @@ def share_table(
         | {"high": one.high, "rows": one.n_rows, "differs": one.differs}
         for one in found.entries
     ]
-    return ShareTable(rows, f"{found.overall.method} {found.caption}")
+    return rows, f"{found.overall.method} {found.caption}"

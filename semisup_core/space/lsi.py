@@ -46,11 +46,6 @@ class Projection:
         vectors: Floats = texts[self.weighted] @ self.term_vectors
         return vectors + texts[self.columns] @ self.column_vectors if self.columns else vectors
 
-    def leading(self, n_factors: int) -> "Projection":
-        """Return the narrower space that the same SVD gives."""
-        term_vectors = np.ascontiguousarray(self.term_vectors[:, :n_factors])
-        return Projection(self.weighted, term_vectors, self.singular_values[:n_factors])
-
 
 def fit_projection(
     terms: Terms, counts: Sparse, n_factors: int, sample: Ints | None = None

@@ -166,11 +166,11 @@ class Corpus:
 
     def positions_of(self, ids: Ints) -> Ints:
         """Return each id's position, or -1 where there is no such document."""
-        return _find(self.ids, ids, np.arange(len(self)))
+        return look_up(self.ids, ids, np.arange(len(self)))
 
     def rows_of_keys(self, keys: Ints) -> Ints:
         """Return each text key's row, or -1 where no example has that text."""
-        return _find(self._ordered_keys, keys, self.shuffled_rows)
+        return look_up(self._ordered_keys, keys, self.shuffled_rows)
 
     def example_position(self, document_id: int) -> int:
         """Return the position of a document that can be labeled."""
@@ -205,7 +205,8 @@ class Corpus:
         return self.text_keys[self._first_copies[self.shuffled_rows]]
 
 
-def _find(ordered: Ints, wanted: Ints, values: Ints) -> Ints:
+def look_up(ordered: Ints, wanted: Ints, values: Ints) -> Ints:
+    """Return the value beside each wanted key, or -1 where the `ordered` keys lack it."""
     if not len(ordered):
         return np.full(len(wanted), -1)
     at = np.searchsorted(ordered, wanted).clip(max=len(ordered) - 1)

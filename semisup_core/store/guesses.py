@@ -8,6 +8,7 @@ import numpy as np
 
 from semisup_core.arrays import Bools, Ints
 from semisup_core.files.labels.names import plain_number
+from semisup_core.store.corpus import look_up
 from semisup_core.store.derived.classes import Classes
 from semisup_core.store.events import NONE
 
@@ -65,9 +66,7 @@ class Guesses:
         return [(*self.names, "")[code] for code in self._codes_of(text_keys).tolist()]
 
     def _codes_of(self, text_keys: Ints) -> Ints:
-        at = np.searchsorted(self.text_keys, text_keys)
-        is_there = np.append(self.text_keys, 0)[at] == text_keys
-        return np.where(is_there, np.append(self.codes, NONE)[at], NONE)
+        return look_up(self.text_keys, text_keys, self.codes)
 
 
 NO_GUESSES = Guesses()

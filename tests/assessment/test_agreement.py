@@ -78,7 +78,9 @@ def test_two_coders_table(tmp_path):
 @given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2)), min_size=2, max_size=12))
 def test_kappa_is_scikit_learns(pairs):
     values, n = np.array(pairs).T.ravel(), len(pairs)
-    (found,) = cohen_kappas([Ratings(np.tile(np.arange(n), 2), np.repeat([0, 1], n), values)], 2, n)
+    (found,) = cohen_kappas(
+        [Ratings(np.tile(np.arange(n), 2), np.repeat([0, 1], n), values)], "ab", n
+    )
     assert found.kappa == (
         None if len(set(values)) == 1 else pytest.approx(cohen_kappa_score(*np.array(pairs).T))
     )

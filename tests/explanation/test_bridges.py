@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.metrics.pairwise import cosine_similarity
@@ -21,7 +23,11 @@ BACKGROUND = [
 def decomposition_of(training, text, neighbour):
     is_uninformative = Vocabulary(training).is_uninformative
     return decompose_similarities(
-        training, training.space.lsi.leading(4), is_uninformative, text, [neighbour]
+        training,
+        replace(training.space.lsi, term_vectors=training.space.lsi.term_vectors[:, :4]),
+        is_uninformative,
+        text,
+        [neighbour],
     )[0]
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from sklearn.metrics.pairwise import cosine_similarity
 
@@ -21,7 +23,7 @@ def test_words_are_marked_by_who_has_seen_them(training_of, tickets, monkeypatch
 
 def test_the_nearest_words_are_of_the_same_topic_and_have_their_cosines(training):
     space = training.space
-    lsi = space.lsi.leading(3)
+    lsi = replace(space.lsi, term_vectors=space.lsi.term_vectors[:, :3])
     nearest = Vocabulary(training).nearest(lsi, space.texts, "Refunds")
     billing = {"invoice", "charge", "payment", "card", "price", "receipt", "tax"}
     assert {near.word for near in nearest[:7]} == billing

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import sparse
@@ -68,4 +70,8 @@ def test_the_views_are_the_estimators(tickets):
     terms, counts = fit_terms(texts)
     projection, _ = fit_projection(terms, counts, 8)
     expected = LSI(3).fit_transform(LogEntropy().fit_transform(counts))
-    np.testing.assert_allclose(Texts(texts)[projection.leading(3)], expected, atol=1e-5)
+    np.testing.assert_allclose(
+        Texts(texts)[replace(projection, term_vectors=projection.term_vectors[:, :3])],
+        expected,
+        atol=1e-5,
+    )

@@ -105,10 +105,7 @@ class LiveStandings:
         )
 
     def shares(self, method: str) -> Status[Shares]:
-        def compute(state: State, space: Space) -> Shares:
-            return class_shares(self.project.workspace.fit(method, state, space))
-
-        return self.project.derive(("shares", method), compute)
+        return self.project.from_fit("shares", class_shares, method)
 
     def group_shares(self, method: str, groups: Groups) -> Status[GroupShares]:
         def compute(state: State, space: Space) -> GroupShares:
@@ -120,10 +117,8 @@ class LiveStandings:
         return self.project.derive(name, compute, settings=tuple(groups.names))
 
     def automation(self, method: str, precision: float) -> Status[Automation]:
-        def compute(state: State, space: Space) -> Automation:
-            return deployed(self.project.workspace.fit(method, state, space)).automation(precision)
-
-        return self.project.derive(("automation", method, precision), compute)
+        name = "automation", precision
+        return self.project.from_fit(name, lambda fit: deployed(fit).automation(precision), method)
 
     def _derive(
         self,

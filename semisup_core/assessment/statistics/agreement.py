@@ -21,9 +21,9 @@ class Ratings(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Kappa:
-    first: int
-    second: int
+class PairAgreement:
+    first: str
+    second: str
     n: int
     observed: float
     kappa: float | None
@@ -62,13 +62,15 @@ def krippendorff_alpha(questions: Sequence[Floats]) -> Interval | None:
     return Interval(alpha, max(min(low, alpha), -1.0), min(alpha + reach, 1.0))
 
 
-def cohen_kappas(questions: Sequence[Ratings], n_annotators: int, n_documents: int) -> list[Kappa]:
+def cohen_kappas(
+    questions: Sequence[Ratings], people: Sequence[str], n_documents: int
+) -> list[PairAgreement]:
     """Return Cohen's kappa for each pair with a document in common. Questions are pooled."""
-    alike, by_chance, asked, most = np.zeros((4, n_annotators, n_annotators))
+    alike, by_chance, asked, most = np.zeros((4, len(people), len(people)))
 
     def table(ratings: Ratings, chosen: Ints) -> csr_array:
         cells = ratings.annotators[chosen], ratings.documents[chosen]
-        return csr_array((np.ones(len(chosen)), cells), shape=(n_annotators, n_documents))
+        return csr_array((np.ones(len(chosen)), cells), shape=(len(people), n_documents))
 
     for ratings in questions:
         answered = table(ratings, np.arange(len(ratings.values)))
@@ -82,9 +84,9 @@ def cohen_kappas(questions: Sequence[Ratings], n_annotators: int, n_documents: i
     room = asked - by_chance
     kappas = (alike - by_chance) / np.where(room > 1e-9, room, 1)
     return [
-        Kappa(
-            a,
-            b,
+        PairAgreement(
+            people[a],
+            people[b],
             int(most[a, b]),
             float(alike[a, b] / asked[a, b]),
             float(kappas[a, b]) if room[a, b] > 1e-9 else None,

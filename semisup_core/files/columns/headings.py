@@ -44,8 +44,6 @@ ID = _names(
 )
 PROBABILITY = "probability_"
 PREDICTED = ("predicted_label", "confidence")
-ADDED = ("label", "label_source", *PREDICTED)
-"""The columns that a labeled table has after the user's own."""
 VOTES = ("id", "text", "annotator", "label", "uncounted", "ruling")
 
 _OPTIONAL = re.compile(rf"(semisup_)?((reason|familiarity)(_\d+)?$|{PROBABILITY})")

@@ -6,10 +6,3 @@ learners into scores, which `calibration` turns into probabilities. `fit` runs t
 adds another model's. `multi` is for several classes, and `parameters` has all that was tuned.
 docs/methods.md gives an outline.
 """
-
-from semisup_core.methods.auto.fit import fit_auto
-from semisup_core.methods.auto.guesses import fit_auto_with_guesses
-from semisup_core.methods.auto.model import Auto
-from semisup_core.methods.auto.multi.fit import fit_multi_auto
-
-__all__ = ["Auto", "fit_auto", "fit_auto_with_guesses", "fit_multi_auto"]

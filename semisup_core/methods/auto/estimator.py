@@ -1,6 +1,7 @@
 """`auto` as a scikit-learn estimator."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -17,6 +18,7 @@ from semisup_core.space.views import Texts
 BATCH = 5_000
 
 
+@dataclass(kw_only=True, eq=False, repr=False)
 class AutoClassifier(SemiSupervisedClassifier):
     """Semisup's default method on raw texts, of which those labeled -1 are learned from too.
 
@@ -36,16 +38,9 @@ class AutoClassifier(SemiSupervisedClassifier):
     classes_ : ndarray of shape (n_classes,)
     """
 
-    def __init__(
-        self,
-        *,
-        language: str = "english",
-        encoder: str | None = None,
-        background: Sequence[str] | None = None,
-    ) -> None:
-        self.language = language
-        self.encoder = encoder
-        self.background = background
+    language: str = "english"
+    encoder: str | None = None
+    background: Sequence[str] | None = None
 
     def fit(self, X: Any, y: Any) -> Self:
         strings, y = _strings(X), column_or_1d(y)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from semisup_core.arrays import UNKNOWN, YES, Ints, Ticks
-from semisup_core.store.corpus import Corpus
+from semisup_core.store.corpus import Corpus, look_up
 from semisup_core.store.derived.classes import Classes
 from semisup_core.store.derived.labels import Labels
 from semisup_core.store.derived.ticks import majorities, majority_by
@@ -23,8 +23,7 @@ class Answers:
 
     def of(self, positions: Ints, class_ids: Ints) -> Ticks:
         """Return a row for each of some documents, with a column for each of some classes."""
-        at = np.searchsorted(self.positions, positions)
-        at = np.where(np.append(self.positions, NONE)[at] == positions, at, len(self.positions))
+        at = look_up(self.positions, positions, np.arange(len(self.positions)))
         return self.ticks[at][:, class_ids]
 
     def of_texts(self, corpus: Corpus, positions: Ints, class_ids: Ints) -> Ticks:

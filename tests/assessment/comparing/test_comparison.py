@@ -74,8 +74,9 @@ def test_a_curve_is_refitted_whenever_any_input_has_changed(workspace, truth, mo
     check(workspace, 10, truth)
     assert list(compare(workspace, Basis.CHECKS).curve(FAST)) == [10, 20, 40, 45]
     sizes = []
+    fit = Method.fit
     monkeypatch.setattr(
-        Method, "fit", lambda self, given: sizes.append(len(given.labeled)) or self.load()(given)
+        Method, "fit", lambda self, given: sizes.append(len(given.labeled)) or fit(self, given)
     )
     curve = compare(workspace, Basis.CHECKS).curve(FAST)
     assert sizes == [45]
