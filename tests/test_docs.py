@@ -13,7 +13,7 @@ import semisup_core
 from semisup_core.cli import COMMANDS, semisup
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 MANUAL = "\n".join(page.read_text("utf-8") for page in PAGES)
 
 
