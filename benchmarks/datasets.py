@@ -14,7 +14,7 @@ def load(data: Path, name: str, part: str) -> pd.DataFrame:
     """One file: its `text` and, unless it is background, its `label`."""
     path = data / name / f"{part}.csv.gz"
     if not path.is_file():
-        raise SystemExit(f"{path} is missing. docs/benchmark-data.md describes the data folder.")
+        raise SystemExit(f"{path} is missing. docs/benchmarks/data.md describes the data folder.")
     return pd.read_csv(path, keep_default_na=False, dtype={"text": str, "label": str})
 
 

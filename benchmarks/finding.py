@@ -20,7 +20,7 @@ import pandas as pd
 from benchmarks.datasets import data_parser, load
 from semisup_core.assessment.statistics.stopping import LEVEL, fewest_missed, p_value
 from semisup_core.inputs import table_of
-from semisup_core.project.simulating.replay import Replay, replay_review
+from semisup_core.project.simulating.simulation import Replay, replay_review
 from semisup_core.runtime.workspace import Workspace
 
 REVIEWS = {

@@ -21,7 +21,7 @@ from semisup_core.assessment.shares.by_group import group_shares
 from semisup_core.assessment.statistics.intervals import wilson
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import ReadOptions, Upload
-from semisup_core.labeling.candidates import suggested_rows
+from semisup_core.labeling.suggest import suggested_rows
 from semisup_core.project.commands import Commands
 from semisup_core.runtime.workspace import Workspace
 

@@ -1,4 +1,4 @@
-"""What made-up guesses do for `auto` at three labels a class. See docs/accuracy-benchmark.md."""
+"""What made-up guesses do for `auto` at three labels a class. See docs/benchmarks/accuracy.md."""
 
 from dataclasses import replace
 

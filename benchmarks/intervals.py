@@ -19,14 +19,13 @@ from benchmarks.datasets import data_parser, draw_labels, load
 from semisup_core.arrays import Floats, Ints
 from semisup_core.assessment.shares.overall import class_shares
 from semisup_core.assessment.statistics import f1
-from semisup_core.assessment.statistics.confusion import Confusion
-from semisup_core.assessment.statistics.differences import paired_difference
 from semisup_core.assessment.statistics.estimate import Basis, estimate_of
-from semisup_core.assessment.statistics.intervals import wilson
+from semisup_core.assessment.statistics.f1 import Confusion
+from semisup_core.assessment.statistics.intervals import paired_difference, wilson
 from semisup_core.assessment.statistics.shares import Guesses, corrected_shares
 from semisup_core.assessment.trials import estimate_on
 from semisup_core.inputs import table_of
-from semisup_core.labeling.candidates import suggested_rows
+from semisup_core.labeling.suggest import suggested_rows
 from semisup_core.methods.table import METHODS
 from semisup_core.models.fit import Fit
 from semisup_core.project.commands import Commands

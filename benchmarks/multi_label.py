@@ -1,4 +1,4 @@
-"""Several classes for a text: `auto` beside one regression a class. See docs/accuracy-benchmark.md.
+"""Several classes: `auto` beside a regression for each. See docs/benchmarks/accuracy.md.
 
 python -m benchmarks.multi_label DATA
 """

@@ -1,4 +1,4 @@
-"""Accuracy for each label spent: `auto` beside other libraries. See docs/accuracy-benchmark.md."""
+"""Accuracy for each label spent: `auto` beside other libraries. See docs/benchmarks/accuracy.md."""
 
 import sys
 from functools import partial

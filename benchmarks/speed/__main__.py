@@ -1,4 +1,4 @@
-"""The speed table, each row beside its peer in the same run. See docs/benchmarks.md."""
+"""The speed table, each row beside its peer in the same run. See docs/benchmarks/speed.md."""
 
 from benchmarks.datasets import data_parser
 from benchmarks.speed import first_model, keys, predict, refit, scale, space

@@ -18,8 +18,8 @@ from semisup_core.files.writers.formats import Format
 from semisup_core.project.screens import ExportScreen
 from semisup_core.runtime.live import Live
 from semisup_core.space.views import Texts
-from semisup_core.store.answering import Toggle
 from semisup_core.store.derived.classes import Class
+from semisup_core.store.events import Toggle
 from semisup_core.store.state import NONE_APPLIES, State
 
 

@@ -1,8 +1,9 @@
-"""Which project a tab has open, and moving between screens."""
+"""What a tab remembers as it moves between screens: its project, its member and its choices."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import streamlit as st
 
@@ -25,6 +26,8 @@ LAST_CLASSED = "last_classed"
 """The text for which the class in view was chosen, on the Explain screen."""
 NOT_ADDED = "You have not been added to this project. The team's owner can add you."
 GONE = "This tab's project has been deleted or moved. Open another on the Data screen."
+
+PRECISIONS = (0.7, 0.8, 0.85, 0.9, 0.95, 0.98, 0.99)
 
 
 class Screen(NamedTuple):
@@ -124,3 +127,26 @@ def go_to_explain(text: Document, method: str = "auto", class_id: int | None = N
         st.session_state.update({CLASS_IN_VIEW: class_id, LAST_CLASSED: text})
     st.session_state[TEXT_TO_EXPLAIN] = text
     st.switch_page(SCREENS["Explain"].path)
+
+
+def remembered_tabs(titles: list[str], key: str) -> Sequence[Any]:
+    """Return the tabs. Only the one that is `open` need be filled."""
+    session = st.session_state
+    if key not in session:  # Streamlit drops a widget's state on a visit to another screen.
+        session[f"{key}-first"] = session.get(f"{key}-last")
+    first = session[f"{key}-first"] if session.get(f"{key}-first") in titles else None
+    tabs = st.tabs(titles, default=first, key=key, on_change="rerun")
+    session[f"{key}-last"] = session[key]
+    return tabs
+
+
+def choose_precision(question: str) -> float:
+    """Return the precision that a model is to keep to. Compare and Export share the choice."""
+    return st.select_slider(
+        question,
+        PRECISIONS,
+        0.9,
+        format_func="{:.0%}".format,
+        key="precision",
+        persist_state="session",
+    )

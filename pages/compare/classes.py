@@ -7,8 +7,7 @@ import streamlit as st
 from pages.common.session import go_to_explain
 from pages.compare.figures import confusion_figure, draw
 from semisup_core.assessment.comparing.comparison import Score
-from semisup_core.assessment.statistics.confusion import Confusion, Interval
-from semisup_core.assessment.statistics.f1 import Tally
+from semisup_core.assessment.statistics.f1 import Confusion, Interval, Tally
 from semisup_core.documents import Document, shown
 from semisup_core.wording import counted, shortened
 

@@ -5,9 +5,8 @@ from collections.abc import Callable
 import plotly.graph_objects as go
 import streamlit as st
 
-from pages.common.choices import choose_precision
 from pages.common.messages import plain, then_rerun
-from pages.common.session import commands, link_to
+from pages.common.session import choose_precision, commands, link_to
 from pages.compare.figures import draw
 from semisup_core.assessment.reliability import Automation, Bin
 from semisup_core.palette import COLOURS, NO_CLASS

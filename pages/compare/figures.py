@@ -13,8 +13,8 @@ import streamlit as st
 from semisup_core.assessment.groups import DAYS, PERIODS
 from semisup_core.assessment.shares.by_group import GroupShare, GroupShares
 from semisup_core.assessment.shares.overall import Share
-from semisup_core.assessment.statistics.confusion import Confusion
 from semisup_core.assessment.statistics.estimate import Estimate
+from semisup_core.assessment.statistics.f1 import Confusion
 from semisup_core.methods.table import METHODS
 from semisup_core.palette import COLOURS, class_colour
 

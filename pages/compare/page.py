@@ -5,24 +5,25 @@ from pathlib import Path
 
 import streamlit as st
 
-from pages.common.choices import remembered_tabs
-from pages.common.session import project_with_texts
+from pages.common.session import project_with_texts, remembered_tabs
 from pages.common.waiting import Pieces
 from pages.compare.classes import show_classes
 from pages.compare.confidence import show_confidence
-from pages.compare.methods import choose_curves, show_curves, show_table
 from pages.compare.play import show_play
 from pages.compare.shares import show_shares_by
 from pages.compare.summary import (
     choose_basis,
+    choose_curves,
     choose_method,
     show_accuracy,
+    show_curves,
     show_finding,
     show_no_basis,
+    show_table,
 )
 from semisup_core.assessment.comparing.comparison import contenders
+from semisup_core.assessment.comparing.questions import FLATTERY, ComparisonQuestion
 from semisup_core.assessment.comparing.standings import LiveStandings
-from semisup_core.assessment.statistics.findings import FLATTERY, ComparisonQuestion
 
 project = project_with_texts()
 state = project.state()

@@ -5,8 +5,7 @@ import streamlit as st
 from pages.common.messages import reporting_errors
 from pages.common.session import commands
 from semisup_core.project.screens import LabelScreen
-from semisup_core.project.simulating.annotator import SimulatedAnnotator
-from semisup_core.project.simulating.play import n_simulated, take_turn
+from semisup_core.project.simulating.play import SimulatedAnnotator, n_simulated, take_turn
 from semisup_core.runtime.live import Live
 from semisup_core.wording import counted
 

@@ -13,15 +13,14 @@ from streamlit.delta_generator import DeltaGenerator
 from pages.common.messages import plain, then_rerun
 from pages.common.session import commands
 from pages.data.contents import ROLES, news_in, show_notes, without_flags
-from pages.data.overrides import choose_columns, choose_format
-from pages.data.several_classes import choose_reading, columns_to_ask_about, warn_of_switch
+from pages.data.overrides import choose_columns, choose_format, choose_reading, warn_of_switch
 from semisup_core.documents import Document, has_cells
 from semisup_core.errors import SemisupError
 from semisup_core.figures import figure
 from semisup_core.files.reading import outline
 from semisup_core.files.table import Layout, ReadOptions, Row, Table, Upload
-from semisup_core.importing.inputs import reading_for
 from semisup_core.importing.remembering import read_remembering
+from semisup_core.importing.suitability import reading_for
 from semisup_core.project.screens import DataScreen
 from semisup_core.runtime.live import Live
 from semisup_core.store.imported import Report
@@ -83,8 +82,9 @@ def show_adding(project: Live, state: State) -> None:
 
 def _ask_for_label(guess: Table | SemisupError, key: str, place: DeltaGenerator) -> str | None:
     """Ask about columns that look like classes but aren't headed so, and return the answer."""
-    if not isinstance(guess, Table) or not (columns := columns_to_ask_about(guess)):
-        return None
+    if not (isinstance(guess, Table) and guess.could_be_label) or guess.looks_multi_label:
+        return None  # `choose_reading` asks about a file that seems to have several classes.
+    columns = guess.could_be_label
 
     def shown(column: str) -> str:
         values = Counter(filter(None, (row.cells.get(column) for row in guess.rows[:1000])))
@@ -114,13 +114,10 @@ def _foreseen(project: Live, table: Table, role: str, inputs: Hashable) -> Repor
 
 
 def _add(project: Live, table: Table, role: str, *, switch: bool) -> None:
-    with then_rerun():
-        with st.spinner("Adding…"):
-            st.session_state["last_import"] = (
-                table.name,
-                commands(project).add(table, role, switch=switch)[1],
-            )
-            st.session_state["import_round"] = st.session_state.get("import_round", 0) + 1
+    with then_rerun(), st.spinner("Adding…"):
+        _, report = commands(project).add(table, role, switch=switch)
+        st.session_state["last_import"] = table.name, report
+        st.session_state["import_round"] = st.session_state.get("import_round", 0) + 1
 
 
 def _choose_uploads(round_: int) -> tuple[list[Upload], str]:

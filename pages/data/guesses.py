@@ -4,8 +4,7 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands
-from semisup_core.labeling.guessing.asking import Request
-from semisup_core.labeling.guessing.endpoint import Endpoint
+from semisup_core.labeling.guessing import Endpoint, Request
 from semisup_core.project.guessing import RUNNING, Guessing
 from semisup_core.project.screens import SideColumns
 from semisup_core.runtime.live import Live

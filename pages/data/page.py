@@ -8,13 +8,17 @@ from pages.common.messages import plain
 from pages.common.session import current_project
 from pages.common.waiting import follow_changes
 from pages.data.adding import show_adding
-from pages.data.contents import show_counts, show_imports
+from pages.data.contents import show_counts, show_imports, show_news
 from pages.data.guesses import show_guesses
-from pages.data.news import show_news
-from pages.data.projects import show_heading, show_others, show_start
-from pages.data.settings import show_language_advice, show_settings
+from pages.data.projects import (
+    show_heading,
+    show_language_advice,
+    show_others,
+    show_settings,
+    show_start,
+)
 from semisup_core.errors import SemisupError
-from semisup_core.importing.inputs import project_inputs
+from semisup_core.importing.suitability import project_inputs
 
 st.html(Path(__file__).with_name("data.css"))
 try:

@@ -10,7 +10,7 @@ import streamlit as st
 from pages.common.session import TEXT_TO_EXPLAIN
 from semisup_core.arrays import Ints
 from semisup_core.documents import Document, has_cells, shown
-from semisup_core.labeling.search import matching_rows
+from semisup_core.labeling.filters import matching_rows
 from semisup_core.project.samples import SAMPLES, Sample
 from semisup_core.runtime.live import Live
 from semisup_core.wording import counted

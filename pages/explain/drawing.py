@@ -13,7 +13,7 @@ from semisup_core.explanation import sentences
 from semisup_core.explanation.examples import Examples
 from semisup_core.explanation.explaining import Pair, Reasons
 from semisup_core.figures import figure
-from semisup_core.labeling.typical import typical_of
+from semisup_core.labeling.cards import typical_of
 from semisup_core.models.fit import Fit
 from semisup_core.palette import NO_CLASS
 from semisup_core.project.samples import Sample

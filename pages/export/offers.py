@@ -1,32 +1,37 @@
-"""The four things that can be exported. Each is made on a click, and then offered for download."""
+"""The things that can be exported, and those that have been. Each is made on a click."""
 
 from collections.abc import Callable
 from contextlib import nullcontext
 from datetime import datetime
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 import streamlit as st
 
-from pages.common.choices import choose_precision
+from pages.common.changes import show_changes
 from pages.common.columns import groups_or_question
 from pages.common.messages import plain, reporting_errors, then_rerun
 from pages.common.question import kind_of
-from pages.common.session import commands, team
-from pages.export.earlier import download_button
+from pages.common.session import choose_precision, commands, team
 from semisup_core.assessment.reliability import deployed
 from semisup_core.errors import SemisupError
 from semisup_core.files.writers.formats import CSV_FOR_SPREADSHEETS, FORMATS, GUARD
+from semisup_core.labeling.finding.references import References
 from semisup_core.limits import MIN_DOCUMENTS
 from semisup_core.models.fit import Fit
 from semisup_core.project.screens import ExportScreen, SideColumns
-from semisup_core.reporting.exports import MODEL_SUFFIX
-from semisup_core.reporting.model_card import cost_of_sharing, curl_line, python_lines
-from semisup_core.reporting.votes import write_votes
+from semisup_core.reporting.exports import MODEL_SUFFIX, write_votes
+from semisup_core.reporting.packaging import cost_of_sharing, curl_line, python_lines
 from semisup_core.runtime.live import Live
+from semisup_core.store.state import State
 
 ROUND = "export_round"
 TABLE_FORMATS = {kind.title: kind for kind in FORMATS} | {"CSV": CSV_FOR_SPREADSHEETS}
+
+SHOWN = 30
+
+PAGE_SIZE = 10
 
 
 def offer_table(project: Live, method: str, fit: Fit | None) -> None:
@@ -182,3 +187,113 @@ def offer_file(
                 path = commands(project).export(what, suffix, write)
             st.session_state[f"made-{thing}"] = made_from, path
     return None
+
+
+def download_button(path: Path, label: str, kind: Literal["primary", "secondary"]) -> None:
+    st.download_button(
+        label,
+        path.read_bytes(),  # Not a callable: see "Polling" in docs/architecture.md.
+        path.name,
+        "application/octet-stream",
+        key=f"download-{kind}-{path.name}",
+        on_click="ignore",
+        type=kind,
+        icon=":material/download:",
+    )
+
+
+def show_earlier(project: Live) -> None:
+    exports = ExportScreen(project).earlier()
+    if not exports:
+        return
+    st.subheader("Your exports", anchor=False)
+    st.caption(f"Kept in {plain(str(exports[0].path.parent))}")
+    for export in exports[:SHOWN]:
+        about = f"{export.at:%d %B %Y, %H:%M} · {_size(export.size)}"
+        title = f"{plain(export.path.name)} :gray[· {about}]"
+        row = st.expander(title, key=f"export-{export.path.name}", on_change="rerun")
+        if row.open:  # So that listing the exports reads none of them.
+            with row, st.container(horizontal=True):
+                _show_actions(export.path)
+    if exports[SHOWN:]:
+        st.caption(f"{len(exports) - SHOWN:,} older ones are in that folder.")
+
+
+def _show_actions(path: Path) -> None:
+    download_button(path, "Download", "secondary")
+    if st.button("Delete", f"delete-{path.name}", icon=":material/delete:"):
+        _confirm_deletion(path)
+
+
+@st.dialog("Delete this export?")
+def _confirm_deletion(path: Path) -> None:
+    st.text(path.name)
+    if st.button("Delete for good", type="primary"):
+        path.unlink(missing_ok=True)
+        st.rerun()
+
+
+def _size(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{max(size / 1e3, 1):.0f} kB"
+
+
+def offer_review(project: Live, state: State) -> None:
+    screen = ExportScreen(project)
+    review, has_references = screen.review(state), screen.references(state.corpus).citations
+    if not review and not (has_references and len(state.classes)):
+        return
+    with st.container(border=True):
+        st.subheader("Screening", anchor=False)
+        sizes = state.class_sizes(state.labeled)
+        first = review.goal.class_id if review else min(sizes, key=sizes.__getitem__)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            class_id = st.selectbox(
+                "The class that is included",
+                sizes,
+                [*sizes].index(first),
+                state.classes.name,
+                width=240,
+            )
+            review = screen.review(state, class_id)
+            if review is None:
+                return
+            if has_references:
+                offer_file(project, "RIS", "decisions", ".ris", review.write_ris, class_id)
+                st.caption("Each reference once, for Zotero, EndNote or ASReview.")
+        counts, methods = st.columns([2, 3], gap="large")
+        rows = (f"| {title} | {n:,} |" for title, n in review.counts.items())
+        counts.markdown("\n".join(["| For a PRISMA diagram | |", "|---|--:|", *rows]))
+        with methods:
+            st.caption("For a methods section")
+            st.code(review.methods, language=None, wrap_lines=True)
+        _show_duplicates(project, review.references)
+
+
+def _show_duplicates(project: Live, references: References) -> None:
+    pairs = [*references.duplicates.items()]
+    if not (pairs or references.apart):
+        return
+    panel = st.expander("Duplicates that were merged", key="duplicates", on_change="rerun")
+    if not panel.open:
+        return
+    with panel:
+        st.caption("Only the record that is kept is read and exported, unless you part the two.")
+        if references.apart:
+            show_changes(project)
+        listed = st.container()
+        n_pages = -(-len(pairs) // PAGE_SIZE)
+        page = st.pagination(n_pages, key=f"page-duplicates-{n_pages}") if n_pages > 1 else 1
+        for copy, kept in pairs[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]:
+            with listed.container(border=True), reporting_errors():
+                sides = zip(st.columns(2), ("Kept", "Its duplicate"), (kept, copy), strict=True)
+                for column, title, id_ in sides:
+                    one = references.citations[id_]
+                    facts = " · ".join(filter(None, [one.authors, one.source, one.doi]))
+                    column.markdown(f":gray[{title}]  \n**{plain(one.title or 'No title')}**")
+                    with column.container(height=150, border=False, gap="xsmall"):
+                        if facts:
+                            st.caption(plain(facts))
+                        st.text(one.abstract or "No abstract")
+                if st.button("These are different papers", f"apart-{copy}"):
+                    commands(project).keep_apart(copy)
+                    st.rerun()

@@ -8,9 +8,15 @@ import streamlit as st
 from pages.common.messages import plain
 from pages.common.session import project_with_texts
 from pages.common.waiting import follow, follow_changes
-from pages.export.earlier import show_earlier
-from pages.export.offers import offer_backup, offer_model, offer_report, offer_table, offer_votes
-from pages.export.review import offer_review
+from pages.export.offers import (
+    offer_backup,
+    offer_model,
+    offer_report,
+    offer_review,
+    offer_table,
+    offer_votes,
+    show_earlier,
+)
 from semisup_core.methods.table import METHODS
 from semisup_core.models.fit import Fit
 from semisup_core.runtime.background import Status

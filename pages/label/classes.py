@@ -1,7 +1,5 @@
 """Adding, describing, renaming, merging and deleting classes."""
 
-from collections.abc import Callable
-
 import numpy as np
 import streamlit as st
 
@@ -9,7 +7,6 @@ from pages.common.changes import show_changes
 from pages.common.messages import class_chip, then_rerun
 from pages.common.question import kind_of
 from pages.common.session import commands
-from semisup_core.project.commands import Commands
 from semisup_core.runtime.live import Live
 from semisup_core.store.derived.classes import Class
 from semisup_core.store.state import State
@@ -24,7 +21,8 @@ def show_classes(project: Live, state: State) -> None:
         name = line.text_input("New class", width=240)
         keywords = line.text_input("Description or keywords", help=KEYWORDS_HELP)
         if line.form_submit_button("Add", type="primary"):
-            _change(project, lambda change: change.add_class(name, keywords))
+            with then_rerun():
+                commands(project).add_class(name, keywords)
     show_changes(project, of_classes=True)
 
     classes = state.classes.by_name
@@ -51,18 +49,16 @@ def _edit(project: Live, entry: Class, others: list[Class], n_labeled: int) -> N
             "Description or keywords", entry.keywords or "", help=KEYWORDS_HELP
         )
         if st.form_submit_button("Save", type="primary"):
-            _change(project, lambda change: change.edit_class(entry.id, name, keywords))
+            with then_rerun():
+                commands(project).edit_class(entry.id, name, keywords)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         target = st.selectbox(
             "Merge into", others, index=None, format_func=lambda other: other.name
         )
         if st.button("Merge", f"merge-{target and target.id}", disabled=not target) and target:
-            _change(project, lambda change: change.merge_class(entry.id, target.id))
+            with then_rerun():
+                commands(project).merge_class(entry.id, target.id)
     st.caption(kind_of(project).on_deleting_a_class.format(n=n_labeled))
     if st.button("Delete", icon=":material/delete:"):
-        _change(project, lambda change: change.delete_class(entry.id))
-
-
-def _change(project: Live, change: Callable[[Commands], object]) -> None:
-    with then_rerun():
-        change(commands(project))
+        with then_rerun():
+            commands(project).delete_class(entry.id)

@@ -4,8 +4,8 @@ import streamlit as st
 
 from pages.common.messages import plain, then_rerun
 from pages.common.session import commands, member
-from semisup_core.labeling.finding.chart import progress_chart
 from semisup_core.labeling.finding.goal import Goal, goal_of, last_goal
+from semisup_core.labeling.finding.screening import progress_chart
 from semisup_core.project.screens import LabelScreen
 from semisup_core.runtime.live import Live
 from semisup_core.store.state import State

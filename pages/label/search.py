@@ -3,15 +3,15 @@
 import numpy as np
 import streamlit as st
 
-from pages.common.bulk import offer_bulk_label
 from pages.common.changes import show_changes
 from pages.common.columns import current_filter, describe_filter
 from pages.common.messages import plain
+from pages.common.picker import offer_bulk_label
 from pages.common.waiting import follow
 from pages.label.documents import LIKE, show_documents
 from semisup_core.arrays import Bools, Ints
 from semisup_core.documents import shown
-from semisup_core.labeling.search import matching_rows, similar_rows
+from semisup_core.labeling.filters import matching_rows, similar_rows
 from semisup_core.project.screens import SideColumns
 from semisup_core.runtime.live import Live
 from semisup_core.store.state import State

@@ -12,8 +12,7 @@ from plotly.offline import get_plotlyjs_version
 
 from pages.common.components import component
 from semisup_core.arrays import Floats, Ints
-from semisup_core.map.scene import CHART_FILES, Scene
-from semisup_core.map.selection import lassoed_rows
+from semisup_core.map.scene import CHART_FILES, Scene, lassoed_rows
 
 HELD = "map_parcels_in_browser"
 # Plotly styles its charts from the page's head, which a shadow root would shut out.

@@ -9,8 +9,7 @@ import streamlit as st
 
 from pages.common.columns import clear_filter
 from semisup_core.arrays import Bools, Floats, Ints
-from semisup_core.labeling.filters import NO_FILTER, Filter
-from semisup_core.labeling.search import matching_rows, similar_rows
+from semisup_core.labeling.filters import NO_FILTER, Filter, matching_rows, similar_rows
 from semisup_core.map.layouts import Embedding
 from semisup_core.map.scene import Mark, Scene, neighbour_marks
 from semisup_core.models.fit import Fit

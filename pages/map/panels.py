@@ -7,10 +7,9 @@ from typing import Any, cast
 import numpy as np
 import streamlit as st
 
-from pages.common.bulk import offer_bulk_label
 from pages.common.columns import describe_filter
 from pages.common.messages import class_chip, plain, then_rerun
-from pages.common.picker import pick_label
+from pages.common.picker import offer_bulk_label, pick_label
 from pages.common.question import kind_of
 from pages.common.session import commands
 from pages.map.focus import Desk, Focus
@@ -18,11 +17,10 @@ from semisup_core.arrays import Ints
 from semisup_core.documents import Document, has_cells
 from semisup_core.figures import figure
 from semisup_core.labeling.bulk import queueable
-from semisup_core.labeling.typical import typical_of
+from semisup_core.labeling.cards import typical_of
 from semisup_core.map.colouring import predicted_classes
 from semisup_core.map.regions import distinctive_words
-from semisup_core.map.scene import MAX_POINTS, clipped
-from semisup_core.map.selection import predicted_counts
+from semisup_core.map.scene import MAX_POINTS, clipped, predicted_counts
 from semisup_core.store.derived.classes import Class
 from semisup_core.store.events import NONE
 from semisup_core.wording import counted, shortened

@@ -1,4 +1,4 @@
-"""How well a project's or a file's annotators agree."""
+"""How much each annotator has done, and how well a project's or a file's annotators agree."""
 
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
@@ -204,3 +204,34 @@ def _mix_ups(documents: Ints, ticks: Ints, names: list[str]) -> list[MixUp]:
         counts[np.ix_(split, split)] += instead & instead.T
     pairs = sorted(np.argwhere(np.triu(counts, 1)).tolist(), key=lambda at: -counts[*at])
     return [MixUp(names[a], names[b], int(counts[a, b])) for a, b in pairs[:MOST_MIX_UPS]]
+
+
+@dataclass(frozen=True)
+class Contribution:
+    annotator: str
+    n_labeled: int
+    n_shared: int
+    """Of those texts, the ones that someone else has labeled too."""
+    n_passed: int
+    """The texts that they skipped, or were unsure of."""
+
+
+def contributions(state: State) -> list[Contribution]:
+    """Return the counts of everyone who has labeled or skipped, the busiest first.
+
+    Copies of a text count once.
+    """
+    votes, found = state.votes, []
+    is_read = ~np.isin(votes.sources, (Source.BULK, Source.RULING)) & (votes.classes != NONE)
+    is_read &= state.corpus.is_example[votes.positions]
+    rows = state.corpus.rows[votes.positions[is_read]]
+    rows, annotators = np.unique([rows, votes.annotators[is_read]], axis=1)
+    is_shared = np.bincount(rows, minlength=state.corpus.n_rows) > 1
+    passed = state.log["annotator"][state.log.where(Kind.SKIP, Kind.UNSURE)]
+    for number, name in enumerate(state.log.annotators):
+        own = rows[annotators == number]
+        labels = state.of(name).by_row if number in passed else None
+        n_passed = int((labels.skipped | labels.unsure).sum()) if labels else 0
+        if len(own) or n_passed:
+            found.append(Contribution(name, len(own), int(is_shared[own].sum()), n_passed))
+    return sorted(found, key=lambda each: -each.n_labeled)

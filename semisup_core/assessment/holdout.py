@@ -1,6 +1,9 @@
 """The documents that figures are measured on, with their true classes.
 
 `qualified` decides what counts as evidence, and every holdout has been through it.
+
+Where there is nothing better, folds of the imported labels give a rough accuracy. Labels from the
+queue take no part: the model chose those documents for being hard.
 """
 
 from collections.abc import Sequence
@@ -12,21 +15,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semisup_core.arrays import NO, UNKNOWN, YES, Bools, Ints
-from semisup_core.assessment.folds import folds_of
-from semisup_core.assessment.outcomes import Outcome
-from semisup_core.assessment.statistics.confusion import Confusion
-from semisup_core.assessment.statistics.estimate import Basis
-from semisup_core.assessment.statistics.f1 import Tally
+from semisup_core.assessment.statistics.estimate import Basis, Outcome
+from semisup_core.assessment.statistics.f1 import Confusion, Tally
 from semisup_core.documents import Document
 from semisup_core.errors import SemisupError
 from semisup_core.files.labels.names import class_key
 from semisup_core.files.table import Table
-from semisup_core.models.fit import Fit
-from semisup_core.models.teaching import teaching_positions
+from semisup_core.models.fit import Fit, teaching_positions
 from semisup_core.space.views import Texts
 from semisup_core.store.corpus import Role
 from semisup_core.store.encoding import text_key
-from semisup_core.store.events import NONE
+from semisup_core.store.events import NONE, Source
 from semisup_core.store.state import State
 from semisup_core.wording import counted
 
@@ -36,6 +35,10 @@ AMPLE_CHECKS = 400
 
 Predicted = NDArray[Any]
 """A class id for each document or, with several classes, whether each class applies."""
+
+N_FOLDS = 5
+MIN_SCORED = 10
+ENOUGH_SCORED = 1_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -232,3 +235,33 @@ def _holdout(basis: Basis, state: State, whole: bool = False) -> Holdout:
     # Kept, so that they are weighted and encoded once and not for each fit.
     key = "test texts", *holdout.documents
     return replace(holdout, source=corpus.memo.get(key, lambda: Texts(holdout.documents)))
+
+
+@dataclass(frozen=True, eq=False)
+class Folds:
+    """Positions in the corpus. Each fold in turn is left out of `imported`, and predicted."""
+
+    imported: Ints
+    held: list[Ints]
+
+    @property
+    def scored(self) -> Ints:
+        return np.concatenate([self.imported[:0], *self.held])
+
+    def splits(self) -> list[tuple[Ints, Ints]]:
+        """For each fold, the labels to learn from and the fold itself."""
+        return [(self.imported[~np.isin(self.imported, held)], held) for held in self.held]
+
+
+def folds_of(state: State) -> Folds:
+    """Folds that share out each class evenly. There are none if the labels are too few."""
+    positions = teaching_positions(state)
+    imported = positions[state.labels.sources[positions] == Source.IMPORTED]
+    classes = state.labels.classes[imported]
+    # With two classes of two labels each, every fold leaves two classes to learn from.
+    if len(imported) < MIN_SCORED or sum(n >= 2 for n in state.class_sizes(imported).values()) < 2:
+        return Folds(imported, [])
+    # A text's key is a hash: a shuffle that stays put when other labels come and go.
+    dealt = imported[np.lexsort((state.corpus.text_keys[imported], classes))]
+    n_folds = min(N_FOLDS, -(-ENOUGH_SCORED * N_FOLDS // len(dealt)))
+    return Folds(imported, [dealt[fold::N_FOLDS] for fold in range(n_folds)])

@@ -11,7 +11,7 @@ from semisup_core.assessment.holdout import Holdout, best_holdout, holdout_on, p
 from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.assessment.statistics.intervals import wilson
 from semisup_core.errors import SemisupError
-from semisup_core.methods.sampling import at_most
+from semisup_core.methods.training import at_most
 from semisup_core.models.familiarity import UNFAMILIAR, Familiarity, fit_familiarity
 from semisup_core.models.fit import BATCH, Fit
 from semisup_core.models.risk_control import NO_EVIDENCE, Cut, Evidence

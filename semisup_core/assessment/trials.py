@@ -3,13 +3,10 @@
 import numpy as np
 
 from semisup_core.arrays import Ints
-from semisup_core.assessment.folds import folds_of
-from semisup_core.assessment.holdout import Holdout, Predicted, best_holdout, holdout_on
-from semisup_core.assessment.outcomes import Outcome
-from semisup_core.assessment.statistics.estimate import Basis, Estimate
+from semisup_core.assessment.holdout import Holdout, Predicted, best_holdout, folds_of, holdout_on
+from semisup_core.assessment.statistics.estimate import Basis, Estimate, Outcome
 from semisup_core.methods.table import Method
-from semisup_core.models.fit import Fit, fit_training
-from semisup_core.models.teaching import training_for, training_key
+from semisup_core.models.fit import Fit, fit_training, training_for, training_key
 from semisup_core.space.space import Space
 from semisup_core.store.state import State
 

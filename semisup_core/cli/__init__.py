@@ -1,31 +1,30 @@
-"""The `semisup` command. Each command's module imports the heavy parts only when it runs."""
+"""The `semisup` command, and what it prints with. A command imports the heavy parts as it runs."""
 
 import signal
 import sys
 import warnings
-from importlib import import_module
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pkgutil import resolve_name
 from typing import Any
 
 import click
+from tqdm import tqdm
 
 from semisup_core.errors import SemisupError
+from semisup_core.progress import Progress
 
-COMMANDS = (
-    "app",
-    "train",
-    "predict",
-    "serve",
-    "compare",
-    "explain",
-    "inspect",
-    "simulate",
-    "agreement",
-    "guess",
-    "create",
-    "add",
-    "shares",
-    "export",
-)
+COMMANDS = {
+    "app": "app",
+    **dict.fromkeys(("train", "predict", "serve"), "models"),
+    "compare": "measuring",
+    "explain": "explain",
+    "inspect": "reading",
+    **dict.fromkeys(("simulate", "agreement"), "measuring"),
+    **dict.fromkeys(("guess", "create", "add", "shares", "export"), "projects"),
+}
+"""Each command's module, in the order that --help lists them."""
+APP_FLAGS = ("--projects", "--port", "--no-browser", "--team", "--host", "--url")
 
 
 class _Commands(click.Group):
@@ -35,19 +34,12 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        command: click.Command = resolve_name(f"{__name__}.{COMMANDS[cmd_name]}:{cmd_name}")
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """With no command, run `app`."""
-        if not args or args[0].partition("=")[0] in (
-            "--projects",
-            "--port",
-            "--no-browser",
-            "--team",
-            "--host",
-            "--url",
-        ):
+        if not args or args[0].partition("=")[0] in APP_FLAGS:
             args = ["app", *args]
         return super().parse_args(ctx, args)
 
@@ -77,3 +69,27 @@ def main() -> None:
     # Leave as on Ctrl+C, so that unfinished files and temporary projects are removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     semisup()
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """A line for each row, with the columns padded to line up."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """One bar on standard error, which is shown only on a terminal and leaves nothing behind."""
+    layout = "{desc} {percentage:3.0f}% {bar} {elapsed}"
+    with tqdm(total=1, disable=None, leave=False, bar_format=layout) as bar:
+
+        def show(step: str, done: float) -> None:
+            bar.n = done
+            bar.set_description_str(step)
+
+        yield show
+
+
+def printable(line: str) -> str:
+    """Keep a file's control characters from steering the terminal."""
+    return line.translate(dict.fromkeys([*range(32), *range(127, 160)], " "))

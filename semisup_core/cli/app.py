@@ -89,8 +89,7 @@ def _team_parts(
     from starlette.middleware import Middleware
 
     from semisup_core.project.library import library_at
-    from semisup_core.serving.desk_routes import desk_routes
-    from semisup_core.serving.gate import Gate
+    from semisup_core.serving.team_server import Gate, desk_routes
     from semisup_core.store.team import Team
 
     secure = bool(url and url.startswith("https:"))

@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from semisup_core.cli import note
+from semisup_core.cli import note, progress_bar
 from semisup_core.cli.reading import reading_options, with_flags
-from semisup_core.cli.terminal import progress_bar
 from semisup_core.documents import Inputs
 from semisup_core.errors import SemisupError
 from semisup_core.files.table import ReadOptions, Table
@@ -56,7 +55,7 @@ class Corpora:
     @contextmanager
     def opened(self) -> Iterator["Workspace"]:
         """The project, or a temporary one made of the files or the sample."""
-        from semisup_core.importing.inputs import reading_for
+        from semisup_core.importing.suitability import reading_for
         from semisup_core.project.adding import read_for
         from semisup_core.project.commands import Commands
         from semisup_core.project.samples import fill_with_sample
@@ -90,7 +89,7 @@ class Corpora:
         self, path: Path, role: str, multi_label: bool = False, inputs: Inputs | None = None
     ) -> Table:
         """A file that stays outside the project. Of a test file, the rows that can be scored."""
-        from semisup_core.importing.testing import answered
+        from semisup_core.importing.suitability import answered
         from semisup_core.project.adding import read_for
         from semisup_core.store.question import kind_for
 
@@ -126,7 +125,7 @@ def _check(corpora: Corpora) -> None:
 
 
 def _advise(workspace: "Workspace") -> None:
-    from semisup_core.importing.language import language_advice
+    from semisup_core.importing.suitability import language_advice
     from semisup_core.space.encoders.catalogue import extra_for, megabytes_to_download
 
     if advice := language_advice(workspace):

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from semisup_core.cli import printable
 from semisup_core.cli.corpora import Corpora, corpora_options, method_option
-from semisup_core.cli.inspect import printable
 from semisup_core.documents import Document
 from semisup_core.errors import SemisupError
 
@@ -40,9 +40,9 @@ def explain(text: str, corpora: Corpora, method: str, name: str | None, as_json:
 
 def _document(workspace: "Workspace", typed: str) -> Document:
     from semisup_core.explanation.explaining import refuse_open_check
-    from semisup_core.importing.inputs import project_inputs
-    from semisup_core.models.rows import documents_in
-    from semisup_core.reporting.model_card import text_columns_of
+    from semisup_core.importing.suitability import project_inputs
+    from semisup_core.models.model import documents_in
+    from semisup_core.reporting.packaging import text_columns_of
 
     inputs, state = project_inputs(workspace.imports()), workspace.state()
     if not inputs or not inputs.names:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from semisup_core import documents
 from semisup_core.explanation import sentences
+from semisup_core.explanation.examples import Vote
 from semisup_core.explanation.explanation import Background, Explanation
 from semisup_core.explanation.sentences import percent, points, signed
-from semisup_core.explanation.votes import Vote
 from semisup_core.store.derived.classes import Class
 
 WORDS_SHOWN = 10

@@ -8,11 +8,19 @@ import numpy as np
 from semisup_core.documents import Document, has_cells, is_blank, text_of
 from semisup_core.errors import SemisupError
 from semisup_core.explanation.bridges import Decomposition, decompose_similarities
-from semisup_core.explanation.contributions import Contributions, word_contributions
-from semisup_core.explanation.examples import Examples, by_retraining, influential_examples
-from semisup_core.explanation.feature_contributions import feature_contributions
+from semisup_core.explanation.contributions import (
+    Contributions,
+    feature_contributions,
+    word_contributions,
+)
+from semisup_core.explanation.examples import (
+    Examples,
+    Vote,
+    by_retraining,
+    influential_examples,
+    vote_on,
+)
 from semisup_core.explanation.vocabulary import NearWord, Vocabulary, WordOrigin
-from semisup_core.explanation.votes import Vote, vote_on
 from semisup_core.methods.neighbors import NoisyOr
 from semisup_core.models.fit import Fit
 from semisup_core.runtime.workspace import Workspace

@@ -6,11 +6,10 @@ from typing import Any
 from semisup_core.documents import Document, has_cells, shown
 from semisup_core.errors import SemisupError, TooFewLabelsError
 from semisup_core.explanation.bridges import Link
-from semisup_core.explanation.examples import Examples
+from semisup_core.explanation.examples import Examples, Vote
 from semisup_core.explanation.explaining import Contrast, Pair, Reasons
 from semisup_core.explanation.mule_cases import Cases, find_cases
 from semisup_core.explanation.vocabulary import NearWord, SeenIn
-from semisup_core.explanation.votes import Vote
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.views import Texts
 from semisup_core.store.derived.classes import Class

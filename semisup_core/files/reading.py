@@ -12,17 +12,20 @@ from semisup_core.documents import Document, Inputs, is_blank, text_of
 from semisup_core.errors import SemisupError
 from semisup_core.files.cells import as_serial, as_typed
 from semisup_core.files.columns.choosing import choose_columns
-from semisup_core.files.columns.feature_cells import document_of, has_decimal_commas
-from semisup_core.files.columns.feature_columns import note_kinds, places_of
+from semisup_core.files.columns.feature_columns import (
+    document_of,
+    has_decimal_commas,
+    note_kinds,
+    places_of,
+)
 from semisup_core.files.columns.headings import VOTES, is_our_labeled_table, is_ours
 from semisup_core.files.formats.choosing import open_files
 from semisup_core.files.formats.grid import SAMPLE_ROWS
 from semisup_core.files.formats.references import AS_IT_CAME
 from semisup_core.files.labels.cells import LabelReader, with_merged_spellings
 from semisup_core.files.labels.indicators import indicator_classes
-from semisup_core.files.labels.one_class import as_one_class, note_several
 from semisup_core.files.labels.set_votes import SetCount
-from semisup_core.files.labels.sets import Unread, read_sets
+from semisup_core.files.labels.sets import Unread, as_one_class, note_several, read_sets
 from semisup_core.files.labels.votes import Answers, Ballot, answers_in, gathered
 from semisup_core.files.sources import (
     Source,

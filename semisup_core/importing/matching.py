@@ -20,8 +20,7 @@ from semisup_core.files.table import Row, Table
 from semisup_core.importing.overlap import Look, Pair, in_turn, left_over, same_rows
 from semisup_core.importing.returning import is_our_ris, is_our_votes
 from semisup_core.store.encoding import text_key
-from semisup_core.store.imported import Import
-from semisup_core.store.rows import rows_if_related
+from semisup_core.store.imported import Import, rows_if_related
 
 LIKE_ENOUGH = 0.6
 """How alike an edited text must stay, for its id to join it to its row."""

@@ -1,4 +1,4 @@
-"""What adding a file would do to a project, worked out without changing it."""
+"""What adding or removing a file would do to a project, worked out without changing it."""
 
 import sqlite3
 from dataclasses import dataclass, replace
@@ -8,7 +8,6 @@ import numpy as np
 from semisup_core.errors import SemisupError
 from semisup_core.files.table import Table
 from semisup_core.importing.effects import Arrival, Effect, Effects, when_exported
-from semisup_core.importing.inputs import check_inputs
 from semisup_core.importing.matching import match_rows
 from semisup_core.importing.report import report_on
 from semisup_core.importing.returning import (
@@ -17,13 +16,18 @@ from semisup_core.importing.returning import (
     is_our_votes_or_ris,
     with_ruling,
 )
-from semisup_core.importing.testing import answered, check_test_labels, taught_names
+from semisup_core.importing.suitability import (
+    answered,
+    check_inputs,
+    check_test_labels,
+    taught_names,
+)
 from semisup_core.limits import MAX_DOCUMENTS
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Role
 from semisup_core.store.encoding import text_key
 from semisup_core.store.events import NONE, Source
-from semisup_core.store.imported import Report, read_imports
+from semisup_core.store.imported import Report, count_texts_in, documents_only_in, read_imports
 from semisup_core.store.state import State
 from semisup_core.store.store import read_export_moments
 
@@ -115,3 +119,21 @@ def _check_room(state: State, table: Table, n_added: int) -> None:
             f"A project can hold at most {MAX_DOCUMENTS:,} documents, and {table.name} would pass "
             "that. Label a random part of it, then run `semisup predict` on the whole."
         )
+
+
+@dataclass(frozen=True)
+class Loss:
+    n_rows: int
+    n_kept: int
+    """The file's rows that stay, since another file holds them too."""
+    n_own_labels: int
+    """The labels that were given in the project to the rows that go."""
+
+
+def loss_from_removing(workspace: Workspace, import_id: int) -> Loss:
+    with workspace.reading() as (connection, state):
+        ids = documents_only_in(connection, import_id)
+        n_in_file = count_texts_in(connection, import_id)
+    gone = np.isin(state.corpus.ids, ids)
+    is_own = ~np.isin(state.labels.sources, (NONE, Source.IMPORTED))
+    return Loss(int(gone.sum()), n_in_file - int(gone.sum()), int((gone & is_own).sum()))

@@ -6,16 +6,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from semisup_core.files.columns.feature_columns import giveaways
 from semisup_core.files.labels.names import class_key, near_twins
 from semisup_core.files.table import Row, Table
 from semisup_core.importing.effects import Arrival, Effect
-from semisup_core.importing.giveaways import giveaways
 from semisup_core.importing.matching import own_columns
 from semisup_core.importing.returning import is_our_votes_or_ris
 from semisup_core.store.corpus import Role
 from semisup_core.store.events import NONE, SET
-from semisup_core.store.imported import Import, Report
-from semisup_core.store.rows import newest_cells
+from semisup_core.store.imported import Import, Report, newest_cells
 from semisup_core.store.state import State
 from semisup_core.wording import counted, listed
 

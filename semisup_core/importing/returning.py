@@ -10,10 +10,7 @@ from semisup_core.files.table import Row, Table
 from semisup_core.files.writers.ris import KEYWORDS, NOTES
 from semisup_core.store.derived.notes import MOST_CHARACTERS
 from semisup_core.store.encoding import text_key
-from semisup_core.store.events import (
-    Kind,
-    Note,
-)
+from semisup_core.store.events import Kind, Note
 from semisup_core.store.imported import read_imports
 from semisup_core.store.log import shown_name
 from semisup_core.store.state import State

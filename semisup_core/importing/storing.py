@@ -1,25 +1,30 @@
-"""Writing a file's rows into a project, and taking them out again."""
+"""Writing a file's rows, labels and votes into a project, and taking them out again."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
 from itertools import count
 from random import Random
 
-from semisup_core.files.table import Table
+from semisup_core.arrays import NO, UNKNOWN, YES
+from semisup_core.files.table import Row, Table
 from semisup_core.importing.effects import Arrival, Effect
-from semisup_core.importing.label_events import label_events
 from semisup_core.importing.planning import plan_import
 from semisup_core.importing.remembering import told_of
 from semisup_core.store.corpus import Role
 from semisup_core.store.editor import Editor
-from semisup_core.store.erasing import erase_notes
-from semisup_core.store.events import NONE
-from semisup_core.store.imported import Report, insert_import, read_imports
-from semisup_core.store.rows import (
+from semisup_core.store.events import NONE, Event, Kind, Source, Tick, Vote
+from semisup_core.store.imported import (
+    Report,
     StoredRow,
     delete_import,
+    erase_notes,
     insert_documents,
+    insert_import,
     insert_rows,
     last_document_id,
     make_unlabeled,
+    read_imports,
 )
 
 
@@ -62,3 +67,72 @@ def _role_of(arrival: Arrival, role: Role) -> Role:
         if role == Role.LABELED and arrival.effect not in (Effect.GIVES, Effect.VOTES)
         else role
     )
+
+
+def label_events(
+    editor: Editor, table: Table, arrivals: list[tuple[int, Arrival]]
+) -> Iterator[Event]:
+    """Yield the events for rows, each with its document's id. New classes are made first."""
+    state, events = editor.state, _Events(editor, table, [arrival for _, arrival in arrivals])
+    is_voted, given = state.voted_by_others(editor.annotator), state.log["class_id"]
+    for document, arrival in arrivals:
+        row, effect, position = arrival.row, arrival.effect, arrival.position
+        label = Vote(document, arrival.key, Source.IMPORTED)
+        if arrival.ruling:
+            yield from events.of(label._replace(source=Source.RULING), arrival.ruling)
+        if arrival.votes:
+            for annotator, names in arrival.votes.items():
+                vote = replace(row, label=None, labels=tuple(names), unknown=())
+                yield from events.of(label._replace(voter=annotator), vote)
+        elif effect == Effect.MARKS:
+            known = (each for each in events.ticks(row).items() if each[1] != UNKNOWN)
+            yield from (label.ticking(*each, Kind.MARK) for each in known)
+        elif effect == Effect.GIVES:
+            # A correction must win, also where others have voted.
+            overrules = position != NONE and is_voted[position]
+            label = label._replace(source=Source.RULING) if overrules else label
+            yield from events.of(label, row, position)
+        elif effect == Effect.REPEATS and (
+            again := state.kind.repeating(label, int(given[state.labels.imported[position]]))
+        ):
+            yield from again
+        elif effect in (Effect.AGREES, Effect.REPEATS) and not is_voted[position]:
+            yield from events.of(label._replace(kind=Kind.REPEAT_LABEL), row, position)
+
+
+class _Events:
+    def __init__(self, editor: Editor, table: Table, arrivals: list[Arrival]) -> None:
+        state, self._table = editor.state, table
+        news = [one for one in arrivals if one.effect in (Effect.GIVES, Effect.MARKS, Effect.VOTES)]
+        names = [
+            name
+            for one in news
+            for part in (one.row.names, one.ruling and one.ruling.names, *one.votes.values())
+            for name in part or ()
+        ]
+        for name in dict.fromkeys([*(table.classes if news else ()), *names]):
+            if state.classes.id_in_file(name) == NONE:
+                editor.class_id(name)
+        self._id_of, self._n_ids = cache(editor.class_id_in_file), editor.next_class_id
+        self._state = state
+        # A file with a column for each class says nothing of a class that has none.
+        self._absent = (
+            state.classes.by_id.keys() - {*map(self._id_of, table.classes)}
+            if table.classes
+            else set()
+        )
+
+    def of(self, label: Vote, row: Row, position: int = NONE) -> list[Vote | Tick]:
+        """Return a label event with a row's class, or with the ticks of its several classes."""
+        ticks = self.ticks(row)
+        if position != NONE and UNKNOWN in ticks.values():
+            # What the row doesn't speak of stays as the document has it.
+            held = self._state.known_ticks(position)
+            ticks |= {id_: held[id_] for id_ in held if ticks.get(id_) == UNKNOWN}
+        return self._state.kind.voting(label, ticks, self._n_ids)
+
+    def ticks(self, row: Row) -> dict[int, int]:
+        ticks = dict.fromkeys(map(self._id_of, self._table.classes if row.partial else ()), NO)
+        ticks |= dict.fromkeys([*self._absent, *map(self._id_of, row.unknown)], UNKNOWN)
+        ticks |= dict.fromkeys(map(self._id_of, row.names or ()), YES)
+        return {id_: tick for id_, tick in ticks.items() if id_ != NONE}

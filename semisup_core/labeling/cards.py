@@ -1,16 +1,29 @@
-"""A document as the desk shows it."""
+"""A document as the desk shows it, with its columns, its note and its class's typical row."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cache, lru_cache, partial
+from typing import Any
+
+import numpy as np
 
 from semisup_core.arrays import UNKNOWN
+from semisup_core.assessment.groups import cells_in
 from semisup_core.documents import Document
+from semisup_core.figures import Beside, centroid
 from semisup_core.models.fit import Fit
+from semisup_core.runtime.workspace import Workspace
+from semisup_core.store.derived.notes import notes_by_row
 from semisup_core.store.events import NONE
 from semisup_core.store.log import shown_name
 from semisup_core.store.state import State
 
 LIKELIEST = 10
+
+CHARACTERS = 200
+
+MOST_ROWS = 30
 
 
 class Purpose(StrEnum):
@@ -90,3 +103,52 @@ def teaching_card(state: State, position: int, fit: Fit | None) -> Card:
         suggested=tuple(suggested),
         ticked=state.kind.ticked(state.class_ids_of(position)),
     )
+
+
+def card_feet(
+    workspace: Workspace, state: State, annotator: str
+) -> Callable[[Card], dict[str, Any]]:
+    """Return a function that gives a card's `cells` and `note`.
+
+    Another's note might lead, so only a dispute has everyone's `notes`.
+    """
+    corpus, notes = state.corpus, notes_by_row(state, annotator)
+    columns = {name: cells_in(workspace, corpus, name) for name in workspace.settings().on_card}
+    everyones = cache(partial(notes_by_row, state, signed=True))
+
+    def foot(card: Card) -> dict[str, Any]:
+        others = everyones() if card.purpose == Purpose.DISPUTE else {}
+        if not (columns or notes or others):
+            return {}
+        if (at := corpus.positions_of(np.array([card.id])))[0] < 0:
+            return {}
+        copies = corpus.copies_of_rows(corpus.rows[at])[0][:CHARACTERS].tolist()
+        shown = {
+            name: ", ".join(filter(None, dict.fromkeys(cells[copy] for copy in copies)))
+            for name, cells in columns.items()
+        }
+        cells = [(name, value[:CHARACTERS]) for name, value in shown.items() if value]
+        row = int(corpus.rows[at[0]])
+        return {"cells": cells, "note": notes.get(row, ""), "notes": others.get(row, "")}
+
+    return foot
+
+
+def typical_of(state: State, class_id: int | None) -> tuple[Beside, ...]:
+    """Return the mean of a class's first labeled rows, if it has any with features."""
+    if class_id is None or class_id not in state.classes.by_id or not state.corpus.has_features:
+        return ()
+    own = state.about(class_id)
+    labels, taught = own.labels, own.labeled[~own.labels.held_out[own.labeled]]
+    positions = taught[labels.classes[taught] == class_id][:MOST_ROWS].tolist()
+    if not positions:
+        return ()
+    mean = _centroid(tuple(state.corpus.texts[position] for position in positions))
+    return (
+        Beside(
+            f"typical {state.classes.name(class_id)}", state.classes.by_id[class_id].colour, mean
+        ),
+    )
+
+
+_centroid = lru_cache(maxsize=64)(centroid)

@@ -1,13 +1,18 @@
-"""Looking back over the labels: what was done, and what the model doubts."""
+"""Looking back over the labels: what was done, and which the other labels speak against."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from scipy.special import softmax
 
-from semisup_core.arrays import YES, Bools, Ints
-from semisup_core.labeling.suspects import suspects
+from semisup_core.arrays import YES, Bools, Floats, Ints
+from semisup_core.methods.auto.fit import choose_blend
+from semisup_core.methods.auto.ridge import Ridge, choose_weights
+from semisup_core.methods.auto.training_set import training_set_of
 from semisup_core.methods.table import METHODS
-from semisup_core.models.teaching import teaching_positions, training_for
+from semisup_core.methods.training import Training
+from semisup_core.models.fit import teaching_positions, training_for
 from semisup_core.space.space import Space
 from semisup_core.store.derived.notes import notes_by_row
 from semisup_core.store.events import Kind, Source
@@ -71,3 +76,25 @@ def _was_confirmed(state: State, position: int) -> bool:
         set(given["class_id"][given["step"] == step].tolist()) for step in np.unique(given["step"])
     ]
     return answers.count(set(given["class_id"][given["step"] == log["step"][event]].tolist())) > 1
+
+
+class Suspects(NamedTuple):
+    indices: Ints
+    """Into `training.labeled`, most doubted first."""
+    likelier: Ints
+    doubt: Floats
+    """By how much the likelier class's probability exceeds the label's: above 0, up to 1."""
+
+
+def suspects(training: Training) -> Suspects:
+    """Return the labels that cross-validation gets wrong, but never a class's only label."""
+    train = training_set_of(training)
+    scores = Ridge(train, choose_weights(train)).held_out_scores()
+    given, counted = train.classes, train.validation_weights
+    (sharpness,) = choose_blend(scores[None], given, counted, prior=(train.params.prior_sharpness,))
+    probabilities = softmax(sharpness * scores, axis=1)
+    doubt = (probabilities.max(axis=1) - probabilities[np.arange(len(given)), given]) * (
+        counted > 0
+    )
+    order = np.argsort(-doubt, kind="stable")[: np.count_nonzero(doubt)]
+    return Suspects(order, probabilities[order].argmax(axis=1), doubt[order])

@@ -12,7 +12,6 @@ import numpy as np
 from semisup_core.arrays import Bools, Ints
 from semisup_core.assessment.agreement import counted_votes
 from semisup_core.errors import TooFewLabelsError
-from semisup_core.labeling.candidates import second_looks, suggested_rows
 from semisup_core.labeling.cards import (
     Card,
     Purpose,
@@ -22,19 +21,19 @@ from semisup_core.labeling.cards import (
     teaching_card,
 )
 from semisup_core.labeling.filters import NO_FILTER, Filter
-from semisup_core.labeling.finding.goal import Goal, goal_of
-from semisup_core.labeling.finding.order import rows_to_read
-from semisup_core.labeling.overlap import Overlap
+from semisup_core.labeling.finding.goal import Goal, goal_of, rows_to_read
+from semisup_core.labeling.suggest import second_looks, suggested_rows
 from semisup_core.models.fit import Fit
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.live import Live
 from semisup_core.space.space import Space
-from semisup_core.store.corpus import Corpus
+from semisup_core.store.corpus import Corpus, Role
 from semisup_core.store.derived.checks import CHECK_EVERY, check_budget, next_checks
 from semisup_core.store.derived.labels import Labels
 from semisup_core.store.events import NONE, Source
 from semisup_core.store.log import OWNER_NAME
 from semisup_core.store.state import State
+from semisup_core.store.store import Settings
 
 DEPTH = 120
 """Documents that a tab holds: enough to go on while the server restarts."""
@@ -48,6 +47,33 @@ AHEAD = 8
 """While finding, the documents that are left to another tab that is in use."""
 LEASE_SECONDS = 90
 """Browsers wake a hidden tab once a minute, and it must still own what it shows."""
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """The random sample of documents that several annotators label, to be compared."""
+
+    share: float = 0.0
+    n_votes: int = 2
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Overlap":
+        return cls(float(settings.overlap_share or 0), int(settings.overlap_votes or 2))
+
+    @property
+    def share_of_cards(self) -> float:
+        """The part of one person's work that goes to the sample."""
+        return self.n_votes * self.share / (self.n_votes * self.share + 1 - self.share)
+
+    def rows(self, state: State) -> Ints:
+        """Return the sample, in the one random order that everyone goes through.
+
+        It is chosen by the texts' hashes, so it stays the same as files come and the share grows.
+        """
+        corpus = state.corpus
+        rows = corpus.shuffled_rows
+        is_drawn = corpus.by_row(corpus.text_keys)[rows] % 2**16 < self.share * 2**16
+        return np.extract(is_drawn & (corpus.by_row(corpus.roles)[rows] == Role.UNLABELED), rows)
 
 
 class Mode(StrEnum):

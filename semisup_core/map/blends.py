@@ -10,7 +10,7 @@ from semisup_core.map.scene import Mark, Scene, links
 from semisup_core.methods.sulu import Directions, synthetic_examples
 from semisup_core.methods.synthesis import SyntheticExample
 from semisup_core.methods.table import method_named
-from semisup_core.models.teaching import training_for
+from semisup_core.models.fit import training_for
 from semisup_core.space.space import Space
 from semisup_core.store.derived.classes import Class
 from semisup_core.store.state import State

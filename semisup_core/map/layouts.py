@@ -12,7 +12,7 @@ from semisup_core.map.regions import Region, find_regions
 from semisup_core.map.umap_layout import map_vectors, quick_places, umap_places
 from semisup_core.methods.neighbors import fit_lsi
 from semisup_core.methods.table import method_named
-from semisup_core.models.teaching import teaching_positions, training_for
+from semisup_core.models.fit import teaching_positions, training_for
 from semisup_core.records import record
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.jobs import Job, Results

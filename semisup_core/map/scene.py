@@ -1,4 +1,4 @@
-"""A map as plain data, for `chart.js` to draw."""
+"""A map as plain data for `chart.js` to draw, what is picked on it, and its page in HTML."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
@@ -7,14 +7,19 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from jinja2 import Environment
+from plotly.offline import get_plotlyjs
 
-from semisup_core.arrays import Floats, Ints
+from semisup_core.arrays import Bools, Floats, Ints
 from semisup_core.documents import Document, shown
-from semisup_core.map.colouring import Colouring, Group
-from semisup_core.map.layouts import Embedding
+from semisup_core.map.colouring import Colouring, Group, by_label, by_prediction, predicted_classes
+from semisup_core.map.layouts import Embedding, layout_at_hand, layout_job
+from semisup_core.models.fit import Fit
 from semisup_core.palette import NO_CLASS
+from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
-from semisup_core.store.events import Source
+from semisup_core.store.derived.classes import Class
+from semisup_core.store.events import NONE, Source
 from semisup_core.store.state import State
 
 MAX_POINTS = 50_000
@@ -173,3 +178,53 @@ def _points_of(drawn: Ints, rows: Ints) -> list[int]:
 def _coordinates(places: Floats) -> dict[str, list[float]]:
     x, y = places.astype(float).round(DECIMALS).T.tolist()
     return {"x": x, "y": y}
+
+
+def lassoed_rows(places: Floats, outline: Floats) -> Ints:
+    """Return the indexes of the places that lie inside an outline."""
+    in_box = ((places >= outline.min(axis=0)) & (places <= outline.max(axis=0))).all(axis=1)
+    rows = np.flatnonzero(in_box)
+    return rows[_inside(places[rows], outline)]
+
+
+def predicted_counts(state: State, fit: Fit, rows: Ints) -> list[tuple[Class, int]]:
+    """How many of these rows each class is predicted for, the commonest first."""
+    predicted = predicted_classes(state, fit)[rows]
+    ids, counts = np.unique(predicted[predicted != NONE], return_counts=True)
+    order = np.argsort(-counts, kind="stable")
+    return [(state.classes.by_id[int(ids[at])], int(counts[at])) for at in order]
+
+
+def _inside(places: Floats, outline: Floats) -> Bools:
+    """The even-odd rule: a ray from a place inside crosses the outline an odd number of times."""
+    x, y = places.T
+    inside = np.zeros(len(places), bool)
+    for (x0, y0), (x1, y1) in zip(outline, np.roll(outline, 1, axis=0), strict=True):
+        level = np.flatnonzero((y0 > y) != (y1 > y))
+        if len(level):
+            inside[level] ^= x[level] < x0 + (y[level] - y0) * (x1 - x0) / (y1 - y0)
+    return inside
+
+
+def map_fragment(workspace: Workspace, fit: Fit | None = None) -> str:
+    """The project's map for use inside a page, coloured by `fit`'s predictions or by label."""
+    state = fit.state if fit else workspace.state()
+    space = workspace.results.get(workspace.space_job(with_encoder=False), state.corpus)
+    layout = layout_at_hand(workspace, layout_job(workspace), state.corpus)
+    colouring = by_prediction(state, fit) if fit else by_label(state)
+    return map_page(Scene(state, space, layout, colouring), title=None)
+
+
+def map_page(scene: Scene, title: str | None) -> str:
+    """Return the map as a page or, without a title, as a part of one."""
+    source = Path(__file__).with_name("standalone.html").read_text("utf-8")
+    template = Environment(autoescape=True).from_string(source)
+    look, parcels = scene.parts()
+    style, *scripts = (file.read_text("utf-8") for file in CHART_FILES)
+    return template.render(
+        title=title,
+        style=style,
+        plotly=get_plotlyjs(),
+        script="\n".join(scripts),
+        scene={**look, **{part: parcels[look[part]]() for part in ("documents", "places")}},
+    )

@@ -16,7 +16,7 @@ from sklearn.utils.extmath import randomized_svd
 from semisup_core.arrays import Floats, Ints
 from semisup_core.progress import Progress, silent
 from semisup_core.space.lsi import Projection
-from semisup_core.space.rows import unit_rows
+from semisup_core.space.matrices import unit_rows
 from semisup_core.space.views import Texts
 
 QUICK_ANCHORS = 80

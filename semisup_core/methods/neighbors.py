@@ -12,12 +12,17 @@ from sklearn.utils.extmath import safe_sparse_dot
 
 from semisup_core.arrays import Floats, Ints
 from semisup_core.methods.base import UNLABELED, SemiSupervisedClassifier
-from semisup_core.methods.multi_label import OneAgainstRest, fit_each
-from semisup_core.methods.sampling import at_most, capped_labels
-from semisup_core.methods.training import Predictor, Training
+from semisup_core.methods.training import (
+    OneAgainstRest,
+    Predictor,
+    Training,
+    at_most,
+    capped_labels,
+    fit_each,
+)
 from semisup_core.records import record
 from semisup_core.space.lsi import Projection, refit_projection
-from semisup_core.space.rows import unit_rows
+from semisup_core.space.matrices import unit_rows
 from semisup_core.space.views import Texts
 
 NEIGHBOURS = 30

@@ -25,7 +25,7 @@ class Method:
     """Like `fitter`, for several classes. Without one, `fitter` takes each against the rest."""
 
     def fit(self, training: "Training") -> "Predictor":
-        from semisup_core.methods.multi_label import fit_each
+        from semisup_core.methods.training import fit_each
 
         own = self.multi_fitter if training.multi_label else self.fitter
         fit: Callable[[Training], Predictor] = resolve_name(f"{__package__}.{own or self.fitter}")
@@ -48,8 +48,8 @@ METHODS = {
             "baseline",
             "Baseline",
             "Learns from your labels alone, by plain logistic regression.",
-            "baseline.fit_baseline",
-            multi_fitter="baseline.fit_multi_baseline",
+            "linear.fit_baseline",
+            multi_fitter="linear.fit_multi_baseline",
         ),
         Method(
             "naive-bayes",

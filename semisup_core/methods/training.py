@@ -1,12 +1,20 @@
-"""What every method is given, and what it gives back."""
+"""What every method is given, and what it gives back.
 
+A method with no fit of its own for several classes learns each class against the rest.
+"""
+
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
 
-from semisup_core.arrays import UNKNOWN, YES, Bools, Floats, Ints, Ticks
+from semisup_core.arrays import NO, UNKNOWN, YES, Bools, Floats, Ints, Ticks
+from semisup_core.errors import TooFewLabelsError
+from semisup_core.records import record
 from semisup_core.space.space import Space
+from semisup_core.space.text.words import is_informative, words_of
 from semisup_core.space.views import Texts
 
 NO_GUESS = -1
@@ -86,3 +94,69 @@ def thresholds_of(predictor: Predictor) -> Floats | None:
 def leads_of(probabilities: Floats, thresholds: Floats | None) -> Floats:
     """Return probabilities less any thresholds, so that the answer is the largest."""
     return probabilities if thresholds is None else probabilities - thresholds
+
+
+class MultiPredictor(Predictor, Protocol):
+    """Its probabilities are one for each class alone. A class applies from its threshold up."""
+
+    def one_against_rest(self, column: int) -> Predictor:
+        """Return the part that decides one class, with a column for no and one for yes."""
+
+
+@record
+class OneAgainstRest:
+    predictors: tuple[Predictor, ...]
+
+    def predict_proba(self, texts: Texts) -> Floats:
+        return np.column_stack([each.predict_proba(texts)[:, 1] for each in self.predictors])
+
+    def one_against_rest(self, column: int) -> Predictor:
+        return self.predictors[column]
+
+
+def fit_each(fit: Callable[[Training], Predictor], training: Training) -> OneAgainstRest:
+    require_both_answers(training)
+    columns = range(training.n_classes)
+    return OneAgainstRest(tuple(fit(training.one_against_rest(column)) for column in columns))
+
+
+def require_both_answers(training: Training) -> None:
+    """Refuse labels from which some class can't be learned against the rest."""
+    if not all((training.ticks == tick).any(axis=0).all() for tick in (YES, NO)):
+        raise TooFewLabelsError(
+            "This method learns each class from texts that have it and texts that don't, and a "
+            "class has only one kind so far. Label a few more texts, or use Auto."
+        )
+
+
+def at_most(rows: Ints, limit: int) -> Ints:
+    """Return a uniform sample of the rows, or all of them if they are within the limit."""
+    if len(rows) <= limit:
+        return rows
+    return np.sort(np.random.default_rng(0).choice(rows, limit, replace=False))
+
+
+def capped_labels(classes: Ints, limit: int) -> Ints:
+    """Return about `limit` positions in `classes`. Each class keeps its share, or up to 20."""
+    if len(classes) <= limit:
+        return np.arange(len(classes))
+    by_class = [np.flatnonzero(classes == label) for label in np.unique(classes)]
+    kept = [at_most(rows, max(20, len(rows) * limit // len(classes))) for rows in by_class]
+    return np.sort(np.concatenate(kept))
+
+
+def informative_hints(hints: tuple[str, ...], space: Space) -> tuple[Ints, Texts]:
+    """Return the classes whose hints say something, unlike "B" or "label_0", and those hints."""
+    pieces = [hint.replace("_", " ").split() for hint in hints]
+    uses = Counter(piece for hint in pieces for piece in set(hint))
+    classes = [
+        at
+        for at, hint in enumerate(pieces)
+        if any(
+            uses[piece] < len(hints) and any(map(is_informative, words_of(piece))) for piece in hint
+        )
+    ]
+    strings = tuple(" ".join(pieces[at]) for at in classes)
+    # Kept with their views, which would otherwise be taken again for each new label.
+    texts = space.memo.get(("hints", strings), lambda: Texts(strings))
+    return np.array(classes, np.int64), texts

@@ -15,10 +15,10 @@ from scipy.special import expit, logit
 
 from semisup_core.arrays import Bools, Floats, Ints, Matrix
 from semisup_core.methods.auto.model import Auto
-from semisup_core.methods.auto.scorer import centred
+from semisup_core.methods.auto.training_set import centred
 from semisup_core.methods.training import Predictor
 from semisup_core.records import record
-from semisup_core.space.rows import unit_rows
+from semisup_core.space.matrices import unit_rows
 from semisup_core.space.text.log_entropy import Weighted
 from semisup_core.space.views import Texts, View
 
@@ -43,15 +43,12 @@ class Familiarity:
     intercept: float
 
     def of(self, texts: Texts, predictor: Predictor) -> Floats:
-        likeness = [_products(texts[view], rows) for view, rows in self._pairs]
+        pairs = zip(self.views, self.prototypes, strict=True)
+        likeness = [_products(texts[view], rows) for view, rows in pairs]
         signs = _signs(_log_odds(predictor, texts), likeness, self.views, self.words, texts)
         familiarity: Floats = expit(signs @ self.weights + self.intercept)
         # The scale is the project's own, and in a tiny one a text of nothing known could pass.
         return np.where(np.hstack(likeness).any(axis=1), familiarity, 0)
-
-    @property
-    def _pairs(self) -> list[tuple[View[Any], Matrix]]:
-        return list(zip(self.views, self.prototypes, strict=True))
 
 
 def fit_familiarity(

@@ -1,12 +1,12 @@
-"""The model file: a fitted method, its class names and its card."""
+"""The model file: a fitted method, its class names and its card, with every word hashed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import fields
+from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
 from secrets import token_hex
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 from zipfile import ZipFile
 
 import numpy as np
@@ -17,15 +17,29 @@ from semisup_core.files.archive import DAMAGE, read_manifest, read_root, write_a
 from semisup_core.methods.table import METHODS
 from semisup_core.methods.training import Predictor
 from semisup_core.models.familiarity import Familiarity
-from semisup_core.models.hashed_words import HashedGaps, with_hashed_words
 from semisup_core.models.risk_control import NO_EVIDENCE, Evidence
+from semisup_core.models.shareable import Distilled
 from semisup_core.records import KINDS, record_class
+from semisup_core.space.tables.symbols import Kmers, Levels
+from semisup_core.space.text.patterns import Patterns
+from semisup_core.space.text.terms import Terms
+from semisup_core.space.text.tfidf import Tfidf
+from semisup_core.space.text.words import hashed
 from semisup_core.space.views import Texts
 
 FORMAT = "semisup-model"
 FORMAT_VERSION = 3
 MAX_UNPACKED_BYTES = 4 * 2**30
 _KIND = re.compile(r"[a-z][a-z\d_-]*")
+
+VOCABULARIES = {
+    Terms: "stems",
+    Patterns: "patterns",
+    Tfidf: "words",
+    Levels: "levels",
+    Kmers: "kmers",
+}
+"""The field in which each kind of view keeps pieces of the corpus."""
 
 
 class ModelParts(NamedTuple):
@@ -149,3 +163,47 @@ def _unknown_parts(manifest: dict[str, Any]) -> Iterator[str]:
 
 def _newer(path: Path, sign: str) -> SemisupError:
     return SemisupError(f"{path} was saved by a newer Semisup ({sign}). Upgrade Semisup to use it.")
+
+
+class HashedGaps(tuple[str, ...]):
+    """The hashes of `Inputs.gaps`, which `in` searches for a plain cell."""
+
+    salt: str
+
+    def __new__(cls, hashes: Iterable[str], salt: str = "") -> Self:
+        gaps = super().__new__(cls, hashes)
+        gaps.salt = salt
+        return gaps
+
+    @classmethod
+    def of(cls, gaps: tuple[str, ...], salt: str) -> "HashedGaps":
+        return gaps if isinstance(gaps, cls) and gaps.salt else cls(hashed(gaps, salt), salt)
+
+    def __contains__(self, cell: object) -> bool:
+        return super().__contains__(hashed([str(cell)], self.salt)[0])
+
+
+def with_hashed_words(parts: tuple[Any, ...], salt: str) -> Any:
+    """Return records that give the same answers. What they shared, their copies share."""
+    if isinstance(parts[0], Distilled):  # It has no rare word, and its owner can check that.
+        return parts
+    copies: dict[int, Any] = {}
+
+    def copied(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return tuple(map(copied, value))
+        if not is_dataclass(value) or isinstance(value, type):
+            return value
+        if id(value) not in copies:
+            copies[id(value)] = replace(value, **changes(value))
+        return copies[id(value)]
+
+    def changes(record: Any) -> dict[str, Any]:
+        if (name := VOCABULARIES.get(type(record))) is None:
+            return {field.name: copied(getattr(record, field.name)) for field in fields(record)}
+        if record.salt:
+            return {}
+        unspelled = {"spellings": ()} if isinstance(record, Terms) else {}
+        return {name: tuple(hashed(getattr(record, name), salt)), "salt": salt, **unspelled}
+
+    return copied(parts)

@@ -1,12 +1,16 @@
-"""Running a model over files of any length, a batch at a time."""
+"""Running a model over files of any length, a batch at a time, here or on a Dask cluster."""
 
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -21,9 +25,9 @@ from semisup_core.files.reading import Part, name_of, no_texts, stream_table
 from semisup_core.files.sources import Source, rereadable
 from semisup_core.files.table import Findings, ReadOptions, Row
 from semisup_core.files.writers.formats import CONFIDENCE_DIGITS, GUARD, Cell, format_of, write_rows
-from semisup_core.models.cluster import Classifier, cluster
-from semisup_core.models.model import NO_TEXT, Model, Predictions, classify, cut_of
+from semisup_core.models.model import NO_TEXT, Model, Predictions, classify, cut_of, load_model
 from semisup_core.models.model_file import read_model
+from semisup_core.models.risk_control import Cut
 from semisup_core.store.question import QuestionKind, kind_for
 from semisup_core.wording import counted
 
@@ -31,6 +35,10 @@ BATCH_ROWS = 10_000
 BATCH_CHARACTERS = 5_000_000
 LOOKED_AT = 1_000
 """The rows that show whether a file's labels are the model's classes."""
+
+Classifier: TypeAlias = Callable[[Iterable[list[Document]]], Iterator[Predictions]]
+
+CLUSTER_WAIT_SECONDS = 20
 
 
 class FileRun:
@@ -186,3 +194,68 @@ def _batches(part: Part) -> Iterator[list[Row]]:
             batch, characters = [], 0
     if batch:
         yield read(batch)
+
+
+@contextmanager
+def cluster(address: str, model_file: Path, cut: Cut | None) -> Iterator[Classifier]:
+    """Workers get the model and the texts from here, so they need no shared disk."""
+    try:
+        distributed = import_module("distributed")
+    except ImportError as error:
+        raise SemisupError(
+            '--scheduler needs Dask. In the Semisup folder, run: pip install ".[cluster]"'
+        ) from error
+
+    def answers_of(task: Any) -> Predictions:
+        with _naming_cluster_failures(address):
+            answers: Predictions = task.result()
+        return answers
+
+    def classifier(batches: Iterable[list[Document]]) -> Iterator[Predictions]:
+        running: deque[Any] = deque()
+        for texts in batches:
+            with _naming_cluster_failures(address):
+                # A task takes its texts along, so another worker can redo it if the first dies.
+                running.append(
+                    client.submit(partial(_answers_on_worker, texts, cut), model, pure=False)
+                )
+            if len(running) > in_flight:
+                yield answers_of(running.popleft())
+        yield from map(answers_of, running)
+
+    with _naming_cluster_failures(address):
+        client = distributed.Client(address, timeout=CLUSTER_WAIT_SECONDS, set_as_default=False)
+    with client:
+        with _naming_cluster_failures(address):
+            client.wait_for_workers(1, timeout=CLUSTER_WAIT_SECONDS)
+            # A task and not scattered data, so the scheduler can send it again if a worker dies.
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", "Sending large graph")
+                model = client.submit(partial(bytes, model_file.read_bytes()), pure=False)
+            in_flight = 2 * sum(client.nthreads().values())
+        yield classifier
+
+
+@contextmanager
+def _naming_cluster_failures(address: str) -> Iterator[None]:
+    try:
+        yield
+    except SemisupError:
+        raise
+    except Exception as error:  # Dask raises here whatever went wrong on any of its machines.
+        raise SemisupError(
+            f"The Dask cluster at {address} could not do the work ({error}). Check the address, "
+            "and that it has workers with this version of Semisup installed."
+        ) from error
+
+
+def _answers_on_worker(texts: list[Document], cut: Cut | None, model_file: bytes) -> Predictions:
+    return classify(_model_in(model_file), texts, cut, with_familiarity=True)
+
+
+@lru_cache(maxsize=1)
+def _model_in(model_file: bytes) -> Model:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "model.semisup")
+        path.write_bytes(model_file)
+        return load_model(path)

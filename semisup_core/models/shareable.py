@@ -13,8 +13,7 @@ from scipy.special import expit, log_expit, log_softmax, softmax
 
 from semisup_core.arrays import Floats, Ints
 from semisup_core.errors import SemisupError
-from semisup_core.methods.sampling import at_most
-from semisup_core.methods.training import Predictor, Training, thresholds_of
+from semisup_core.methods.training import Predictor, Training, at_most, thresholds_of
 from semisup_core.records import record
 from semisup_core.space.space import Space
 from semisup_core.space.text.log_entropy import Weighted

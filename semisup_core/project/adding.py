@@ -12,8 +12,8 @@ from semisup_core.errors import SemisupError
 from semisup_core.files.columns.headings import added_name
 from semisup_core.files.frames import read_frame
 from semisup_core.files.table import ReadOptions, Table
-from semisup_core.importing.inputs import reading_for
 from semisup_core.importing.remembering import read_remembering
+from semisup_core.importing.suitability import reading_for
 from semisup_core.store.corpus import Role
 from semisup_core.store.imported import Import
 from semisup_core.store.question import QuestionKind

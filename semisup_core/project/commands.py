@@ -19,27 +19,27 @@ from semisup_core.limits import MAX_CLASSES
 from semisup_core.project.outbox import Action, deliver, in_bulk
 from semisup_core.reporting.exports import new_export
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.answering import Answer, Label
 from semisup_core.store.corpus import Role
 from semisup_core.store.derived.checks import next_checks
 from semisup_core.store.derived.notes import as_note
 from semisup_core.store.editor import Editor, editing, tidy
 from semisup_core.store.encoding import text_key
-from semisup_core.store.erasing import erase_leftovers
 from semisup_core.store.events import (
     NONE,
     SET,
+    Answer,
     ClassEdit,
     Event,
     Find,
     Kind,
+    Label,
     Merge,
     Note,
     Source,
     Vote,
 )
 from semisup_core.store.guesses import delete_guesses, write_guesses
-from semisup_core.store.imported import Report
+from semisup_core.store.imported import Report, erase_leftovers
 from semisup_core.store.log import step_with
 from semisup_core.store.members import OWNER, Member, NotAllowedError
 from semisup_core.store.state import State

@@ -9,13 +9,12 @@ from semisup_core.errors import SemisupError, TooFewLabelsError
 from semisup_core.files.labels.shapes import LabelShape
 from semisup_core.files.writers.formats import FORMATS
 from semisup_core.models.fit import Fit
-from semisup_core.project.backup import write_backup
 from semisup_core.project.commands import LABELED_TABLE, Commands
-from semisup_core.reporting.exports import MODEL_SUFFIX, write_labeled_table
+from semisup_core.project.library import write_backup
+from semisup_core.reporting.exports import MODEL_SUFFIX, write_labeled_table, write_votes
 from semisup_core.reporting.packaging import model_of
 from semisup_core.reporting.report import write_report
 from semisup_core.reporting.review import review_of
-from semisup_core.reporting.votes import write_votes
 from semisup_core.runtime.workspace import Workspace
 
 _BY_SUFFIX = {MODEL_SUFFIX: "model", ".html": "report", ".zip": "backup", ".ris": "decisions"}

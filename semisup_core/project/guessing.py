@@ -8,8 +8,7 @@ from semisup_core.errors import SemisupError
 from semisup_core.files.columns.headings import added_name
 from semisup_core.files.table import Table
 from semisup_core.inputs import as_class_name
-from semisup_core.labeling.guessing.asking import Request
-from semisup_core.labeling.guessing.endpoint import Endpoint
+from semisup_core.labeling.guessing import Endpoint, Request
 from semisup_core.project.commands import Commands
 
 

@@ -7,17 +7,19 @@ import numpy as np
 
 from semisup_core.errors import SemisupError
 from semisup_core.labeling.bulk import PackedPlan, unchanged_plan
-from semisup_core.store.answering import Answer, Label, Toggle
 from semisup_core.store.derived.notes import as_note
 from semisup_core.store.editor import Editor
 from semisup_core.store.events import (
     NONE,
     SET,
+    Answer,
     Event,
     Flag,
     Kind,
+    Label,
     Note,
     Source,
+    Toggle,
     Vote,
 )
 from semisup_core.store.log import step_with

@@ -12,6 +12,7 @@ import pandas as pd
 from semisup_core.arrays import Ints
 from semisup_core.assessment.agreement import Agreement, agreement_in
 from semisup_core.assessment.holdout import best_holdout, holdout_on
+from semisup_core.assessment.shares.by_group import share_table
 from semisup_core.assessment.statistics.estimate import Estimate
 from semisup_core.assessment.trials import outcome_of
 from semisup_core.documents import shown
@@ -20,12 +21,10 @@ from semisup_core.files.frames import frame_of
 from semisup_core.files.writers.formats import PARQUET
 from semisup_core.inputs import as_class_name, table_of
 from semisup_core.labeling.bulk import plan_bulk
-from semisup_core.labeling.candidates import suggested_rows
-from semisup_core.labeling.filters import Filter
+from semisup_core.labeling.filters import Filter, matching_rows
 from semisup_core.labeling.finding.screening import TARGET, Recall, Screening, class_to_find
-from semisup_core.labeling.guessing.asking import Request
-from semisup_core.labeling.guessing.endpoint import Endpoint
-from semisup_core.labeling.search import matching_rows
+from semisup_core.labeling.guessing import Endpoint, Request
+from semisup_core.labeling.suggest import suggested_rows
 from semisup_core.limits import MIN_DOCUMENTS
 from semisup_core.models.model import Model
 from semisup_core.project.adding import read_argument
@@ -34,11 +33,9 @@ from semisup_core.project.exporting import export_to, fit_if_any
 from semisup_core.project.guessing import fill_guesses, with_guesses
 from semisup_core.reporting.exports import labeled_table
 from semisup_core.reporting.packaging import model_of
-from semisup_core.reporting.share_table import share_table
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.answering import Answer
 from semisup_core.store.corpus import Role
-from semisup_core.store.events import NONE
+from semisup_core.store.events import NONE, Answer
 from semisup_core.store.members import OWNER, Member
 
 

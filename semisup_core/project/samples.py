@@ -5,16 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from semisup_core.documents import text_of
-from semisup_core.downloads import why_download_failed
-from semisup_core.errors import SemisupError
+from semisup_core.errors import SemisupError, why_download_failed
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import GUESS, ReadOptions, Row, Table
 from semisup_core.inputs import table_of
 from semisup_core.locations import APP_FOLDER
 from semisup_core.project.commands import Commands
-from semisup_core.project.simulating.annotator import answer_key_of
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.answering import Answer
+from semisup_core.store.encoding import text_key
+from semisup_core.store.events import Answer
 
 ANSWERS = "answers"
 NEWSGROUP_LABELS_PER_CLASS = 5
@@ -148,3 +147,10 @@ def fill_with_sample(workspace: Workspace, name: str) -> None:
 def answer_key(name: str) -> dict[int, Answer]:
     """Return the answer for each of a sample's unlabeled texts, by text key."""
     return answer_key_of(sample_named(name).load()[ANSWERS])
+
+
+def answer_key_of(table: Table) -> dict[int, Answer]:
+    """Return the class or classes of each of a table's labeled texts, by text key."""
+    return {
+        text_key(row.text): row.label or row.labels for row in table.rows if row.names is not None
+    }

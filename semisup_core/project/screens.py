@@ -13,9 +13,8 @@ from semisup_core.explanation.mule_cases import Cases, find_cases
 from semisup_core.files.labels.shapes import LabelShape
 from semisup_core.files.table import Table
 from semisup_core.files.writers.formats import Format
-from semisup_core.importing.language import language_advice
-from semisup_core.importing.planning import preview_import
-from semisup_core.importing.removal import Loss, loss_from_removing
+from semisup_core.importing.planning import Loss, loss_from_removing, preview_import
+from semisup_core.importing.suitability import language_advice
 from semisup_core.labeling.changes import Change, recent_changes
 from semisup_core.labeling.filters import Filter
 from semisup_core.labeling.finding.references import References, references_of
@@ -23,12 +22,10 @@ from semisup_core.labeling.finding.screening import Screening
 from semisup_core.map.colouring import Colouring, by_column, uploaded_columns
 from semisup_core.map.layouts import LayoutJob, layout_job
 from semisup_core.models.fit import Fit
-from semisup_core.project.backup import write_backup
-from semisup_core.project.simulating.annotator import SimulatedAnnotator
-from semisup_core.project.simulating.play import sample_annotator
+from semisup_core.project.library import write_backup
+from semisup_core.project.simulating.play import SimulatedAnnotator, sample_annotator
 from semisup_core.reporting.exports import Export, earlier_exports, usual_shape, write_labeled_table
-from semisup_core.reporting.model_card import card_of
-from semisup_core.reporting.packaging import model_of
+from semisup_core.reporting.packaging import card_of, model_of
 from semisup_core.reporting.report import write_report
 from semisup_core.reporting.review import Review, review_of
 from semisup_core.runtime.background import Status

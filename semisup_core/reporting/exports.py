@@ -1,19 +1,27 @@
-"""What a project hands back, and the folder in which the app keeps it."""
+"""The tables that a project hands back, and the folder in which the app keeps its exports."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from itertools import count, islice
 from pathlib import Path
 
 import regex
 
+from semisup_core.arrays import YES
+from semisup_core.assessment.agreement import counted_votes
 from semisup_core.documents import Inputs, shown, text_of
 from semisup_core.files.atomic import cannot_write
 from semisup_core.files.columns.choosing import text_of_export
-from semisup_core.files.columns.headings import added_name, is_our_labeled_table, probability_names
+from semisup_core.files.columns.headings import (
+    VOTES,
+    added_name,
+    is_our_labeled_table,
+    probability_names,
+)
 from semisup_core.files.formats.grid import SAMPLE_ROWS
-from semisup_core.files.labels.shapes import LabelShape
+from semisup_core.files.labels.shapes import LabelShape, OneColumn
 from semisup_core.files.writers.formats import (
     CONFIDENCE_DIGITS,
     Cell,
@@ -21,12 +29,11 @@ from semisup_core.files.writers.formats import (
     format_of,
     write_rows,
 )
-from semisup_core.importing.inputs import project_inputs
+from semisup_core.importing.suitability import project_inputs
 from semisup_core.models.fit import Fit
-from semisup_core.reporting.answer_columns import AnswerColumns
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.derived.notes import notes_by_row
-from semisup_core.store.events import NONE
+from semisup_core.store.events import NONE, Source
 from semisup_core.store.imported import Import
 from semisup_core.store.state import State
 
@@ -34,6 +41,48 @@ FOLDER = "exports"
 UNWRITTEN = "\0"
 """The name of no column."""
 MODEL_SUFFIX = ".semisup"
+
+
+@dataclass(frozen=True, eq=False)
+class AnswerColumns:
+    """The columns that a table gains: the label, how it was given, and the prediction."""
+
+    state: State
+    fit: Fit | None
+    shape: LabelShape | OneColumn
+
+    def headings(self, taken: Sequence[str]) -> list[str]:
+        return [
+            *self.shape.columns("label", self._names, self._most, taken),
+            added_name("label_source", taken),
+            *self.shape.columns("predicted_label", self._names, self._most, taken),
+            added_name("confidence", taken),
+        ]
+
+    def cells(self, position: int) -> list[Cell]:
+        state, fit, row = self.state, self.fit, self.state.corpus.rows[position]
+        yes, unknown = state.answer_names(position)
+        if state.partly_labeled[position] and not yes and self.shape != LabelShape.indicators:
+            yes = None  # Only a column of its own can say that one class was removed.
+        guess = [*map(state.classes.name, fit.scores.given_to(row))] if fit else None
+        return [
+            *self.shape.cells(self._names, self._most, yes, unknown),
+            None if yes is None else state.how(position),
+            *self.shape.cells(self._names, self._most, guess),
+            round(float(fit.scores.confidences[row]), CONFIDENCE_DIGITS) if fit else None,
+        ]
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return [entry.name for entry in self.state.classes.by_name]
+
+    @cached_property
+    def _most(self) -> int:
+        """The largest number of classes that a row has or is predicted to have."""
+        if self.shape != LabelShape.repeated:
+            return 1
+        tables = [self.state.answers.ticks == YES, *([self.fit.scores.answers] if self.fit else [])]
+        return max(int(table.sum(axis=1).max(initial=1)) for table in tables)
 
 
 @dataclass(frozen=True)
@@ -190,3 +239,36 @@ def earlier_exports(workspace: Workspace) -> list[Export]:
         if path.is_file()
     ]
     return sorted(exports, key=lambda export: export.at, reverse=True)
+
+
+def write_votes(state: State, path: Path) -> None:
+    """Write a row for each annotator of each document.
+
+    Rulings, and votes that don't count for agreement, have columns of their own, so that a
+    statistics program can take `label` as it is.
+    """
+    corpus, votes, counts = state.corpus, state.votes, counted_votes(state)
+    names = [state.log.annotators[number] for number in votes.annotators[counts]]
+    counted = set(zip(votes.positions[counts].tolist(), names, strict=True))
+
+    def cell(class_ids: list[int] | None) -> Cell:
+        names = None if class_ids is None else [*map(state.classes.name, class_ids)]
+        return state.kind.shape(LabelShape.separated).cells([], 1, names)[0]
+
+    is_ruled = state.labels.sources == Source.RULING
+
+    def rows() -> Iterator[list[Cell]]:
+        for position in state.voted.tolist():
+            ruling = state.class_ids_of(position) if is_ruled[position] else None
+            given: dict[str, list[int] | None] = {**state.votes_on(position)}
+            for annotator, class_ids in (given or ({} if ruling is None else {"": None})).items():
+                yield [
+                    str(corpus.ids[position]),
+                    shown(corpus.texts[position]),
+                    annotator,
+                    cell(class_ids if (position, annotator) in counted else None),
+                    cell(None if (position, annotator) in counted else class_ids),
+                    cell(ruling),
+                ]
+
+    write_rows(path, VOTES, rows())

@@ -14,10 +14,10 @@ from semisup_core.assessment.shares.overall import class_shares
 from semisup_core.assessment.trials import best_estimate
 from semisup_core.documents import shown
 from semisup_core.files.atomic import replacing
-from semisup_core.map.standalone import map_fragment
+from semisup_core.map.scene import map_fragment
 from semisup_core.models.fit import Fit
 from semisup_core.palette import class_colour
-from semisup_core.reporting.model_card import card_of
+from semisup_core.reporting.packaging import card_of
 from semisup_core.reporting.review import review_of
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.log import shown_name

@@ -11,10 +11,9 @@ import numpy as np
 from semisup_core import documents
 from semisup_core.arrays import Ints
 from semisup_core.files.writers.ris import SCREENERS_NOTE, write_ris
-from semisup_core.labeling.finding.chart import progress_chart
 from semisup_core.labeling.finding.goal import Goal, last_goal
 from semisup_core.labeling.finding.references import References, references_of
-from semisup_core.labeling.finding.screening import Recall, Screening
+from semisup_core.labeling.finding.screening import Recall, Screening, progress_chart
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.derived.notes import notes_by_row
 from semisup_core.store.events import NONE

@@ -11,11 +11,9 @@ import numpy as np
 from semisup_core.arrays import Floats
 from semisup_core.documents import Document, text_of
 from semisup_core.errors import SemisupError
-from semisup_core.runtime.cache import Cache
-from semisup_core.runtime.jobs import Job, Results
+from semisup_core.runtime.jobs import Cache, Job, Results
 from semisup_core.space.encoders.view import Encoder
-from semisup_core.space.folding import WORTH_REUSING, folded_in
-from semisup_core.space.space import Space, build_space
+from semisup_core.space.space import WORTH_REUSING, Space, build_space, folded_in
 from semisup_core.space.views import Texts
 from semisup_core.store.corpus import Corpus
 from semisup_core.store.encoding import text_key

@@ -17,8 +17,7 @@ from semisup_core.files.atomic import cannot_write
 from semisup_core.methods.table import method_named
 from semisup_core.models.fit import Fit, fit_method, fit_one_class
 from semisup_core.progress import Progress, silent
-from semisup_core.runtime.cache import Cache
-from semisup_core.runtime.jobs import Results
+from semisup_core.runtime.jobs import Cache, Results
 from semisup_core.runtime.space_job import SpaceJob
 from semisup_core.space.encoders.catalogue import EncoderError, lasting_name
 from semisup_core.space.space import Space

@@ -22,7 +22,7 @@ from semisup_core.space.neighbours import (
     fit_smoothed,
 )
 from semisup_core.space.tables.columns import Columns
-from semisup_core.space.tables.features import ColumnFeatures, fit_column_features
+from semisup_core.space.tables.kernels import Diffusion, Kernel, fit_kernels
 from semisup_core.space.text.log_entropy import Weighted
 from semisup_core.space.text.patterns import Patterns, fit_patterns
 from semisup_core.space.text.tone import Tone, fit_tone
@@ -42,6 +42,28 @@ TOPIC_SHARE, TOPIC_SHARES = 0.55, {None: 0.8, "best": 0.2}
 the encoder, the less the corpus's own topics have to add."""
 COLUMN_SHARE = 0.4
 """And that of its feature columns."""
+PROFILE_WIDTH = 64
+
+
+@record
+class ColumnFeatures:
+    columns: Columns
+    profile: Topics
+    """What topics are to a text."""
+    kernel: Kernel | None
+    diffusion: Diffusion | None
+
+    @property
+    def by_name(self) -> dict[str, View[Any]]:
+        curved = {"kernel": self.kernel, "diffusion": self.diffusion}
+        return self.columns.by_name | {name: view for name, view in curved.items() if view}
+
+    def shares(self, whole: float) -> dict[View[Floats], float]:
+        """Return the views that give a row its position, with their lengths."""
+        shares: dict[View[Floats], float] = {self.kernel: whole} if self.kernel else {}
+        if not shares or self.columns.by_name.keys() != {"numbers"}:
+            shares[self.profile] = whole
+        return shares
 
 
 @record
@@ -145,6 +167,12 @@ def _no_patterns(words: Weighted) -> list[Patterns]:
         Patterns(kind, words.terms.language, (), np.empty(0, np.float32))
         for kind in ("phrases", "openings")
     ]
+
+
+def fit_column_features(examples: Texts, columns: Columns) -> ColumnFeatures:
+    profile = fit_topics(examples, {columns: 1}, PROFILE_WIDTH)
+    kernels = fit_kernels(examples, columns.numbers) if columns.numbers.names else (None, None)
+    return ColumnFeatures(columns, profile, *kernels)
 
 
 def _column_features(

@@ -8,8 +8,7 @@ from scipy.special import xlogy
 from sklearn.cluster import AgglomerativeClustering
 
 from semisup_core.arrays import Floats, Sparse
-from semisup_core.space.rows import unit_rows
-from semisup_core.space.svd import truncated_svd
+from semisup_core.space.matrices import truncated_svd, unit_rows
 from semisup_core.space.text.languages import stop_words_of
 from semisup_core.space.text.terms import fit_terms
 from semisup_core.space.text.words import is_informative

@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from semisup_core.arrays import Floats, Ints, Sparse
 from semisup_core.records import record
-from semisup_core.space.svd import truncated_svd
+from semisup_core.space.matrices import truncated_svd
 from semisup_core.space.tables.columns import Columns
 from semisup_core.space.text.log_entropy import Weighted, entropy_weights, weigh
 from semisup_core.space.text.terms import Terms, fit_terms

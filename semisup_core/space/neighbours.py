@@ -10,7 +10,7 @@ from scipy import sparse
 
 from semisup_core.arrays import Floats, Ints, Sparse
 from semisup_core.records import record
-from semisup_core.space.rows import unit_rows
+from semisup_core.space.matrices import unit_rows
 from semisup_core.space.topics import centred
 from semisup_core.space.views import Texts, View
 

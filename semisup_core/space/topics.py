@@ -9,8 +9,7 @@ from semisup_core.arrays import Floats, Ints, Sparse
 from semisup_core.records import record
 from semisup_core.space.encoders.view import Encoder
 from semisup_core.space.lsi import factors_for
-from semisup_core.space.rows import unit_rows
-from semisup_core.space.svd import truncated_svd
+from semisup_core.space.matrices import truncated_svd, unit_rows
 from semisup_core.space.views import Texts, View
 
 WIDTHS = (16, 64, 256)

@@ -11,17 +11,18 @@ from semisup_core.arrays import NO, YES, Ints
 from semisup_core.errors import SemisupError
 from semisup_core.files.labels.names import class_key
 from semisup_core.limits import MAX_CLASSES
-from semisup_core.store.answering import Answer, Toggle
 from semisup_core.store.derived.checks import drawn_with
 from semisup_core.store.events import (
     NONE,
     SET,
+    Answer,
     ClassEdit,
     Event,
     Flag,
     Kind,
     Source,
     Tick,
+    Toggle,
     Undo,
     Vote,
 )

@@ -1,11 +1,19 @@
-"""The events that the log is made of. The values of both enumerations are part of the format."""
+"""The events that the log is made of, and the answers that they come from.
 
+The values of both enumerations are part of the format.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
 NONE = -1
 SET = -2
 """Stands for the class of a vote whose classes are the `Tick` events that follow it."""
+
+Label = str | int
+"""A class, by its id or its name. A new name makes a class."""
 
 
 class Kind(IntEnum):
@@ -147,3 +155,15 @@ class Undo(NamedTuple):
 
 
 Event = Vote | Tick | Flag | Note | ClassEdit | Merge | PinKey | AllowSeveral | Find | Undo
+
+
+@dataclass(frozen=True)
+class Toggle:
+    """Whether one class applies, with all else left as it is."""
+
+    label: Label
+    applies: bool
+
+
+Answer = Label | Sequence[Label] | Toggle | None
+"""A document's class, or all or one of its several classes, or None to clear its label."""

@@ -17,8 +17,7 @@ from semisup_core.files.labels.votes import Answer
 from semisup_core.files.table import Findings, ReadOptions, Table
 from semisup_core.inputs import as_class_name, as_class_names
 from semisup_core.store.derived.classes import Classes
-from semisup_core.store.derived.ticks import majorities
-from semisup_core.store.derived.votes import Votes, largest_in_slot
+from semisup_core.store.derived.votes import Votes, largest_in_slot, majorities
 from semisup_core.store.events import SET, AllowSeveral, Event, Kind, Tick, Vote
 from semisup_core.store.log import Log
 

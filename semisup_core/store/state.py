@@ -7,13 +7,16 @@ import numpy as np
 
 from semisup_core.arrays import NO, UNKNOWN, YES, Bools, Ints, Ticks
 from semisup_core.store.corpus import Corpus
-from semisup_core.store.derived.answers import Answers, derive_answers
+from semisup_core.store.derived.answers import (
+    Answers,
+    classes_against_rest,
+    derive_answers,
+    labels_against_rest,
+)
 from semisup_core.store.derived.checks import CheckSample, check_sample
 from semisup_core.store.derived.classes import Class, Classes, derive_classes
 from semisup_core.store.derived.labels import Labels, derive_labels
-from semisup_core.store.derived.one_class import classes_against_rest, labels_against_rest
-from semisup_core.store.derived.ticks import ticks_of
-from semisup_core.store.derived.votes import Votes, standing_votes
+from semisup_core.store.derived.votes import Votes, standing_votes, ticks_of
 from semisup_core.store.events import NONE, Kind, Source
 from semisup_core.store.guesses import NO_GUESSES, Guesses
 from semisup_core.store.log import OWNER_NAME, Log

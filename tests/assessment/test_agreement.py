@@ -18,8 +18,8 @@ from semisup_core.cli import semisup
 from semisup_core.files.reading import read_table
 from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.project.commands import Commands
+from semisup_core.reporting.exports import write_votes
 from semisup_core.reporting.report import write_report
-from semisup_core.reporting.votes import write_votes
 
 # The worked example of Krippendorff's "Computing Krippendorff's Alpha-Reliability" (2011).
 CODERS = {"A": "123321412...", "B": "1233224125.3", "C": ".3332342251.", "D": "12332441251."}

@@ -13,7 +13,6 @@ from click.testing import CliRunner
 from semisup_core import Project, load_model
 from semisup_core.cli import semisup
 from semisup_core.files.reading import read_table
-from semisup_core.models import cluster as clustering
 from semisup_core.models import predicting
 
 
@@ -118,7 +117,7 @@ def test_a_cluster_of_two_processes_gives_the_same_file(folder):
 
 def test_a_scheduler_that_does_not_answer_is_named(folder, monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr(clustering, "CLUSTER_WAIT_SECONDS", 0.2)
+    monkeypatch.setattr(predicting, "CLUSTER_WAIT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 from sklearn.metrics.pairwise import cosine_similarity
 
-from semisup_core.explanation.bridges import TermVectors, decompose_similarities
-from semisup_core.explanation.cooccurrence import CooccurrenceIndex
+from semisup_core.explanation.bridges import CooccurrenceIndex, TermVectors, decompose_similarities
 from semisup_core.explanation.vocabulary import Vocabulary
 from semisup_core.space.views import Texts
 

@@ -9,7 +9,7 @@ from semisup_core import limits
 from semisup_core.errors import SemisupError
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import ReadOptions, Upload
-from semisup_core.project.backup import write_backup
+from semisup_core.project.library import write_backup
 
 MAIL = {
     "mail/README.txt": b"About this mail",

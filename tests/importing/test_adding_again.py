@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from semisup_core.errors import SemisupError
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import Upload
-from semisup_core.importing.planning import preview_import
-from semisup_core.importing.removal import Loss, loss_from_removing
+from semisup_core.importing.planning import Loss, loss_from_removing, preview_import
 from semisup_core.inputs import table_of
 from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.project.commands import Commands

@@ -1,12 +1,26 @@
+""""""
+
 import pandas as pd
 import pytest
 
 from semisup_core import Project
 from semisup_core.assessment.groups import groups_by
-from semisup_core.labeling.filters import Filter
+from semisup_core.inputs import table_of
+from semisup_core.labeling.filters import Filter, matching_rows
+from semisup_core.labeling.history import newest_first
 from semisup_core.labeling.queue import Mode
 from semisup_core.project.desk import desk_reply
 from semisup_core.project.library import Library
+
+TEXTS = [
+    "Windows crashed",
+    "a WIN, at last",
+    "winter",
+    "twin",
+    "we win big",
+    "勝利の日",
+    "C++ code",
+]
 
 
 def test_a_filter_narrows_the_queue_and_leaves_the_checks_alone(tmp_path, tickets):
@@ -46,3 +60,27 @@ def test_a_filter_narrows_the_queue_and_leaves_the_checks_alone(tmp_path, ticket
 def test_a_columns_groups(workspace, cells, names):
     Project(workspace).add(pd.DataFrame({"text": "the same", "side": cells}), id_column="")
     assert groups_by(workspace, workspace.state().corpus, "side").names == names
+
+
+@pytest.mark.parametrize(
+    ("query", "rows"),
+    [
+        ("win", [0, 1, 2, 4]),
+        ('"win"', [1, 4]),
+        ("“win big”", [4]),
+        ('"win bi"', []),
+        ('"利の"', [5]),
+        ('"c++"', [6]),
+    ],
+)
+def test_a_word_matches_beginnings_and_a_quotation_whole_words(commands, workspace, query, rows):
+    commands.add(table_of("texts", TEXTS), "unlabeled")
+    assert matching_rows(workspace.state(), None, query).tolist() == rows
+
+
+def test_history_has_skips_and_labels_newest_first(commands, workspace):
+    commands.add(table_of("texts", TEXTS), "unlabeled")
+    commands.skip([1])
+    commands.label([5], "a")
+    commands.skip([3])
+    assert newest_first(workspace.state()).tolist() == [2, 4, 0]

@@ -13,12 +13,7 @@ from semisup_core.inputs import table_of
 from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.map import colouring, layouts, scene
 from semisup_core.map.layouts import layout_at_hand, layout_job, snapshot_is_stale
-from semisup_core.map.scene import Scene, drawn_rows
-from semisup_core.map.selection import (
-    lassoed_rows,
-    predicted_counts,
-)
-from semisup_core.map.standalone import map_fragment
+from semisup_core.map.scene import Scene, drawn_rows, lassoed_rows, map_fragment, predicted_counts
 from semisup_core.project.commands import Commands
 from semisup_core.runtime.space_job import SpaceJob
 from semisup_core.runtime.workspace import Workspace

@@ -9,14 +9,17 @@ from scipy.optimize import approx_fprime
 from scipy.special import softmax
 from sklearn.linear_model import Ridge as PrimalRidge
 
-from semisup_core.methods.auto.blend import choose_blend
+from semisup_core.methods.auto.fit import choose_blend
 from semisup_core.methods.auto.parameters import DEFAULTS, Parameters
-from semisup_core.methods.auto.ridge import Ridge, Weights, inner_products
-from semisup_core.methods.auto.scorer import rows_of
-from semisup_core.methods.auto.self_training import weight_of_a_label
-from semisup_core.methods.auto.sizes import class_sizes, clear_skew
-from semisup_core.methods.auto.training_set import TrainingSet
-from semisup_core.methods.auto.weighting import choose_weights, held_out_loss
+from semisup_core.methods.auto.ridge import (
+    Ridge,
+    Weights,
+    choose_weights,
+    held_out_loss,
+    inner_products,
+)
+from semisup_core.methods.auto.self_training import class_sizes, clear_skew, weight_of_a_label
+from semisup_core.methods.auto.training_set import TrainingSet, rows_of
 
 WEIGHTS = Weights({"topics": 0.7, "words": 1.3}, noise=0.4)
 

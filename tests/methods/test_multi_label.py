@@ -16,9 +16,9 @@ from semisup_core.explanation.contributions import word_contributions
 from semisup_core.explanation.examples import influential_examples
 from semisup_core.labeling.suggest import suggest_multi
 from semisup_core.methods.auto import ridge
-from semisup_core.methods.auto.multi import fit as multi_fit
-from semisup_core.methods.auto.multi.training_set import Cells
+from semisup_core.methods.auto.multi import BulkShares, choose_cuts
 from semisup_core.methods.auto.parameters import DEFAULTS, Parameters
+from semisup_core.methods.auto.training_set import Cells
 from semisup_core.methods.table import METHODS
 from semisup_core.methods.training import Training, thresholds_of
 from semisup_core.models.model_file import ModelParts, read_model, write_model
@@ -128,7 +128,7 @@ def test_each_class_gets_the_ridge_of_its_known_cells(exact_up_to, error):
 
 def test_a_cut_has_the_best_expected_f1_of_any():
     scores = np.random.default_rng(0).normal([0.4, 0.15, -0.2], [0.3, 0.15, 0.05], (200, 3))
-    chosen = multi_fit.choose_cuts(scores, DEFAULTS)
+    chosen = choose_cuts(scores, DEFAULTS)
     for column, cut in zip(scores.T[:2], chosen, strict=False):
         chances = expit(DEFAULTS.multi_sharpness * (column - DEFAULTS.even_odds))
         f1 = [chances[column >= at].sum() / (np.sum(column >= at) + chances.sum()) for at in column]
@@ -151,7 +151,7 @@ def test_the_labels_influences_add_up_to_the_log_odds(space):
 
 def test_a_bulk_labels_influence_is_its_coefficient_in_the_ridge(space, monkeypatch):
     # With no average text, the labels are all that the ridge has.
-    monkeypatch.setattr(multi_fit.BulkShares, "added_to", lambda _, cells: cells)
+    monkeypatch.setattr(BulkShares, "added_to", lambda _, cells: cells)
     training = with_lasso(typed(space, 30), 2, 25)
     whole, texts = AUTO.fit(training), space.texts.take(np.arange(10))
     terms = whole.one_against_rest(2).influence(training.one_against_rest(2), texts, 1)

@@ -10,8 +10,8 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from semisup_core import EMNaiveBayes
+from semisup_core.labeling.history import suspects
 from semisup_core.labeling.suggest import suggest
-from semisup_core.labeling.suspects import suspects
 from semisup_core.methods import neighbors
 from semisup_core.methods.sulu import synthetic_examples
 from semisup_core.methods.table import METHODS

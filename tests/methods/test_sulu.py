@@ -4,7 +4,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 
 from semisup_core import SULU
-from semisup_core.methods.network import Network
+from semisup_core.methods.sulu import Network
 from semisup_core.methods.synthesis import Neighbourhoods
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from semisup_core import Project, SemisupError, load_model
-from semisup_core.methods.baseline import fit_baseline
+from semisup_core.methods.linear import fit_baseline
 from semisup_core.methods.table import METHODS
 from semisup_core.models.model import Model
 from semisup_core.models.model_file import ModelParts

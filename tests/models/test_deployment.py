@@ -14,7 +14,7 @@ from semisup_core.assessment.novelty import novelty_in
 from semisup_core.cli import semisup
 from semisup_core.files.reading import read_table
 from semisup_core.reporting.exports import write_labeled_table
-from semisup_core.reporting.model_card import _records_in
+from semisup_core.reporting.packaging import _records_in
 
 SECRET = "Zebulon phoned 5550199 about xylophone hunter2"
 WEATHER = ["storm", "rain", "thunder", "flood", "wind", "hail"]

@@ -9,13 +9,13 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from semisup_core import Project, load_model
 from semisup_core.documents import FeatureRow, Inputs, as_row
 from semisup_core.errors import SemisupError
+from semisup_core.files.columns.feature_columns import giveaways
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import ReadOptions, Upload
-from semisup_core.importing.giveaways import giveaways
-from semisup_core.methods import mixture
+from semisup_core.methods import em
 from semisup_core.methods.table import METHODS
+from semisup_core.models.model import documents_in
 from semisup_core.models.predicting import FileRun
-from semisup_core.models.rows import documents_in
 from semisup_core.serving.model_server import model_app
 from semisup_core.store.encoding import MARK, decode, encode
 
@@ -147,9 +147,9 @@ def test_numbers_and_their_spellings_are_the_same_row():
 
 
 def test_the_gaussian_classes_are_linear_discriminant_analysis(monkeypatch):
-    monkeypatch.setattr(mixture, "SHRINKAGE", 0)
+    monkeypatch.setattr(em, "SHRINKAGE", 0)
     numbers = np.stack(ROWS["vector"])
-    slopes, intercepts = mixture.gaussian_classes(numbers, np.eye(3)[KIND])
+    slopes, intercepts = em.gaussian_classes(numbers, np.eye(3)[KIND])
     theirs = LinearDiscriminantAnalysis(solver="lsqr").fit(numbers, KIND)
     assert np.allclose(slopes.T, theirs.coef_)
     assert np.allclose(intercepts + np.log(1 / 3), theirs.intercept_)

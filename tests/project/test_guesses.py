@@ -14,7 +14,7 @@ from semisup_core.assessment.comparing.comparison import Comparison
 from semisup_core.assessment.holdout import holdout_on
 from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.cli import semisup
-from semisup_core.labeling.guessing.replies import class_in
+from semisup_core.labeling.guessing import class_in
 from semisup_core.labeling.suggest import suggest
 from semisup_core.methods.auto.fit import fit_auto
 from semisup_core.methods.auto.guesses import (

@@ -17,7 +17,7 @@ from semisup_core.files.labels.shapes import LabelShape
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import ReadOptions, Upload
 from semisup_core.labeling.bulk import plan_bulk
-from semisup_core.labeling.candidates import second_looks
+from semisup_core.labeling.suggest import second_looks
 from semisup_core.locations import APP_FOLDER
 from semisup_core.methods.table import METHODS
 from semisup_core.project.commands import Commands

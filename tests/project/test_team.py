@@ -5,15 +5,13 @@ from collections import Counter
 import pytest
 
 from semisup_core import Project
-from semisup_core.assessment.agreement import NoOverlapError
-from semisup_core.assessment.progress import Contribution, contributions
+from semisup_core.assessment.agreement import Contribution, NoOverlapError, contributions
 from semisup_core.errors import SemisupError
 from semisup_core.inputs import table_of
 from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.labeling.changes import recent_changes
 from semisup_core.labeling.history import history_filters, newest_first
-from semisup_core.labeling.overlap import Overlap
-from semisup_core.labeling.queue import Mode
+from semisup_core.labeling.queue import Mode, Overlap
 from semisup_core.project.commands import Commands
 from semisup_core.project.delivery import deliver_to_projects
 from semisup_core.project.desk import desk_reply

@@ -12,11 +12,7 @@ from semisup_core.files.writers.formats import FORMATS
 from semisup_core.inputs import table_of
 from semisup_core.methods.table import METHODS
 from semisup_core.project.commands import Commands
-from semisup_core.reporting.exports import (
-    earlier_exports,
-    new_export,
-    write_labeled_table,
-)
+from semisup_core.reporting.exports import earlier_exports, new_export, write_labeled_table
 from semisup_core.reporting.packaging import model_of
 from semisup_core.reporting.report import typical_examples
 

@@ -5,7 +5,7 @@ from semisup_core import Project, SemisupError
 from semisup_core.files.columns.citation import Citation
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import Upload
-from semisup_core.labeling.finding.duplicates import originals_of
+from semisup_core.labeling.finding.references import originals_of
 from semisup_core.project.commands import Commands
 from semisup_core.reporting.review import review_of
 

@@ -12,13 +12,13 @@ from semisup_core.inputs import table_of
 from semisup_core.methods.auto.fit import fit_auto
 from semisup_core.runtime import background, live, space_job
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.space import folding
+from semisup_core.space import space as space_module
 from semisup_core.space.views import Texts
 
 
 @pytest.fixture
 def built(commands, tickets, monkeypatch):
-    for module in (folding, space_job):
+    for module in (space_module, space_job):
         monkeypatch.setattr(module, "WORTH_REUSING", 100)
     texts, labels = tickets(200)
     commands.add(table_of("first", texts, labels[:9] + [None] * 191), "labeled")

@@ -8,11 +8,10 @@ import numpy as np
 import pytest
 
 from semisup_core import Project, SemisupError, load_model
-from semisup_core.importing.language import language_advice
+from semisup_core.importing.suitability import language_advice
 from semisup_core.space.encoders import catalogue
 from semisup_core.space.encoders import view as module
-from semisup_core.space.encoders.runners import MAX_TOKENS
-from semisup_core.space.encoders.view import Encoder
+from semisup_core.space.encoders.view import MAX_TOKENS, Encoder
 
 
 def animals(path, encoder):

@@ -6,7 +6,7 @@ from scipy import sparse
 
 from semisup_core import LSI, LogEntropy
 from semisup_core.space.lsi import fit_projection
-from semisup_core.space.svd import truncated_svd
+from semisup_core.space.matrices import truncated_svd
 from semisup_core.space.text.terms import fit_terms
 from semisup_core.space.views import Texts
 

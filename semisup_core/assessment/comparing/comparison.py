@@ -1,4 +1,4 @@
-"""The methods side by side on the same documents, and how each grew with the labels."""
+"""The methods side by side on the same documents, how each grew, and the figures' caveats."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -7,25 +7,26 @@ from functools import cached_property
 import numpy as np
 
 from semisup_core.arrays import Bools, Ints
-from semisup_core.assessment.comparing.caveats import caveats
-from semisup_core.assessment.holdout import Holdout
-from semisup_core.assessment.outcomes import Outcome
-from semisup_core.assessment.statistics.curves import dealt_evenly, doubling_counts
-from semisup_core.assessment.statistics.differences import Difference
-from semisup_core.assessment.statistics.estimate import Basis, Estimate
+from semisup_core.assessment.holdout import ENOUGH_CHECKS, Holdout
+from semisup_core.assessment.statistics.estimate import Basis, Estimate, Outcome
+from semisup_core.assessment.statistics.intervals import Difference
 from semisup_core.assessment.trials import outcome_of, predicted_after
 from semisup_core.documents import Document
 from semisup_core.errors import TooFewLabelsError
 from semisup_core.methods.table import GUESSES, METHODS, Method, method_named
-from semisup_core.models.fit import fit_method
-from semisup_core.models.teaching import teaching_positions
+from semisup_core.models.fit import fit_method, teaching_positions
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
 from semisup_core.store.encoding import text_key
 from semisup_core.store.events import Source
 from semisup_core.store.state import State
+from semisup_core.wording import counted, listed
 
 RIVALS = ("em", "baseline")
+
+ENOUGH_OF_A_CLASS = 5
+
+FIRST_COUNT = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,3 +128,60 @@ class Comparison:
             with suppress(TooFewLabelsError):
                 points[n_labels] = self.outcome(method, n_labels).estimate
         return points
+
+
+def caveats(holdout: Holdout, state: State) -> list[str]:
+    notes = _about_checks(state) if holdout.basis == Basis.CHECKS else []
+    if n := holdout.n_taught:
+        notes.append(f"Test documents left out, since the methods learn from them: {n:,}.")
+    if holdout.basis == Basis.CROSS_VALIDATION:
+        notes.append(
+            "These figures are rough. They use only your imported labels, which may not be typical "
+            f"of your texts. {ENOUGH_CHECKS} random checks or a test file will replace them."
+        )
+    if holdout.n_incomplete:
+        notes.append(f"Left out, since a class is unknown for them: {holdout.n_incomplete:,}.")
+    if newer := [one.name for one in state.classes.by_name if one.id not in holdout.names]:
+        notes.append(f"Not measured until {ENOUGH_CHECKS} newer checks are in: {listed(newer)}.")
+    taught, sizes = state.class_sizes(teaching_positions(state)), holdout.class_sizes()
+    hinted = {entry.id for entry in state.classes.by_id.values() if entry.keywords is not None}
+    if n_unseen := sum(n for id_, n in sizes.items() if not taught.get(id_) and id_ not in hinted):
+        notes.append(
+            f"Documents of a class that has no label to learn from, all wrong: {n_unseen:,}."
+        )
+    if n_thin := sum(n < ENOUGH_OF_A_CLASS for n in sizes.values()):
+        notes.append(
+            f"Macro-F1 is rough: {counted(n_thin, 'class')} of {len(sizes):,} had fewer than "
+            f"{ENOUGH_OF_A_CLASS} documents to measure it on."
+        )
+    return notes
+
+
+def _about_checks(state: State) -> list[str]:
+    checks, notes = state.checks, []
+    if checks.n_skipped:
+        how = "skipped or disputed" if state.labels.disputed.any() else "skipped"
+        notes.append(
+            f"{counted(checks.n_skipped, 'check')} {how}, and not counted. If they were the "
+            "hard ones, the figures are too high."
+        )
+    if checks.n_not_covered:
+        notes.append(
+            f"The checks don't cover {counted(checks.n_not_covered, 'row')} from newer files yet. "
+            "The next checks will catch up with them."
+        )
+    return notes
+
+
+def doubling_counts(n_labels: int) -> list[int]:
+    """10, 20, 40 and so on below `n_labels`, and then `n_labels` itself."""
+    doubled = (FIRST_COUNT * 2**power for power in range(n_labels.bit_length()))
+    return [*(count for count in doubled if count < n_labels), n_labels]
+
+
+def dealt_evenly(classes: Ints, shuffle_keys: Ints) -> Ints:
+    """An order in which every beginning has the classes in about their true proportions."""
+    by_class = np.lexsort((shuffle_keys, classes))
+    _, starts, sizes = np.unique(classes[by_class], return_index=True, return_counts=True)
+    ranks = np.arange(len(classes)) - np.repeat(starts, sizes)
+    return by_class[np.lexsort((shuffle_keys[by_class], (ranks + 0.5) / np.repeat(sizes, sizes)))]

@@ -4,25 +4,24 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from typing import TypeVar, cast
 
-from semisup_core.assessment.comparing.caveats import caveats
-from semisup_core.assessment.comparing.comparison import RIVALS, Comparison, Score, contenders
-from semisup_core.assessment.comparing.questions import answer
-from semisup_core.assessment.groups import Groups, groups_by
-from semisup_core.assessment.holdout import (
-    Holdout,
-    best_holdout,
-    holdout_of,
-    holdout_on,
+from semisup_core.assessment.comparing.comparison import (
+    RIVALS,
+    Comparison,
+    Score,
+    caveats,
+    contenders,
 )
+from semisup_core.assessment.comparing.questions import ComparisonQuestion, Finding, answer
+from semisup_core.assessment.groups import Groups, groups_by
+from semisup_core.assessment.holdout import Holdout, best_holdout, holdout_of, holdout_on
 from semisup_core.assessment.reliability import Automation, deployed
 from semisup_core.assessment.shares.by_group import GroupShares, group_shares
 from semisup_core.assessment.shares.overall import Shares, class_shares
 from semisup_core.assessment.statistics.estimate import Basis, Estimate
-from semisup_core.assessment.statistics.findings import ComparisonQuestion, Finding
 from semisup_core.errors import SemisupError, TooFewLabelsError
 from semisup_core.files.table import Table
 from semisup_core.importing.planning import needs_several_classes
-from semisup_core.importing.testing import check_test_labels, taught_names
+from semisup_core.importing.suitability import check_test_labels, taught_names
 from semisup_core.methods.table import METHODS
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.live import Live

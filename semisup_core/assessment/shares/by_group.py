@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
+from typing import Any
 
 import numpy as np
 from scipy.stats import false_discovery_control
 
 from semisup_core.arrays import Floats, Ints
-from semisup_core.assessment.groups import Groups
+from semisup_core.assessment.groups import Groups, groups_by
 from semisup_core.assessment.shares.overall import (
     MIN_CHECKS,
     Shares,
@@ -25,6 +26,7 @@ from semisup_core.assessment.statistics.group_shares import (
 from semisup_core.errors import SemisupError
 from semisup_core.models.fit import Fit
 from semisup_core.models.scores import Scores
+from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.state import State
 
 MOST_GROUPS = 400
@@ -173,3 +175,28 @@ def _fitted(counts: list[Counts], n_unread: Floats, totals: Floats) -> Floats:
         means = np.column_stack([means, n_unread - means[:, 0]])
         totals = np.append(totals, n_unread.sum() - totals)
     return raked(means.clip(0), n_unread, totals.clip(0))[:, : len(counts)]
+
+
+def share_table(
+    workspace: Workspace, method: str, by: str | None, per: str | None, day_first: bool | None
+) -> tuple[list[dict[str, Any]], str]:
+    """Return class shares as plain rows, for Python and the command, and their caption."""
+    if by is None:
+        if per:
+            raise SemisupError(f"Shares per {per} need a column of dates. Name it with by (--by).")
+        shares = class_shares(workspace.fit(method))
+        rows = [
+            {"label": one.name, "share": one.share, "low": one.low, "high": one.high}
+            | {"rows": shares.n_rows}
+            for one in shares.classes
+        ]
+        return rows, shares.caption
+    state = workspace.state()
+    groups = groups_by(workspace, state.corpus, by, per, day_first)
+    found = group_shares(workspace.fit(method, state), groups)
+    rows = [
+        {"group": one.group, "label": one.name, "share": one.share, "low": one.low}
+        | {"high": one.high, "rows": one.n_rows, "differs": one.differs}
+        for one in found.entries
+    ]
+    return rows, f"{found.overall.method} {found.caption}"

@@ -1,20 +1,55 @@
-"""How much of the corpus each class makes up."""
+"""How much of the corpus each class makes up, and which classes occur together."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from semisup_core.arrays import Bools, Floats, Ints
+from semisup_core.arrays import UNKNOWN, YES, Bools, Floats, Ints
 from semisup_core.assessment.holdout import answered_checks
-from semisup_core.assessment.shares.cooccurrence import ClassPair, class_pairs
 from semisup_core.assessment.statistics.shares import Guesses, corrected_shares
 from semisup_core.models.fit import Fit
 from semisup_core.models.scores import EVEN_ODDS, Scores
 from semisup_core.store.events import Kind, Source
 from semisup_core.store.state import State
 
+MOST_PAIRS = 30
+
 MIN_CHECKS = 20
+
+
+@dataclass(frozen=True)
+class ClassPair:
+    first: str
+    second: str
+    n_rows: int
+    n_labeled: int
+    """Of those rows, the ones whose labels give both classes."""
+    lift: float
+    """How many times more often the two meet than if they were independent."""
+
+
+def class_pairs(fit: Fit) -> list[ClassPair]:
+    """Return the commonest pairs, by the labels where they are known and else the predictions."""
+    corpus = fit.state.corpus
+    positions = np.flatnonzero(corpus.is_example)
+    ticks = fit.state.answers.of(positions, fit.class_ids)
+    has = np.where(ticks == UNKNOWN, fit.scores.answers[corpus.rows[positions]], ticks == YES)
+    together, labeled = (
+        rows.T @ rows for rows in (has * np.float32(1), (ticks == YES) * np.float32(1))
+    )
+    firsts, seconds = np.nonzero(np.triu(together, 1))
+    order = np.argsort(-together[firsts, seconds], kind="stable")[:MOST_PAIRS]
+    return [
+        ClassPair(
+            fit.classes[a].name,
+            fit.classes[b].name,
+            int(together[a, b]),
+            int(labeled[a, b]),
+            float(together[a, b] * len(has) / together[a, a] / together[b, b]),
+        )
+        for a, b in zip(firsts[order], seconds[order], strict=True)
+    ]
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from semisup_core.arrays import Floats, Ints
-from semisup_core.assessment.statistics.confusion import Interval
+from semisup_core.assessment.statistics.f1 import Interval
 from semisup_core.assessment.statistics.intervals import Z
 
 

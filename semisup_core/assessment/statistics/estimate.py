@@ -1,13 +1,17 @@
-"""Accuracy with its interval, and how many checks would narrow it."""
+"""How predictions fared, their accuracy with its interval, and how many checks would narrow it."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from math import ceil, sqrt
+from typing import Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
-from semisup_core.arrays import Bools
-from semisup_core.assessment.statistics.intervals import Z, wilson
+from semisup_core.arrays import Bools, Ints
+from semisup_core.assessment.statistics.f1 import Confusion, Interval, Tally
+from semisup_core.assessment.statistics.intervals import Difference, Z, wilson
 
 
 class Basis(StrEnum):
@@ -78,3 +82,37 @@ def checks_needed(estimate: Estimate | None, half_width: float = 0.05) -> int:
     spread = accuracy * (1 - accuracy)
     root = sqrt(spread**2 + half_width**2 * (1 - 4 * spread))
     return max(ceil(Z**2 * ((spread + root) / (2 * half_width**2) - 1)) - n, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """Some documents' true and predicted answers, each a class id or a row of ticks."""
+
+    basis: Basis
+    truth: Ints
+    predicted: NDArray[Any]
+    detail: Confusion | Tally
+    """Which class was taken for which, or each class's hits and mistakes. It does the scoring."""
+    scope: str = ""
+
+    @cached_property
+    def right(self) -> Bools:
+        """Whether each document's whole answer is right."""
+        right: Bools = (self.predicted == self.truth).reshape(len(self.truth), -1).all(axis=1)
+        return right
+
+    @cached_property
+    def estimate(self) -> Estimate:
+        figure, n, measure = self.detail.headline(), len(self.truth), self.detail.measure
+        return Estimate(figure.value, figure.low, figure.high, n, self.basis, measure, self.scope)
+
+    @cached_property
+    def macro_f1(self) -> Interval:
+        return self.detail.macro_f1()
+
+    @property
+    def in_words(self) -> str:
+        return self.detail.in_words(self.estimate.in_words)
+
+    def lead_over(self, rival: "Outcome") -> Difference:
+        return self.detail.lead_over(cast(Any, rival.detail))

@@ -1,13 +1,20 @@
-"""95% intervals for proportions."""
+"""95% intervals for proportions, and for one classifier's lead over another."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from math import sqrt
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import betaincinv
 
-from semisup_core.arrays import Floats
+from semisup_core.arrays import Bools, Floats
 
 Z = 1.959963984540054
 """How many standard deviations hold the middle 95% of a normal distribution."""
+
+NEGLIGIBLE = 0.02
+"""A gain in accuracy that is too small to act on."""
 
 
 def wilson(proportion: ArrayLike, n: ArrayLike) -> tuple[Floats, Floats]:
@@ -35,3 +42,48 @@ def jeffreys(proportion: Floats, n: Floats, tail: float = 0.025) -> tuple[Floats
 
 def percentages(value: float, low: float, high: float) -> str:
     return f"{100 * value:.1f} ({100 * low:.1f} to {100 * high:.1f})"
+
+
+class Verdict(StrEnum):
+    BETTER = "better"
+    WORSE = "worse"
+    SAME = "same"
+    UNCLEAR = "unclear"
+
+
+@dataclass(frozen=True)
+class Difference:
+    """One classifier's accuracy minus another's, with its 95% interval."""
+
+    gain: float
+    low: float
+    high: float
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.low > 0:
+            return Verdict.BETTER
+        if self.high < 0:
+            return Verdict.WORSE
+        return Verdict.SAME if max(-self.low, self.high) < NEGLIGIBLE else Verdict.UNCLEAR
+
+    def __str__(self) -> str:
+        return f"{signed(self.gain)} ({signed(self.low)} to {signed(self.high)})"
+
+
+def paired_difference(right: Bools, rival_right: Bools) -> Difference:
+    """Only the documents on which the two disagree carry evidence.
+
+    The interval is Bonett and Price's: a normal one after adding one win and one loss, so that
+    a few lucky documents prove nothing.
+    """
+    wins, losses = int(np.sum(right & ~rival_right)), int(np.sum(rival_right & ~right))
+    gain, n = (wins - losses) / len(right), len(right) + 2
+    centre = (wins - losses) / n
+    reach = Z * sqrt(((wins + losses + 2) / n - centre**2) / n)
+    return Difference(gain, max(centre - reach, -1.0), min(centre + reach, 1.0))
+
+
+def signed(fraction: float) -> str:
+    """In percentage points."""
+    return f"{100 * fraction:+z.1f}"

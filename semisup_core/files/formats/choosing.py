@@ -10,20 +10,14 @@ from functools import partial
 
 from semisup_core import limits
 from semisup_core.errors import SemisupError
-from semisup_core.files.formats import (
-    delimited,
-    other_workbooks,
-    plain_text,
-    references,
-    structured,
-)
-from semisup_core.files.formats.workbook import read_workbook
+from semisup_core.files.formats import delimited, plain_text, references, structured
+from semisup_core.files.formats.workbook import OTHER_SUFFIXES, read_other_workbook, read_workbook
 from semisup_core.files.sources import File, TextFile, as_text, not_text
 from semisup_core.files.table import Findings, ReadOptions, Records
 
 SAMPLE_CHARACTERS = 1_000_000
 TABLE_SUFFIXES = {*delimited.SUFFIXES, *structured.SUFFIXES, ".xlsx", ".xlsm", ".parquet"}
-TABLE_SUFFIXES |= other_workbooks.SUFFIXES
+TABLE_SUFFIXES |= OTHER_SUFFIXES
 _CODE_FENCE = re.compile(r"```\w*\r?\n(.*\n)```\s*", re.DOTALL)
 _ZIP, _OFFICE_97 = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _FOREIGN = {b"%PDF", b"{\\rt", b"\x89PNG", _OFFICE_97}
@@ -67,8 +61,8 @@ def _open(file: File, options: ReadOptions, findings: Findings, opened: ExitStac
     magic = file.head(4)
     if magic == b"PAR1":
         return structured.read_parquet(file, findings, opened)
-    if magic == _OFFICE_97 or (magic == _ZIP and file.suffix in other_workbooks.SUFFIXES):
-        return other_workbooks.read_workbook(file, options, findings)
+    if magic == _OFFICE_97 or (magic == _ZIP and file.suffix in OTHER_SUFFIXES):
+        return read_other_workbook(file, options, findings)
     if magic == _ZIP and file.suffix not in _FOREIGN_SUFFIXES:
         return read_workbook(file, options, findings, opened)
     if _is_foreign(file):

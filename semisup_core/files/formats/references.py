@@ -1,17 +1,30 @@
-"""Reference lists: RIS, PubMed, Web of Science and others. A title and its abstract make a text."""
+"""Reference lists: RIS, PubMed, Web of Science, BibTeX, EndNote and RefWorks.
 
+A title and its abstract make a text.
+"""
+
+import logging
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
 
 import rispy
 
-from semisup_core.files.formats import bibliographies
+from semisup_core.errors import SemisupError
 from semisup_core.files.formats.grid import check_width
-from semisup_core.files.sources import TextFile
+from semisup_core.files.sources import TextFile, check_unpacked_size
 from semisup_core.files.table import Entry, Findings, Layout, Records
+
+BIBTEX_ENTRY = r"(?i:(string|preamble)\s*\{|\w+\s*\{[^,\n]*,\s*[\w-]+\s*=)"
+_ENDNOTE = {"%T": "title", "%X": "abstract", "%A": "authors", "%D": "year", "%J": "journal"}
+_ENDNOTE |= {"%V": "volume", "%N": "issue", "%P": "pages", "%R": "doi", "%K": "keywords"}
+_ENDNOTE |= {"%U": "url", "%Z": "notes", "%@": "issn", "%G": "language", "%0": "type"}
+_ENDNOTE |= {"%B": "secondary_title", "%M": "accession_number", "%I": "publisher"}
+_REFWORKS = {"T1": "title", "AB": "abstract", "A1": "authors", "YR": "year", "JF": "journal"}
+_REFWORKS |= {"VO": "volume", "IS": "issue", "SP": "pages", "DO": "doi", "K1": "keywords"}
+_REFWORKS |= {"UL": "url", "NO": "notes", "SN": "issn", "LA": "language", "RT": "type"}
 
 TEXT_COLUMNS = ("title", "abstract")
 AS_IT_CAME = "semisup_ris"
@@ -21,6 +34,58 @@ _DECISION = re.compile(r"ASReview_(relevant|irrelevant)\b")
 _PUBMED = {"PMID": "pubmed_id", "AU": "authors", "FAU": "author_full_name", "AD": "author_address"}
 _PUBMED |= {"JT": "journal_name", "DP": "date", "LA": "language", "PT": "publication_type"}
 _PUBMED |= {"MH": "mesh_terms", "OT": "keywords"}
+
+
+def endnote(text: TextFile) -> Iterator[Entry]:
+    return _tagged(text, "%0", r"%\S", _ENDNOTE)
+
+
+def refworks(text: TextFile) -> Iterator[Entry]:
+    return _tagged(text, "RT", "[A-Z][A-Z0-9]", _REFWORKS)
+
+
+def _tagged(text: TextFile, opening: str, tag: str, names: Mapping[str, str]) -> Iterator[Entry]:
+    entry: Entry = {}
+    name = ""
+    for line in filter(None, (line.strip("\ufeff").strip() for line in text.lines())):
+        if found := re.fullmatch(rf"({tag})(?:\s+(.*))?", line):
+            if found[1] == opening and entry:
+                yield entry
+                entry = {}
+            name = names.get(found[1], found[1])
+            entry[name] = "; ".join(filter(None, [entry.get(name), found[2]]))
+        elif name:
+            entry[name] += f"; {line}" if name == "keywords" else f" {line}"
+    yield entry
+
+
+def bibtex(text: TextFile) -> Iterator[Entry]:
+    from bibtexparser import model
+    from bibtexparser.entrypoint import parse_string
+
+    check_unpacked_size(text.file.name, text.file.unpacked_size())
+    logging.getLogger("bibtexparser").setLevel(logging.ERROR)
+    for block in parse_string("".join(text.lines()).replace("\r\n", "\n")).blocks:
+        # A key that is used twice counts as an error there, but the reference is whole.
+        whole = getattr(block, "ignore_error_block", None) or block
+        if isinstance(whole, model.Entry):
+            entry = {field.key.lower(): _without_latex(str(field.value)) for field in whole.fields}
+            authors = {"author": entry.get("author", "").replace(" and ", "; ")}
+            yield entry | authors | {"citation_key": whole.key}
+        elif isinstance(whole, model.ParsingFailedBlock):
+            raise SemisupError(
+                f"In {text.file.name}, the reference on line {(whole.start_line or 0) + 1:,} can't "
+                "be read. Check its braces and commas."
+            )
+
+
+def _without_latex(value: str) -> str:
+    from pylatexenc.latex2text import LatexNodes2Text
+
+    if "\\" in value:
+        # Databases leave these unescaped, and LaTeX would drop all that follows a bare %.
+        value = LatexNodes2Text().latex_to_text(re.sub(r"(?<!\\)([%&]|\$(?=\d))", r"\\\1", value))
+    return " ".join(re.sub("[{}]", "", re.sub('^"([^"]*)"$', r"\1", value)).split())
 
 
 class _PubMedParser(rispy.RisParser):  # type: ignore[misc]
@@ -55,9 +120,9 @@ _STYLES = (
     Style("RIS", rispy.RisParser, "TY  - ", ("TI", "T1", "CT", "BT"), ("AB", "N2")),
     Style("PubMed", _PubMedParser, "PMID- ", ("TI", "BTI"), ("AB", "OAB"), "pubmed_id"),
     Style("Web of Science", rispy.WokParser, r"PT [A-Z]\s*$", ("TI",), ("AB",), "accession_number"),
-    Style("EndNote", None, r"%0\s", then=r".*\n%\S\s", read=bibliographies.endnote),
-    Style("RefWorks", None, r"RT\s", then=r"(?s:.*)\n[AT]1\s", read=bibliographies.refworks),
-    Style("BibTeX", None, r"\s*@", then=bibliographies.BIBTEX_ENTRY, read=bibliographies.bibtex),
+    Style("EndNote", None, r"%0\s", then=r".*\n%\S\s", read=endnote),
+    Style("RefWorks", None, r"RT\s", then=r"(?s:.*)\n[AT]1\s", read=refworks),
+    Style("BibTeX", None, r"\s*@", then=BIBTEX_ENTRY, read=bibtex),
 )
 
 

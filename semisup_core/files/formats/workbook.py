@@ -1,4 +1,4 @@
-"""Reading a sheet of an Excel workbook."""
+"""Reading a sheet of a workbook: .xlsx by openpyxl, and .xls, .xlsb or .ods by calamine."""
 
 import re
 import warnings
@@ -11,7 +11,7 @@ from semisup_core.errors import SemisupError
 from semisup_core.files.cells import FIXED_DECIMALS, as_typed, unescape_from_workbook
 from semisup_core.files.columns import headings
 from semisup_core.files.formats.grid import Line, check_width, read_grid
-from semisup_core.files.sources import File, check_rows, damaged
+from semisup_core.files.sources import File, check_rows, damaged, not_text
 from semisup_core.files.table import Findings, Layout, ReadOptions, Records
 from semisup_core.wording import counted, listed
 
@@ -23,6 +23,8 @@ _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]{1,3}[1-9]\d*:[A-Z]{1,3}[
 _UNSAVED = re.compile(
     rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f\b[^>]*(?:/>|>[^<]*</f>)(?:<v ?/>|<v></v>)?</c>'
 )
+
+OTHER_SUFFIXES = {".xls", ".xlsb", ".ods"}
 
 
 def read_workbook(
@@ -142,3 +144,32 @@ def _shown(cell: Any) -> str:
 
 def as_shown(value: Any) -> str:
     return str(value).upper() if isinstance(value, bool) else as_typed(value)
+
+
+def read_other_workbook(file: File, options: ReadOptions, findings: Findings) -> Records:
+    import python_calamine as calamine
+
+    try:
+        with file.open() as stream:
+            book = calamine.CalamineWorkbook.from_filelike(stream)
+        sheets = {title: book.get_sheet_by_name(title) for title in book.sheet_names}
+    except calamine.PasswordError as error:
+        raise SemisupError(f"{file.name} has a password. Save it again without one.") from error
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # A damaged file can make it panic, which is no Exception.
+        raise not_text(file.name) from error
+
+    def lines(title: str, most: int | None = None) -> list[Line]:
+        rows = sheets[title].to_python(skip_empty_area=False, nrows=most)
+        return [(number, [*map(as_shown, row)]) for number, row in enumerate(rows, 1)]
+
+    visible = calamine.SheetVisibleEnum.Visible
+    shown = {sheet.name: sheet.visible == visible for sheet in book.sheets_metadata}
+    title = choose_sheet(file, shown, lambda title: lines(title, 60), options, findings)
+    found = lines(title)
+    for (top, left), (bottom, _) in sheets[title].merged_cell_ranges or ():
+        unmerge(found[top : bottom + 1], left, findings)
+    kind = "OpenDocument" if file.suffix == ".ods" else "Excel"
+    layout = Layout(kind, sheet=title, sheets=tuple(sheets))
+    return read_grid(file.name, found, layout, options, findings)

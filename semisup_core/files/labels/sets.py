@@ -1,4 +1,7 @@
-"""Reading label cells as several classes a row. Their shape is judged from the whole table."""
+"""Reading label cells as several classes a row, or as one where a file gives several.
+
+Their shape is judged from the whole table.
+"""
 
 import re
 from collections import Counter
@@ -18,9 +21,21 @@ from semisup_core.files.labels.indicators import (
     mark_of,
 )
 from semisup_core.files.labels.names import class_key
-from semisup_core.files.labels.separators import guessed_names, likely_separator, split
-from semisup_core.files.labels.votes import SEMISUP, Answer, Answers, Ballot
-from semisup_core.files.table import SEPARATORS, Layout, Row
+from semisup_core.files.labels.separators import (
+    evident_separator,
+    guessed_names,
+    likely_separator,
+    split,
+)
+from semisup_core.files.labels.votes import (
+    SEMISUP,
+    SEVERAL,
+    Answer,
+    Answers,
+    Ballot,
+    answered_apart,
+)
+from semisup_core.files.table import SEPARATORS, Findings, Layout, Row
 from semisup_core.wording import listed
 
 Cells: TypeAlias = tuple[str | float | tuple[Any, ...], ...]
@@ -194,3 +209,35 @@ def _refuse_vectors(name: str, lists: list[tuple[Any, ...]]) -> None:
             f"In {name}, the labels are lists of 0 and 1, which don't name their classes. Give "
             "each class a column of its own, or list the names that apply."
         )
+
+
+def as_one_class(rows: list[Row], findings: Findings) -> list[Row]:
+    """Return rows that were read as several classes, labeled only where they have exactly one."""
+    findings.several = "Semisup exported it that way"
+
+    def narrowed(row: Row) -> Row:
+        names = row.labels or ()
+        if row.labels is not None and len(names) != 1:
+            findings.unlabeled[SEVERAL if names else "no class applies"] += 1
+        label = names[0] if len(names) == 1 else None
+        return replace(row, label=label, labels=None, unknown=(), partial=False)
+
+    return list(map(narrowed, rows))
+
+
+def note_several(rows: list[Row], heading: str, findings: Findings) -> bool:
+    """Return whether the file seems to give several classes a row, and if so say why in a note."""
+    if why := findings.several or _sign_in_labels(rows, heading, findings):
+        findings.note(f"A row may have several classes here, since {why} (--multi-label).")
+    return bool(why)
+
+
+def _sign_in_labels(rows: list[Row], heading: str, findings: Findings) -> str:
+    if findings.unlabeled.get(SEVERAL):
+        return "some rows list more than one"
+    if answered_apart([(row.text, row.label) for row in rows if row.label]):
+        return "a text comes again with another class"
+    labels = Counter(row.label for row in rows if row.label)
+    mark = evident_separator(labels, heading)
+    joined = (one for one in labels if (mark and mark in one[:-1]) or (list_in(one) or ())[1:])
+    return f"{listed([example])} looks like a list" if (example := next(joined, "")) else ""

@@ -1,4 +1,4 @@
-"""How far a search for one class has come, and what it is to read next."""
+"""How far a search for one class has come, as figures and as a chart, and what it reads next."""
 
 import re
 from dataclasses import dataclass, field
@@ -12,6 +12,7 @@ from semisup_core.assessment.statistics.stopping import LEVEL, fewest_missed, p_
 from semisup_core.errors import SemisupError
 from semisup_core.labeling.finding.ranking import relevance
 from semisup_core.labeling.finding.references import references_of
+from semisup_core.palette import class_colour
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
 from semisup_core.store.derived.votes import largest_in_slot, pick
@@ -23,6 +24,9 @@ MAYBE = re.compile(
     r"maybe|perhaps|possibly|unsure|not sure|uncertain|unclear|undecided|don.?t know|\?+", re.I
 )
 """The names of classes that put a decision off."""
+
+LEFT, RIGHT, TOP, BOTTOM = 50, 610, 44, 230
+GREY = "#7d838d"
 
 
 @dataclass(frozen=True)
@@ -137,7 +141,7 @@ class Screening:
     def overdue(self, target: float = TARGET) -> Ints:
         """Return the undecided rows, once they are all that stands in the way of stopping."""
         n_unread, n_missed, n_undecided = self._counts(target)
-        rows = np.flatnonzero(self.is_undecided & ~self._is_disputed)
+        rows = np.flatnonzero(self.is_undecided & ~self._on_records(self.state.labels.disputed))
         if not n_undecided or p_value(self.run, n_unread, n_missed) >= LEVEL:
             return rows[:0]
         if n_unread and self.is_reached(target):
@@ -214,10 +218,6 @@ class Screening:
     def _is_check(self) -> Bools:
         return self._on_records(self.state.labels.held_out)
 
-    @cached_property
-    def _is_disputed(self) -> Bools:
-        return self._on_records(self.state.labels.disputed)
-
     def _on_records(self, chosen: Bools) -> Bools:
         """Return whether each row is a record that has one of the chosen documents."""
         corpus = self.state.corpus
@@ -232,3 +232,36 @@ def class_to_find(state: State, name: str | None) -> int:
             "Label one example with it, or describe it in a few words."
         )
     return class_id
+
+
+def progress_chart(screening: Screening) -> str:
+    """Return SVG that holds numbers and fixed words only, and suits a light or a dark page."""
+    finds, n_read = screening.finds.tolist(), int(screening.is_read.sum())
+    by_chance = len(finds) * n_read / max(int(screening.is_record.sum()), 1)
+    colour = class_colour(screening.class_id)
+
+    def place(read: float, found: float) -> tuple[float, float]:
+        x = LEFT + (RIGHT - LEFT) * read / max(n_read, 1)
+        return round(x, 1), round(BOTTOM - (BOTTOM - TOP) * found / max(len(finds), 1), 1)
+
+    def text(x: float, y: float, words: str, anchor: str = "middle") -> str:
+        return f'<text x="{x}" y="{y}" text-anchor="{anchor}">{words}</text>'
+
+    steps = "".join("H{}V{}".format(*place(read, n)) for n, read in enumerate(finds, 1))
+    ours = f'fill="none" stroke="{colour}" stroke-width="2.5"'
+    dashed = f'stroke="{GREY}" stroke-width="1.5" stroke-dasharray="5 4"'
+    parts = [
+        f'<path d="M{LEFT} {TOP}V{BOTTOM}H{RIGHT}" fill="none" stroke="{GREY}" opacity="0.5"/>',
+        f'<path d="M{LEFT} {BOTTOM}L{RIGHT} {place(n_read, by_chance)[1]}M200 14h26" {dashed}/>',
+        f'<path d="M{LEFT} {BOTTOM}{steps}H{RIGHT}M{LEFT} 14h26" {ours}/>',
+        text(LEFT + 34, 19, f"Found: {len(finds):,}", "start"),
+        text(234, 19, f"In random order, if no more exist: {by_chance:,.1f}", "start"),
+        *(text(place(n, 0)[0], BOTTOM + 18, f"{n:,}") for n in sorted({0, n_read // 2, n_read})),
+        *(text(LEFT - 8, place(0, n)[1] + 4, f"{n:,}", "end") for n in sorted({0, len(finds)})),
+        text((LEFT + RIGHT) / 2, BOTTOM + 38, "Read"),
+    ]
+    return (
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 640 276" role="img" '
+        f'aria-label="Found against read" font-family="sans-serif" font-size="13" fill="{GREY}">'
+        f"{''.join(parts)}</svg>"
+    )

@@ -11,8 +11,7 @@ import numpy as np
 from scipy.special import expit, logit, softmax
 
 from semisup_core.arrays import Floats
-from semisup_core.methods.auto.scorer import centred
-from semisup_core.methods.auto.training_set import TrainingSet
+from semisup_core.methods.auto.training_set import TrainingSet, centred
 from semisup_core.records import record
 
 INTERCEPT, MARGIN, MARGIN_BY_LABELS, MARGIN_BY_UNEVENNESS, PEAK = -0.48, 2.62, 0.22, -3.39, 0.3

@@ -1,22 +1,27 @@
-"""Fitting `auto`."""
+"""Fitting `auto`, whose two learners are blended into log odds that held-out labels bear out."""
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from operator import mul
 
 import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax
 
 from semisup_core.arrays import Floats, Ints
-from semisup_core.methods.auto.blend import choose_blend
 from semisup_core.methods.auto.calibration import fit_calibration
 from semisup_core.methods.auto.model import Auto, Part
 from semisup_core.methods.auto.parameters import DEFAULTS, Parameters
-from semisup_core.methods.auto.ridge import Ridge
-from semisup_core.methods.auto.scorer import rows_of
-from semisup_core.methods.auto.self_training import Unlabeled, self_train, weight_of_a_label
-from semisup_core.methods.auto.sizes import class_sizes, clear_skew, rare_class_boosts
-from semisup_core.methods.auto.training_set import TrainingSet, training_set_of
-from semisup_core.methods.auto.weighting import choose_weights
+from semisup_core.methods.auto.ridge import Ridge, choose_weights
+from semisup_core.methods.auto.self_training import (
+    Unlabeled,
+    class_sizes,
+    clear_skew,
+    rare_class_boosts,
+    self_train,
+    weight_of_a_label,
+)
+from semisup_core.methods.auto.training_set import TrainingSet, rows_of, training_set_of
 from semisup_core.methods.training import Training
 from semisup_core.threads import one_blas_thread
 
@@ -134,3 +139,28 @@ def _folds(train: TrainingSet) -> list[Ints]:
         else min(params.cv_folds, 1)
     )
     return [rows[start::step] for start in range(min(n_folds, len(rows)))]
+
+
+def choose_blend(
+    scores: Floats,
+    classes: Ints,
+    weights: Floats,
+    prior: tuple[float, ...],
+    params: Parameters = DEFAULTS,
+) -> list[float]:
+    """Return the multiplier of each of `scores` (sets × rows × classes) with least log loss."""
+    rows, width = np.arange(len(classes)), params.blend_prior_width
+
+    def objective(logs: Floats) -> tuple[float, Floats]:
+        log_probabilities = log_softmax(np.tensordot(np.exp(logs), scores, 1), axis=1)
+        errors = np.exp(log_probabilities)
+        errors[rows, classes] -= 1
+        gradient = np.exp(logs) * np.tensordot(scores, weights[:, None] * errors)
+        moved = (logs - np.log(prior)) / width
+        loss = -weights @ log_probabilities[rows, classes]
+        return loss + moved @ moved / 2, gradient + moved / width
+
+    bounds = np.log(prior)[:, None] + [-6, 3]
+    found = minimize(objective, np.log(prior), jac=True, bounds=bounds).x
+    multipliers: list[float] = np.exp(found).tolist()
+    return multipliers

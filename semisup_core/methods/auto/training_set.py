@@ -1,17 +1,57 @@
-"""The training set of `auto`: the labeled rows and the hints, each with a sample weight."""
+"""What `auto` learns from, the labeled rows and the hints in each view, and a scorer of views."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
-from semisup_core.arrays import Floats, Ints
+from semisup_core.arrays import UNKNOWN, YES, Floats, Ints, Matrix
 from semisup_core.methods.auto.parameters import DEFAULTS, Parameters
-from semisup_core.methods.auto.scorer import Views, rows_of, stacked
-from semisup_core.methods.training import Training
-from semisup_core.space.text.hints import informative_hints
+from semisup_core.methods.training import Training, informative_hints
 from semisup_core.space.views import Texts, View
+
+Views = dict[str, Matrix]
+"""The same texts in each view, by the view's name."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scorer:
+    weights: dict[str, Floats]
+    """Columns × classes for each view."""
+    intercept: Floats
+
+    def __call__(self, views: Views) -> Floats:
+        terms = (views[name] @ weights for name, weights in self.weights.items())
+        scores: Floats = sum(terms, self.intercept)
+        return scores
+
+
+def rows_of(views: Views, rows: Ints) -> Views:
+    return {name: matrix[rows] for name, matrix in views.items()}
+
+
+def stacked(upper: Views, lower: Views) -> Views:
+    return {
+        name: sparse.vstack([matrix, sparse.csr_array(lower[name])])
+        if sparse.issparse(matrix)
+        else np.vstack([matrix, lower[name]])
+        for name, matrix in upper.items()
+    }
+
+
+def spread(scores: Floats) -> float:
+    """Return the root mean square distance of scores from their row's mean."""
+    deviations = centred(scores)
+    return max(float(np.sqrt(np.vdot(deviations, deviations) / scores.size)), 1e-4)
+
+
+def centred(scores: Floats) -> Floats:
+    """Return the rows less their means, by a product, which is quicker than short sums."""
+    width = scores.shape[1]
+    deviations: Floats = scores - scores @ np.full((width, 1), 1 / width, scores.dtype)
+    return deviations
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,3 +121,37 @@ def label_weights(training: Training, params: Parameters = DEFAULTS) -> Floats:
     n_bulk = np.bincount(training.classes, training.bulk)[training.classes]
     worth = np.sqrt(np.maximum(1 / np.maximum(n_bulk, 1), training.coverage))
     return np.where(training.bulk, params.bulk_weight * worth, 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """One row for each label, and after them one for each hint."""
+
+    views: Views
+    targets: Floats
+    weights: Floats
+    """0 where it is unknown whether the class applies."""
+
+    def take(self, rows: Ints) -> "Cells":
+        return Cells(rows_of(self.views, rows), self.targets[rows], self.weights[rows])
+
+    def with_row(self, views: Views, targets: Floats, weights: Floats) -> "Cells":
+        return Cells(
+            stacked(self.views, views),
+            np.vstack([self.targets, targets], dtype=np.float32),
+            np.vstack([self.weights, weights], dtype=np.float32),
+        )
+
+
+def cells_of(training: Training, features: dict[str, View[Any]], params: Parameters) -> Cells:
+    known = training.ticks != UNKNOWN
+    weights = known.astype(np.float32)
+    for column in np.flatnonzero(known[training.bulk].any(axis=0)).tolist():
+        weights[known[:, column], column] = label_weights(training.one_against_rest(column), params)
+    hinted, hints = informative_hints(training.hints, training.space)
+    hint_targets = params.hint_target * np.eye(training.n_classes)[hinted]
+    return Cells(
+        stacked_views(features, training.space.texts.take(training.labeled), hints),
+        np.vstack([training.ticks == YES, hint_targets], dtype=np.float32),
+        np.vstack([weights, np.ones_like(hint_targets)], dtype=np.float32),
+    )

@@ -9,8 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-from semisup_core.downloads import why_download_failed
-from semisup_core.errors import SemisupError
+from semisup_core.errors import SemisupError, why_download_failed
 
 ONNX, TRANSFORMERS = "encoder", "transformers"
 """The extras that install each way of running a model."""

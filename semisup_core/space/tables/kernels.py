@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from semisup_core.arrays import Floats
 from semisup_core.records import record
-from semisup_core.space.rows import unit_rows
+from semisup_core.space.matrices import unit_rows
 from semisup_core.space.tables.numbers import Numbers
 from semisup_core.space.views import Texts
 

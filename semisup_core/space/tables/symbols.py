@@ -9,10 +9,9 @@ import numpy as np
 from semisup_core.arrays import Floats, Sparse
 from semisup_core.documents import FeatureRow, spelled
 from semisup_core.records import record
-from semisup_core.space.hashing import hashed
-from semisup_core.space.rows import unit_rows
+from semisup_core.space.matrices import unit_rows
 from semisup_core.space.text.terms import common_columns
-from semisup_core.space.text.words import regroup, tally
+from semisup_core.space.text.words import hashed, regroup, tally
 from semisup_core.space.views import Texts
 
 UNKNOWN_LETTER = "?"

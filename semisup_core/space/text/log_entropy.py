@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from semisup_core.arrays import Floats, Sparse
 from semisup_core.records import record
-from semisup_core.space.rows import unit_rows
+from semisup_core.space.matrices import unit_rows
 from semisup_core.space.text.terms import Terms
 from semisup_core.space.views import Texts
 

@@ -9,11 +9,10 @@ from scipy import sparse
 
 from semisup_core.arrays import Bools, Floats, Ints, Sparse
 from semisup_core.records import record
-from semisup_core.space.hashing import hashed
-from semisup_core.space.rows import unit_rows
+from semisup_core.space.matrices import unit_rows
 from semisup_core.space.text.languages import stems_of
 from semisup_core.space.text.terms import common_columns
-from semisup_core.space.text.words import Pieces, regroup, tally, without_emoji
+from semisup_core.space.text.words import Pieces, hashed, regroup, tally, without_emoji
 from semisup_core.space.views import Texts
 
 MAX_CHARACTERS = 400

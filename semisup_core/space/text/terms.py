@@ -9,9 +9,8 @@ import numpy as np
 
 from semisup_core.arrays import Floats, Ints, Sparse
 from semisup_core.records import record
-from semisup_core.space.hashing import hashed
 from semisup_core.space.text.languages import language_named, stems_of, stop_words_of
-from semisup_core.space.text.words import fold, regroup, word_spans
+from semisup_core.space.text.words import fold, hashed, regroup, word_spans
 from semisup_core.space.views import Texts
 
 MAX_TERMS = 50_000

@@ -13,10 +13,9 @@ import regex
 
 from semisup_core.arrays import Floats, Sparse
 from semisup_core.records import record
-from semisup_core.space.hashing import hashed
-from semisup_core.space.rows import unit_rows
+from semisup_core.space.matrices import unit_rows
 from semisup_core.space.text.terms import common_columns
-from semisup_core.space.text.words import is_emoji, is_unspaced, regroup, words_of
+from semisup_core.space.text.words import hashed, is_emoji, is_unspaced, regroup, words_of
 from semisup_core.space.views import Texts
 
 _TOKEN = re.compile(r"\w\w+")

@@ -4,8 +4,9 @@ import re
 import unicodedata
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from hashlib import blake2s
 from itertools import count, pairwise, repeat
 
 import numpy as np
@@ -131,3 +132,11 @@ def tally(rows: Iterable[list[str]]) -> tuple[Sparse, list[str]]:
     ones = np.ones(len(indices), np.float32)
     shape = (len(starts) - 1, len(columns))
     return sparse.csr_array((ones, np.asarray(indices), np.asarray(starts)), shape), list(columns)
+
+
+def hashed(names: Sequence[str], salt: str) -> Sequence[str]:
+    """Return each name's 64-bit hash in hexadecimal or, without a salt, the names themselves."""
+    if not salt:
+        return names
+    start = salt.encode()
+    return [blake2s(start + name.encode("utf-8", "replace")).hexdigest()[:16] for name in names]

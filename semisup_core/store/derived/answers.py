@@ -1,16 +1,26 @@
-"""Where a document can have several classes: yes, no or unknown for each, derived from the log."""
+"""Where a document can have several classes: yes, no or unknown for each, derived from the log.
 
-from dataclasses import dataclass
+One of them can be presented against the rest, so whatever shows or explains one class for each
+document serves several classes too.
+"""
+
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from semisup_core.arrays import UNKNOWN, YES, Ints, Ticks
+from semisup_core.arrays import NO, UNKNOWN, YES, Ints, Ticks
 from semisup_core.store.corpus import Corpus, look_up
-from semisup_core.store.derived.classes import Classes
+from semisup_core.store.derived.classes import Class, Classes
 from semisup_core.store.derived.labels import Labels
-from semisup_core.store.derived.ticks import majorities, majority_by
-from semisup_core.store.derived.votes import Votes, documents_of_events
-from semisup_core.store.events import NONE, Kind
+from semisup_core.store.derived.votes import (
+    Votes,
+    documents_of_events,
+    largest_in_slot,
+    majorities,
+    majority_by,
+    pick,
+)
+from semisup_core.store.events import NONE, Kind, Source
 from semisup_core.store.log import Log
 
 
@@ -67,3 +77,32 @@ def _apply_marks(ticks: Ticks, at: Ints, marks: Ints, log: Log, classes: Classes
     # That one part of a merged class doesn't apply says nothing of the whole.
     counts = (class_ids != NONE) & ((values == YES) | (class_ids == log["class_id"][marks]))
     ticks[at[counts], class_ids[counts]] = values[counts]  # Of two for one cell, the last stays.
+
+
+def classes_against_rest(classes: Classes, class_id: int) -> Classes:
+    """Return two classes: the rest, which has the next free id, and the one with `class_id`."""
+    own = classes.by_id.get(class_id)
+    rest = Class(classes.next_id, f"Not {own.name if own else '?'}", is_rest=True)
+    # Any other id can only be the rest of an older moment, when there were fewer classes.
+    current = np.append(np.full(classes.next_id + 1, rest.id), classes.current[-2:])
+    current[:-2][class_id : class_id + 1] = class_id if own else NONE
+    return replace(classes, by_id={one.id: one for one in (rest, own) if one}, current=current)
+
+
+def labels_against_rest(
+    corpus: Corpus, log: Log, classes: Classes, labels: Labels, answers: Answers, class_id: int
+) -> Labels:
+    """Return the labels in those two classes. One that a lasso gave or took is a bulk label."""
+    ticks = np.full(len(corpus), UNKNOWN)
+    if class_id in classes.by_id:
+        ticks[answers.positions] = answers.ticks[:-1, class_id]
+    marks = log.where(Kind.MARK)
+    marks = marks[classes.current[log["class_id"][marks]] == class_id]
+    newest = largest_in_slot(*documents_of_events(corpus, log, marks), len(corpus))
+    is_lassoed = (pick(log["source"], newest) == Source.BULK) & (newest > labels.since)
+    is_read = labels.present & (~is_lassoed | (labels.held_out & labels.independent))
+    return replace(
+        labels,
+        classes=np.select([ticks == YES, ticks == NO], [class_id, classes.next_id], NONE),
+        sources=np.select([ticks == UNKNOWN, is_read], [NONE, labels.sources], Source.BULK),
+    )

@@ -9,13 +9,7 @@ import numpy as np
 from semisup_core.arrays import Ints
 from semisup_core.files.labels.names import class_key, plain_number
 from semisup_core.palette import NO_CLASS, class_colour
-from semisup_core.store.events import (
-    CLASS_EDITS,
-    NONE,
-    SET,
-    Kind,
-    PinKey,
-)
+from semisup_core.store.events import CLASS_EDITS, NONE, SET, Kind, PinKey
 from semisup_core.store.log import Log
 
 KEYS = tuple("1234567890")

@@ -5,11 +5,10 @@ import pytest
 
 from semisup_core import Project
 from semisup_core.assessment.comparing.comparison import Comparison
-from semisup_core.assessment.comparing.questions import answer
+from semisup_core.assessment.comparing.questions import ComparisonQuestion, answer
 from semisup_core.assessment.holdout import holdout_of, holdout_on
 from semisup_core.assessment.shares.overall import class_shares
 from semisup_core.assessment.statistics.estimate import Basis
-from semisup_core.assessment.statistics.findings import ComparisonQuestion
 from semisup_core.assessment.trials import best_estimate
 from semisup_core.errors import SemisupError
 from semisup_core.inputs import table_of

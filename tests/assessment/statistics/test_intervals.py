@@ -2,14 +2,18 @@ import numpy as np
 import pytest
 from scipy.stats import binom, binomtest
 
-from semisup_core.assessment.statistics.differences import Difference, paired_difference
-from semisup_core.assessment.statistics.estimate import checks_needed, estimate_of
-from semisup_core.assessment.statistics.findings import (
+from semisup_core.assessment.comparing.questions import (
     ComparisonQuestion,
     whether_it_helped,
     whether_it_is_noise,
 )
-from semisup_core.assessment.statistics.intervals import jeffreys, wilson
+from semisup_core.assessment.statistics.estimate import checks_needed, estimate_of
+from semisup_core.assessment.statistics.intervals import (
+    Difference,
+    jeffreys,
+    paired_difference,
+    wilson,
+)
 
 
 def marks(n_right, n):

@@ -17,7 +17,7 @@ from semisup_core.palette import COLOURS, NO_CLASS
 from semisup_core.project.commands import Commands
 from semisup_core.reporting.exports import write_labeled_table
 from semisup_core.runtime.workspace import Workspace
-from semisup_core.store.answering import Toggle
+from semisup_core.store.events import Toggle
 
 SIGNS = {1: "+", 0: "-", -1: "?"}
 

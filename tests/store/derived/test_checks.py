@@ -3,7 +3,7 @@ import numpy as np
 from semisup_core.assessment.releasing import CheckCount
 from semisup_core.inputs import table_of
 from semisup_core.labeling.bulk import plan_bulk
-from semisup_core.models.teaching import teaching_positions
+from semisup_core.models.fit import teaching_positions
 
 
 def add(commands, n, prefix="text"):

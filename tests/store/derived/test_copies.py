@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from semisup_core import Project
-from semisup_core.models.teaching import teaching_positions
+from semisup_core.models.fit import teaching_positions
 
 
 def project_of(folder, tickets, given, seed, multi_label=False):

@@ -1,0 +1,197 @@
+"""The commands that work on a project's folder."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from tqdm import tqdm
+
+from semisup_core.cli import aligned, note, progress_bar
+from semisup_core.cli.corpora import FILE, SPACE_OPTIONS, method_option
+from semisup_core.cli.reading import reading_options, with_flags
+from semisup_core.errors import SemisupError
+from semisup_core.files.table import ReadOptions
+from semisup_core.wording import counted
+
+if TYPE_CHECKING:
+    from semisup_core.runtime.workspace import Workspace
+
+ROLES = {
+    "labeled": "Texts with their classes.",
+    "unlabeled": "Texts to label and classify.",
+    "background": "Related text of any form.",
+    "test": "Labeled texts that only measure accuracy.",
+}
+
+day_first_option = click.option(
+    "--day-first/--month-first", default=None, help="How to read a date such as 03/04/2025."
+)
+
+
+def file_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command a flag for each role, and the reading flags."""
+    flags = [click.option(f"--{r}", type=FILE, multiple=True, help=ROLES[r]) for r in ROLES]
+    return with_flags(flags)(reading_options(command))
+
+
+@click.command()
+@click.argument("project", metavar="DIR", type=FILE)
+@file_options
+def add(project: Path, options: ReadOptions, **files: tuple[Path, ...]) -> None:
+    """Add files to a project. Rows that it has already are not added twice."""
+    from semisup_core.runtime.workspace import Workspace
+
+    if not any(files.values()):
+        raise SemisupError("Name a file with --labeled, --unlabeled, --background or --test.")
+    add_files(Workspace(project), files, options, click.echo)
+
+
+def add_files(
+    workspace: "Workspace",
+    files: Mapping[str, Sequence[Path]],
+    options: ReadOptions,
+    say: Callable[[str], None],
+    *,
+    switch: bool = False,
+) -> None:
+    """Add files by role. All are read first, so that none is added if one can't be read."""
+    from semisup_core.importing.suitability import reading_for
+    from semisup_core.project.adding import read_for
+    from semisup_core.project.commands import Commands
+
+    kind = workspace.state().kind
+    options, tables = reading_for(workspace.imports(), options), []
+    for role, path in [(r, file) for r in ROLES for file in files[r]]:
+        tables.append((role, table := read_for(role, path, options, kind)))
+        if role != "background":
+            options = replace(options, inputs=table.layout.inputs)
+    for role, table in tables:
+        _, report = Commands(workspace).add(table, role, switch=switch or options.asks_multi_label)
+        for remark in report.notes:
+            note(f"{table.name}: {remark}")
+        say(f"{table.name}: added {report.added:,} of {counted(report.read, f'{role} row')}.")
+
+
+@click.command()
+@click.argument("project", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@with_flags(SPACE_OPTIONS[1:])
+@file_options
+def create(
+    project: Path,
+    encoder: str | None,
+    language: str | None,
+    options: ReadOptions,
+    **files: tuple[Path, ...],
+) -> None:
+    """Make a project in a folder, with any files that are given."""
+    from semisup_core.project.commands import Commands
+    from semisup_core.runtime.workspace import Workspace
+    from semisup_core.store.database import FILE_NAME
+
+    was_there = project.exists()
+    lines: list[str] = []
+    workspace = Workspace.create(project, language=language or "english", encoder=encoder)
+    try:
+        if options.asks_multi_label:
+            Commands(workspace).allow_several_classes()
+        add_files(workspace, files, options, lines.append, switch=True)
+    except SemisupError:
+        # So that the same command can be run again, once it is mended.
+        (project / FILE_NAME).unlink()
+        if not was_there and not any(project.iterdir()):
+            project.rmdir()
+        raise
+    click.echo("\n".join([f"Made the project {project}.", *lines]))
+
+
+@click.command()
+@click.argument("project", metavar="DIR", type=FILE)
+@click.option("--by", metavar="COLUMN", help="Give the shares for each value or period in it.")
+@click.option("--per", metavar="PERIOD", help="day, week, month, quarter or year.")
+@day_first_option
+@method_option
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def shares(
+    project: Path,
+    by: str | None,
+    per: str | None,
+    day_first: bool | None,
+    method: str,
+    as_json: bool,
+) -> None:
+    """Print each class's share of a project's rows, with its 95% interval."""
+    from semisup_core.assessment.shares.by_group import share_table
+    from semisup_core.runtime.workspace import Workspace
+
+    with progress_bar() as progress:
+        rows, caption = share_table(Workspace(project, progress), method, by, per, day_first)
+    if as_json:
+        click.echo(json.dumps({"shares": rows, "caption": caption}, indent=2))
+        return
+    cells = [[*map(_shown, row.values())] for row in rows]
+    click.echo("\n".join([*aligned([[*rows[0]], *cells]), "", caption]))
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, int | float):
+        return f"{value:6.1%}" if isinstance(value, float) else f"{value:,}"
+    return " ".join((value or "").split())
+
+
+@click.command()
+@click.argument("project", metavar="DIR", type=FILE)
+@click.option(
+    "--out",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The report (.html), the model (.semisup), a backup (.zip), a review's decisions "
+    "(.ris), or the labeled table in any format that `predict` writes.",
+)
+@method_option
+@click.option("--by", metavar="COLUMN", multiple=True, help="Add shares by it to the report.")
+@day_first_option
+@click.option("--shape", metavar="NAME", help="How a table holds several classes for a row.")
+@click.option("--probabilities", is_flag=True, help="Add every class's probability to the table.")
+@click.option("--votes", is_flag=True, help="Write each annotator's labels in place of the table.")
+def export(project: Path, out: Path, **choices: Any) -> None:
+    """Write a project's labeled table, report, model, votes or backup."""
+    from semisup_core.project.commands import Commands
+    from semisup_core.project.exporting import export_to
+    from semisup_core.runtime.workspace import Workspace
+
+    with progress_bar() as progress:
+        what = export_to(Commands(Workspace(project, progress)), out, **choices)
+    click.echo(f"Saved the {what} as {out}.")
+
+
+@click.command()
+@click.argument("project", metavar="DIR", type=FILE)
+@click.option("--url", required=True, help="An OpenAI-compatible endpoint.")
+@click.option("--model", required=True, metavar="NAME", help="The model that it is to use.")
+@click.option("--limit", type=click.IntRange(min=1), metavar="N", help="The most texts to send.")
+@click.option("--yes", is_flag=True, help="Agree to send the texts without being asked.")
+def guess(project: Path, url: str, model: str, limit: int | None, yes: bool) -> None:
+    """Ask a language model for guesses. A key is read from the variable SEMISUP_API_KEY."""
+    from semisup_core.labeling.guessing import Endpoint, Request
+    from semisup_core.project.commands import Commands
+    from semisup_core.project.guessing import fill_guesses
+    from semisup_core.runtime.workspace import Workspace
+
+    workspace, endpoint = Workspace(project), Endpoint(url, model)
+    request, names = Request.of(workspace.state(), limit), []
+    if request.is_repeat:
+        click.echo("Every text has been asked about already.")
+    if not len(request.waiting):
+        return
+    click.echo(request.in_words(endpoint), err=True)
+    if not yes:
+        click.confirm("Send them?", abort=True, err=True)
+    with tqdm(total=len(request.waiting), desc="Asking", disable=None, leave=False) as bar:
+        for more in fill_guesses(Commands(workspace), request, endpoint):
+            names += more
+            bar.update(len(more))
+    unusable = f" Another {names.count(''):,} were refused or got no class." if "" in names else ""
+    click.echo(f"Stored {counted(len(names) - names.count(''), 'guess')}.{unusable}")

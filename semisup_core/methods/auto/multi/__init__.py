@@ -1,1 +1,0 @@
-"""`auto` where a document can have several classes."""
