@@ -1,4 +1,4 @@
-"""How true several-class probabilities are, and the constants of `auto/multi/calibration.py`.
+"""How true several-class probabilities are, and the constants of `auto/multi.py`.
 
 The constants are fitted on the pools alone, and the probabilities are judged on the test rows.
 """
@@ -14,7 +14,7 @@ from benchmarks.accuracy.measures import calibration_error
 from benchmarks.datasets import data_parser
 from benchmarks.multi_label import AUTO, SETS, MultiTask, chosen_rows, scores_of
 from semisup_core.arrays import Ints
-from semisup_core.methods.auto.multi_calibration import circumstances
+from semisup_core.methods.auto.multi import circumstances
 from semisup_core.methods.auto.parameters import DEFAULTS
 
 POOL, HELD_OUT = 3_000, 300

@@ -7,6 +7,6 @@ from .models.model import Model as Model
 from .models.model import load_model as load_model
 from .project.project import Project as Project
 from .space.lsi import LSI as LSI
-from .space.text.log_entropy import LogEntropy as LogEntropy
+from .space.text.weighting import LogEntropy as LogEntropy
 
 __version__: str

@@ -14,8 +14,8 @@ from benchmarks.datasets import load
 from benchmarks.speed.table import Row, timed
 from semisup_core.arrays import Floats, Sparse
 from semisup_core.space.lsi import Projection, fit_projection
-from semisup_core.space.text.log_entropy import weigh
 from semisup_core.space.text.terms import fit_terms
+from semisup_core.space.text.weighting import weigh
 
 FACTORS = 200
 SHORT_TEXTS = 100_000

@@ -93,8 +93,7 @@ def _follows_a_suggestion(state: State) -> Bools:
     seen, first = np.unique(positions * n_people + log["annotator"][events], return_index=True)
     voters = votes.positions * n_people + votes.annotators
     first_seen = np.append(events[first], 0)[np.searchsorted(seen, voters)]
-    follows: Bools = np.isin(voters, seen) & (first_seen < votes.events)
-    return follows
+    return np.isin(voters, seen) & (first_seen < votes.events)
 
 
 def agreement_in(state: State) -> Agreement:

@@ -12,7 +12,7 @@ import click
 from semisup_core.cli import printable
 from semisup_core.documents import features_of, shown, text_of
 from semisup_core.files.cells import NONE_APPLIES
-from semisup_core.files.table import SEPARATORS, TEXT_UNITS, ReadOptions, Table
+from semisup_core.files.table import GUESS, SEPARATORS, TEXT_UNITS, ReadOptions, Table
 from semisup_core.wording import counted, listed, shortened
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
@@ -86,22 +86,19 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
         separator, minus_one = flags.pop("separator"), flags.pop("minus_one")
         labels, between = flags.pop("label_columns"), flags.pop("label_separator")
         multi_label = flags.pop("multi_label") or between is not None
-        as_given = ("id_column", "annotator_column", "encoding", "sheet", "header", "text_per")
-        options = ReadOptions(
-            text_columns=flags.pop("text_columns") or None,
-            feature_columns=flags.pop("feature_columns") or None,
-            sequence_column=flags.pop("sequence_column"),
-            label_column=labels[-1] if labels else None,
-            label_columns=labels if multi_label and labels[1:] else (),
-            multi_label=multi_label or None,
-            label_separator=marks.get(between, between),
-            guess_column=flags.pop("guess_column"),
-            missing_labels=flags.pop("missing_labels"),
-            separator=marks.get(separator, separator),
-            decimal_comma={"point": False, "comma": True}.get(flags.pop("decimal_mark")),
-            minus_one_unlabeled=minus_one and minus_one == "unlabeled",
-            **{name: flags.pop(name) for name in as_given},
-        )
+        read = {
+            "text_columns": flags.pop("text_columns") or None,
+            "feature_columns": flags.pop("feature_columns") or None,
+            "label_column": labels[-1] if labels else None,
+            "label_columns": labels if multi_label and labels[1:] else (),
+            "multi_label": multi_label or None,
+            "label_separator": marks.get(between, between),
+            "separator": marks.get(separator, separator),
+            "decimal_comma": {"point": False, "comma": True}.get(flags.pop("decimal_mark")),
+            "minus_one_unlabeled": minus_one and minus_one == "unlabeled",
+        }
+        as_given = {name: flags.pop(name) for name in vars(GUESS) if name in flags}
+        options = ReadOptions(**read, **as_given)
         command(*arguments, options=options, **flags)
 
     return with_flags(_FLAGS)(with_options)

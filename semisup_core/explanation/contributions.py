@@ -176,8 +176,7 @@ def feature_contributions(predictor: Predictor, terms: Terms, document: Document
         left_out = ([players[at] for at in np.flatnonzero(~kept)] for kept in coalitions)
         texts = Texts([_without(row, some) for some in left_out])
         scores = leads_of(predictor.predict_proba(texts), thresholds)
-        differences: Floats = scores[:, answer].astype(np.float64) - scores[:, runner_up]
-        return differences
+        return scores[:, answer].astype(np.float64) - scores[:, runner_up]
 
     trials = max(TRIALS, 4 * len(players))
     parts = shapley_values(leads, len(players), trials).tolist()

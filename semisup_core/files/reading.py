@@ -23,7 +23,7 @@ from semisup_core.files.formats.choosing import open_files
 from semisup_core.files.formats.grid import SAMPLE_ROWS
 from semisup_core.files.formats.references import AS_IT_CAME
 from semisup_core.files.labels.cells import LabelReader, with_merged_spellings
-from semisup_core.files.labels.indicators import indicator_classes
+from semisup_core.files.labels.separators import indicator_classes
 from semisup_core.files.labels.set_votes import SetCount
 from semisup_core.files.labels.sets import Unread, as_one_class, note_several, read_sets
 from semisup_core.files.labels.votes import Answers, Ballot, answers_in, gathered

@@ -242,6 +242,11 @@ class Records:
         name, added = f"{tool} {self.layout.format}", tuple(tool_columns)
         return replace(self, layout=replace(self.layout, format=name, tool_columns=added))
 
+    def answering(self, question: str, answers: Callable[[Entry], Any]) -> "Records":
+        """Return these records with one more column, which holds each entry's answers."""
+        entries = (entry | {question: answers(entry)} for entry in self.entries)
+        return replace(self, columns=(*self.columns, question), entries=entries)
+
 
 def objects_in(value: Any) -> list[Entry]:
     """Return the objects in a JSON list, and none for any other value."""

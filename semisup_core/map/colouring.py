@@ -43,8 +43,7 @@ class Colouring:
 
     def shown(self, hidden: Collection[str]) -> Bools:
         """Return whether each example row is in a group other than the `hidden` ones."""
-        shown: Bools = np.array([group.name not in hidden for group in self.groups])[self.codes]
-        return shown
+        return np.array([group.name not in hidden for group in self.groups])[self.codes]
 
 
 def predicted_classes(state: State, fit: Fit) -> Ints:

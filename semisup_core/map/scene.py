@@ -171,8 +171,7 @@ def _sample_note(drawn: Ints, n_examples: int) -> str:
 
 
 def _points_of(drawn: Ints, rows: Ints) -> list[int]:
-    points: list[int] = np.flatnonzero(np.isin(drawn, rows, kind="table")).tolist()
-    return points
+    return np.flatnonzero(np.isin(drawn, rows, kind="table")).tolist()
 
 
 def _coordinates(places: Floats) -> dict[str, list[float]]:

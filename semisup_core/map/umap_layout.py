@@ -138,8 +138,7 @@ def _arrange_centres(centres: Floats, seed: int) -> Floats:
     perplexity = min(8, (len(centres) - 1) / 2)
     tsne = TSNE(perplexity=perplexity, metric="precomputed", init=start, method="exact")
     places: Floats = tsne.set_params(max_iter=400, learning_rate=5).fit_transform(distances)
-    scaled: Floats = places / (places.std() or 1)
-    return scaled
+    return places / (places.std() or 1)
 
 
 def _umap(units: Floats, start: Floats, seed: int, progress: Progress) -> Floats:

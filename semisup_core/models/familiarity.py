@@ -19,7 +19,7 @@ from semisup_core.methods.auto.training_set import centred
 from semisup_core.methods.training import Predictor
 from semisup_core.records import record
 from semisup_core.space.matrices import unit_rows
-from semisup_core.space.text.log_entropy import Weighted
+from semisup_core.space.text.weighting import Weighted
 from semisup_core.space.views import Texts, View
 
 UNFAMILIAR = 0.05

@@ -23,7 +23,7 @@ from semisup_core.records import KINDS, record_class
 from semisup_core.space.tables.symbols import Kmers, Levels
 from semisup_core.space.text.patterns import Patterns
 from semisup_core.space.text.terms import Terms
-from semisup_core.space.text.tfidf import Tfidf
+from semisup_core.space.text.weighting import Tfidf
 from semisup_core.space.text.words import hashed
 from semisup_core.space.views import Texts
 

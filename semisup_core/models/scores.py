@@ -64,8 +64,7 @@ class Scores(Generic[C]):
         if self.thresholds is None:
             return self.probabilities
         yes = self.probabilities / self.thresholds
-        centred: Floats = yes / (yes + (1 - self.probabilities) / (1 - self.thresholds))
-        return centred
+        return yes / (yes + (1 - self.probabilities) / (1 - self.thresholds))
 
     def ranked(self, index: int, n: int) -> list[tuple[C, float]]:
         """Return one document's `n` likeliest classes with their probabilities, the best first."""
@@ -74,8 +73,7 @@ class Scores(Generic[C]):
 
     def applies(self, column: int) -> Bools:
         """Return whether each document's answer has one class."""
-        applies: Bools = self.answers[:, column] if self.multi_label else self.columns == column
-        return applies
+        return self.answers[:, column] if self.multi_label else self.columns == column
 
     def given_to(self, index: int) -> list[Any]:
         """Return the classes of one document's answer."""

@@ -16,9 +16,9 @@ from semisup_core.errors import SemisupError
 from semisup_core.methods.training import Predictor, Training, at_most, thresholds_of
 from semisup_core.records import record
 from semisup_core.space.space import Space
-from semisup_core.space.text.log_entropy import Weighted
 from semisup_core.space.text.patterns import Patterns
 from semisup_core.space.text.terms import Terms
+from semisup_core.space.text.weighting import Weighted
 from semisup_core.space.views import Texts, View
 
 MAX_TEXTS = 30_000

@@ -22,10 +22,10 @@ from semisup_core.space.neighbours import (
     fit_smoothed,
 )
 from semisup_core.space.tables.columns import Columns
-from semisup_core.space.tables.kernels import Diffusion, Kernel, fit_kernels
-from semisup_core.space.text.log_entropy import Weighted
+from semisup_core.space.tables.numbers import Diffusion, Kernel, fit_kernels
 from semisup_core.space.text.patterns import Patterns, fit_patterns
 from semisup_core.space.text.tone import Tone, fit_tone
+from semisup_core.space.text.weighting import Weighted
 from semisup_core.space.topics import Meaning, Topics, centred, fit_topics
 from semisup_core.space.views import Texts, View
 

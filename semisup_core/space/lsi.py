@@ -14,8 +14,8 @@ from semisup_core.arrays import Floats, Ints, Sparse
 from semisup_core.records import record
 from semisup_core.space.matrices import truncated_svd
 from semisup_core.space.tables.columns import Columns
-from semisup_core.space.text.log_entropy import Weighted, entropy_weights, weigh
 from semisup_core.space.text.terms import Terms, fit_terms
+from semisup_core.space.text.weighting import Weighted, entropy_weights, weigh
 from semisup_core.space.views import Texts
 
 FACTORS = 100

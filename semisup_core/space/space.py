@@ -35,9 +35,8 @@ from semisup_core.space.lsi import (
     fit_projection,
 )
 from semisup_core.space.tables.columns import Columns, fit_columns
-from semisup_core.space.text.log_entropy import Weighted, entropy_weights
 from semisup_core.space.text.terms import Terms, fit_terms
-from semisup_core.space.text.tfidf import Tfidf, fit_tfidf
+from semisup_core.space.text.weighting import Tfidf, Weighted, entropy_weights, fit_tfidf
 from semisup_core.space.views import Texts
 
 MAX_LSI_TEXTS = 100_000

@@ -52,8 +52,7 @@ class Log:
     """An annotator whose answers alone are to count."""
 
     def __getitem__(self, name: str) -> Ints:
-        values: Ints = self.events[_COLUMNS.get(name, name)]
-        return values
+        return self.events[_COLUMNS.get(name, name)]
 
     def __len__(self) -> int:
         return len(self.events)

@@ -61,7 +61,7 @@ def test_the_provisional_layout_serves_until_the_final_one_is_cached(filled, mon
 
 
 def test_drawing_a_map_does_not_import_umap():
-    code = "import sys, semisup_core.map.standalone; sys.exit('umap' in sys.modules)"
+    code = "import sys, semisup_core.map.scene; sys.exit('umap' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
 
 

@@ -7,8 +7,8 @@ from statistics import fmean
 from semisup_core.files.cells import as_typed
 from semisup_core.files.columns import headings
 from semisup_core.files.labels.cells import choices_in
-from semisup_core.files.labels.indicators import CHECKBOX, VERDICTS, are_indicators, mark_of
 from semisup_core.files.labels.names import class_key
+from semisup_core.files.labels.separators import CHECKBOX, VERDICTS, are_indicators, mark_of
 from semisup_core.files.table import Findings, ReadOptions, Records
 from semisup_core.wording import listed
 

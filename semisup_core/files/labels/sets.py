@@ -14,17 +14,15 @@ from semisup_core.errors import SemisupError
 from semisup_core.files.cells import LABEL_SEPARATOR, NONE_APPLIES, as_typed
 from semisup_core.files.columns import headings
 from semisup_core.files.labels.cells import LabelReader, list_in
-from semisup_core.files.labels.indicators import (
-    VERDICTS,
-    are_indicators,
-    indicator_classes,
-    mark_of,
-)
 from semisup_core.files.labels.names import class_key
 from semisup_core.files.labels.separators import (
+    VERDICTS,
+    are_indicators,
     evident_separator,
     guessed_names,
+    indicator_classes,
     likely_separator,
+    mark_of,
     split,
 )
 from semisup_core.files.labels.votes import (

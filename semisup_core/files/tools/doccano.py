@@ -19,12 +19,8 @@ def read(
     if given and all({"label", "user"} <= {*one} and "start_offset" not in one for one in given):
         findings.note("This export of doccano's has the classes' numbers, and not their names.")
         question = added_name("label", columns)
-        return replace(
-            records.by_tool("doccano", ["id", "annotations", "annotation_approver"]),
-            columns=(*records.columns, question),
-            entries=(entry | {question: _old_answers(entry)} for entry in records.entries),
-            questions={question: ()},
-        )
+        records = records.by_tool("doccano", ["id", "annotations", "annotation_approver"])
+        return replace(records.answering(question, _old_answers), questions={question: ()})
     if not columns >= {"label", "Comments"}:
         return None
     if not (records.in_folder or isinstance(sample[0].get("Comments"), list)):

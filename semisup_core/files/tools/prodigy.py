@@ -23,13 +23,9 @@ def read(records: Records, sample: Sequence[Entry]) -> Records | None:
         return None
     question = added_name("accepted", columns)
     own = [c for c in columns if c.startswith("_") or c.partition(".")[0] in _OWN]
-    return replace(
-        records.by_tool("Prodigy", own),
-        columns=(*columns, question),
-        entries=(entry | {question: Answers([_answer(entry)])} for entry in records.entries),
-        questions={question: ()},
-        task_column="_input_hash" if "_input_hash" in columns else None,
-    )
+    records = records.by_tool("Prodigy", own).answering(question, lambda e: Answers([_answer(e)]))
+    task = "_input_hash" if "_input_hash" in columns else None
+    return replace(records, questions={question: ()}, task_column=task)
 
 
 def _answer(entry: Entry) -> Answer:

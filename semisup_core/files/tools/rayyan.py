@@ -20,12 +20,8 @@ def read(records: Records, sample: Sequence[Entry]) -> Records | None:
     if not notes or records.layout.label_column or not any("rayyan-" in mark for mark in marks):
         return None
     question, records = added_name("decision", records.columns), records.by_tool("Rayyan", [])
-    return replace(
-        records,
-        columns=(*records.columns, question),
-        entries=(entry | {question: _answers(entry.get(notes))} for entry in records.entries),
-        layout=replace(records.layout, label_column=question),
-    )
+    records = records.answering(question, lambda entry: _answers(entry.get(notes)))
+    return replace(records, layout=replace(records.layout, label_column=question))
 
 
 def _answers(notes: object) -> Answers:

@@ -24,8 +24,7 @@ class Scorer:
 
     def __call__(self, views: Views) -> Floats:
         terms = (views[name] @ weights for name, weights in self.weights.items())
-        scores: Floats = sum(terms, self.intercept)
-        return scores
+        return sum(terms, self.intercept)
 
 
 def rows_of(views: Views, rows: Ints) -> Views:
@@ -50,8 +49,7 @@ def spread(scores: Floats) -> float:
 def centred(scores: Floats) -> Floats:
     """Return the rows less their means, by a product, which is quicker than short sums."""
     width = scores.shape[1]
-    deviations: Floats = scores - scores @ np.full((width, 1), 1 / width, scores.dtype)
-    return deviations
+    return scores - scores @ np.full((width, 1), 1 / width, scores.dtype)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,8 +79,7 @@ class TrainingSet:
         """Each row's weight in cross-validation: 0 for a hint, or the only label of its class."""
         n_labels = np.bincount(self.classes[: self.n_labeled], minlength=self.n_classes)
         is_label = np.arange(len(self)) < self.n_labeled
-        weights: Floats = self.sample_weights * (n_labels[self.classes] > 1) * is_label
-        return weights
+        return self.sample_weights * (n_labels[self.classes] > 1) * is_label
 
     def take(self, rows: Ints) -> "TrainingSet":
         """Return the training set of these rows, which must be in rising order."""

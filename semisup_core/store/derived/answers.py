@@ -1,6 +1,6 @@
 """Where a document can have several classes: yes, no or unknown for each, derived from the log.
 
-One of them can be presented against the rest, so whatever shows or explains one class for each
+One class can be presented against the rest, so whatever shows or explains one class for each
 document serves several classes too.
 """
 

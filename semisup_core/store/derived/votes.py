@@ -128,8 +128,7 @@ def largest_in_slot(slots: Ints, values: Ints, n_slots: int) -> Ints:
 
 def pick(values: Ints, indexes: Ints) -> Ints:
     """Return `values[indexes]`, with `NONE` for the index `NONE`."""
-    picked: Ints = np.append(values, NONE)[indexes]
-    return picked
+    return np.append(values, NONE)[indexes]
 
 
 def ticks_of(log: Log, classes: Classes, events: Ints, *, unbiased: bool = False) -> Ticks:

@@ -9,7 +9,7 @@ from semisup_core.errors import SemisupError
 from semisup_core.space.text import terms as terms_module
 from semisup_core.space.text.languages import LANGUAGES, language_named
 from semisup_core.space.text.terms import fit_terms
-from semisup_core.space.text.tfidf import fit_tfidf
+from semisup_core.space.text.weighting import fit_tfidf
 from semisup_core.space.text.words import words_of
 from semisup_core.space.views import Texts
 
