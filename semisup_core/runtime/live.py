@@ -13,6 +13,7 @@ from semisup_core.runtime.jobs import Job
 from semisup_core.runtime.space_job import SpaceJob
 from semisup_core.runtime.workspace import WITHOUT_ENCODER, Workspace
 from semisup_core.space.space import Space
+from semisup_core.store.corpus import Corpus
 from semisup_core.store.imported import Import
 from semisup_core.store.state import State
 from semisup_core.store.store import Settings
@@ -85,23 +86,21 @@ class Live:
 
     def space(self, *, with_background: bool = True) -> Status[Space]:
         """The best space so far: a rough one, then one without the encoder, then the whole."""
-        workspace = self.workspace
-        if not workspace.state().corpus.examples:
+        if not (corpus := self.workspace.state().corpus).examples:
             error = SemisupError("The project has no texts yet. Add some on the Data screen.")
             return Status(behind=False, error=error)
-        plain_job = workspace.space_job(with_encoder=False, with_background=with_background)
-        full_job = workspace.space_job(with_background=with_background)
-        plain = self.job(plain_job)
-        if with_background and (rough := self._rough(plain_job, plain)):
+        full_job = self.workspace.space_job(with_background=with_background)
+        plain = self.job(plain_job := replace(full_job, encoder=None))
+        if with_background and (rough := self._rough(plain_job, plain, corpus)):
             return replace(plain, value=rough)
         if plain.value is None or full_job == plain_job:
             return plain
         full = self.job(full_job)
         return full if full.value else replace(full, value=plain.value, error=None)
 
-    def _rough(self, job: SpaceJob, status: Status[Space]) -> Space | None:
+    def _rough(self, job: SpaceJob, status: Status[Space], corpus: Corpus) -> Space | None:
         """Return a stopgap for a large space that is being built, once that is ready."""
-        rough_job, corpus = replace(job, rough=True), self.workspace.state().corpus
+        rough_job = replace(job, rough=True)
         is_built = not status.behind or self.workspace.results.path(job, corpus).exists()
         if corpus.n_rows < WORTH_A_STOPGAP or (is_built and rough_job not in self._tasks):
             return None
