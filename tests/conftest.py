@@ -50,6 +50,12 @@ def seeded_check_keys(monkeypatch):
     seed_check_keys(monkeypatch)
 
 
+@pytest.fixture(autouse=True)
+def quick_commits(monkeypatch):
+    """Only a power cut could tell that a commit did not wait for the disk."""
+    monkeypatch.setattr("semisup_core.store.database.SYNCHRONOUS", "OFF")
+
+
 @pytest.fixture
 def tickets():
     """Makes `n` distinct texts and their classes, each mostly of its own topic's words."""

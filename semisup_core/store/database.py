@@ -16,6 +16,8 @@ from semisup_core.store.schema import FORMAT_VERSION, migrate
 FILE_NAME = "project.sqlite"
 APPLICATION_ID = int.from_bytes(b"SSUP")
 BUSY_SECONDS = 60
+SYNCHRONOUS = "FULL"
+"""A commit waits for the disk, so that no power cut loses a label that was acknowledged."""
 OLDEST_SQLITE = (3, 35)
 
 
@@ -68,7 +70,7 @@ class Database:
         if self._scratch:
             raise SemisupError(f"The project at {self.folder} is read-only. Copy it to change it.")
         with self._writer, self._connected() as connection:
-            connection.execute("PRAGMA synchronous = FULL")
+            connection.execute(f"PRAGMA synchronous = {SYNCHRONOUS}")
             connection.execute("PRAGMA secure_delete = ON")
             # Spilling to the file before the commit would lock readers out for a whole import.
             connection.execute("PRAGMA cache_spill = OFF")

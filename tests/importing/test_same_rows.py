@@ -32,8 +32,14 @@ def add(project, tmp_path):
     return add
 
 
+def texts_of(project, ids):
+    corpus = project._workspace.state().corpus
+    return [corpus.texts[corpus.example_position(id_)] for id_ in ids]
+
+
 def labeled_texts(project):
-    return {project.text(id_): label for id_, label in project.labels().items()}
+    labels = project.labels()
+    return dict(zip(texts_of(project, labels), labels.values(), strict=True))
 
 
 def sentence(rng):
@@ -95,7 +101,7 @@ def test_no_sequence_of_files_loses_a_row_or_moves_a_label(project, add, ids, se
             frame = stream.loc[rows]
             frame = frame.assign(id=range(len(rows))) if ids == "row numbers" else frame
             documents = add(frame, name=f"{step}.csv")
-            assert [*map(project.text, documents)] == frame["text"].tolist()
+            assert texts_of(project, documents) == frame["text"].tolist()
             files[project.files().index[-1]] = rows
             document = rng.choice(documents)
             project.label(document, given.setdefault(project.text(document), f"class {step}"))

@@ -32,9 +32,10 @@ def project(tmp_path, texts):
 
 
 def answer(project, ids):
-    for id_ in ids:
-        has_fee = "overdraft" in project.text(id_)
-        project.label(id_, ["fee"] * has_fee if project.multi_label else ["other", "fee"][has_fee])
+    state = project._workspace.state()
+    answers = [[], ["fee"]] if state.multi_label else ["other", "fee"]
+    texts = dict(zip(state.corpus.ids.tolist(), state.corpus.texts, strict=True))
+    project.label_many({id_: answers["overdraft" in texts[id_]] for id_ in ids})
 
 
 def read_until_told(project, **options):

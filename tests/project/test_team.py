@@ -129,12 +129,13 @@ def test_the_overlap_gets_its_votes_blind_and_the_rest_get_one(library):
         assert not any(
             card["likeliest"] or card["votes"] or card["ticked"] for card in reply["overlap"]
         )
-        for card in (
-            reply["overlap"] + reply["documents"]
-            if turn % 2
-            else reply["documents"] + reply["overlap"]
-        )[:1]:
-            send(own, card, str(turn), label=turn % 3 % 2)
+        parts = ("overlap", "documents") if turn % 2 else ("documents", "overlap")
+        cards = [card for part in parts for card in reply[part]]
+        if cards:
+            send(own, cards[0], str(turn), label=turn % 3 % 2)
+            last_busy = turn
+        elif turn == last_busy + 3:  # Nobody is offered anything.
+            break
     votes = Project(project.workspace).votes()
     assert Counter((id_ in sample, len(one)) for id_, one in votes.items()) == {
         (True, 2): len(sample),

@@ -150,3 +150,9 @@ def test_a_migration_that_is_killed_before_any_statement_is_done_again(older, tm
         assert code == b"0" or dump(folder / FILE_NAME) == before
         assert Project.open(folder).labels() == labels
         assert dump(folder / "project.format-1.sqlite") == before
+
+
+def test_a_commit_waits_for_the_disk(workspace, monkeypatch):
+    monkeypatch.undo()  # Of `quick_commits`.
+    with workspace.store.database.writing() as connection:
+        assert connection.execute("PRAGMA synchronous").fetchone() == (2,)
