@@ -7,6 +7,9 @@ MAX_DOCUMENTS = 1_000_000
 
 MAX_CLASSES = 1_000
 
+MAX_LEVELS = 3
+"""Of a tree of classes."""
+
 MAX_UPLOAD_BYTES = 200 * MEGABYTE
 """One file sent through the browser."""
 

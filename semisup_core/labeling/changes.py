@@ -30,9 +30,10 @@ def recent_changes(
     state = workspace.state()
     log = state.log
     events = log.where(*(CLASS_EDITS if of_classes else LABELING))
-    events = events[(log["source"][events] != Source.IMPORTED) & log.by(annotator)[events]]
-    # The step of an undo may clear a label, and is not itself to be undone.
-    events = events[~np.isin(log["step"][events], log["step"][log["kind"] == Kind.UNDO])]
+    events = events[log.by(annotator)[events]]
+    # The step of an undo may clear a label, and that of a file may make a tree.
+    is_other = (log["kind"] == Kind.UNDO) | (log["source"] == Source.IMPORTED)
+    events = events[~np.isin(log["step"][events], np.unique(log["step"][is_other]))]
     steps = np.unique(log["step"][events])[::-1]
     uids = workspace.store.step_uids(steps[:n].tolist())
     changes = [
@@ -80,15 +81,31 @@ def _describe(state: State, events: Ints) -> str:
         case Kind.RELEASE:
             return f"Released {counted(len(events), 'check')} into training"
         case Kind.RENAME_CLASS:
-            new_name = state.log.words[event["id"]]
-            return f"Edited “{name}”" if new_name == name else f"Renamed “{name}” to “{new_name}”"
+            return f"Renamed “{name}” to “{state.log.words[event['id']]}”"
         case Kind.MERGE_CLASS:
             into = _name_then(state, state.log["into"][events[0]], events[0])
             return f"Merged “{name}” into “{into}”"
         case Kind.DELETE_CLASS:
             return f"Deleted “{name}”"
+        case Kind.SPLIT_CLASS:
+            return f"Split “{name}”"
         case _:
-            return f"Added “{name}”"
+            return _describe_classes(state, events)
+
+
+def _describe_classes(state: State, events: Ints) -> str:
+    log = state.log
+    exemplars = events[log["kind"][events] == Kind.EXEMPLAR]
+    class_ids = np.unique(log["class_id"][exemplars if len(exemplars) else events])
+    if class_ids[0] == NONE:
+        return "Dismissed a theme"
+    made = log["class_id"][
+        (log["step"] == log["step"][events[0]]) & (log["kind"] == Kind.CREATE_CLASS)
+    ]
+    verb = "Accepted" if len(exemplars) else "Added" if np.isin(class_ids, made).all() else "Edited"
+    if len(class_ids) > 1:
+        return f"{verb} {counted(len(class_ids), 'class')}"
+    return f"{verb} “{_name_then(state, class_ids[0], events[0])}”"
 
 
 def _documents(state: State, events: Ints) -> str:

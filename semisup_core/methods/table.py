@@ -29,7 +29,7 @@ class Method:
 
         own = self.multi_fitter if training.multi_label else self.fitter
         fit: Callable[[Training], Predictor] = resolve_name(f"{__package__}.{own or self.fitter}")
-        return fit(training) if own else fit_each(fit, training)
+        return fit(training.with_exemplars()) if own else fit_each(fit, training)
 
 
 METHODS = {

@@ -24,7 +24,7 @@ NO_GUESS = -1
 class Training:
     """The labels so far, as rows of `space.texts`.
 
-    Each class has a labeled row or a hint. Rows held out as checks are in none of the arrays.
+    Each class has a label, an exemplar or a hint. Rows held out as checks are in no array.
     """
 
     space: Space
@@ -40,6 +40,8 @@ class Training:
     """Each class's name and keywords, or nothing. Only methods that take hints are given any."""
     guesses: Ints | None = None
     """Another model's class for each example, or `NO_GUESS`. Only `auto` reads them."""
+    exemplars: Ints | None = None
+    """The rows that stand for accepted themes, their classes, and the themes' sizes. For `auto`."""
 
     @property
     def multi_label(self) -> bool:
@@ -68,7 +70,24 @@ class Training:
 
     def only(self, column: int) -> "Training":
         """Return the training set with the ticks of one class, and none of the others."""
-        return replace(self, classes=self.ticks[:, [column]], n_classes=1, hints=())
+        ticks = self.ticks[:, [column]]
+        return replace(self, classes=ticks, n_classes=1, hints=(), exemplars=None)
+
+    def with_exemplars(self) -> "Training":
+        """Return the training set with its exemplars as bulk labels."""
+        if self.exemplars is None:
+            return self
+        rows, classes, _ = self.exemplars
+        if self.multi_label:  # An exemplar lacks the other themes, and may have any other class.
+            others = np.where(np.isin(np.arange(self.n_classes), classes), NO, UNKNOWN)
+            classes = np.where(classes[:, None] == np.arange(self.n_classes), YES, others)
+        return replace(
+            self,
+            labeled=np.r_[self.labeled, rows],
+            classes=np.concatenate([self.classes, classes]).astype(self.classes.dtype),
+            bulk=np.r_[self.bulk, np.ones(len(rows), bool)],
+            unlabeled=np.setdiff1d(self.unlabeled, rows),
+        )
 
     @property
     def coverage(self) -> float:

@@ -20,6 +20,7 @@ from semisup_core.methods.training import (
     informative_hints,
     thresholds_of,
 )
+from semisup_core.models.exemplars import standing_exemplars
 from semisup_core.models.scores import Scores
 from semisup_core.space.space import Space
 from semisup_core.space.views import Texts
@@ -68,6 +69,19 @@ class Fit:
             cast(MultiPredictor, self.predictor).one_against_rest(column),
         )
 
+    @property
+    def leaves(self) -> "Fit":
+        """The fit to the classes themselves, which differs only for what `at_level` returns."""
+        return self
+
+    def at_level(self, level: int | None) -> "Fit":
+        """Return the fit with its answers at a level of the tree."""
+        if (state := self.state.at_level(level)) is self.state:
+            return self
+        ancestors = {*state.classes.current[self.class_ids].tolist()}
+        classes = [entry for entry in state.classes.by_name if entry.id in ancestors]
+        return _AtLevel(self.method, state, self.training, classes, self.predictor, self)
+
     def refit(self, training: Training) -> Predictor:
         """Return the method fitted in the same way to other labels of the same classes."""
         if self.state.asked_class is None:
@@ -77,6 +91,28 @@ class Fit:
     def _scores(self, probabilities: Floats) -> Scores[np.integer]:
         thresholds = thresholds_of(self.predictor)
         return Scores(probabilities, self.class_ids, thresholds, self.training.multi_label)
+
+
+@dataclass(frozen=True, eq=False)
+class _AtLevel(Fit):
+    """Its `training` and `predictor` are still those of the leaves."""
+
+    below: Fit
+
+    @property
+    def leaves(self) -> Fit:
+        return self.below
+
+    @cached_property
+    def scores(self) -> Scores[np.integer]:
+        return self._grouped(self.below.scores)
+
+    def score(self, texts: Texts) -> Scores[np.integer]:
+        return self._grouped(self.below.score(texts))
+
+    def _grouped(self, scores: Scores[np.integer]) -> Scores[np.integer]:
+        columns = _columns(self.state, self.classes)[self.state.classes.current[scores.classes]]
+        return scores.grouped(columns, self.class_ids)
 
 
 def fit_training(method: Method, state: State, training: Training, classes: list[Class]) -> Fit:
@@ -130,7 +166,8 @@ def training_for(
     positions = teaching_positions(state) if positions is None else positions
     takes_hints = method.takes_hints and space.has_words
     read = _ticks if state.multi_label else _classes
-    targets, classes = read(state, space, positions, takes_hints)
+    rows, themes, sizes = standing_exemplars(state, space, positions, wanted=method.takes_hints)
+    targets, classes, hints = read(state, space, positions, themes, takes_hints)
     labeled, usable = state.corpus.rows[positions], np.flatnonzero(~state.by_row.held_out)
     training = Training(
         space=space,
@@ -140,8 +177,9 @@ def training_for(
         n_classes=len(classes),
         unlabeled=usable[~np.isin(usable, labeled)],
         background=np.arange(space.n_examples, len(space.texts)),
-        hints=tuple(entry.hint for entry in classes) if takes_hints else (),
+        hints=hints if takes_hints else (),
         guesses=_guesses(state, classes) if takes_hints else None,
+        exemplars=np.array([rows, _columns(state, classes)[themes], sizes]) if len(rows) else None,
     )
     return training, classes
 
@@ -155,10 +193,10 @@ def training_key(training: Training) -> Hashable:
 
 
 def _classes(
-    state: State, space: Space, positions: Ints, takes_hints: bool
-) -> tuple[Ints, list[Class]]:
+    state: State, space: Space, positions: Ints, themes: Ints, takes_hints: bool
+) -> tuple[Ints, list[Class], tuple[str, ...]]:
     given = state.labels.classes[positions]
-    classes = _learnable(state, space, given, takes_hints)
+    classes, hints = _learnable(state, space, given, themes, takes_hints)
     if len(classes) < 2:
         so_far = f"only {classes[0].name!r} has any" if classes else "there are none"
         if len(positions) < len(state.labeled) and state.labels.held_out.any():
@@ -166,38 +204,42 @@ def _classes(
         raise TooFewLabelsError(
             f"Training needs labels for at least two classes, and {so_far}. Label some more texts."
         )
-    return _columns(state, classes)[given], classes
+    return _columns(state, classes)[given], classes, hints
 
 
 def _ticks(
-    state: State, space: Space, positions: Ints, takes_hints: bool
-) -> tuple[Ints, list[Class]]:
+    state: State, space: Space, positions: Ints, themes: Ints, takes_hints: bool
+) -> tuple[Ints, list[Class], tuple[str, ...]]:
     class_ids = np.arange(state.classes.next_id)
     ticks = state.answers.of_texts(state.corpus, positions, class_ids)
-    classes = _learnable(state, space, class_ids[(ticks == YES).any(axis=0)], takes_hints)
+    given = class_ids[(ticks == YES).any(axis=0)]
+    classes, hints = _learnable(state, space, given, themes, takes_hints)
     ticks = ticks[:, [entry.id for entry in classes]]
     if not classes or (len(classes) == 1 and NO not in ticks):
         raise TooFewLabelsError(
             "Training needs at least two classes, or texts with and without one, outside the "
             "checks. Label some more texts."
         )
-    return ticks, classes
+    return ticks, classes, hints
 
 
-def _learnable(state: State, space: Space, taught: Ints, takes_hints: bool) -> list[Class]:
-    """Return, by name, the classes whose ids are `taught`, and those whose hints say something."""
-    labeled = set(taught.tolist())
+def _learnable(
+    state: State, space: Space, given: Ints, themes: Ints, takes_hints: bool
+) -> tuple[list[Class], tuple[str, ...]]:
+    """Return, by name, the classes with a label, an exemplar or a telling hint, and their hints."""
+    taught = {*given.tolist(), *themes.tolist()}
     classes = [
         entry
         for entry in sorted(state.classes.by_id.values(), key=lambda entry: entry.name)
-        if entry.id in labeled or (takes_hints and entry.keywords is not None)
+        if entry.id in taught or (takes_hints and entry.keywords is not None)
     ]
     while True:  # A word that all the hints share says nothing, so one class less can matter.
-        hinted, _ = informative_hints(tuple(entry.hint for entry in classes), space)
-        kept = [entry for at, entry in enumerate(classes) if entry.id in labeled or at in hinted]
+        hints = tuple(entry.hint(has_labels=entry.id in taught) for entry in classes)
+        hinted, _ = informative_hints(hints, space)
+        kept = [at for at, entry in enumerate(classes) if entry.id in taught or at in hinted]
         if len(kept) == len(classes) or len(kept) < 2:
-            return kept
-        classes = kept
+            return [classes[at] for at in kept], tuple(hints[at] for at in kept)
+        classes = [classes[at] for at in kept]
 
 
 def _columns(state: State, classes: list[Class]) -> Ints:

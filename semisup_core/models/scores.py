@@ -26,10 +26,14 @@ class Scores(Generic[C]):
     """The probability from which each class is given, where they are calibrated for that."""
     multi_label: bool = False
     """Whether a document gets every class that reaches its threshold, and not just the best."""
+    decided: Ints | None = None
+    """Each document's column, where that need not be the likeliest."""
 
     @cached_property
     def columns(self) -> Ints:
         """The column of each document's best class."""
+        if self.decided is not None:
+            return self.decided
         columns: Ints = leads_of(self.probabilities, self.thresholds).argmax(axis=1)
         return columns
 
@@ -65,6 +69,18 @@ class Scores(Generic[C]):
             return self.probabilities
         yes = self.probabilities / self.thresholds
         return yes / (yes + (1 - self.probabilities) / (1 - self.thresholds))
+
+    def grouped(self, columns: Ints, groups: NDArray[C]) -> "Scores[C]":
+        """Return the scores of `groups` of classes, given each class's column among them.
+
+        A document's answer is the group of its answer, so that a parent's count is its children's.
+        """
+        members = columns == np.arange(len(groups))[:, None]
+        if not self.multi_label:
+            return Scores(self.probabilities @ members.T, groups, decided=columns[self.columns])
+        centred = self.centred
+        best = np.column_stack([centred[:, own].max(axis=1) for own in members])
+        return Scores(best, groups, np.full(len(groups), EVEN_ODDS), multi_label=True)
 
     def ranked(self, index: int, n: int) -> list[tuple[C, float]]:
         """Return one document's `n` likeliest classes with their probabilities, the best first."""

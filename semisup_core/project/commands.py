@@ -1,7 +1,7 @@
 """Every change to a project. Each is checked, and written in one transaction or not at all."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
@@ -10,19 +10,28 @@ import numpy as np
 from semisup_core.arrays import Ints
 from semisup_core.assessment.groups import cells_in
 from semisup_core.errors import SemisupError
+from semisup_core.files.codebooks import Entry
 from semisup_core.files.table import Table
 from semisup_core.importing.planning import needs_several_classes
 from semisup_core.importing.returning import edited_notes, with_own_columns_known
 from semisup_core.importing.storing import import_table, remove_import
 from semisup_core.labeling.bulk import BulkPlan, queueable
 from semisup_core.limits import MAX_CLASSES
+from semisup_core.project.class_edits import (
+    accepting,
+    check_free,
+    deleting,
+    describing,
+    merging,
+    rewriting,
+)
 from semisup_core.project.outbox import Action, deliver, in_bulk
 from semisup_core.reporting.exports import new_export
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Role
 from semisup_core.store.derived.checks import next_checks
 from semisup_core.store.derived.notes import as_note
-from semisup_core.store.editor import Editor, editing, tidy
+from semisup_core.store.editor import Editor, editing
 from semisup_core.store.encoding import text_key
 from semisup_core.store.events import (
     NONE,
@@ -30,10 +39,10 @@ from semisup_core.store.events import (
     Answer,
     ClassEdit,
     Event,
+    Exemplar,
     Find,
     Kind,
     Label,
-    Merge,
     Note,
     Source,
     Vote,
@@ -44,6 +53,7 @@ from semisup_core.store.log import step_with
 from semisup_core.store.members import OWNER, Member, NotAllowedError
 from semisup_core.store.state import State
 from semisup_core.store.store import add_export_moments, write_settings
+from semisup_core.themes.proposing import Theme
 
 LABELED_TABLE = "labels"
 
@@ -243,7 +253,8 @@ class Commands:
             editor.write(events)
             # The texts without the class need an answer too.
             if label is not None and len(editor.state.classes) == 1 and not state.kind.takes_none:
-                _describe(editor, f"Not {editor.state.classes.name(class_id).lower()}", "")
+                rest = Entry(f"Not {editor.state.classes.name(class_id).lower()}")
+                editor.write(describing(editor, [rest]))
 
     def offer(self, document_ids: Iterable[int], class_id: int) -> None:
         """Record that the ranking for a class gave these documents their turn, in this order."""
@@ -271,38 +282,41 @@ class Commands:
             checks = order[editor.state.labels.asked[order]]
             return editor.write(editor.flags(Kind.RELEASE, checks[keep:]))
 
-    def add_class(self, name: str, keywords: str = "") -> str | None:
+    def add_class(self, name: str, keywords: str = "", parent: str | None = None) -> str | None:
         with self._editing() as editor:
-            _check_free(editor.state, name)
-            return _describe(editor, name, keywords)
+            check_free(editor.state, name)
+            return editor.write(describing(editor, [Entry(name, parent, keywords=keywords)]))
 
-    def describe_class(self, label: Label, keywords: str) -> str | None:
+    def describe_classes(self, entries: Sequence[Entry]) -> str | None:
+        """Make or change classes and parents, by name."""
         with self._editing() as editor:
-            return _describe(editor, label, keywords)
+            return editor.write(describing(editor, entries))
 
-    def edit_class(self, class_id: int, name: str, keywords: str) -> str | None:
+    def edit_class(
+        self, class_id: int, name: str, keywords: str | None = None, **details: str
+    ) -> str | None:
+        """Give a class or a parent a name, and any other fields of an `Entry`."""
+        entry = Entry(name, keywords=keywords, **details)
         with self._editing() as editor:
-            _check_exists(editor.state, class_id)
-            _check_free(editor.state, name, unless=class_id)
-            old = editor.state.classes.by_id[class_id]
-            if (old.name, old.keywords) == (tidy(name), keywords):
-                return None
-            renaming = ClassEdit(Kind.RENAME_CLASS, class_id, tidy(name))
-            describing = ClassEdit(Kind.DESCRIBE_CLASS, class_id, keywords)
-            return editor.write([renaming, describing])
+            return editor.write(rewriting(editor, class_id, entry))
 
     def merge_class(self, class_id: int, into: int) -> str | None:
-        if class_id == into:
-            raise SemisupError("A class cannot be merged into itself. Choose another.")
         with self._editing() as editor:
-            _check_exists(editor.state, class_id, into)
-            return editor.write([*editor.state.classes.pin_events(), Merge(class_id, into)])
+            return editor.write(merging(editor.state, class_id, into))
 
     def delete_class(self, class_id: int) -> str | None:
+        """Delete a class with its labels, or a parent, whose children move up."""
         with self._editing() as editor:
-            _check_exists(editor.state, class_id)
-            deleting = ClassEdit(Kind.DELETE_CLASS, class_id)
-            return editor.write([*editor.state.classes.pin_events(), deleting])
+            return editor.write(deleting(editor.state, class_id))
+
+    def accept(self, themes: Sequence[Theme], splitting: int | None = None) -> str | None:
+        """Make each theme a class, or add it to the one of its name. They may replace a class."""
+        with self._editing() as editor:
+            return editor.write(accepting(editor, themes, splitting))
+
+    def dismiss(self, theme: Theme) -> str | None:
+        with self._editing() as editor:
+            return editor.write(Exemplar(NONE, key) for key in theme.exemplar_keys.tolist())
 
     def export(self, what: str, suffix: str, write: Callable[[Path], None]) -> Path:
         """Have `write` make a new file among the project's exports, and return its path."""
@@ -342,19 +356,3 @@ def _store_guesses(editor: Editor, cells: Iterable[tuple[int, str | None]]) -> N
 
 def _allow_several_classes(editor: Editor) -> None:
     editor.write(editor.state.kind.allowing_several(editor.next_class_id))
-
-
-def _describe(editor: Editor, label: Label, keywords: str) -> str | None:
-    return editor.write([ClassEdit(Kind.DESCRIBE_CLASS, editor.class_id(label), keywords)])
-
-
-def _check_exists(state: State, *class_ids: int) -> None:
-    if not state.classes.by_id.keys() >= set(class_ids):
-        raise SemisupError("That class has been merged or deleted. Choose another.")
-
-
-def _check_free(state: State, name: str, unless: int = NONE) -> None:
-    if state.classes.id_of(name) not in (NONE, unless):
-        raise SemisupError(
-            f"There is already a class called {name!r}. Choose another name, or merge the two."
-        )

@@ -15,9 +15,14 @@ from semisup_core.assessment.holdout import best_holdout, holdout_on
 from semisup_core.assessment.shares.by_group import share_table
 from semisup_core.assessment.statistics.estimate import Estimate
 from semisup_core.assessment.trials import outcome_of
+from semisup_core.codebook.outline import codebook_frame
+from semisup_core.codebook.proposals import themes_in
 from semisup_core.documents import shown
 from semisup_core.errors import SemisupError
+from semisup_core.files.cells import as_typed
+from semisup_core.files.codebooks import Entry, read_codebook
 from semisup_core.files.frames import frame_of
+from semisup_core.files.table import Upload
 from semisup_core.files.writers.formats import PARQUET
 from semisup_core.inputs import as_class_name, table_of
 from semisup_core.labeling.bulk import plan_bulk
@@ -37,6 +42,7 @@ from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Role
 from semisup_core.store.events import NONE, Answer
 from semisup_core.store.members import OWNER, Member
+from semisup_core.themes.proposing import Theme
 
 
 class Project:
@@ -264,26 +270,80 @@ class Project:
         ids: list[int] = state.corpus.ids[state.labels.held_out & state.labels.independent].tolist()
         return ids
 
-    def describe(self, label: str, keywords: str = "") -> None:
-        """Give a class, new or not, some keywords. `auto` then predicts it even with no labels."""
-        self._commands.describe_class(label, keywords)
+    def themes(self, n: int | None = None, within: object = None) -> list[Theme]:
+        """Sort the documents into `n` themes, or as many as stand out. Each is in just one.
+
+        A theme has a `name`, a `parent`, its `ids`, and typical `examples`. `within` takes only
+        the documents that are labeled or predicted as that class, or as one under that parent.
+        """
+        state = self._workspace.state()
+        class_id = None if within is None else self._class(within)
+        space = self._workspace.space(state.corpus)
+        return themes_in(self._workspace, state, space, n, class_id)
+
+    def accept(self, themes: Theme | Iterable[Theme], split: object = None) -> None:
+        """Make themes classes, which guide `auto` until they have labels. One name is one class.
+
+        If they `split` a class, it becomes their parent, and its labels are asked for again.
+        """
+        chosen = [*themes] if isinstance(themes, Iterable) else [themes]
+        if not all(isinstance(theme, Theme) for theme in chosen):
+            raise SemisupError("Give themes that came from `themes`, and not their names.")
+        self._commands.accept(chosen, None if split is None else self._class(split))
+
+    def describe(
+        self,
+        label: str,
+        keywords: str | None = None,
+        *,
+        definition: str | None = None,
+        parent: str | None = None,
+        leave_out: str | None = None,
+        examples: str | Iterable[str] | None = None,
+        code: int | str | None = None,
+    ) -> None:
+        """Describe a class or a parent, new or not. What is left out stays, and "" clears.
+
+        Its name and `keywords` let `auto` predict a class even with no labels. The rest is for
+        the people who label.
+        """
+        if not isinstance(examples, str | None):
+            examples = "\n".join(" ".join(str(text).split()) for text in examples)
+        parts = parent, code, keywords, definition, leave_out, examples
+        details = (None if part is None else as_typed(part) for part in parts)
+        self._commands.describe_classes([Entry(as_class_name(label) or "", *details)])
+
+    def codebook(self) -> pd.DataFrame:
+        """A row for each class and parent, with what `describe` takes and its `labeled` rows."""
+        return codebook_frame(self._workspace.state())
+
+    def add_codebook(self, source: pd.DataFrame | str | PathLike[str]) -> None:
+        """Make or change the classes that a table or a .qdc file lists. The others stay."""
+        found = read_codebook(
+            Upload("codebook.csv", source.to_csv(index=False).encode())
+            if isinstance(source, pd.DataFrame)
+            else Path(source)
+        )
+        self._commands.describe_classes(found.entries)
+        for remark in found.notes:
+            logging.getLogger("semisup").warning("%s", remark)
 
     def rename_class(self, label: object, name: object) -> None:
-        """Give a class another name. If a class has that name already, the two are merged."""
+        """Give a class or a parent another name. If that is in use, the two are merged."""
         old, classes = self._class(label), self._workspace.state().classes
         if (new := as_class_name(name)) is None:
             raise SemisupError(f"{name!r} is no class name. Give one.")
-        if classes.id_of(new) in (NONE, old):
-            self._commands.edit_class(old, new, classes.by_id[old].keywords or "")
+        if classes.node_of(new) in (NONE, old):
+            self._commands.edit_class(old, new)
         else:
-            self._commands.merge_class(old, classes.id_of(new))
+            self._commands.merge_class(old, classes.node_of(new))
 
     def delete_class(self, label: object) -> None:
-        """Delete a class, and take it from the documents that have it."""
+        """Delete a class, and take it from the documents that have it. A parent's children stay."""
         self._commands.delete_class(self._class(label))
 
     def _class(self, label: object) -> int:
-        class_id = self._workspace.state().classes.id_of(as_class_name(label) or "")
+        class_id = self._workspace.state().classes.node_of(as_class_name(label) or "")
         if class_id == NONE:
             raise SemisupError(f"There is no class {label!r}. Check its spelling.")
         return class_id
@@ -313,13 +373,13 @@ class Project:
             if (votes := state.votes_on(position))
         }
 
-    def agreement(self) -> Agreement:
+    def agreement(self, level: int | None = None) -> Agreement:
         """How well the annotators agree: Krippendorff's `alpha`, and Cohen's kappa for `pairs`."""
-        return agreement_in(self._workspace.state())
+        return agreement_in(self._workspace.state().at_level(level))
 
-    def estimate(self, method: str = "auto") -> Estimate:
+    def estimate(self, method: str = "auto", *, level: int | None = None) -> Estimate:
         """A method's accuracy with its 95% interval, on the checks or the test texts."""
-        fit = self._workspace.fit(method)
+        fit = self._workspace.fit(method).at_level(level)
         holdout = best_holdout(fit.state, rough=False) or holdout_on(None, fit.state)
         return outcome_of(fit, holdout).estimate
 
@@ -354,13 +414,15 @@ class Project:
         *,
         day_first: bool | None = None,
         method: str = "auto",
+        level: int | None = None,
     ) -> pd.DataFrame:
         """Each class's `share` with its 95% interval, overall or in each `group` of a column.
 
         Dates are grouped `per` "day", "week", "month", "quarter" or "year". `differs` says whether
-        a share is "higher" or "lower" than in the other groups by more than noise.
+        a share is "higher" or "lower" than in the other groups by more than noise. At a `level`
+        of the tree, from 1 for the top, the shares are those of the parents there.
         """
-        rows, caption = share_table(self._workspace, method, by, per, day_first)
+        rows, caption = share_table(self._workspace, method, by, per, day_first, level)
         frame = pd.DataFrame(rows).astype({"low": float, "high": float})
         frame.attrs["caption"] = caption
         return frame

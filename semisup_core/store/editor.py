@@ -29,6 +29,7 @@ from semisup_core.store.events import (
 from semisup_core.store.log import append, step_with
 from semisup_core.store.state import State
 from semisup_core.store.store import Store
+from semisup_core.wording import listed
 
 
 class Editor:
@@ -140,26 +141,39 @@ class Editor:
 
     def class_id(self, label: str | int | None) -> int:
         """Return the class for an id or a name. A new name's class is made by the next step."""
+        class_id, classes = self.node_id(label), self.state.classes
+        if class_id in classes.headings:
+            children = listed(map(classes.name, classes.under(class_id)), most=5)
+            raise SemisupError(
+                f"{classes.name(class_id)!r} is a parent. Choose one of its classes: {children}."
+            )
+        return class_id
+
+    def node_id(self, label: str | int | None) -> int:
+        """Like `class_id`, for a class or a parent."""
         if label is None:
             return NONE
         classes = self.state.classes
         if isinstance(label, int):
             if not 0 <= label < classes.next_id or classes.current[label] == NONE:
-                raise SemisupError("That class has been deleted. Choose another.")
+                raise SemisupError("That class has been deleted or split. Choose another.")
             return int(classes.current[label])
-        if (class_id := classes.id_of(label)) != NONE:
-            return class_id
-        if (key := class_key(label)) not in self._new_classes:
-            if not self.is_owner:
-                raise SemisupError(f"There is no class {label!r}, and only an owner can make one.")
-            if len(classes) + len(self._new_classes) >= MAX_CLASSES:
-                raise SemisupError(
-                    f"A project can have at most {MAX_CLASSES:,} classes. Check that the label "
-                    "column is the right one, or merge some classes."
-                )
-            class_id = classes.next_id + len(self._new_classes)
-            self._new_classes[key] = ClassEdit(Kind.CREATE_CLASS, class_id, tidy(label))
-        return self._new_classes[key].class_id
+        if new := self._new_classes.get(class_key(label)):
+            return new.class_id
+        return class_id if (class_id := classes.node_of(label)) != NONE else self.create(label)
+
+    def create(self, name: str) -> int:
+        """Have the next step make a class, and return its id."""
+        if not self.is_owner:
+            raise SemisupError(f"There is no class {name!r}, and only an owner can make one.")
+        if len(self.state.classes) + len(self._new_classes) >= MAX_CLASSES:
+            raise SemisupError(
+                f"A project can have at most {MAX_CLASSES:,} classes. Check that the label "
+                "column is the right one, or merge some classes."
+            )
+        event = ClassEdit(Kind.CREATE_CLASS, self.next_class_id, tidy(name))
+        self._new_classes[class_key(name)] = event
+        return event.class_id
 
 
 @contextmanager

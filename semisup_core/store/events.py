@@ -48,9 +48,18 @@ class Kind(IntEnum):
     """The annotator saw the model's suggestion for a text, which no undo makes them forget."""
     KEEP_APART = 21
     """A reference is a paper of its own, however like another it looks."""
+    DETAIL_CLASS = 22
+    """Changes those fields of a class's definition that its words name, in JSON."""
+    PLACE_CLASS = 23
+    SPLIT_CLASS = 24
+    """Ends a class, whose labels are to be given again. Another of its name takes its place."""
+    EXEMPLAR = 25
 
 
-CLASS_EDITS = (Kind.RENAME_CLASS, Kind.DESCRIBE_CLASS, Kind.MERGE_CLASS, Kind.DELETE_CLASS)
+CLASS_EDITS = (
+    *(Kind.RENAME_CLASS, Kind.DESCRIBE_CLASS, Kind.MERGE_CLASS, Kind.DELETE_CLASS),
+    *(Kind.DETAIL_CLASS, Kind.PLACE_CLASS, Kind.SPLIT_CLASS, Kind.EXEMPLAR),
+)
 OF_THE_CORPUS = frozenset({Kind.ASK, Kind.RELEASE, Kind.UNDO, Kind.NOTE, Kind.KEEP_APART})
 """The kinds that hold for every question. Any other event names its own."""
 
@@ -120,7 +129,21 @@ class ClassEdit(NamedTuple):
     words: str | None = None
 
 
-class Merge(NamedTuple):
+class Exemplar(NamedTuple):
+    """A text that stands for an accepted theme's class, or for a dismissed theme if that is `NONE`.
+
+    It is no label. With `words`, it is also pinned to the class's definition.
+    """
+
+    class_id: int
+    text_key: int
+    words: str | None = None
+    kind: Kind = Kind.EXEMPLAR
+
+
+class Move(NamedTuple):
+    """Merges a class into another, places it under a parent, or has a successor split it."""
+
     class_id: int
     into: int
     kind: Kind = Kind.MERGE_CLASS
@@ -154,7 +177,9 @@ class Undo(NamedTuple):
     kind: Kind = Kind.UNDO
 
 
-Event = Vote | Tick | Flag | Note | ClassEdit | Merge | PinKey | AllowSeveral | Find | Undo
+Event = (
+    Vote | Tick | Flag | Note | ClassEdit | Exemplar | Move | PinKey | AllowSeveral | Find | Undo
+)
 
 
 @dataclass(frozen=True)

@@ -188,11 +188,14 @@ def newest_cells(
 
 
 def erase_notes(connection: sqlite3.Connection) -> None:
-    """Empty the notes on texts that no file holds. It is the one change to events in the log."""
+    """Empty the notes on texts that no file holds, and their copies that a theme pinned.
+
+    It is the one change to events in the log.
+    """
     connection.execute(
         "UPDATE events SET words = '' "
-        "WHERE kind = ? AND text_key NOT IN (SELECT text_key FROM rows)",
-        (Kind.NOTE,),
+        "WHERE kind IN (?, ?) AND text_key NOT IN (SELECT text_key FROM rows)",
+        (Kind.NOTE, Kind.EXEMPLAR),
     )
 
 

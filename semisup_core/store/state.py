@@ -1,11 +1,14 @@
 """One question of a project, at one moment."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from semisup_core.arrays import NO, UNKNOWN, YES, Bools, Ints, Ticks
+from semisup_core.errors import SemisupError
+from semisup_core.limits import MAX_LEVELS
 from semisup_core.store.corpus import Corpus
 from semisup_core.store.derived.answers import (
     Answers,
@@ -33,8 +36,9 @@ class State:
     log: Log
     guesses: Guesses = NO_GUESSES
     parent: "State | None" = field(default=None, repr=False)
-    """The state that this one is a view of, made by `of` or `about`. A view is never written to."""
+    """The state that this one is a view of, made by `of`, `about` or `at_level`."""
     asked_class: int | None = None
+    level: int | None = None
 
     @cached_property
     def multi_label(self) -> bool:
@@ -48,6 +52,8 @@ class State:
     @cached_property
     def classes(self) -> Classes:
         classes = self.parent.classes if self.parent else derive_classes(self.log)
+        if self.level:
+            return classes.at_level(self.level)
         return (
             classes if self.asked_class is None else classes_against_rest(classes, self.asked_class)
         )
@@ -71,7 +77,7 @@ class State:
     @cached_property
     def unbiased_answers(self) -> Answers:
         """The answers without any that is known only because it is a yes. Figures rest on these."""
-        if not len(self.log.where(Kind.MERGE_CLASS)):
+        if not (self.level or len(self.log.where(Kind.MERGE_CLASS))):
             return self.answers
         parts = self.corpus, self.log, self.classes, self.votes, self.labels
         return derive_answers(*parts, unbiased=True)
@@ -217,8 +223,19 @@ class State:
         view = State(self.corpus, self.log, parent=self, asked_class=class_id)
         return self._views.setdefault(class_id, view)
 
+    def at_level(self, level: int | None) -> "State":
+        """Return the question with each class merged into its ancestor at a level. 1 is the top."""
+        if level is not None and level not in range(1, MAX_LEVELS + 1):
+            raise SemisupError(
+                f"{level!r} is no level. Give 1 for the top parents, up to {MAX_LEVELS}, or none."
+            )
+        if level is None or level >= self.classes.depth:
+            return self
+        view = State(self.corpus, self.log, self.guesses, self, level=int(level))
+        return self._views.setdefault((level,), view)
+
     @cached_property
-    def _views(self) -> dict[str | int, "State"]:
+    def _views(self) -> dict[Hashable, "State"]:
         return {}
 
     def row_label_name(self, row: int) -> str | None:
@@ -244,5 +261,5 @@ class State:
 
     def until(self, n_events: int) -> "State":
         """Return the question as it was after so many events."""
-        then = State(self.corpus, self.log.until(n_events), self.guesses)
+        then = State(self.corpus, self.log.until(n_events), self.guesses).at_level(self.level)
         return then if self.asked_class is None else then.about(self.asked_class)

@@ -106,7 +106,7 @@ def test_unsent_labels_wait_for_their_own_annotator(server, workspace, join):
 
 
 def test_the_owner_invites_settles_a_dispute_and_revokes(server, workspace, join):
-    Commands(workspace).describe_class("billing", "Invoices and refunds")
+    Project(workspace).describe("billing", "Invoices and refunds")
     Commands(workspace).change_settings(overlap_share="1")
     owner = join(server.owners_link)
     visit(owner, "Team")

@@ -15,6 +15,7 @@ from semisup_core.assessment.shares.overall import (
     class_shares,
     questions,
     sample_of,
+    summed,
 )
 from semisup_core.assessment.statistics.group_shares import (
     Counts,
@@ -90,6 +91,8 @@ def group_shares(fit: Fit, groups: Groups) -> GroupShares:
         for state, scores in questions(fit)
         for entry in _shares(state, scores, groups, overall)
     ]
+    if fit.leaves is not fit and overall.pairs is None:  # Several classes overlap, so don't add up.
+        entries = summed(entries, group_shares(fit.leaves, groups).entries, fit)
     places = {name: at for at, name in enumerate(groups.names)}
     ranks = {entry.class_id: at for at, entry in enumerate(overall.classes)}
     entries.sort(key=lambda entry: (places[entry.group], ranks[entry.class_id]))
@@ -178,13 +181,18 @@ def _fitted(counts: list[Counts], n_unread: Floats, totals: Floats) -> Floats:
 
 
 def share_table(
-    workspace: Workspace, method: str, by: str | None, per: str | None, day_first: bool | None
+    workspace: Workspace,
+    method: str,
+    by: str | None,
+    per: str | None,
+    day_first: bool | None,
+    level: int | None = None,
 ) -> tuple[list[dict[str, Any]], str]:
     """Return class shares as plain rows, for Python and the command, and their caption."""
     if by is None:
         if per:
             raise SemisupError(f"Shares per {per} need a column of dates. Name it with by (--by).")
-        shares = class_shares(workspace.fit(method))
+        shares = class_shares(workspace.fit(method).at_level(level))
         rows = [
             {"label": one.name, "share": one.share, "low": one.low, "high": one.high}
             | {"rows": shares.n_rows}
@@ -193,7 +201,7 @@ def share_table(
         return rows, shares.caption
     state = workspace.state()
     groups = groups_by(workspace, state.corpus, by, per, day_first)
-    found = group_shares(workspace.fit(method, state), groups)
+    found = group_shares(workspace.fit(method, state).at_level(level), groups)
     rows = [
         {"group": one.group, "label": one.name, "share": one.share, "low": one.low}
         | {"high": one.high, "rows": one.n_rows, "differs": one.differs}

@@ -1,7 +1,9 @@
 """How much of the corpus each class makes up, and which classes occur together."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -16,6 +18,9 @@ from semisup_core.store.state import State
 MOST_PAIRS = 30
 
 MIN_CHECKS = 20
+
+S = TypeVar("S", bound=Any)
+"""A class's share, overall or in a group."""
 
 
 @dataclass(frozen=True)
@@ -129,12 +134,30 @@ class Shares:
 def class_shares(fit: Fit) -> Shares:
     """Return the shares of the labeled and unlabeled rows, in which every copy of a text counts."""
     if not fit.state.multi_label:
-        return _shares(fit.state, fit.scores)
+        shares = _shares(fit.state, fit.scores)
+        if fit.leaves is fit:
+            return shares
+        sums = summed(shares.classes, class_shares(fit.leaves).classes, fit)
+        return replace(shares, classes=sorted(sums, key=lambda entry: (-entry.share, entry.name)))
     found = {state.asked_class: _shares(state, scores) for state, scores in questions(fit)}
     own = [one for id_, both in found.items() for one in both.classes if one.class_id == id_]
     own.sort(key=lambda entry: (-entry.share, entry.name))
     # A class that was made late has fewer checks. The counts are those of the oldest.
     return replace(next(iter(found.values())), classes=own, pairs=class_pairs(fit))
+
+
+def summed(parents: list[S], children: list[S], fit: Fit) -> list[S]:
+    """Return the parents with their children's shares added up, inside their own intervals."""
+    sums: defaultdict[Hashable, float] = defaultdict(float)
+    for one in children:
+        sums[getattr(one, "group", None), fit.state.classes.current[one.class_id]] += one.share
+    found = [replace(one, share=sums[getattr(one, "group", None), one.class_id]) for one in parents]
+    return [
+        replace(one, low=min(one.low, one.share), high=max(one.high, one.share))
+        if one.low is not None and one.high is not None
+        else one
+        for one in found
+    ]
 
 
 def questions(fit: Fit) -> Iterator[tuple[State, Scores[np.integer]]]:

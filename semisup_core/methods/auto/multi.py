@@ -188,7 +188,10 @@ class BulkShares:
         is_typed = typed.weights.any()
         estimated = CellRidge(typed, weights, params).scorer()(self._average)[0] if is_typed else 0
         n_typed = known[~training.bulk].sum(axis=0)
-        shares = (n_typed * estimated + params.bulk_prior_labels * params.bulk_prior_share) / (
+        priors = np.full(training.n_classes, params.bulk_prior_share)
+        if training.exemplars is not None:  # Unlike a lasso, a theme says how common it is.
+            priors[training.exemplars[1]] = training.exemplars[2] / training.space.n_examples
+        shares = (n_typed * estimated + params.bulk_prior_labels * priors) / (
             n_typed + params.bulk_prior_labels
         )
         # The labeled texts are part of the corpus, which bounds the share on both sides.

@@ -86,7 +86,8 @@ def check_sample(corpus: Corpus, labels: Labels) -> CheckSample:
     sample = population = order[:0]
     for newest in np.unique(batches):
         covered = closed_up[batches <= newest]
-        run = covered[np.logical_and.accumulate(covered >= 0)]
+        # Past one that a split has reopened, the answers would lack that class.
+        run = covered[np.logical_and.accumulate((covered >= 0) & ~labels.reopened[covered])]
         if labels.independent[run].sum() >= labels.independent[sample].sum():
             sample, population = run, order[batches <= newest]
     answered = labels.independent[sample]

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from semisup_core.arrays import Bools, Ints
+from semisup_core.arrays import YES, Bools, Ints
 from semisup_core.store.corpus import Corpus
 from semisup_core.store.derived.classes import Classes
 from semisup_core.store.derived.votes import (
@@ -21,6 +21,7 @@ from semisup_core.store.question import QuestionKind
 
 # A label that may have been led by the model, or was given unread, cannot answer a check.
 INDEPENDENT = (Source.IMPORTED, Source.TYPED, Source.CHECK, Source.SIMULATED, Source.RULING)
+MOST_ASKED_AGAIN = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,8 @@ class Labels:
     unsure: Bools
     queued: Ints
     """The log index of a request to show the document next that is still open, or `NONE`."""
+    reopened: Bools
+    """Whether the document's answer gave a class that has been split since."""
     asked: Bools
     """Whether the document is a check."""
     released: Bools
@@ -69,7 +72,7 @@ class Labels:
     @cached_property
     def independent(self) -> Bools:
         """Whether the label was given without sight of a prediction, so can answer a check."""
-        return np.isin(self.sources, INDEPENDENT)
+        return np.isin(self.sources, INDEPENDENT) & ~self.reopened
 
     @cached_property
     def protected(self) -> Bools:
@@ -141,7 +144,9 @@ def derive_labels(
 
     passed = newest_by_text(log.where(Kind.SKIP, Kind.UNSURE))
     passed_as = np.where(passed > since, pick(log["kind"], passed), NONE)
-    queued = newest_by_text(log.where(Kind.QUEUE))
+    split_at, is_recent = _splits(log, classes, votes)
+    reopened = split_at > np.maximum(pick(votes.since, newest), passed)
+    queued = np.maximum(newest_by_text(log.where(Kind.QUEUE)), np.where(is_recent, split_at, NONE))
     checking = pick(log["kind"], newest_by_document(log.where(Kind.ASK, Kind.RELEASE)))
     asked = checking == Kind.ASK
     labeling = log.where(Kind.LABEL, Kind.REPEAT_LABEL)
@@ -158,7 +163,24 @@ def derive_labels(
         skipped=passed_as == Kind.SKIP,
         unsure=passed_as == Kind.UNSURE,
         queued=np.where(queued > np.maximum(since, passed), queued, NONE),
+        reopened=reopened,
         asked=asked,
         released=checking == Kind.RELEASE,
         held_out=np.isin(corpus.rows, corpus.rows[asked]),
     )
+
+
+def _splits(log: Log, classes: Classes, votes: Votes) -> tuple[Ints, Bools]:
+    """Return when a class that was read into each document was split, or `NONE`.
+
+    Also whether it is among the newest such labels, which go to the front of the queue.
+    """
+    split_at, is_recent = np.full(len(log), NONE), np.zeros(len(log), bool)
+    for old, (index, _) in classes.splits.items():
+        gives = np.isin(log["kind"], (Kind.LABEL, Kind.REPEAT_LABEL))
+        heads = np.maximum.accumulate(np.where(gives, np.arange(len(log)), 0))
+        gives |= (log["kind"] == Kind.TICK) & (log["tick"] == YES)
+        events = heads[gives & (log["class_id"] == old) & (log["source"] != Source.BULK)]
+        split_at[events], is_recent[events[-MOST_ASKED_AGAIN:]] = index, True
+    recent = np.bincount(votes.positions[is_recent[votes.events]], minlength=votes.n_documents)
+    return largest_in_slot(votes.positions, split_at[votes.events], votes.n_documents), recent > 0

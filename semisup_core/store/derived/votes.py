@@ -149,6 +149,13 @@ def ticks_of(log: Log, classes: Classes, events: Ints, *, unbiased: bool = False
         rows, events = rows[goes_on], events[goes_on] + 1
         ticks[rows, log["class_id"][events]] = log["tick"][events]
 
+    for successor in {heir for _, heir in classes.splits.values()}:
+        # What lacks a class that was split lacks its parts.
+        wholes = ticks[:, [old for old, (_, heir) in classes.splits.items() if heir == successor]]
+        lacks = (wholes == NO).any(axis=1) & ~(wholes == YES).any(axis=1)
+        cells = np.ix_(lacks, [each for each in classes.nodes if successor in classes.path(each)])
+        ticks[cells] = ticks[cells].clip(NO)
+    ticks[:, classes.headings] = NO
     for old in np.flatnonzero(classes.current[: classes.next_id] != np.arange(classes.next_id)):
         if (new := classes.current[old]) != NONE:
             parts = ticks[:, [old, new]]

@@ -1,0 +1,1 @@
+"""What the Codebook screen shows: themes to accept, and the classes as a tree."""

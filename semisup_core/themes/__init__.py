@@ -1,0 +1,1 @@
+"""Sorting texts into themes without labels, and naming them."""
