@@ -28,6 +28,10 @@ REVIEWS = {
     "nudging": "nudging healthcare professionals reminders defaults feedback",
     "virus": "viral metagenomics sequencing in livestock",
     "wilson": "Wilson disease treatment with penicillamine, trientine or zinc",
+    "proton_pump": "proton pump inhibitors randomized trial",
+    "antipsychotics": "atypical antipsychotics randomized trial",
+    "beta_blockers": "beta blockers randomized trial",
+    "triptans": "triptans migraine randomized trial",
 }
 """With a few words on each review's subject, written once and not tuned."""
 OTHERS = ("newsgroups", "ag_news", "stackoverflow", "banking77", "webkb", "airline_tweets")

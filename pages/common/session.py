@@ -40,6 +40,7 @@ SCREENS = {
     "Data": Screen(_PAGES / "data" / "page.py", ":material/database:"),
     "Label": Screen(_PAGES / "label" / "page.py", ":material/keyboard:"),
     "Map": Screen(_PAGES / "map" / "page.py", ":material/scatter_plot:"),
+    "Results": Screen(_PAGES / "results" / "page.py", ":material/fact_check:"),
     "Compare": Screen(_PAGES / "compare" / "page.py", ":material/monitoring:"),
     "Explain": Screen(_PAGES / "explain" / "page.py", ":material/lightbulb:"),
     "Export": Screen(_PAGES / "export" / "page.py", ":material/download:"),
@@ -141,7 +142,7 @@ def remembered_tabs(titles: list[str], key: str) -> Sequence[Any]:
 
 
 def choose_precision(question: str) -> float:
-    """Return the precision that a model is to keep to. Compare and Export share the choice."""
+    """Return the precision that a model is to keep to. Results and Export share the choice."""
     return st.select_slider(
         question,
         PRECISIONS,

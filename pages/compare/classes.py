@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from pages.common.charts import draw
 from pages.common.session import go_to_explain
-from pages.compare.figures import confusion_figure, draw
+from pages.compare.figures import confusion_figure
 from semisup_core.assessment.comparing.comparison import Score
 from semisup_core.assessment.statistics.f1 import Confusion, Interval, Tally
 from semisup_core.documents import Document, shown

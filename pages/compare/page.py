@@ -1,4 +1,4 @@
-"""The Compare screen: how accurate the model is, what helped, and how large each class is."""
+"""The Compare screen: how accurate the model is beside the other methods, and what helped."""
 
 from functools import partial
 from pathlib import Path
@@ -8,9 +8,7 @@ import streamlit as st
 from pages.common.session import project_with_texts, remembered_tabs
 from pages.common.waiting import Pieces
 from pages.compare.classes import show_classes
-from pages.compare.confidence import show_confidence
 from pages.compare.play import show_play
-from pages.compare.shares import show_shares_by
 from pages.compare.summary import (
     choose_basis,
     choose_curves,
@@ -37,13 +35,11 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
 
 standings = LiveStandings(project, basis)
 pieces = Pieces()
-status_line = st.container(key="compare_status")
+status_line = st.container(key="status_line")
 
 if basis is None:
-    if pieces.add(partial(standings.shares, method)).value:
+    if pieces.add(partial(project.fit, method)).value:
         show_no_basis(state)
-        st.subheader("Class shares", anchor=False)
-        show_shares_by(standings, pieces, method)
     with status_line:
         pieces.follow()
     st.stop()
@@ -60,9 +56,7 @@ if score:
             finding = pieces.add(partial(standings.finding, question, method))
             show_finding(question, finding, has_words=has_words)
 
-    methods_tab, classes_tab, shares_tab, confidence_tab = remembered_tabs(
-        ["Methods", "Classes and mistakes", "Class shares", "Confidence"], "compare_tab"
-    )
+    methods_tab, classes_tab = remembered_tabs(["Methods", "Classes and mistakes"], "compare_tab")
     if methods_tab.open:
         table, curves = methods_tab.container(key="compare_methods").columns([3, 2], gap="large")
         with table:
@@ -81,15 +75,6 @@ if score:
     if classes_tab.open:
         with classes_tab:
             show_classes(score)
-    if shares_tab.open:
-        with shares_tab:
-            show_shares_by(standings, pieces, method)
-    if confidence_tab.open:
-        with confidence_tab:
-            show_confidence(
-                project,
-                lambda wanted: pieces.add(partial(standings.automation, method, wanted)).value,
-            )
 
 with status_line:
     pieces.follow()

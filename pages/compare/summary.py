@@ -4,10 +4,11 @@ from html import escape
 
 import streamlit as st
 
+from pages.common.charts import draw
 from pages.common.messages import plain
 from pages.common.question import kind_of
 from pages.common.session import link_to
-from pages.compare.figures import curves_figure, draw
+from pages.compare.figures import curves_figure
 from semisup_core.assessment.comparing.comparison import RIVALS, Score
 from semisup_core.assessment.comparing.questions import ComparisonQuestion, Finding
 from semisup_core.assessment.comparing.standings import ALWAYS_LIVE
@@ -73,7 +74,7 @@ def show_accuracy(project: Live, score: Score, state: State) -> None:
     rough = basis == Basis.CROSS_VALIDATION
     figure, remarks = st.columns(2, gap="large", vertical_alignment="center")
     figure.html(
-        f'<div class="compare-headline"><b>{"≈ " * rough}{estimate.accuracy:.0%}</b><div>'
+        f'<div class="semisup-headline"><b>{"≈ " * rough}{estimate.accuracy:.0%}</b><div>'
         f"<strong>{f'Rough {estimate.measure}' if rough else estimate.title}, likely between "
         f"{estimate.low:.0%} and {estimate.high:.0%}</strong><br>"
         f"<small>{score.method.title}, from {counted(score.n_labels, 'label')}. "

@@ -3,9 +3,8 @@ const REMEMBERED_STEPS = 200;
 const PILES = ["documents", "checks", "overlap"];
 
 class Deck {
-  constructor(projectUid, by, checkEvery) {
+  constructor(projectUid, by) {
     this.storageKey = `semisup.deck.${projectUid}.${by}`;
-    this.checkEvery = checkEvery;
     this.documents = [];
     this.checks = [];
     this.overlap = [];
@@ -51,6 +50,7 @@ class Deck {
     this.texts = new Map(this.all().map((card) => [card.id, card.text]));
     this.drop(answered);
     this.overlapShare = offer.overlap_share;
+    this.checkEvery = offer.check_every;
     this.mode = offer.mode;
     if (this.resume?.mode !== this.mode) this.resume = undefined;
     if (!this.card) {
@@ -80,6 +80,14 @@ class Deck {
     this.overlapOwed = Math.min(Math.max(this.overlapOwed - (purpose === "overlap"), 0) + this.overlapShare, 2);
     this.drop(new Set([text_key]));
     this.card = this.returned.pop() ?? this.draw();
+  }
+
+  // Makes these the next cards, in this order. The one on screen is among them.
+  lineUp(cards) {
+    const keys = new Set(cards.map((card) => card.text_key));
+    this.drop(keys);
+    this.returned = [...this.returned.filter((card) => !keys.has(card.text_key)), ...cards.toReversed()];
+    this.card = this.returned.pop();
   }
 
   // Shows the last answered card again, and returns the uid of its answer.

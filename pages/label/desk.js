@@ -37,7 +37,7 @@ class Desk {
   constructor(root, data) {
     this.part = (id) => root.querySelector(`#${id}`);
     this.finder = this.part("finder");
-    this.deck = new Deck(data.project_uid, data.by, data.check_every);
+    this.deck = new Deck(data.project_uid, data.by);
     this.line = data.team ? new Line(this) : null;
     this.part("explain").hidden = !data.may_create; // Both are an owner's.
     this.outbox = new Outbox(
@@ -52,7 +52,11 @@ class Desk {
     this.nHeld = 0;
     this.refusals = new Map(); // Why an answer was not saved, by text key, until it is given again.
     this.commands = {
-      accept: () => this.accept(),
+      accept: () => (this.sheet ? this.confirmSheet() : this.accept()),
+      several: () => {
+        this.paging = !this.paging;
+        this.drawCard();
+      },
       suggest: () => this.deck.card && this.takeSuggestion(),
       skip: () => this.answer({ kind: "skip" }, "Skipped"),
       unsure: () => this.answer({ kind: "unsure" }, "Unsure"),
@@ -122,6 +126,7 @@ class Desk {
     } else if (classesWere !== JSON.stringify(data.classes)) {
       this.drawChoices(this.choices);
     }
+    if (this.sheet && classesWere !== JSON.stringify(data.classes)) this.drawSheet();
     if (this.deck.card && markedWere !== String(data.marked)) this.part("text").replaceChildren(...textNodes(this.deck.card, data.marked));
     this.drawStatus();
     if (isFirst || (isReply && waiting.length && !data.receipt.problems.length)) this.flush();
@@ -172,6 +177,7 @@ class Desk {
     if (isShortcut && meaning === undefined) return;
     event.stopPropagation();
     if (this.deaf) return event.preventDefault();
+    if (this.sheet) return this.onSheetKey(event, meaning);
     if (!this.finder.value && this.run?.isOver(event)) this.run = null;
     if (meaning === undefined) return this.type(event);
     event.preventDefault();
@@ -189,6 +195,34 @@ class Desk {
     else if (meaning !== "choose") this.run = null;
     if (!isDigit) this.commands[meaning]();
     else if (choice) this.pick(choice);
+  }
+
+  onSheetKey(event, meaning) {
+    event.preventDefault();
+    if (event.repeat) return;
+    if (typeof meaning === "number") this.markException(meaning);
+    else if (["accept", "several", "undo", "help"].includes(meaning)) this.commands[meaning]();
+  }
+
+  markException(index) {
+    this.sheet.toggle(index);
+    this.drawSheet();
+  }
+
+  confirmSheet() {
+    const { kept, exceptions, proposal } = this.sheet;
+    const { name, ...answer } = proposal;
+    this.deck.lineUp([...kept, ...[...exceptions].map((card) => ({ ...card, alone: true }))]);
+    for (const at of kept.keys()) {
+      this.record({ kind: "label", accepted: true, ...answer }, name);
+      this.deck.steps.at(-1).joined = at > 0; // One undo takes back the whole page.
+    }
+    this.moved();
+  }
+
+  proposalOf(card) {
+    const entry = this.component.data.classes.find(({ label }) => label === card.likeliest[0]);
+    return entry && { label: entry.label, name: entry.name };
   }
 
   get ticks() {
@@ -261,15 +295,20 @@ class Desk {
   takeSuggestion() {} // With one class for a document, Enter takes it.
 
   answer(action, outcome) {
+    if (!this.deck.card) return;
+    this.record(action, outcome);
+    this.moved();
+  }
+
+  record(action, outcome) {
     const { card } = this.deck;
-    if (!card) return;
     const [check, ruling] = [card.purpose === "check", card.purpose === "dispute"];
     const suggested = card.likeliest.length > 0;
-    const uid = this.send({ ...action, document: card.id, text_key: card.text_key, check, ruling, suggested, find: card.find });
+    const riders = this.mode === "finish" ? card.riders : undefined;
+    const uid = this.send({ ...action, document: card.id, text_key: card.text_key, check, ruling, suggested, find: card.find, riders });
     this.line?.answered.add(card.text_key);
     for (const key of [card.text_key, ELSEWHERE]) this.refusals.delete(key);
     this.deck.advance(uid, outcome);
-    this.moved();
   }
 
   saveNote(card, note) {
@@ -280,7 +319,10 @@ class Desk {
 
   undo() {
     if (!this.deck.steps.length) return;
-    this.send({ kind: "undo", target: this.deck.back() });
+    for (let more = true; more && this.deck.steps.length; ) {
+      more = this.deck.steps.at(-1).joined;
+      this.send({ kind: "undo", target: this.deck.back() });
+    }
     this.moved();
   }
 
@@ -327,11 +369,24 @@ class Desk {
     this.part("kind").textContent = PURPOSES[card?.purpose] ?? (card?.votes ?? []).map((vote) => vote.join(": ")).join("  ·  ");
     this.part("work").hidden = !card;
     this.finder.value = "";
+    this.sheet = this.paging ? Sheet.around(this.deck, (each) => this.proposalOf(each)) : null;
+    this.part("card").parentElement.classList.toggle("paged", Boolean(this.sheet));
+    this.part("paging").textContent = this.paging ? "One by one" : "Page";
+    this.part("accepting").textContent = "Accept";
     this.drawChoices([]);
+    if (this.sheet) this.drawSheet();
     // An input method starts only in a field that has the focus already.
     if (card && !this.tabbed && !document.querySelector("[role=dialog], [role=listbox]")) {
       this.finder.focus({ preventScroll: true });
     }
+  }
+
+  drawSheet() {
+    const { kept, proposal } = this.sheet;
+    this.part("kind").textContent = `Are these all “${proposal.name}”? Press the digit of any that isn't.`;
+    this.part("sheet").replaceChildren(...this.sheet.rows((index) => this.markException(index)));
+    this.part("accepting").textContent = `Confirm ${kept.length}`;
+    for (const id of ["suggest", "skip", "unsure", "note", "explain"]) this.part(id).disabled = true;
   }
 
   drawChoices(shown) {
@@ -350,6 +405,7 @@ class Desk {
 
   nothingLeft() {
     if (this.outbox.offline) return "This tab has run out of documents. More come when Semisup is back.";
+    if (this.mode === "finish" && this.component.data.reached) return "The table is finished. See it on the Results screen, and take it from Export.";
     if (this.mode === "find") return this.component.data.reached ? "Nothing is left to read. Your decisions are on the Export screen." : this.component.data.score;
     if (!this.deck.filled || this.waiting().length) return "Fetching documents…";
     if (this.mode === "disputes") return "There are no disputes to settle.";

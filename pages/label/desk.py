@@ -12,6 +12,7 @@ from pages.common.session import go_to_explain, library, member, team
 from semisup_core.labeling.filters import Filter
 from semisup_core.labeling.finding.goal import goal_of
 from semisup_core.labeling.queue import Mode
+from semisup_core.labeling.target import target_of
 from semisup_core.project.delivery import receipt_for
 from semisup_core.project.desk import desk_reply
 from semisup_core.runtime.live import Live
@@ -22,6 +23,7 @@ MODES = {
     Mode.MIXED: "Teach, with 1 check in 5",
     Mode.CHECKS: "Checks only",
     Mode.TEACH: "Teach only",
+    Mode.FINISH: "Finish the table",
     Mode.FIND: "Find one class",
     Mode.DISPUTES: "Settle disputes",
 }
@@ -30,6 +32,7 @@ _FILES = (
     "desk.html",
     "desk.css",
     "deck.js",
+    "sheet.js",
     "keyboard.js",
     "run.js",
     "line.js",
@@ -44,10 +47,10 @@ _desk = component(
 
 
 def choose_mode(state: State) -> Mode:
-    usual = Mode.FIND if goal_of(state) else Mode.MIXED
+    usual = Mode.FIND if goal_of(state) else Mode.FINISH if target_of(state) else Mode.MIXED
     if not member().is_owner:
         return usual
-    # The choice follows the project when it starts or stops finding, and on a new visit.
+    # The choice follows the project when it gets or drops a goal, and on a new visit.
     if st.session_state.get(USUAL_MODE, Mode.MIXED) != usual:
         st.session_state.update({USUAL_MODE: usual, MODE: usual})
     can_settle = team() or len(state.log.annotators) > 1

@@ -7,7 +7,6 @@ from pages.common.changes import show_changes
 from pages.common.question import kind_of
 from pages.common.session import member, team
 from pages.common.waiting import follow
-from pages.label.checks import offer_release
 from pages.label.documents import show_documents
 from semisup_core.labeling.history import doubted_labels, history_filters, newest_first
 from semisup_core.runtime.live import Live
@@ -49,8 +48,6 @@ def show_history(project: Live, state: State) -> None:
     st.markdown(
         " · ".join([f"**{kind}: {counts[kind]:,}**{copies}", *map(":gray[{}]".format, others)])
     )
-    if kind == "Checks" and member().is_owner:
-        offer_release(project, whole)
     show_changes(project)
     if len(positions):
         # A change is made to one's own label or to the project's, and never to another's vote.

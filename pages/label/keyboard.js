@@ -40,6 +40,7 @@ function meaningOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }, isTyping) 
     ",": "note",
     ArrowLeft: "undo",
     "=": "explain",
+    "+": "several",
     "?": "help",
     ArrowDown: "down",
     ArrowUp: "up",

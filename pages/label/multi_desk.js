@@ -33,6 +33,12 @@ class MultiDesk extends Desk {
     this.answer(action, this.summary());
   }
 
+  proposalOf({ likeliest, suggested, ticked }) {
+    const { classes, n_class_ids } = this.component.data;
+    const name = classes.filter(({ label }) => suggested.includes(label)).map((entry) => entry.name).join(", ");
+    return likeliest.length && !ticked.length ? { label: suggested, n_seen: n_class_ids, name: name || "None applies" } : null;
+  }
+
   summary() {
     return this.ticked.map(({ name }) => name).join(", ") || "None applies";
   }

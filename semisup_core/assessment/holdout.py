@@ -6,7 +6,7 @@ Where there is nothing better, folds of the imported labels give a rough accurac
 queue take no part: the model chose those documents for being hard.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any
@@ -21,6 +21,7 @@ from semisup_core.documents import Document
 from semisup_core.errors import SemisupError
 from semisup_core.files.labels.names import class_key
 from semisup_core.files.table import Table
+from semisup_core.models.cross_fitting import cross_fitted, splits
 from semisup_core.models.fit import Fit, teaching_positions
 from semisup_core.space.views import Texts
 from semisup_core.store.corpus import Role
@@ -89,7 +90,27 @@ class Holdout:
         return source if isinstance(source, Texts) else fit.training.space.texts.take(source)
 
     def predicted_by(self, fit: Fit) -> Predicted:
+        """Return a fit's answers or, for the checks that it has learned from, its folds'."""
+        if self.basis == Basis.CHECKS and not isinstance(self.source, Texts):
+            return cross_fitted(fit, self.source).answers_among(self.class_ids)
         return fit.score(self.texts_for(fit)).answers_among(self.class_ids)
+
+    def cross_predicted(
+        self, state: State, positions: Ints, predict: Callable[[Ints, "Holdout"], Predicted]
+    ) -> Predicted:
+        """Return what `predict` says of each part, from those of some labels that it may see."""
+        if isinstance(rows := self.source, Texts):
+            return predict(positions, self)
+        if self.basis == Basis.CHECKS:
+            parts = [(rest, holds[rows]) for rest, holds in splits(state, positions)]
+        else:
+            parts = [
+                (rest[np.isin(rest, positions)], np.isin(rows, state.corpus.rows[held]))
+                for rest, held in folds_of(state).splits()
+            ]
+        found = [predict(rest, self.take(held)) for rest, held in parts if held.any()]
+        places = np.concatenate([np.flatnonzero(held) for _, held in parts])
+        return np.concatenate(found)[np.argsort(places)]
 
     def judge(self, predicted: Predicted) -> Outcome:
         detail: Confusion | Tally
@@ -108,12 +129,12 @@ class Holdout:
 def qualified(holdout: Holdout, keys: Ints, state: State, *, whole: bool = False) -> Holdout:
     """Return the part of a holdout that counts as evidence. `keys` are its texts' keys.
 
-    A document counts if no model learns from its text, and if its answer is known. With several
-    classes, that means every class. While few documents know a late class, the others count for
-    the older classes instead, unless the figure is about `whole` answers.
+    A document counts if the fit that scores it has not learned from its text, and if its answer is
+    known. With several classes, that means every class. While few documents know a late class, the
+    others count for the older classes instead, unless the figure is about `whole` answers.
     """
     is_taught = np.zeros(len(holdout), bool)
-    if holdout.basis == Basis.TEST:  # A check never teaches, nor does a fold teach its own fit.
+    if holdout.basis == Basis.TEST:  # The others are scored by a fit that lacks their fold.
         is_taught = np.isin(keys, state.corpus.text_keys[teaching_positions(state)])
     holdout = replace(holdout.take(~is_taught), n_taught=int(is_taught.sum()))
     if holdout.truth.ndim == 1:

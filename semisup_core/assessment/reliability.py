@@ -1,7 +1,7 @@
 """Whether a fit's confidence can be relied on, and on which rows."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.assessment.statistics.intervals import wilson
 from semisup_core.errors import SemisupError
 from semisup_core.methods.training import at_most
+from semisup_core.models.cross_fitting import check_folds, derived
 from semisup_core.models.familiarity import UNFAMILIAR, Familiarity, fit_familiarity
 from semisup_core.models.fit import BATCH, Fit
 from semisup_core.models.risk_control import NO_EVIDENCE, Cut, Evidence
@@ -90,13 +91,10 @@ class Deployed:
             if len(self.fit.state.checks.answered):
                 return replace(NO_EVIDENCE, rests_on="checks that are older than the newest class")
             return NO_EVIDENCE
-        texts, confidences, right = self._judged
-        familiarity, rests_on = self.familiarity.of(texts, self.fit.predictor), holdout.rests_on
-        if len(rows := passed_over(holdout, self.fit.state)):
-            unsure = self.fit.score(self.fit.training.space.texts.take(rows)).confidences
-            confidences, right = np.r_[confidences, unsure], np.r_[right, np.zeros(len(rows), bool)]
-            familiarity = np.r_[familiarity, self.familiarity_of(rows)]
-            rests_on += f" ({len(rows):,} more have no answer, and count as wrong)"
+        confidences, familiarity, right = self._judged
+        rests_on = holdout.rests_on
+        if n_passed := len(right) - len(holdout):
+            rests_on += f" ({n_passed:,} more have no answer, and count as wrong)"
         # An unfamiliar text is never answered, so it takes no part in any cut.
         counted = confidences * (familiarity >= UNFAMILIAR)
         return Evidence.of(counted, right, rests_on, grows=holdout.basis == Basis.CHECKS)
@@ -105,7 +103,8 @@ class Deployed:
         """Return the reliability plot's points, each of equally many documents."""
         if self.holdout is None:
             return []
-        _, confidences, right = self._judged
+        (confidences, _, right), n = self._judged, len(self.holdout)
+        confidences, right = confidences[:n], right[:n]
         n_bins = int(np.clip(len(right) // CHECKS_PER_BIN, 1, MOST_BINS))
         bins = []
         for rows in np.array_split(np.argsort(confidences, kind="stable"), n_bins):
@@ -129,22 +128,32 @@ class Deployed:
         return self.familiarity_of(np.arange(self.fit.state.corpus.n_rows)) >= UNFAMILIAR
 
     @cached_property
-    def _judged(self) -> tuple[Texts, Floats, Bools]:
-        """The holdout's texts, the confidence in each, and whether its whole answer is right."""
-        holdout = self.holdout or holdout_on(None, self.fit.state)
-        texts, outcome = holdout.texts_for(self.fit), holdout.judge(holdout.predicted_by(self.fit))
-        return texts, self.fit.score(texts).confidences, outcome.right
+    def _judged(self) -> tuple[Floats, Floats, Bools]:
+        """The confidence and the familiarity of each document, and whether it is wholly right.
+
+        The holdout's come first, and then the checks that were passed over.
+        """
+        fit, holdout = self.fit, self.holdout or holdout_on(None, self.fit.state)
+        right = holdout.judge(holdout.predicted_by(fit)).right
+        if isinstance(source := holdout.source, Texts):
+            return fit.score(source).confidences, self.familiarity.of(source, fit.predictor), right
+        rows, texts = np.r_[source, passed_over(holdout, fit.state)], fit.training.space.texts
+        confidences, familiarity = np.zeros((2, len(rows)))
+        for fold in check_folds(fit):
+            if (held := fold.holds[rows]).any():
+                own = self if fold.fit is fit else Deployed(fold.fit, self.before)
+                confidences[held] = fold.fit.score(texts.take(rows[held])).confidences
+                familiarity[held] = own.familiarity_of(rows[held])
+        return confidences, familiarity, np.r_[right, np.zeros(len(rows) - len(right), bool)]
 
 
 def deployed(fit: Fit, min_documents: int | None = None) -> Deployed:
     """Return a fit made ready for work or, given `min_documents`, its shareable likeness."""
     if min_documents is not None and (not isinstance(min_documents, int) or min_documents < 2):
         raise SemisupError(f"min_documents is {min_documents!r}. Give a whole number from 2 up.")
-    # Kept on the fit, as its cached properties are, since the screens ask at every poll.
-    known: dict[int | None, Deployed] = vars(fit).setdefault("_deployed", {})
-    if min_documents not in known:
-        known[min_documents] = Deployed(_distilled(fit, min_documents) if min_documents else fit)
-    return known[min_documents]
+    shrink = partial(_distilled, min_documents=min_documents or 0)
+    key = "deployed", min_documents
+    return fit.memo.get(key, lambda: Deployed(derived(fit, shrink) if min_documents else fit))
 
 
 def untaught_rows(fit: Fit) -> Ints:

@@ -1,9 +1,7 @@
 """How a fitted method does on a holdout, and how it would with fewer labels."""
 
-import numpy as np
-
 from semisup_core.arrays import Ints
-from semisup_core.assessment.holdout import Holdout, Predicted, best_holdout, folds_of, holdout_on
+from semisup_core.assessment.holdout import Holdout, Predicted, best_holdout, holdout_on
 from semisup_core.assessment.statistics.estimate import Basis, Estimate, Outcome
 from semisup_core.methods.table import Method
 from semisup_core.models.fit import (
@@ -25,33 +23,28 @@ def predicted_after(
     holdout: Holdout,
     level: int | None = None,
 ) -> Predicted:
-    """Return what a holdout gets from a fit to the labels at `positions`."""
-    training, classes = training_for(method, state, space, positions)
-    key = (
-        method.name,
-        level,
-        training_key(training),
-        *map(tuple, (classes, holdout.names, holdout.documents)),
-    )
-    return space.memo.get(
-        key,
-        lambda: holdout.predicted_by(
-            fit_training(method, state, training, classes).at_level(level)
-        ),
-    )
+    """Return what a holdout gets from fits to the labels at `positions`, which lack its own."""
+
+    def predict(rest: Ints, part: Holdout) -> Predicted:
+        training, classes = training_for(method, state, space, rest)
+        key = method.name, level, training_key(training)
+
+        def answers() -> Predicted:
+            fit = fit_training(method, state, training, classes).at_level(level)
+            return fit.score(part.texts_for(fit)).answers_among(part.class_ids)
+
+        return space.memo.get((*key, *map(tuple, (classes, part.names, part.documents))), answers)
+
+    return holdout.cross_predicted(state.at_level(level), positions, predict)
 
 
 def outcome_of(fit: Fit, holdout: Holdout) -> Outcome:
     """Return how a fit does on a holdout or, if it learned from it, how its folds do."""
     if holdout.basis != Basis.CROSS_VALIDATION:
         return holdout.judge(holdout.predicted_by(fit))
-    state, parts = fit.leaves.state, []
-    space, level = fit.training.space, fit.state.level
-    for rest, held in folds_of(fit.state).splits():
-        fold = Holdout.at(held, holdout.basis, fit.state)
-        rest = rest[np.isin(rest, teaching_positions(state))] if level else rest
-        parts.append(predicted_after(fit.method, state, space, rest, fold, level))
-    return holdout.judge(np.concatenate(parts))
+    state, space, level = fit.leaves.state, fit.training.space, fit.state.level
+    taught = teaching_positions(state)
+    return holdout.judge(predicted_after(fit.method, state, space, taught, holdout, level))
 
 
 def estimate_on(fit: Fit, basis: Basis | None) -> Estimate:

@@ -125,6 +125,12 @@ def _as_lines(standings: "Standings") -> list[str]:
 @click.option("--test", type=FILE, help="Labeled texts to score on.")
 @click.option("--find", metavar="CLASS", help="Replay a search for one class, in place of --test.")
 @click.option(
+    "--finish",
+    type=float,
+    metavar="SHARE",
+    help="Read until so much of the table is right.",
+)
+@click.option(
     "--budget",
     type=click.IntRange(min=1),
     metavar="N",
@@ -137,24 +143,33 @@ def simulate(
     file: Path,
     test: Path | None,
     find: str | None,
+    finish: float | None,
     budget: int | None,
     as_json: bool,
     **corpus: Any,
 ) -> None:
     """Let a labeled file play the annotator, and report accuracy against labels spent.
 
-    With --find, report how much reading it takes to find 95% of one class.
+    With --find, report how much reading it takes to find 95% of one class, and with --finish, to
+    bring the whole table to a target such as 0.95.
     """
     from semisup_core.project.simulating.simulation import play_annotator
 
     corpora = Corpora(**corpus)
+    if finish is not None:
+        if test or budget or find is not None:
+            raise click.UsageError("With --finish, leave out --test, --budget and --find.")
+        _finish(corpora, file, finish, as_json)
+        return
     if find is not None:
         if test or budget:
             raise click.UsageError("--find reads until it can stop. Leave out --test and --budget.")
         _replay(corpora, file, find, as_json)
         return
     if test is None:
-        raise click.UsageError("Give --test FILE to measure accuracy, or --find CLASS.")
+        raise click.UsageError(
+            "Give --test FILE to measure accuracy, --finish 0.95 or --find CLASS."
+        )
     pool = corpora.read(file, "labeled")
     scored_on = corpora.read(test, "test", pool.layout.multi_label, pool.layout.inputs)
     with corpora.opened() as workspace:
@@ -163,6 +178,29 @@ def simulate(
         click.echo(json.dumps({"milestones": [asdict(milestone) for milestone in milestones]}))
     else:
         click.echo("\n".join(_milestone_lines(milestones)))
+
+
+def _finish(corpora: Corpora, file: Path, share: float, as_json: bool) -> None:
+    from semisup_core.labeling.target import Target
+    from semisup_core.project.simulating.simulation import finish_table
+
+    target, pool = Target(share), corpora.read(file, "labeled")
+    with corpora.opened() as workspace:
+        finished = finish_table(workspace, pool, target)
+    *earlier, last = finished.completions
+    rows = [
+        (f"{each.n_read:,}", f"{each.accuracy:.1%}", each.low_in_words, f"{each.n_to_read:,}")
+        for each in [*earlier[:: -(-len(earlier) // 8) or 1], last]
+        if each.is_measured
+    ]
+    lines = [
+        f"{last} {last.evidence.split('. ', 1)[1]}",
+        f"By the file's own labels, {finished.accuracy:.1%} of the finished table is right.",
+        "",
+        *aligned([("Rows read", "Estimate", "At least", "Left to read"), *rows]),
+    ]
+    found = asdict(last) | {"true_accuracy": finished.accuracy}
+    click.echo(json.dumps(found) if as_json else "\n".join(lines))
 
 
 def _replay(corpora: Corpora, file: Path, name: str, as_json: bool) -> None:

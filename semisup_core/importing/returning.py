@@ -4,13 +4,16 @@ import sqlite3
 from collections import defaultdict
 from dataclasses import replace
 
+import numpy as np
+
 from semisup_core.files.columns.headings import VOTES, is_our_labeled_table, last_added
+from semisup_core.files.labels.names import class_key
 from semisup_core.files.labels.shapes import LabelShape
 from semisup_core.files.table import Row, Table
 from semisup_core.files.writers.ris import KEYWORDS, NOTES
 from semisup_core.store.derived.notes import MOST_CHARACTERS
 from semisup_core.store.encoding import text_key
-from semisup_core.store.events import Kind, Note
+from semisup_core.store.events import NONE, Kind, Note
 from semisup_core.store.imported import read_imports
 from semisup_core.store.log import shown_name
 from semisup_core.store.state import State
@@ -66,7 +69,26 @@ def with_own_columns_known(
     tool_columns = tuple(dict.fromkeys([*layout.tool_columns, *filter(None, [notes, guesses])]))
     guess_column = layout.guess_column or (guesses if state.kind.takes_guesses else None)
     layout = replace(layout, tool_columns=tool_columns, guess_column=guess_column)
-    return replace(table, layout=layout), notes
+    return replace(table, layout=layout, rows=_with_final_labels(table, state)), notes
+
+
+def _with_final_labels(table: Table, state: State) -> list[Row]:
+    """Return the rows with each final label that was corrected outside as their label."""
+    final, predicted = (
+        last_added(one, table.columns) for one in ("final_label", "predicted_label")
+    )
+    if not (final and predicted) or table.layout.multi_label:
+        return table.rows
+    keys = np.array([text_key(row.text) for row in table.rows], np.int64)
+
+    def corrected(row: Row, at: int) -> Row:
+        cell, guess = (row.cells.get(column, "").strip() for column in (final, predicted))
+        # Where the label was edited instead, the final label is merely out of date.
+        is_unedited = at != NONE and row.label == state.row_label_name(at)
+        is_corrected = is_unedited and cell and class_key(cell) != class_key(row.label or guess)
+        return replace(row, label=cell) if is_corrected else row
+
+    return [*map(corrected, table.rows, state.corpus.rows_of_keys(keys).tolist())]
 
 
 def edited_notes(state: State, table: Table, ids: list[int], column: str) -> list[Note]:

@@ -53,6 +53,8 @@ class Card:
     """Who said what, on a dispute."""
     find: int | None = None
     """The class whose ranking gave the document its turn."""
+    riders: tuple[int, ...] = ()
+    """The ids of the checks that leave the table's sample when this is read."""
 
 
 def blind_card(state: State, position: int, purpose: Purpose) -> Card:
@@ -81,6 +83,8 @@ def dispute_card(state: State, position: int) -> Card:
 
 def teaching_card(state: State, position: int, fit: Fit | None) -> Card:
     corpus, labels, current = state.corpus, state.labels, state.classes.current
+    if labels.held_out[position]:
+        return blind_card(state, position, Purpose.CHECK)
     likeliest: dict[int, float] = {}
     for fitted_id, probability in (
         fit.scores.ranked(corpus.rows[position], LIKELIEST) if fit else ()

@@ -11,7 +11,7 @@ from semisup_core.store.log import OWNER_NAME
 from semisup_core.store.state import NONE_APPLIES, State
 from semisup_core.wording import counted
 
-LABELING = (Kind.LABEL, Kind.MARK, Kind.QUEUE, Kind.RELEASE, Kind.KEEP_APART)
+LABELING = (Kind.LABEL, Kind.MARK, Kind.QUEUE, Kind.KEEP_APART)
 
 
 @dataclass(frozen=True)
@@ -78,8 +78,6 @@ def _describe(state: State, events: Ints) -> str:
             return f"Sent {counted(len(events), 'text')} to the queue"
         case Kind.KEEP_APART:
             return "Kept a reference apart from the one that it looked like"
-        case Kind.RELEASE:
-            return f"Released {counted(len(events), 'check')} into training"
         case Kind.RENAME_CLASS:
             return f"Renamed “{name}” to “{state.log.words[event['id']]}”"
         case Kind.MERGE_CLASS:

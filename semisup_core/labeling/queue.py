@@ -22,7 +22,9 @@ from semisup_core.labeling.cards import (
 )
 from semisup_core.labeling.filters import NO_FILTER, Filter
 from semisup_core.labeling.finding.goal import Goal, goal_of, rows_to_read
+from semisup_core.labeling.finishing import Audit, Reading
 from semisup_core.labeling.suggest import second_looks, suggested_rows
+from semisup_core.labeling.target import Target, target_of
 from semisup_core.models.fit import Fit
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.live import Live
@@ -80,12 +82,13 @@ class Mode(StrEnum):
     MIXED = "mixed"
     CHECKS = "checks"
     TEACH = "teach"
+    FINISH = "finish"
     FIND = "find"
     DISPUTES = "disputes"
 
     @property
     def takes_filter(self) -> bool:
-        """Checks, and the rule for when to stop finding, must have every text to draw on."""
+        """Checks, and the rules for when to stop, must have every text to draw on."""
         return self in (Mode.MIXED, Mode.TEACH)
 
 
@@ -147,6 +150,17 @@ class Queue:
         self._asked[within] = status, now
         return status
 
+    def reading(self, target: Target) -> Status[tuple[Audit, Reading]]:
+        """Return how the table stands, and what to read for it. It goes by the plan's model."""
+        fit = plan.fit if (plan := self.plan().value) else None
+
+        def audited(state: State, _: Space) -> tuple[Audit, Reading]:
+            at_level = fit and fit.state.corpus is state.corpus and fit.at_level(target.level)
+            audit = Audit(at_level.state, at_level) if at_level else Audit(state, None)
+            return audit, audit.reading(target.share, DEPTH * (self._n_annotators + 1))
+
+        return self._project.derive(("finish", target), audited, settings=fit)
+
     @property
     def _n_annotators(self) -> int:
         return len({annotator for annotator, _ in [*self._leases]})
@@ -164,6 +178,8 @@ class Queue:
             goal = goal_of(state := self._project.state())
             return self._finding(state, goal, (annotator, tab), holding) if goal else Offer([])
         plan = self.plan(within).value
+        target = target_of(self._project.state()) if mode == Mode.FINISH else None
+        audit, reading = (target and self.reading(target).value) or (None, None)
         with self._lock:
             state, overlap = self._project.state(), Overlap.of(self._project.workspace.settings())
             corpus, own = state.corpus, state.of(annotator).labels
@@ -187,6 +203,10 @@ class Queue:
             sample = overlap.rows(state)
             passes = within.rows(self._project.workspace, corpus)
             checks, documents = _candidates(state, own, plan, sample, passes, mode, len(others) + 1)
+            riders = {}
+            if audit and reading and audit.state.corpus is corpus:
+                checks, documents = _to_finish(state, own, audit.state, reading, documents, sample)
+                riders = {row: (*corpus.ids_of_rows(some),) for row, some in reading.riders.items()}
             twice = _overlap(state, own, sample, overlap.n_votes, others, annotator)
             twice = twice[:0] if mode == Mode.CHECKS else twice[~np.isin(twice, checks)][:PLANNED]
             n_checks = DEPTH // (CHECK_EVERY - 1 if len(documents) else 1)
@@ -197,7 +217,10 @@ class Queue:
             before = self._leases[name].offered if name in self._leases else held
             self._leases[name] = _Lease(annotator, held, offered, before, now + LEASE_SECONDS)
             return Offer(
-                [teaching_card(state, position, plan.fit) for position in documents.tolist()],
+                [
+                    replace(teaching_card(state, at, plan.fit), riders=riders.get(row, ()))
+                    for at, row in zip(documents.tolist(), corpus.rows[documents], strict=True)
+                ],
                 [blind_card(state, position, Purpose.CHECK) for position in checks.tolist()],
                 [blind_card(state, position, Purpose.OVERLAP) for position in twice.tolist()],
             )
@@ -253,7 +276,7 @@ def _candidates(
     requested = np.setdiff1d(np.flatnonzero(queued != NONE), overlap)
     requested = requested[np.argsort(queued[requested])]
     n_ahead = n_tabs * DEPTH * CHECK_EVERY // (CHECK_EVERY - 1)
-    budget = check_budget(corpus, labels, n_ahead) if mode == Mode.MIXED else 0
+    budget = check_budget(corpus, labels, n_ahead) if mode != Mode.TEACH else 0
     checks = next_checks(corpus, labels, enough, budget)
     checks = checks[~np.isin(corpus.rows[checks], requested)]
     is_open = labels.by_row(corpus).open & passes
@@ -266,6 +289,21 @@ def _candidates(
     # Teaching leaves the checks that were drawn and not answered for last.
     is_teaching = mode == Mode.TEACH and len(rows)
     return checks[:0] if is_teaching else checks, corpus.positions_of_rows(rows)
+
+
+def _to_finish(
+    state: State, own: Labels, then: State, reading: Reading, teaching: Ints, overlap: Ints
+) -> tuple[Ints, Ints]:
+    """Return the positions of a reading's checks and other documents that nobody has done since."""
+    corpus, labels = state.corpus, replace(state.labels, skipped=own.skipped, unsure=own.unsure)
+    checks = next_checks(corpus, labels, 3 * DEPTH if reading.n_drawn else 0, reading.n_drawn)
+    if reading.rows is None:
+        return checks, teaching[~np.isin(teaching, checks)]
+    positions = corpus.positions_of_rows(reading.rows[~np.isin(reading.rows, overlap)])
+    is_due = (state.labels.order == then.labels.order) & ~(own.protected & labels.disputed)
+    requested = teaching[labels.queued[teaching] != NONE]
+    positions = np.r_[requested, positions[is_due[positions] & ~np.isin(positions, requested)]]
+    return checks, positions[~np.isin(corpus.rows[positions], corpus.rows[checks])]
 
 
 def _overlap(

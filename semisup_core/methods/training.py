@@ -5,7 +5,7 @@ A method with no fit of its own for several classes learns each class against th
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 import numpy as np
@@ -24,7 +24,7 @@ NO_GUESS = -1
 class Training:
     """The labels so far, as rows of `space.texts`.
 
-    Each class has a label, an exemplar or a hint. Rows held out as checks are in no array.
+    Each class has a label, an exemplar or a hint.
     """
 
     space: Space
@@ -36,6 +36,8 @@ class Training:
     n_classes: int
     unlabeled: Ints
     background: Ints
+    checks: Ints = field(default_factory=lambda: np.arange(0))
+    """Those of the labeled rows that are a random sample of the corpus."""
     hints: tuple[str, ...] = ()
     """Each class's name and keywords, or nothing. Only methods that take hints are given any."""
     guesses: Ints | None = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from hashlib import blake2b
 from typing import cast
@@ -11,6 +11,7 @@ import numpy as np
 
 from semisup_core.arrays import NO, YES, Floats, Ints
 from semisup_core.errors import TooFewLabelsError
+from semisup_core.memo import Memo
 from semisup_core.methods.table import Method
 from semisup_core.methods.training import (
     NO_GUESS,
@@ -41,6 +42,8 @@ class Fit:
     classes: list[Class]
     """The class of each column of probabilities, in order of name."""
     predictor: Predictor
+    memo: Memo = field(default_factory=Memo, init=False, repr=False)
+    """For what other layers work out from this fit."""
 
     @cached_property
     def class_ids(self) -> Ints:
@@ -49,10 +52,10 @@ class Fit:
     @cached_property
     def scores(self) -> Scores[np.integer]:
         """The scores of every row of the corpus. Index them with `corpus.rows` for documents."""
-        return self._scores(_corpus_probabilities(self.predictor, self.training.space))
+        return self.scores_of(_corpus_probabilities(self.predictor, self.training.space))
 
     def score(self, texts: Texts) -> Scores[np.integer]:
-        return self._scores(self.predictor.predict_proba(texts))
+        return self.scores_of(self.predictor.predict_proba(texts))
 
     def about(self, class_id: int) -> "Fit":
         """Return the fit with one class for each document: itself, or one against the rest."""
@@ -74,6 +77,10 @@ class Fit:
         """The fit to the classes themselves, which differs only for what `at_level` returns."""
         return self
 
+    def from_leaves(self, scores: Scores[np.integer]) -> Scores[np.integer]:
+        """Return the scores of `leaves` for this fit's own classes."""
+        return scores
+
     def at_level(self, level: int | None) -> "Fit":
         """Return the fit with its answers at a level of the tree."""
         if (state := self.state.at_level(level)) is self.state:
@@ -88,7 +95,7 @@ class Fit:
             return self.method.fit(training)
         return cast(MultiPredictor, self.method.fit(training.only(1))).one_against_rest(0)
 
-    def _scores(self, probabilities: Floats) -> Scores[np.integer]:
+    def scores_of(self, probabilities: Floats) -> Scores[np.integer]:
         thresholds = thresholds_of(self.predictor)
         return Scores(probabilities, self.class_ids, thresholds, self.training.multi_label)
 
@@ -105,12 +112,12 @@ class _AtLevel(Fit):
 
     @cached_property
     def scores(self) -> Scores[np.integer]:
-        return self._grouped(self.below.scores)
+        return self.from_leaves(self.below.scores)
 
     def score(self, texts: Texts) -> Scores[np.integer]:
-        return self._grouped(self.below.score(texts))
+        return self.from_leaves(self.below.score(texts))
 
-    def _grouped(self, scores: Scores[np.integer]) -> Scores[np.integer]:
+    def from_leaves(self, scores: Scores[np.integer]) -> Scores[np.integer]:
         columns = _columns(self.state, self.classes)[self.state.classes.current[scores.classes]]
         return scores.grouped(columns, self.class_ids)
 
@@ -155,7 +162,7 @@ def teaching_positions(state: State) -> Ints:
     """
     labels, corpus = state.labels, state.corpus
     is_labeled = (labels.present | state.partly_labeled) & corpus.is_example
-    positions = np.flatnonzero(is_labeled & ~(labels.held_out | labels.contested))
+    positions = np.flatnonzero(is_labeled & ~labels.contested)
     return state.without_copies(positions[np.argsort(labels.order[positions], kind="stable")])
 
 
@@ -168,15 +175,16 @@ def training_for(
     read = _ticks if state.multi_label else _classes
     rows, themes, sizes = standing_exemplars(state, space, positions, wanted=method.takes_hints)
     targets, classes, hints = read(state, space, positions, themes, takes_hints)
-    labeled, usable = state.corpus.rows[positions], np.flatnonzero(~state.by_row.held_out)
+    labeled = state.corpus.rows[positions]
     training = Training(
         space=space,
         labeled=labeled,
         classes=targets,
         bulk=~state.labels.protected[positions],
         n_classes=len(classes),
-        unlabeled=usable[~np.isin(usable, labeled)],
+        unlabeled=np.flatnonzero(np.bincount(labeled, minlength=state.corpus.n_rows) == 0),
         background=np.arange(space.n_examples, len(space.texts)),
+        checks=labeled[state.labels.held_out[positions]],
         hints=hints if takes_hints else (),
         guesses=_guesses(state, classes) if takes_hints else None,
         exemplars=np.array([rows, _columns(state, classes)[themes], sizes]) if len(rows) else None,
@@ -199,8 +207,6 @@ def _classes(
     classes, hints = _learnable(state, space, given, themes, takes_hints)
     if len(classes) < 2:
         so_far = f"only {classes[0].name!r} has any" if classes else "there are none"
-        if len(positions) < len(state.labeled) and state.labels.held_out.any():
-            so_far += " outside the checks, which are never trained on"
         raise TooFewLabelsError(
             f"Training needs labels for at least two classes, and {so_far}. Label some more texts."
         )
@@ -217,8 +223,8 @@ def _ticks(
     ticks = ticks[:, [entry.id for entry in classes]]
     if not classes or (len(classes) == 1 and NO not in ticks):
         raise TooFewLabelsError(
-            "Training needs at least two classes, or texts with and without one, outside the "
-            "checks. Label some more texts."
+            "Training needs at least two classes, or texts with and without one. "
+            "Label some more texts."
         )
     return ticks, classes, hints
 

@@ -27,6 +27,9 @@ STEPS = 20
 """More find a finer cut, and give chance more occasions to end the sequence."""
 FEWEST_TO_GO_BY = 15
 """The answers from which the number of checks needed is foretold. Fewer may be mere luck."""
+IN_SIGHT = 50
+"""How many times the checks so far a forecast may be. A rate just under the allowed one takes no
+end of them."""
 
 
 @dataclass(frozen=True)
@@ -110,8 +113,9 @@ class Evidence:
             answered = self.right[:count][self.confidences[:count] > 0]
             rate = (np.count_nonzero(~answered) + 0.5) / (len(answered) + 0.5)
             if rate < allowed:
-                needed = self._fewest(precision, rate)
-                return max(ceil(n * needed / min(count, start)) - n, ceil(n / 4))
+                needed = ceil(n * self._fewest(precision, rate) / min(count, start))
+                if needed <= IN_SIGHT * max(n, self._fewest(precision)):
+                    return max(needed - n, ceil(n / 4))
         return 0
 
     def _shows(self, precision: float, n_wrong: float, n: int) -> bool:

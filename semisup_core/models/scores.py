@@ -82,6 +82,14 @@ class Scores(Generic[C]):
         best = np.column_stack([centred[:, own].max(axis=1) for own in members])
         return Scores(best, groups, np.full(len(groups), EVEN_ODDS), multi_label=True)
 
+    def in_terms_of(self, other: "Scores[C]") -> Floats:
+        """Return probabilities for another's columns that give these answers at its thresholds."""
+        moved: Floats = self.centred @ (self.classes[:, None] == other.classes)
+        if other.thresholds is None:
+            return moved
+        yes = moved * other.thresholds
+        return yes / (yes + (1 - moved) * (1 - other.thresholds))
+
     def ranked(self, index: int, n: int) -> list[tuple[C, float]]:
         """Return one document's `n` likeliest classes with their probabilities, the best first."""
         row = self.probabilities[index]

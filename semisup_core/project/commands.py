@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from itertools import chain, zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +17,7 @@ from semisup_core.importing.planning import needs_several_classes
 from semisup_core.importing.returning import edited_notes, with_own_columns_known
 from semisup_core.importing.storing import import_table, remove_import
 from semisup_core.labeling.bulk import BulkPlan, queueable
+from semisup_core.labeling.target import Batch, Target
 from semisup_core.limits import MAX_CLASSES
 from semisup_core.project.class_edits import (
     accepting,
@@ -41,6 +43,7 @@ from semisup_core.store.events import (
     Event,
     Exemplar,
     Find,
+    Finish,
     Kind,
     Label,
     Note,
@@ -275,12 +278,21 @@ class Commands:
             with self._editing(by_anyone=True) as editor:
                 editor.write(editor.flags(Kind.ASK, undrawn(editor.state)))
 
-    def release_checks(self, keep: int) -> str | None:
-        """Give all checks but the first `keep` in the random order back to training."""
+    def finish(self, target: Target | None) -> None:
+        """Have the Label screen read until the table reaches a target, or drop the target."""
+        event = Finish(round(100 * target.share), target.level or NONE) if target else Finish(NONE)
         with self._editing() as editor:
-            order = editor.state.corpus.check_order
-            checks = order[editor.state.labels.asked[order]]
-            return editor.write(editor.flags(Kind.RELEASE, checks[keep:]))
+            editor.write([event])
+
+    def serve(self, batch: Batch) -> list[int]:
+        """Draw a batch's checks, and give its other rows their turn. Return their ids, mixed."""
+        with self._editing() as editor:
+            corpus = editor.state.corpus
+            ids, events = corpus.ids_of_rows(batch.rows), list[Event](editor.drawing(batch.checks))
+            for id_, row in zip(ids, batch.rows.tolist(), strict=True):
+                events += editor.turn(id_, corpus.ids_of_rows(batch.riders.get(row, [])))
+            editor.write(events)
+        return [*filter(None, chain(*zip_longest(corpus.ids[batch.checks].tolist(), ids)))]
 
     def add_class(self, name: str, keywords: str = "", parent: str | None = None) -> str | None:
         with self._editing() as editor:

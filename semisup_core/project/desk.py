@@ -20,7 +20,8 @@ from semisup_core.labeling.finding.goal import (
 )
 from semisup_core.labeling.finding.references import references_of
 from semisup_core.labeling.finding.screening import Screening
-from semisup_core.labeling.queue import Mode, Overlap, Plan
+from semisup_core.labeling.queue import Mode, Overlap, Plan, Queue
+from semisup_core.labeling.target import TARGETS, target_of
 from semisup_core.palette import class_colour
 from semisup_core.project.library import Library
 from semisup_core.runtime.background import Status
@@ -74,6 +75,8 @@ def desk_reply(
     }
     if mode == Mode.FIND:
         reply |= _finding(project, state)
+    elif mode == Mode.FINISH:
+        reply |= _finishing(queue, state)
     else:
         reply["score"] = score_line(project, queue.plan(within), mode)
     if "tab" in message:
@@ -88,6 +91,21 @@ def desk_reply(
             for part, cards in vars(offer).items()
         }
     return reply
+
+
+def _finishing(queue: Queue, state: State) -> dict[str, Any]:
+    if (target := target_of(state)) is None:
+        return {"score": "The table has no target now. Reload the page."}
+    if (found := queue.reading(target).value) is None:
+        return {"score": "Getting the model ready…"}
+    audit, reading = found
+    line, completion = str(reading.completion), reading.completion
+    lower = [each for each in TARGETS if each < target.share]
+    if completion.is_measured and completion.needs_nearly_all and lower:
+        line += f" {lower[-1]:.0%} takes {audit.completion(lower[-1]).about_left}."
+    if not completion.reached and (n := int(state.labels.disputed.sum())):
+        line += f" {counted(n, 'dispute')} to settle."
+    return {"score": line, "reached": completion.reached, "check_every": reading.check_every}
 
 
 def _finding(project: Live, state: State) -> dict[str, Any]:
@@ -144,7 +162,7 @@ def score_line(project: Live, plan: Status[Plan], mode: Mode) -> str:
             return estimate_on(fit, Basis.CHECKS) if len(fit.state.checks.answered) else None
         return best_estimate(fit) if fit else None
 
-    # It scores the queue's own model, so that a label costs one fit and not two.
+    # It scores the queue's own model, which is fitted already.
     status = project.derive(("score", mode), measure, settings=fit)
     if mode == Mode.CHECKS:
         return _checks_line(status.value, project.workspace.state())

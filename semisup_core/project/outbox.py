@@ -40,6 +40,8 @@ class Action(TypedDict):
     ruling: NotRequired[bool]
     find: NotRequired[int | None]
     """The class whose ranking gave the document its turn."""
+    riders: NotRequired[list[int]]
+    """While the table is being finished, the ids of the checks that ride with the document."""
     by: NotRequired[str]
     """Whose it is. The owner's may come without."""
     label: NotRequired[int | str | list[int | str]]
@@ -124,6 +126,8 @@ def _answering(editor: Editor, action: Action) -> list[Event]:
         events = [*editor.answering(vote, action["label"], action.get("n_seen"))]
     if (class_id := action.get("find")) in range(editor.state.classes.next_id):
         events = [Flag(Kind.OFFER, *document, int(class_id or 0)), *events]
+    if "riders" in action:
+        events = [*editor.turn(action["document"], action["riders"]), *events]
     if not action.get("check"):
         return events
     positions = editor.state.corpus.positions_of(np.array([action["document"]]))

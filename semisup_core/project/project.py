@@ -28,8 +28,10 @@ from semisup_core.inputs import as_class_name, table_of
 from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.labeling.filters import Filter, matching_rows
 from semisup_core.labeling.finding.screening import TARGET, Recall, Screening, class_to_find
+from semisup_core.labeling.finishing import Completion
 from semisup_core.labeling.guessing import Endpoint, Request
 from semisup_core.labeling.suggest import suggested_rows
+from semisup_core.labeling.target import Target, audit_of, next_batch
 from semisup_core.limits import MIN_DOCUMENTS
 from semisup_core.models.model import Model
 from semisup_core.project.adding import read_argument
@@ -186,13 +188,29 @@ class Project:
         return shown(corpus.texts[corpus.example_position(document_id)])
 
     def suggest(
-        self, n: int = 10, find: object = None, where: Mapping[str, object] | None = None
+        self,
+        n: int = 10,
+        find: object = None,
+        where: Mapping[str, object] | None = None,
+        *,
+        finish: float | None = None,
+        level: int | None = None,
     ) -> list[int]:
         """The ids of up to `n` documents that are most worth labeling next.
 
         Given a class to `find`, they are the unread ones that are likeliest to have it. Label them
         in this order, and `recall` says when to stop. `where` narrows the others, as in `search`.
+
+        Given a target to `finish` at, they are whatever gets the table there soonest, checks
+        included. There are none once `progress` says that it is reached.
         """
+        if finish is not None:
+            if find is not None or where:
+                raise SemisupError("Finishing covers every text, so it takes no `find` or `where`.")
+            target, state = Target(finish, level), self._workspace.state()
+            if n <= 0 or not state.corpus.n_rows:
+                return []
+            return self._commands.serve(next_batch(self._workspace, state, target, n))
         if find is not None and where:
             raise SemisupError("Finding covers every text, so it takes no `where`. Leave one out.")
         if find is not None:
@@ -208,6 +226,15 @@ class Project:
         rows = suggested_rows(self._workspace, n, state, space, Filter.of(where))
         return state.corpus.ids_of_rows(rows)
 
+    def progress(self, target: float = TARGET, *, level: int | None = None) -> Completion:
+        """Whether `target` of all rows have the right final label, with 90% confidence.
+
+        See `reached`, the estimated `accuracy`, its lower bound `low`, and `n_to_read`.
+        """
+        wanted, state = Target(target, level), self._workspace.state()
+        space = self._workspace.space(state.corpus)
+        return audit_of(self._workspace, state, space, level).completion(wanted.share)
+
     def recall(self, label: object, target: float = TARGET) -> Recall:
         """Whether `target` of a class has been found, with 95% confidence: see `reached`.
 
@@ -222,7 +249,7 @@ class Project:
     def suggest_checks(self, n: int = 10) -> list[int]:
         """The ids of up to `n` random documents, whose labels will measure accuracy.
 
-        From now on they stay out of training. Checks that still lack a label come first. One
+        Answer them without looking at a prediction. Checks that still lack a label come first. One
         that already has a typed label is not returned: that label is its answer.
         """
         return self._commands.draw_checks(max(n, 0))
@@ -265,7 +292,7 @@ class Project:
         self._commands.note(document_id, note)
 
     def checks(self) -> list[int]:
-        """The ids of the answered checks: the labels that measure accuracy, and never teach."""
+        """The ids of the answered checks: the random sample that accuracy is measured on."""
         state = self._workspace.state()
         ids: list[int] = state.corpus.ids[state.labels.held_out & state.labels.independent].tolist()
         return ids

@@ -7,6 +7,9 @@ from pathlib import Path
 
 from semisup_core.arrays import Bools
 from semisup_core.assessment.groups import Groups, groups_by, side_columns
+from semisup_core.assessment.reliability import Automation, deployed
+from semisup_core.assessment.shares.by_group import GroupShares, group_shares
+from semisup_core.assessment.shares.overall import Shares, class_shares
 from semisup_core.errors import TooFewLabelsError
 from semisup_core.explanation.explaining import Pair
 from semisup_core.explanation.mule_cases import Cases, find_cases
@@ -19,6 +22,8 @@ from semisup_core.labeling.changes import Change, recent_changes
 from semisup_core.labeling.filters import Filter
 from semisup_core.labeling.finding.references import References, references_of
 from semisup_core.labeling.finding.screening import Screening
+from semisup_core.labeling.finishing import Completion
+from semisup_core.labeling.target import TARGETS, audit_of
 from semisup_core.map.colouring import Colouring, by_column, uploaded_columns
 from semisup_core.map.layouts import LayoutJob, layout_job
 from semisup_core.models.fit import Fit
@@ -30,6 +35,7 @@ from semisup_core.reporting.report import write_report
 from semisup_core.reporting.review import Review, review_of
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.live import Live
+from semisup_core.space.space import Space
 from semisup_core.store.corpus import Corpus
 from semisup_core.store.imported import Report
 from semisup_core.store.state import State
@@ -73,6 +79,33 @@ class LabelScreen(_Reader):
 
     def sample_annotator(self) -> SimulatedAnnotator | None:
         return sample_annotator(self._workspace)
+
+
+class ResultsScreen(_Reader):
+    def completions(self, level: int | None) -> Status[dict[float, Completion]]:
+        """Return how the table stands against each target that is on offer."""
+
+        def measured(state: State, space: Space) -> dict[float, Completion]:
+            audit = audit_of(self._workspace, state, space, level)
+            return {target: audit.completion(target) for target in TARGETS}
+
+        return self._project.derive(("completions", level), measured)
+
+    def shares(self, level: int | None) -> Status[Shares]:
+        name = "shares", level
+        return self._project.from_fit(name, lambda fit: class_shares(fit.at_level(level)))
+
+    def group_shares(self, groups: Groups, level: int | None) -> Status[GroupShares]:
+        def counted(state: State, space: Space) -> GroupShares:
+            now = groups_by(self._workspace, state.corpus, groups.column, groups.per)
+            return group_shares(self._workspace.fit("auto", state, space).at_level(level), now)
+
+        name = "shares", groups.column, groups.per, level
+        return self._project.derive(name, counted, settings=tuple(groups.names))
+
+    def automation(self, precision: float) -> Status[Automation]:
+        name = "automation", precision
+        return self._project.from_fit(name, lambda fit: deployed(fit).automation(precision))
 
 
 class MapScreen(_Reader):

@@ -45,7 +45,7 @@ MODEL_SUFFIX = ".semisup"
 
 @dataclass(frozen=True, eq=False)
 class AnswerColumns:
-    """The columns that a table gains: the label, how it was given, and the prediction."""
+    """The columns that a table gains: the label and its source, the prediction, the final label."""
 
     state: State
     fit: Fit | None
@@ -57,6 +57,8 @@ class AnswerColumns:
             added_name("label_source", taken),
             *self.shape.columns("predicted_label", self._names, self._most, taken),
             added_name("confidence", taken),
+            *self.shape.columns("final_label", self._names, self._most, taken),
+            added_name("was_read", taken),
         ]
 
     def cells(self, position: int) -> list[Cell]:
@@ -70,7 +72,18 @@ class AnswerColumns:
             None if yes is None else state.how(position),
             *self.shape.cells(self._names, self._most, guess),
             round(float(fit.scores.confidences[row]), CONFIDENCE_DIGITS) if fit else None,
+            *self.shape.cells(self._names, self._most, self.final_names(position)),
+            "yes" if state.labels.protected[position] else "no",
         ]
+
+    def final_names(self, position: int) -> list[str] | None:
+        """Return a document's label or, failing that, its prediction."""
+        state, (yes, unknown) = self.state, self.state.answer_names(position)
+        if self.fit is None or state.labels.present[position]:
+            return yes
+        guess = map(state.classes.name, self.fit.scores.given_to(state.corpus.rows[position]))
+        # A class that was added to many rows at once, or removed, says nothing of the others.
+        return sorted({*(yes or ()), *(one for one in guess if yes is None or one in unknown)})
 
     @cached_property
     def _names(self) -> list[str]:
@@ -81,7 +94,10 @@ class AnswerColumns:
         """The largest number of classes that a row has or is predicted to have."""
         if self.shape != LabelShape.repeated:
             return 1
-        tables = [self.state.answers.ticks == YES, *([self.fit.scores.answers] if self.fit else [])]
+        tables = [self.state.answers.ticks == YES]
+        if fit := self.fit:
+            predicted = fit.scores.answers
+            tables += [predicted, fit.state.final_answers(predicted, fit.class_ids)]
         return max(int(table.sum(axis=1).max(initial=1)) for table in tables)
 
 

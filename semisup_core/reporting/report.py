@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +11,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from semisup_core.assessment.agreement import Agreement, NoOverlapError, agreement_in
 from semisup_core.assessment.groups import Groups
 from semisup_core.assessment.shares.by_group import group_shares
-from semisup_core.assessment.shares.overall import class_shares
+from semisup_core.assessment.shares.overall import Shares, class_shares
+from semisup_core.assessment.statistics.audit import CONFIDENCE
 from semisup_core.assessment.trials import best_estimate
 from semisup_core.documents import shown
 from semisup_core.files.atomic import replacing
+from semisup_core.labeling.finishing import Audit, Completion
+from semisup_core.labeling.target import target_of
 from semisup_core.map.scene import map_fragment
 from semisup_core.models.fit import Fit
 from semisup_core.palette import class_colour
@@ -22,7 +26,7 @@ from semisup_core.reporting.review import review_of
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.log import shown_name
 from semisup_core.store.state import State
-from semisup_core.wording import shortened
+from semisup_core.wording import counted, shortened
 
 EXAMPLES = 3
 EXAMPLE_CHARACTERS = 400
@@ -35,7 +39,8 @@ def write_report(workspace: Workspace, fit: Fit, path: Path, by: Sequence[Groups
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, loader=loader
     )
     template = environment.get_template("report.html")
-    shares = class_shares(fit)
+    shares, target = class_shares(fit), target_of(fit.state)
+    completion = Audit(fit.state, fit).completion(target.share if target else 0.95)
     largest = next(each.class_id for each in shares.classes if each.class_id in fit.class_ids)
     mapped = fit.about(largest)
     page = template.render(
@@ -43,6 +48,8 @@ def write_report(workspace: Workspace, fit: Fit, path: Path, by: Sequence[Groups
         today=date.today(),
         method=fit.method,
         estimate=best_estimate(fit),
+        completion=completion,
+        methods=methods_paragraph(fit, completion, shares),
         shares=shares,
         by_group=[group_shares(fit, groups) for groups in by],
         agreement=_agreement(fit.state),
@@ -55,6 +62,36 @@ def write_report(workspace: Workspace, fit: Fit, path: Path, by: Sequence[Groups
     )
     with replacing(path) as temporary:
         temporary.write_text(page, "utf-8")
+
+
+def methods_paragraph(fit: Fit, completion: Completion, shares: Shares) -> str:
+    """Return how the table was made and measured, in words for a paper."""
+    n_rest, meaning = completion.n_total - completion.n_read, fit.training.space.features.meaning
+    encoder = f", with the text encoder {meaning.encoder.name}" if meaning else ""
+    sentences = [
+        f"We assigned {counted(completion.n_total, 'text')} to "
+        f"{counted(len(shares.classes), 'class')}{fit.state.kind.class_remark}. Of these texts, "
+        f"{completion.n_read:,} were read and labeled one by one. The other {n_rest:,} were "
+        f"labeled unread, with a classifier that learned from those labels (Semisup "
+        f"{version('semisup')}, method “{fit.method.name}”{encoder})."
+    ]
+    if n_rest and completion.is_measured:
+        sentences.append(
+            f"Among the former was a random sample of {completion.n_checks:,}, labeled without "
+            "sight of the predictions. Each was compared with the prediction of a classifier that "
+            f"had not learned from it (cross-fitting). We estimate that {completion.accuracy:.1%} "
+            "of all final labels agree with what the reader would have answered. An exact "
+            f"hypergeometric bound puts that share at {completion.low_in_words} or more, with "
+            f"{CONFIDENCE:.0%} confidence."
+        )
+    elif n_rest:
+        sentences.append("The accuracy of the unread labels was not measured.")
+    if n_rest and shares.corrected:
+        sentences.append(
+            "Class shares were corrected for the classifier's errors by post-stratification on the "
+            "random sample, and have 95% intervals."
+        )
+    return " ".join(sentences)
 
 
 def _agreement(state: State) -> Agreement | None:

@@ -23,6 +23,7 @@ from semisup_core.store.events import (
     Source,
     Tick,
     Toggle,
+    Turn,
     Undo,
     Vote,
 )
@@ -119,6 +120,11 @@ class Editor:
     def drawing(self, checks: Ints) -> list[Flag]:
         """Return the events that make these documents checks, with those that they bring along."""
         return self.flags(Kind.ASK, drawn_with(self.state.corpus, self.state.labels, checks))
+
+    def turn(self, document_id: int, riders: Iterable[int]) -> list[Turn]:
+        """Return the events that give a document its turn, along with some checks."""
+        positions = self._state.corpus.positions_of(np.array([document_id, *riders], np.int64))
+        return [Turn(*one, document_id) for one in self.documents(positions[positions != NONE])]
 
     def undoing(self, steps: Iterable[int]) -> list[Event]:
         """Return the events that withdraw those of these steps that still stand."""

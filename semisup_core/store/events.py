@@ -33,7 +33,7 @@ class Kind(IntEnum):
     REPEAT_LABEL = 11
     """A file gives a document a label that is no news, so it overrules no vote."""
     RELEASE = 12
-    """Gives a check back to training, for good."""
+    """Makes a check an ordinary document, for good. Only format 2 wrote it."""
     PIN_KEY = 13
     ALLOW_SEVERAL = 14
     TICK = 15
@@ -54,6 +54,8 @@ class Kind(IntEnum):
     SPLIT_CLASS = 24
     """Ends a class, whose labels are to be given again. Another of its name takes its place."""
     EXEMPLAR = 25
+    FINISH = 30
+    TURN = 31
 
 
 CLASS_EDITS = (
@@ -172,6 +174,23 @@ class Find(NamedTuple):
     kind: Kind = Kind.FIND
 
 
+class Finish(NamedTuple):
+    """Has the Label screen bring the table to so many percent, or to none if that is `NONE`."""
+
+    percent: int
+    level: int = NONE
+    kind: Kind = Kind.FINISH
+
+
+class Turn(NamedTuple):
+    """A document was served to finish the table or, if it is not its own `carrier`, rode along."""
+
+    document: int
+    text_key: int
+    carrier: int
+    kind: Kind = Kind.TURN
+
+
 class Undo(NamedTuple):
     undone_step: int
     kind: Kind = Kind.UNDO
@@ -179,7 +198,7 @@ class Undo(NamedTuple):
 
 Event = (
     Vote | Tick | Flag | Note | ClassEdit | Exemplar | Move | PinKey | AllowSeveral | Find | Undo
-)
+) | (Finish | Turn)
 
 
 @dataclass(frozen=True)

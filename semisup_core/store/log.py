@@ -31,7 +31,7 @@ _WRITTEN = {
 }
 """The columns that an event fills beside its kind, with the values of those that it leaves out."""
 _COLUMNS = dict.fromkeys(("tick", "n_seen", "into", "digit", "percent", "undone_step"), "target")
-_COLUMNS["voter"] = "words"
+_COLUMNS |= {"carrier": "target", "level": "class_id", "voter": "words"}
 """The fields that share a column, since no event has two of them."""
 
 

@@ -3,8 +3,10 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from semisup_core.arrays import NO, UNKNOWN, YES, Bools, Ints, Ticks
 from semisup_core.errors import SemisupError
@@ -113,6 +115,23 @@ class State:
     def open_rows(self) -> Ints:
         """The rows that are waiting for a label, and are not checks."""
         return np.flatnonzero(self.by_row.open)
+
+    @cached_property
+    def read(self) -> Bools:
+        """Whether each document has a whole answer, from someone who has read it."""
+        read = self.labels.protected & ~self.labels.reopened
+        if self.multi_label:
+            ticks = self.answers.of(np.flatnonzero(read), self.classes.ids_by_name)
+            read[np.flatnonzero(read)] = (ticks != UNKNOWN).all(axis=1)
+        return read
+
+    def final_answers(self, predicted: NDArray[Any], class_ids: Ints) -> NDArray[Any]:
+        """Return each document's label or else its row's prediction, in the form of the latter."""
+        present, predicted = self.labels.present, predicted[self.corpus.rows]
+        if not self.multi_label:
+            return np.where(present, self.labels.classes, predicted)
+        ticks = self.answers.of(np.arange(len(self.corpus)), class_ids)
+        return np.where((ticks == UNKNOWN) & ~present[:, None], predicted, ticks == YES)
 
     def without_copies(self, positions: Ints) -> Ints:
         """Return the first of these documents for each text and class, in the order given."""

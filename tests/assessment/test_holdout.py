@@ -9,6 +9,7 @@ from semisup_core import Project, SemisupError
 from semisup_core.assessment.holdout import holdout_of
 from semisup_core.inputs import table_of
 from semisup_core.locations import APP_FOLDER
+from semisup_core.models.cross_fitting import cross_fitted
 
 HOTEL = pd.read_csv(APP_FOLDER / "sample_data" / "hotel" / "answers.csv")
 
@@ -40,7 +41,9 @@ def test_checks_older_than_a_class_vouch_for_no_whole_answer(project, hotel):
 
 def test_a_figure_names_the_class_that_it_lacks_until_newer_checks_know_it(project, hotel):
     def micro_f1(ids, names):
-        given = project.train().predict([project.text(id_) for id_ in ids])
+        fit = project._workspace.fit("auto")
+        scores = cross_fitted(fit, fit.state.corpus.rows[np.array(ids) - 1])
+        given = [[*map(fit.state.classes.name, one)] for one in scores.names()]
         sides = ([hotel[id_] for id_ in ids], given)
         return f1_score(*([np.isin(names, x) for x in side] for side in sides), average="micro")
 

@@ -51,11 +51,10 @@ def test_columns_on_the_card_a_filter_a_note_and_shares_over_time(context, libra
     search(page, "crosses")
     expect(page.get_by_text("3 texts found")).to_be_visible()
 
-    visit(page, "Compare")
-    page.get_by_role("tab", name="Class shares").click()
+    visit(page, "Results")
     choose(page, "Shares by", "By opened")
     page.get_by_role("button", name="3 April 2025").click()
-    expect(page.locator(".st-key-compare_groups")).to_contain_text("2025-05-03")
+    expect(page.locator(".st-key-results_groups")).to_contain_text("2025-05-03")
     assert project.shares(by="opened")["group"][0] == "2025-04-03"
 
     visit(page, "Export")

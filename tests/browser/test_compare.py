@@ -8,7 +8,7 @@ from tests.browser.screens import stored_labels, visit
 
 def test_play_pauses_where_it_started_and_explain_keeps_the_method(page, library, sample):
     page.goto(f"/compare?project={sample}")
-    expect(page.locator(".compare-headline")).to_be_visible()
+    expect(page.locator(".semisup-headline")).to_be_visible()
     page.get_by_role("button", name="Play").click()
     expect(page.get_by_role("button", name="simulated label")).to_be_visible()
     page.mouse.down()
@@ -25,13 +25,13 @@ def test_play_pauses_where_it_started_and_explain_keeps_the_method(page, library
     )
 
     choose(page, "Method", "Baseline")
-    expect(page.locator(".compare-headline")).to_contain_text("Baseline")
+    expect(page.locator(".semisup-headline")).to_contain_text("Baseline")
     page.get_by_role("tab", name="Classes and mistakes").click()
     page.get_by_role("button", name="Explain").first.click()
     expect(page.get_by_role("combobox", name="Method")).to_have_value("Method: Baseline")
     expect(page.get_by_role("region", name="Bridge")).to_be_visible()
     page.go_back()
-    expect(page.locator(".compare-headline")).to_contain_text("Baseline")
+    expect(page.locator(".semisup-headline")).to_contain_text("Baseline")
     expect(page.get_by_role("tab", selected=True)).to_have_text("Classes and mistakes")
 
 
@@ -42,8 +42,7 @@ def test_from_a_precision_to_the_queue_a_careful_model_and_a_new_class(page, pro
     weather = [f"storm flood {word}" for word in ["rain", "hail", "wind", "snow", "fog", "ice"]]
     new = own.add([*tickets(20, seed=1)[0], *weather])[20:]
 
-    page.goto("/compare?project=tickets")
-    page.get_by_role("tab", name="Confidence").click()
+    page.goto("/results?project=tickets")
     expect(page.get_by_text("At least 90% of the answers are right")).to_be_visible()
     page.get_by_role("button", name="texts to the queue").click()
     expect(page.get_by_text("at the front of the queue")).to_be_visible()

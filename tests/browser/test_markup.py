@@ -45,8 +45,7 @@ def test_markup_stays_text_on_every_screen_and_in_the_report(page, library, tick
     expect(page.locator("#card:not(.empty)")).to_be_visible()
     shows_as_typed(page, CLASSES)
 
-    visit("Compare")
-    page.get_by_role("tab", name="Class shares").click()
+    visit("Results")
     shows_as_typed(page, CLASSES)
 
     visit("Explain")

@@ -152,18 +152,6 @@ def test_explain_does_not_give_away_the_check_on_screen(context, project):
     expect(page.get_by_role("tab")).to_have_count(0)
 
 
-def test_a_harmed_project_is_repaired_by_releasing_checks(context, project):
-    commands = Commands(project.workspace)
-    for document_id in commands.draw_checks(80):
-        commands.label([document_id], project.labels[document_id - 1])
-    page = open_desk(context)
-    page.get_by_role("button", name="Release checks into training").click()
-    expect(page.get_by_role("dialog")).to_contain_text("It rests on 16 answers in place of 80")
-    page.get_by_role("button", name="Release 64 checks").click()
-    expect(page.get_by_text("Most of your labels are checks")).to_be_hidden()
-    assert len(project.workspace.state().checks.answered) == 16
-
-
 @pytest.mark.parametrize("typed", ["", "intent 7"])
 def test_on_a_small_laptop_77_classes_leave_the_keys_and_matches_in_view(context, project, typed):
     for number in range(74):

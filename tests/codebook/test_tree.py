@@ -7,6 +7,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from semisup_core import Project, SemisupError
 from semisup_core.labeling.changes import recent_changes
+from semisup_core.models.cross_fitting import cross_fitted
 
 PARENTS = {"billing": "Orders", "delivery": "Orders", "login": "login"}
 
@@ -61,8 +62,9 @@ def test_a_parents_figures_are_those_of_its_children_together(project):
         top = project.shares(by, level=1).set_index(keys).sort_index()
         assert np.allclose(top["share"], summed) and top["share"].between(top.low, top.high).all()
     if not project.multi_label:
-        table = project.table().loc[project.checks()]
-        right = table["label"].map(PARENTS) == table["predicted_label"].map(PARENTS)
+        table, fit = project.table().loc[project.checks()], project._workspace.fit("auto")
+        predicted = map(fit.state.classes.name, cross_fitted(fit, table.index - 1).answers)
+        right = table["label"].map(PARENTS) == [PARENTS[name] for name in predicted]
         assert project.estimate(level=1).accuracy == pytest.approx(right.mean())
     assert project.estimate(level=1).accuracy > project.estimate().accuracy
     with pytest.raises(SemisupError, match="no level"):

@@ -13,11 +13,11 @@ def project(tmp_path, monkeypatch):
     return Project.create(tmp_path / "tickets")
 
 
-def settled(project, tab="Methods"):
+def settled(project, tab="Methods", screen="compare"):
     project.suggest(1)  # Builds the space here, which spares the screen a worker.
     app = AppTest.from_file(APP_FOLDER / "app.py", default_timeout=60)
     app.session_state["project"] = "tickets"
-    app.run().switch_page("pages/compare/page.py")
+    app.run().switch_page(f"pages/{screen}/page.py")
     for _ in range(200):
         app.session_state["compare_tab"] = tab
         assert not app.run().exception
@@ -36,6 +36,7 @@ def test_with_nothing_to_measure_on_it_asks_for_checks(project):
     project.add(["one text", "two texts", "three texts"], "labeled", ["a", "b", None])
     app = settled(project)
     assert "random checks" in app.info[0].value
+    app = settled(project, screen="results")
     assert list(app.dataframe[0].value.columns) == ["Class", "Share", "Rows labeled"]
 
 

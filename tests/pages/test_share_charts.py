@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pages.compare.figures import groups_figure, periods_figure
+from pages.results.figures import groups_figure, periods_figure
 from semisup_core import Project
 from semisup_core.assessment.groups import groups_by
 from semisup_core.assessment.shares.by_group import group_shares

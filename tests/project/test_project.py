@@ -40,16 +40,6 @@ def test_from_no_labels_to_a_saved_model(project, tickets, tmp_path):
     assert 0.8 < estimate.low <= estimate.accuracy <= estimate.high
 
 
-def test_the_answers_to_checks_never_reach_the_model(project, tickets):
-    texts, labels = tickets(90)
-    project.add(texts, "labeled", labels[:9] + [None] * 81)
-    checks = project.suggest_checks(30)
-    before = project.train().predict_proba(texts)
-    for document_id in checks:
-        project.label(document_id, "a class of checks alone")
-    np.testing.assert_array_equal(Project.open(project.path).train().predict_proba(texts), before)
-
-
 @pytest.mark.parametrize("method", METHODS)
 def test_a_saved_model_repeats_the_apps_predictions(veterinary, method, tmp_path):
     Project(veterinary).train(method).save(tmp_path / "model")

@@ -46,14 +46,16 @@ def test_the_table_has_every_row_and_column_and_overwrites_none(workspace, tmp_p
     assert header == [
         *["Ref", "Comment", "label", "confidence"],
         *["semisup_label", "label_source", "predicted_label", "semisup_confidence"],
+        *["final_label", "was_read"],
     ]
-    assert [row[:-1] for row in rows] == [
+    assert [row[-2:] for row in rows] == [["billing", "yes"], ["delivery", "yes"]] * 2
+    assert [row[:-3] for row in rows] == [
         ["007", "'=refund my invoice", "billing", "high", "billing", "imported", "billing"],
         ["008", "parcel late again", "delivery", "low", "delivery", "imported", "delivery"],
         ["009", "invoice refund please", "", "", "billing", "typed", "billing"],
         ["010", "parcel late again", "", "", "delivery", "imported", "delivery"],
     ]
-    assert all(0.5 < float(row[-1]) <= 1 for row in rows)
+    assert all(0.5 < float(row[-3]) <= 1 for row in rows)
 
 
 @pytest.mark.parametrize("kind", FORMATS, ids=lambda kind: kind.suffix)
@@ -77,7 +79,7 @@ def test_a_text_column_that_would_not_be_guessed_is_added_as_text(workspace, tmp
     add(workspace, "Subject,Body\nCard,I was charged twice\n", text_columns=("Subject",))
     assert exported(workspace, None, tmp_path / "out.csv")[1] == [
         *["Card", "I was charged twice", "Card"],
-        *["", "", "", ""],
+        *["", "", "", "", "", "no"],
     ]
     assert read_table(tmp_path / "out.csv").rows[0].text == "Card"
 
@@ -147,8 +149,16 @@ def test_the_card_names_an_encoder_however_deep_it_lies(taught, encoder_folder):
 def test_an_export_that_was_added_again_does_not_pile_up_our_columns(workspace, tmp_path):
     add(workspace, "text,label,label_source,predicted_label,confidence\nLate,a,typed,b,0.5\n")
     assert exported(workspace, None, tmp_path / "out.csv") == [
-        ["text", "label", "label_source", "predicted_label", "confidence"],
-        ["Late", "a", "imported", "", ""],
+        [
+            "text",
+            "label",
+            "label_source",
+            "predicted_label",
+            "confidence",
+            "final_label",
+            "was_read",
+        ],
+        ["Late", "a", "imported", "", "", "a", "yes"],
     ]
 
 

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from semisup_core.arrays import Floats, Ints
 from semisup_core.assessment.comparing.comparison import FIRST_COUNT, Comparison, doubling_counts
-from semisup_core.assessment.holdout import Holdout, Predicted, folds_of
+from semisup_core.assessment.holdout import Holdout, Predicted
 from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.assessment.statistics.intervals import NEGLIGIBLE, Difference, Verdict, signed
 from semisup_core.errors import TooFewLabelsError
@@ -112,14 +113,7 @@ def _unlabeled(bare: Comparison, method: str) -> Finding:
     if len(np.unique(state.corpus.rows[taught])) == bare.space.n_examples:
         reason = "Every text has a label. Unlabeled texts of the same kind often help."
         return Finding(ComparisonQuestion.UNLABELED, Conclusion.NONE, reason)
-    if holdout.basis == Basis.CROSS_VALIDATION:
-        trials = [
-            (rest, Holdout.at(held, holdout.basis, state))
-            for rest, held in folds_of(state).splits()
-        ]
-    else:
-        trials = [(taught, holdout)]
-    alone = np.concatenate([_from_labeled_alone(bare, method, *trial) for trial in trials])
+    alone = holdout.cross_predicted(state, taught, partial(_from_labeled_alone, bare, method))
     difference = bare.outcome(method).lead_over(holdout.judge(alone))
     return whether_it_helped(ComparisonQuestion.UNLABELED, "Learning from it", difference)
 
@@ -142,9 +136,9 @@ def _from_labeled_alone(
         encoder=meaning.encoder.name if meaning else None,
         vectors=vectors,
     )
-    training = replace(
-        training, space=space, labeled=labeled, unlabeled=rows[:0], background=rows[:0]
-    )
+    checks, none = np.searchsorted(rows, training.checks), rows[:0]
+    training = replace(training, space=space, labeled=labeled, checks=checks, exemplars=None)
+    training = replace(training, unlabeled=none, background=none)
     known: dict[View[Any], Any] = {}
     if meaning := space.features.meaning:
         known[meaning.encoder] = meaning.encoder.encode(holdout.documents, vectors)

@@ -12,11 +12,7 @@ from semisup_core.assessment.comparing.comparison import (
     contenders,
 )
 from semisup_core.assessment.comparing.questions import ComparisonQuestion, Finding, answer
-from semisup_core.assessment.groups import Groups, groups_by
 from semisup_core.assessment.holdout import Holdout, best_holdout, holdout_of, holdout_on
-from semisup_core.assessment.reliability import Automation, deployed
-from semisup_core.assessment.shares.by_group import GroupShares, group_shares
-from semisup_core.assessment.shares.overall import Shares, class_shares
 from semisup_core.assessment.statistics.estimate import Basis, Estimate
 from semisup_core.errors import SemisupError, TooFewLabelsError
 from semisup_core.files.table import Table
@@ -102,22 +98,6 @@ class LiveStandings:
             lambda now: answer(question, now, method, bare or now.space),
             settings=bare,
         )
-
-    def shares(self, method: str) -> Status[Shares]:
-        return self.project.from_fit("shares", class_shares, method)
-
-    def group_shares(self, method: str, groups: Groups) -> Status[GroupShares]:
-        def compute(state: State, space: Space) -> GroupShares:
-            workspace = self.project.workspace
-            now = groups_by(workspace, state.corpus, groups.column, groups.per)
-            return group_shares(workspace.fit(method, state, space), now)
-
-        name = "shares", method, groups.column, groups.per
-        return self.project.derive(name, compute, settings=tuple(groups.names))
-
-    def automation(self, method: str, precision: float) -> Status[Automation]:
-        name = "automation", precision
-        return self.project.from_fit(name, lambda fit: deployed(fit).automation(precision), method)
 
     def _derive(
         self,

@@ -10,8 +10,10 @@ import numpy as np
 from semisup_core.arrays import UNKNOWN, YES, Bools, Floats, Ints
 from semisup_core.assessment.holdout import answered_checks
 from semisup_core.assessment.statistics.shares import Guesses, corrected_shares
+from semisup_core.models.cross_fitting import scores_for_figures
 from semisup_core.models.fit import Fit
 from semisup_core.models.scores import EVEN_ODDS, Scores
+from semisup_core.store.derived.turns import first_by_row
 from semisup_core.store.events import Kind, Source
 from semisup_core.store.state import State
 
@@ -134,7 +136,7 @@ class Shares:
 def class_shares(fit: Fit) -> Shares:
     """Return the shares of the labeled and unlabeled rows, in which every copy of a text counts."""
     if not fit.state.multi_label:
-        shares = _shares(fit.state, fit.scores)
+        shares = _shares(fit.state, scores_for_figures(fit))
         if fit.leaves is fit:
             return shares
         sums = summed(shares.classes, class_shares(fit.leaves).classes, fit)
@@ -162,11 +164,12 @@ def summed(parents: list[S], children: list[S], fit: Fit) -> list[S]:
 
 def questions(fit: Fit) -> Iterator[tuple[State, Scores[np.integer]]]:
     """Yield the project with its scores or, with several classes, each class against the rest."""
+    scores = scores_for_figures(fit)
     if not fit.state.multi_label:
-        yield fit.state, fit.scores
+        yield fit.state, scores
         return
-    columns = dict(zip(fit.class_ids.tolist(), fit.scores.probabilities.T, strict=True))
-    cuts = {} if (own := fit.scores.thresholds) is None else dict(zip(columns, own, strict=True))
+    columns = dict(zip(fit.class_ids.tolist(), scores.probabilities.T, strict=True))
+    cuts = {} if (own := scores.thresholds) is None else dict(zip(columns, own, strict=True))
     for class_id in fit.state.classes.by_id:
         question = fit.state.about(class_id)
         yes = columns.get(class_id, np.zeros(question.corpus.n_rows))
@@ -227,9 +230,7 @@ def _blind_checks(state: State) -> tuple[Ints, Floats]:
     A text that had its label before it was drawn is a sample of the labeled rows, not of these.
     """
     corpus, labels, log, checks = state.corpus, state.labels, state.log, state.checks
-    asks = log.where(Kind.ASK)
-    first_asked = np.full(corpus.n_rows + 1, len(log))
-    np.minimum.at(first_asked, corpus.rows_of_keys(log["text_key"][asks]), asks)
+    first_asked = first_by_row(corpus, log, log.where(Kind.ASK))
     answered = answered_checks(state)
     later = labels.order[answered] > first_asked[corpus.rows[answered]]
     blind = answered[later | (labels.sources[answered] == Source.CHECK)]

@@ -46,7 +46,10 @@ PROBABILITY = "probability_"
 PREDICTED = ("predicted_label", "confidence")
 VOTES = ("id", "text", "annotator", "label", "uncounted", "ruling")
 
-_OPTIONAL = re.compile(rf"(semisup_)?((reason|familiarity)(_\d+)?$|{PROBABILITY})")
+_NUMBER = re.compile(rf"(semisup_)?(familiarity(_\d+)?$|{PROBABILITY})")
+_OPTIONAL = re.compile(
+    rf"{_NUMBER.pattern}|(semisup_)?(reason|was_read|final_label)(_\d+)?($|: | \()"
+)
 _KNOWN = {*TEXT, *TEXT_LIKE, *LABEL, *ID}
 
 _NEVER_LABEL = re.compile(
@@ -135,7 +138,7 @@ def added_stem(name: str, taken: Iterable[str]) -> str:
     it is "semisup_labels", since "label" and "labels" are ours and theirs in a one-class table.
     """
     stems = [_stem(column) for column in taken]
-    if name.endswith("predicted_label"):
+    if name.endswith(("predicted_label", "final_label")):
         return added_name(name, stems)
     has_label = name != "label" or last_added("label", stems)
     return added_name("labels", [*stems, "labels"] if has_label else stems)
@@ -201,7 +204,7 @@ def added_numbers(columns: Sequence[str]) -> list[str]:
     if not (confidence := last_added("confidence", columns)):
         return []
     after = [*takewhile(_OPTIONAL.match, columns[list(columns).index(confidence) + 1 :])]
-    return [confidence, *(column for column in after if column != last_added("reason", after))]
+    return [confidence, *filter(_NUMBER.match, after)]
 
 
 def added_columns(columns: Sequence[str]) -> list[str]:

@@ -23,7 +23,8 @@ class Goal:
 
 def goal_of(state: State) -> Goal | None:
     """Return what the Label screen is set to find, unless that class has been deleted."""
-    return next((_goal(state, at) for at in state.log.where(Kind.FIND)[-1:].tolist()), None)
+    newest = state.log.where(Kind.FIND, Kind.FINISH)[-1:].tolist()
+    return next((_goal(state, at) for at in newest if state.log["kind"][at] == Kind.FIND), None)
 
 
 def last_goal(state: State) -> Goal | None:

@@ -20,7 +20,7 @@ from semisup_core.space.text.languages import stems_of
 from semisup_core.space.text.words import tally, words_of
 from semisup_core.space.views import Texts
 
-LONG_PARTS = {"words": 1.0, "phrases": 1.5, "pairs": 3.0, "topics": 0.0, "meaning": 0.15}
+LONG_PARTS = {"words": 2.0, "phrases": 1.0, "pairs": 3.0, "topics": 0.15, "meaning": 0.15}
 """Each view's part in the likeness of two texts. Topics and meaning blur what a review's rules
 tell apart, since all its abstracts are on one subject."""
 SHORT_PARTS = {"words": 2.0, "phrases": 1.5, "pairs": 1.0, "topics": 1.0, "meaning": 1.0}
@@ -28,12 +28,12 @@ SHORT_PARTS = {"words": 2.0, "phrases": 1.5, "pairs": 1.0, "topics": 1.0, "meani
 SHORT_TEXT = 50
 """Words in the median text."""
 UNTIL_A_FIND = {"topics": 1.0, "meaning": 1.0}
-PENALTY = 2.0
+PENALTY = 1.5
 RELEVANT_WEIGHT = 10
 """The relevant rows together weigh so many times as much as all the others."""
 PRESUMED = 100
 """Unread rows that are presumed irrelevant in one fit. More drown the rows that were read."""
-NEAREST_WEIGHT = 0.2
+NEAREST_WEIGHT = 0.1
 """What likeness to the nearest find adds. It reaches the small kinds that an average hides."""
 MOST_NEAREST, BATCH = 500, 20
 MOST_CHARACTERS = 5_000

@@ -2,7 +2,8 @@
 
 A few labels can't tell how often a model is right, and chosen ones are the hardest texts. So the
 chance that an answer is right is a logistic regression on signs that hold across corpora, which
-`benchmarks/calibration.py` fits. With many labels, the cross-validated scores take over.
+`benchmarks/calibration.py` fits. With many labels, or a few dozen checks, the cross-validated
+scores take over.
 """
 
 from dataclasses import replace
@@ -79,6 +80,7 @@ def fit_calibration(train: TrainingSet, scores: Floats) -> Calibration:
     slope = max(MARGIN + MARGIN_BY_LABELS * labels + MARGIN_BY_UNEVENNESS * unevenness, LEAST_SLOPE)
     n_held_out = float(train.validation_weights.sum())
     trust = n_held_out**2 / (n_held_out**2 + HALF_TRUSTED**2)
+    trust = max(trust, train.trust_in_checks)
     intercept = INTERCEPT + CLASSES * float(np.log(train.n_classes))
     calibration = Calibration(intercept, slope, PEAK, trust, seen=1.0)
     if not n_held_out or len(train) > train.n_labeled:

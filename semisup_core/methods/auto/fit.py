@@ -110,9 +110,9 @@ def cross_validated_blend(
         by_size = np.broadcast_to(skew, by_ridge.shape)
         predicted.append([by_ridge, self_trained(held_out), by_size])
     rows = np.concatenate(folds)
-    return choose_blend(
-        np.hstack(predicted), train.classes[rows], train.sample_weights[rows], prior, params
-    )
+    worth = 1 - (1 - params.chosen_label_worth) * train.trust_in_checks
+    weights = train.sample_weights[rows] * np.where(np.isin(rows, train.checks), 1, worth)
+    return choose_blend(np.hstack(predicted), train.classes[rows], weights, prior, params)
 
 
 def _sparing_the_fold(train: TrainingSet) -> TrainingSet:
@@ -131,6 +131,9 @@ def _folds(train: TrainingSet) -> list[Ints]:
     if train.n_labeled >= params.ample_labels:
         rows = rows[: -params.cv_labels]  # The newest labels must show their effect at once.
     rows = np.random.default_rng(0).permutation(rows)
+    if len(train.checks) and len(rows) >= params.cv_folds * params.cv_labels > 0:
+        rows = rows[np.argsort(~np.isin(rows, train.checks), kind="stable")]
+        return [rows[: params.cv_labels]]
     rows = rows[np.argsort(train.classes[rows], kind="stable")]
     step = max(params.cv_folds, 1, len(rows) // params.cv_labels)
     n_folds = (

@@ -95,6 +95,10 @@ class Parameters:
     cv_unlabeled: int = 1_500
     cv_rounds: int = 3
     """The size of one fold's fit. A larger one is more like the real fit, and slower."""
+    half_trusted_checks: int = 50
+    """The checks at which they count for half beside the calibration's formula."""
+    chosen_label_worth: float = 0.3
+    """What another label counts for in the blend beside ample checks. It was chosen as hard."""
     blend_prior_width: float = 0.8
     """The prior's width in log multipliers. A wider one follows the labels and their luck."""
 

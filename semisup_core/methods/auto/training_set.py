@@ -1,6 +1,6 @@
 """What `auto` learns from, the labeled rows and the hints in each view, and a scorer of views."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -63,6 +63,8 @@ class TrainingSet:
     n_labeled: int
     n_classes: int
     params: Parameters = DEFAULTS
+    checks: Ints = field(default_factory=lambda: np.arange(0))
+    """The rows that are a random sample, which cross-validation goes by where it can."""
 
     def __len__(self) -> int:
         return len(self.classes)
@@ -81,6 +83,10 @@ class TrainingSet:
         is_label = np.arange(len(self)) < self.n_labeled
         return self.sample_weights * (n_labels[self.classes] > 1) * is_label
 
+    @property
+    def trust_in_checks(self) -> float:
+        return len(self.checks) ** 2 / (len(self.checks) ** 2 + self.params.half_trusted_checks**2)
+
     def take(self, rows: Ints) -> "TrainingSet":
         """Return the training set of these rows, which must be in rising order."""
         views, n_labeled = rows_of(self.views, rows), int(np.sum(rows < self.n_labeled))
@@ -97,8 +103,9 @@ def training_set_of(training: Training, params: Parameters = DEFAULTS) -> Traini
     views = stacked_views(training.space.features.by_name, labeled, hints)
     classes = np.r_[training.classes, hinted_classes].astype(np.int64)
     weights = np.r_[label_weights(training, params), np.full(len(hints), params.hint_weight)]
+    checks = np.flatnonzero(np.isin(training.labeled, training.checks) & ~training.bulk)
     return TrainingSet(
-        views, classes, weights.astype(np.float32), len(labeled), training.n_classes, params
+        views, classes, weights.astype(np.float32), len(labeled), training.n_classes, params, checks
     )
 
 

@@ -11,12 +11,16 @@ from semisup_core.assessment.holdout import holdout_of
 from semisup_core.assessment.statistics.estimate import Estimate
 from semisup_core.errors import SemisupError, TooFewLabelsError
 from semisup_core.files.labels.names import class_key
+from semisup_core.files.labels.shapes import LabelShape
 from semisup_core.files.table import Table
 from semisup_core.importing.suitability import check_test_labels
 from semisup_core.labeling.finding.screening import TARGET, Screening
+from semisup_core.labeling.finishing import Completion
+from semisup_core.labeling.target import Target, audit_of, next_batch
 from semisup_core.project.commands import Commands
 from semisup_core.project.samples import answer_key_of
 from semisup_core.project.simulating.play import SimulatedAnnotator
+from semisup_core.reporting.exports import AnswerColumns
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.encoding import text_key
 from semisup_core.wording import listed
@@ -25,6 +29,7 @@ LABELS_PER_CLASS = 20
 REPORTED_PER_CLASS = (1, 2, 5, 10)
 """The budgets that get a figure, each again at ten times the size."""
 
+MOST_READ_AT_ONCE = 50
 BATCH = 10
 FOUND, OTHER = "found", "other"
 
@@ -70,6 +75,39 @@ def play_annotator(
             annotator.play(turn)
             spent += len(turn.answers)
         yield Milestone(spent, len(workspace.state().classes), _estimates(workspace, test, methods))
+
+
+@dataclass(frozen=True)
+class Finished:
+    completions: list[Completion]
+    """How the table stood before each batch, and at the end."""
+    accuracy: float
+    """The finished table's, by the file's labels."""
+
+
+def finish_table(workspace: Workspace, pool: Table, target: Target) -> Finished:
+    """Import the labeled rows of `pool` without their labels, and read until the table is done."""
+    rows = [row for row in pool.rows if row.names is not None]
+    if not rows:
+        raise SemisupError(f"No row of {pool.name} has a label. Check its label column.")
+    key = _import_hidden(workspace, replace(pool, rows=rows, textless={})).key
+    commands, corpus, completions = Commands(workspace), workspace.state().corpus, []
+    answers = dict(zip(corpus.ids.tolist(), map(key.get, corpus.text_keys.tolist()), strict=True))
+    while True:
+        audit = audit_of(workspace, workspace.state(), workspace.space(corpus))
+        completions.append(now := audit.completion(target.share))
+        if now.reached:
+            break
+        workspace.progress("Reading", now.n_read / (now.n_read + now.n_to_read))
+        n = max(min(MOST_READ_AT_ONCE, len(rows) // 20), len(rows) // 80, 1)
+        batch = commands.serve(next_batch(workspace, workspace.state(), target, n))
+        commands.label_each({id_: answers[id_] for id_ in batch})
+    final = AnswerColumns(audit.state, audit.fit, LabelShape.list).final_names
+    right = (
+        {*map(class_key, final(position) or ())} == {*map(class_key, row.names or ())}
+        for position, row in enumerate(rows)
+    )
+    return Finished(completions, sum(right) / len(rows))
 
 
 def _import_hidden(workspace: Workspace, pool: Table) -> SimulatedAnnotator:

@@ -1,4 +1,4 @@
-"""Checks: unlabeled documents drawn in the order of a random key, and kept out of training.
+"""Checks: unlabeled documents drawn in the order of a random key, and asked blind.
 
 Two things hold, whatever tabs there are and in whatever order they answer:
 
@@ -6,7 +6,7 @@ Two things hold, whatever tabs there are and in whatever order they answer:
   would favour those that the model found easy. So each check brings with it the settled documents
   just before it, and no others, and their labels stand as answers.
 - The queue's usual mode takes checks only from the front of the order, up to `check_budget`. So
-  it never holds out more than one document in `CHECK_EVERY`.
+  it never asks for more than one check in `CHECK_EVERY`.
 """
 
 from dataclasses import dataclass

@@ -71,19 +71,19 @@ def test_folds_never_learn_their_own_labels(workspace, tickets):
 
 def test_a_curve_is_refitted_whenever_any_input_has_changed(workspace, truth, monkeypatch):
     check(workspace, 10, truth)
-    assert list(compare(workspace, Basis.CHECKS).curve(FAST)) == [10, 20, 40, 45]
+    assert list(compare(workspace, Basis.CHECKS).curve(FAST)) == [10, 20, 40, 55]
     sizes = []
     fit = Method.fit
     monkeypatch.setattr(
         Method, "fit", lambda self, given: sizes.append(len(given.labeled)) or fit(self, given)
     )
     curve = compare(workspace, Basis.CHECKS).curve(FAST)
-    assert sizes == [45]
+    assert sizes[0] == 55 and len(sizes) == 3 and sum(sizes[1:]) == 2 * 45 + 10  # Two folds.
     assert curve[10].accuracy > 0.8  # The file's first ten labels are all of one class.
 
-    Commands(workspace).draw_checks(5)  # The same labels, but fewer unlabeled texts.
+    Commands(workspace).add(table_of("more", ["one more text"]), "unlabeled")
     compare(workspace, Basis.CHECKS).curve(FAST)
-    assert sizes == [45, 10, 20, 40, 45]
+    assert sizes[3:7] == [10, 20, 40, 55]
 
 
 def test_after_play_the_curves_are_those_of_a_fresh_start(veterinary):

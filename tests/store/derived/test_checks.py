@@ -1,8 +1,8 @@
 import numpy as np
 
-from semisup_core.assessment.releasing import CheckCount
 from semisup_core.inputs import table_of
 from semisup_core.labeling.bulk import plan_bulk
+from semisup_core.models.cross_fitting import splits
 from semisup_core.models.fit import teaching_positions
 
 
@@ -37,7 +37,7 @@ def test_a_typed_label_stands_but_a_bulk_or_accepted_one_is_asked_again(commands
     commands.label_in_bulk(plan_bulk(commands.workspace.state(), order[1:2]), "a")
     press(order[2], "a", kind="change", predicted=0)
     assert commands.draw_checks(2) == order[1:3]
-    assert (answered(commands), taught(commands)) == (order[:1], order[-1:])
+    assert answered(commands) == order[:1]
 
 
 def test_a_check_is_never_answered_in_sight_of_its_prediction(commands):
@@ -53,13 +53,16 @@ def test_drawing_from_a_fully_labeled_corpus_takes_nothing_from_training(command
     assert len(taught(commands)) == 10
 
 
-def test_copies_of_a_check_stay_out_of_training(commands):
+def test_copies_of_a_check_are_left_out_of_its_fold(commands):
     commands.add(table_of("texts", ["same", "same", "other"], ["a", None, "b"]), "labeled")
     commands.add(table_of("more", ["new"]), "unlabeled")
     commands.label([2], None)
     commands.draw_checks(2)
     commands.label([2], "a")
-    assert taught(commands) == [3]
+    state = commands.workspace.state()
+    assert sorted(taught(commands)) == [1, 3]
+    (rest,) = (rest for rest, holds in splits(state, teaching_positions(state)) if holds[0])
+    assert state.corpus.ids[rest].tolist() == [3]
 
 
 def test_skipped_checks_are_counted_and_not_asked_again(commands):
@@ -88,20 +91,3 @@ def test_a_check_from_the_far_end_brings_only_the_labels_just_before_it(commands
     assert answered(commands) == order[8:11]
     commands.undo(uid)
     assert (answered(commands), len(taught(commands))) == ([], 8)
-
-
-def test_released_checks_train_and_are_not_drawn_again_until_an_undo(commands):
-    order = add(commands, 100)
-    commands.label(commands.draw_checks(90), "a")
-    count = CheckCount(commands.workspace.state())
-    assert (count.n_checks, count.usual, count.starves_training) == (90, 18, True)
-    # Wilson's half-width at one half is z / (2 sqrt(n + z²)): 21.0 points at 18, 10.1 at 90.
-    assert "gains 72 labels" in count.effect_of_keeping(18)
-    assert "±21 points at worst, in place of ±11" in count.effect_of_keeping(18)
-
-    releasing = commands.release_checks(18)
-    assert (answered(commands), sorted(taught(commands))) == (order[:18], sorted(order[18:90]))
-    assert commands.draw_checks(2) == order[90:92]
-    assert len(taught(commands)) == 72
-    commands.undo(releasing)
-    assert answered(commands) == order[:90]

@@ -1,16 +1,17 @@
-"""Choosing a class to find, and seeing how far the search has come."""
+"""Choosing a goal, which is a class to find or a table to finish, and seeing how near it is."""
 
 import streamlit as st
 
+from pages.common.finishing import choose_level, choose_target
 from pages.common.messages import plain, then_rerun
-from pages.common.session import commands, member
+from pages.common.session import SCREENS, commands, member
+from pages.common.waiting import follow
 from semisup_core.labeling.finding.goal import Goal, goal_of, last_goal
 from semisup_core.labeling.finding.screening import progress_chart
-from semisup_core.project.screens import LabelScreen
+from semisup_core.labeling.target import TARGETS
+from semisup_core.project.screens import LabelScreen, ResultsScreen
 from semisup_core.runtime.live import Live
 from semisup_core.store.state import State
-
-TARGETS = (0.8, 0.9, 0.95, 0.99)
 
 
 def ask_what_to_find(project: Live, state: State) -> None:
@@ -23,9 +24,25 @@ def ask_what_to_find(project: Live, state: State) -> None:
         _goal_form(project, state, last_goal(state), "Start finding")
 
 
+def ask_for_target(project: Live, state: State) -> None:
+    with st.container(border=True):
+        st.subheader("Finish the table", anchor=False)
+        st.markdown(
+            "Read the rows that the model is least sure of, with some random checks, and stop as "
+            "soon as the whole table is as right as you need. The model labels the rest."
+        )
+        level = choose_level(state)
+        with st.container(key="unseen-costs"):
+            completions = follow(lambda: ResultsScreen(project).completions(level), quiet=True)
+        choose_target(project, completions, level)
+
+
 def offer_progress(project: Live) -> None:
-    if st.button("Progress", icon=":material/trending_up:", type="tertiary"):
-        _show_progress(project)
+    if goal_of(project.state()):
+        if st.button("Progress", icon=":material/trending_up:", type="tertiary"):
+            _show_progress(project)
+    elif member().is_owner:
+        st.page_link(SCREENS["Results"].path, label="Progress", icon=":material/trending_up:")
 
 
 @st.dialog("Progress", width="medium")

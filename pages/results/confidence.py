@@ -5,9 +5,9 @@ from collections.abc import Callable
 import plotly.graph_objects as go
 import streamlit as st
 
+from pages.common.charts import draw
 from pages.common.messages import plain, then_rerun
 from pages.common.session import choose_precision, commands, link_to
-from pages.compare.figures import draw
 from semisup_core.assessment.reliability import Automation, Bin
 from semisup_core.palette import COLOURS, NO_CLASS
 from semisup_core.runtime.live import Live
@@ -30,7 +30,7 @@ def show_confidence(project: Live, automation_at: Callable[[float], Automation |
         if not found.bins:
             st.info("That takes random checks or a test file.", icon=":material/info:")
             return
-        draw(_reliability_figure(found.bins), "compare_reliability")
+        draw(_reliability_figure(found.bins), "results_reliability")
         st.caption(
             "Each dot is a group of documents, with its 95% interval. On the dotted line, "
             "confidence is honest. Below it, the model is too sure."
@@ -43,7 +43,7 @@ def _show_automation(project: Live, found: Automation) -> None:
         link_to("Label", "Label some checks" if found.cut.n_more else "Label more texts")
         return
     st.html(
-        f'<div class="compare-headline"><b>{found.share:.0%}</b><div><strong>of the rows '
+        f'<div class="semisup-headline"><b>{found.share:.0%}</b><div><strong>of the rows '
         "would be answered</strong><br><small>The rest are left for a person.</small></div></div>"
     )
     st.caption(plain(found.cut.in_words))

@@ -1,6 +1,7 @@
 import rispy
 from playwright.sync_api import expect
 
+from semisup_core import Project
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import Upload
 from semisup_core.project.commands import Commands
@@ -40,3 +41,35 @@ def test_references_are_screened_and_go_out_as_ris(page, library, tickets):
         page.get_by_role("button", name="Download RIS").click()
     notes = [entry["notes"] for entry in rispy.load(download.value.path(), encoding="utf-8")]
     assert notes == [["ASReview_relevant"]] * 4 + [["ASReview_irrelevant"]] * 8
+
+
+def test_a_table_is_finished_a_page_at_a_time(page, project):
+    own = Project(project.workspace)
+    own.label_many({id_: project.labels[id_ - 1] for id_ in own.suggest(9)})
+    own.progress()
+    page.goto("/results?project=tickets")
+    expect(page.locator(".semisup-headline").first).to_contain_text("too few random checks")
+    visit(page, "Label")  # Its first card has a suggestion, now that there is a model.
+    expect(page.locator("#accept")).to_be_enabled()
+
+    page.locator("#several").click()
+    rows = page.locator("#sheet button")
+    expect(rows.nth(1)).to_be_visible()
+    texts = rows.locator("span").all_inner_texts()
+    ids = [project.texts.index(text) + 1 for text in texts]
+    page.keyboard.press("2")
+    page.keyboard.press("Enter")
+    expect(page.locator("#text")).to_have_text(texts[1])  # The exception comes alone.
+    wait_until_saved(page)
+    table = own.table().loc[ids]
+    assert table["was_read"].tolist() == ["yes", "no", *["yes"] * (len(ids) - 2)]
+    assert table["label"].dropna().tolist() == [project.labels[ids[0] - 1]] * (len(ids) - 1)
+    page.keyboard.press("ArrowLeft")
+    expect(page.locator("#progress")).to_have_text("15 of 90 labeled")
+
+    visit(page, "Results")
+    page.get_by_role("button", name="Read until 95% is right").click()
+    expect(page.locator("#score")).to_contain_text("for 95%")
+    while batch := own.suggest(30, finish=0.95):
+        own.label_many({id_: project.labels[id_ - 1] for id_ in batch})
+    expect(page.locator("#score.reached")).to_contain_text("You can stop: at least 95% right")

@@ -6,22 +6,16 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from pages.common.charts import draw, show_percentages
 from pages.common.columns import groups_or_question, read_dates_so
 from pages.common.messages import plain
 from pages.common.session import link_to
 from pages.common.waiting import Pieces
-from pages.compare.figures import (
-    draw,
-    groups_figure,
-    periods_figure,
-    shares_figure,
-    show_percentages,
-)
-from semisup_core.assessment.comparing.standings import LiveStandings
+from pages.results.figures import groups_figure, periods_figure, shares_figure
 from semisup_core.assessment.groups import PERIODS, Groups
 from semisup_core.assessment.shares.by_group import GroupShares
 from semisup_core.assessment.shares.overall import ClassPair, Shares
-from semisup_core.project.screens import SideColumns
+from semisup_core.project.screens import ResultsScreen, SideColumns
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.live import Live
 
@@ -32,13 +26,13 @@ USUAL_CLASSES, MOST_CLASSES, MOST_GROUPS = 4, 8, 25
 MARKS = {"higher": "▲ higher", "lower": "▼ lower", None: ""}
 
 
-def show_shares_by(standings: LiveStandings, pieces: Pieces, method: str) -> None:
+def show_shares_by(project: Live, pieces: Pieces, level: int | None) -> None:
     """Show the shares of all rows or, if the user chooses a column, of each of its groups."""
-    is_split, groups = choose_groups(standings.project)
+    is_split, groups = choose_groups(project)
     if groups:
-        show_group_shares(pieces.add(partial(standings.group_shares, method, groups)))
+        show_group_shares(pieces.add(partial(ResultsScreen(project).group_shares, groups, level)))
     elif not is_split:
-        _show_shares(pieces.add(partial(standings.shares, method)).value)
+        _show_shares(pieces.add(partial(ResultsScreen(project).shares, level)).value)
 
 
 def _show_shares(shares: Shares | None) -> None:
@@ -52,7 +46,7 @@ def _show_shares(shares: Shares | None) -> None:
         link_to("Label", "Label some checks")
     chart, numbers = st.columns(2, gap="large")
     with chart:
-        draw(shares_figure(shares.classes[:MOST_IN_CHART]), "compare_shares")
+        draw(shares_figure(shares.classes[:MOST_IN_CHART]), "results_shares")
         if len(shares.classes) > MOST_IN_CHART:
             st.caption(f"The {MOST_IN_CHART} largest classes. The table has them all.")
     table = pd.DataFrame(
@@ -175,6 +169,6 @@ def _show_chart(found: GroupShares) -> None:
     groups = list(dict.fromkeys(entry.group for entry in found.entries))
     shown = set(groups if found.per else groups[:MOST_GROUPS])
     entries = [entry for entry in found.entries if entry.name in names and entry.group in shown]
-    draw(periods_figure(entries, found) if found.per else groups_figure(entries), "compare_groups")
+    draw(periods_figure(entries, found) if found.per else groups_figure(entries), "results_groups")
     if len(shown) < len(groups):
         st.caption(f"The first {MOST_GROUPS} groups. The table has them all.")

@@ -1,0 +1,37 @@
+"""The Results screen: how right the table is, what it says, and what a model would answer."""
+
+from functools import partial
+
+import streamlit as st
+
+from pages.common.finishing import choose_level, choose_target, show_completion
+from pages.common.session import project_with_texts
+from pages.common.waiting import Pieces
+from pages.results.confidence import show_confidence
+from pages.results.shares import show_shares_by
+from semisup_core.project.screens import ResultsScreen
+
+project = project_with_texts()
+screen, pieces = ResultsScreen(project), Pieces()
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.title("Results", anchor=False, width="stretch")
+    level = choose_level(project.state())
+status_line = st.container(key="status_line")
+
+if pieces.add(partial(project.fit, "auto")).value:
+    figure, targets = st.container(border=True).columns(2, gap="large", vertical_alignment="center")
+    completions = pieces.add(partial(screen.completions, level)).value
+    with targets:
+        target = choose_target(project, completions, level)
+    with figure:
+        show_completion(completions[target] if completions else None)
+
+    st.subheader("Class shares", anchor=False)
+    show_shares_by(project, pieces, level)
+
+    st.subheader("A model for new texts", anchor=False)
+    show_confidence(project, lambda wanted: pieces.add(partial(screen.automation, wanted)).value)
+
+with status_line:
+    pieces.follow()
