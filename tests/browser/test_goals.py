@@ -61,9 +61,8 @@ def test_a_table_is_finished_a_page_at_a_time(page, project):
     page.keyboard.press("Enter")
     expect(page.locator("#text")).to_have_text(texts[1])  # The exception comes alone.
     wait_until_saved(page)
-    table = own.table().loc[ids]
-    assert table["was_read"].tolist() == ["yes", "no", *["yes"] * (len(ids) - 2)]
-    assert table["label"].dropna().tolist() == [project.labels[ids[0] - 1]] * (len(ids) - 1)
+    labels, right = own.labels(), project.labels[ids[0] - 1]
+    assert [labels.get(id_) for id_ in ids] == [right, None, *[right] * (len(ids) - 2)]
     page.keyboard.press("ArrowLeft")
     expect(page.locator("#progress")).to_have_text("15 of 90 labeled")
 
