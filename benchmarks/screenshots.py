@@ -31,7 +31,7 @@ def pose_lasso(page: Page, workspace: Workspace) -> None:
     pose_map(page, workspace)
     corpus = workspace.state().corpus
     layout = workspace.results.get(layout_job(workspace), corpus)
-    region = next(region for region in layout.regions if "horse" in region.words)
+    region = next(region for region in layout.regions if "horse" in str(region.words).lower())
     offsets = layout.places[: len(corpus.examples)] - [region.x, region.y]
     nearest = offsets[np.argsort(np.hypot(*offsets.T))[:45]]
     lasso(page, [region.x, region.y] + 1.15 * nearest[ConvexHull(nearest).vertices])

@@ -8,6 +8,8 @@ COLOURS = (
     *("#6F5FC4", "#44AA99", "#AA4499", "#117733", "#CC6677", "#999933", "#A8386C"),
     *("#77AADD", "#EE8866", "#BBCC33", "#FFAABB", "#8C6D31", "#99DDFF"),
 )
+HUES = (*COLOURS[:4], COLOURS[7], *COLOURS[5:7], *COLOURS[8:])
+"""For families, whose shades would hide the difference between a light and a dark blue."""
 NO_CLASS = "#9AA0A6"
 LIGHTNESSES = (0.42, 0.62, 0.28, 0.52, 0.72, 0.35)
 

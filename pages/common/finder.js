@@ -1,7 +1,7 @@
 // Which classes match what has been typed. Every place that picks a class uses this.
 const MANY_CLASSES = 10;
 const NEGATION = /^(not?|non|un|nicht|keine?|pas|sans|sin|sem|não|niet|без|не)$/u;
-const RANK = { same: 0, respelled: 1, prefix: 2, words: 3, create: 4, loose: 5, inside: 6 };
+const RANK = { same: 0, respelled: 1, prefix: 2, family: 3, words: 4, create: 5, loose: 6, inside: 7 };
 
 const folded = (name) => name.normalize("NFKC").toLowerCase().replace(/\s+/g, " ").trim();
 const spaced = (name) => folded(name).replace(/(?<=[\p{L}\p{N}])[_-]+(?=[\p{L}\p{N}])/gu, " ");
@@ -11,8 +11,13 @@ const wordsOf = (name) => folded(name).split(/[\s_/-]+/).filter(Boolean);
 // "relevant" is not "irrelevant", nor "spam" "not spam", nor "World" "World news".
 function find(classes, typed, mayCreate = true) {
   const create = { label: typed.trim(), name: typed.trim(), isNew: true };
-  const ranked = classes.map((entry) => [rankOf(entry.name, typed, classes.length), entry]);
-  if (mayCreate && !ranked.some(([rank]) => rank === RANK.same)) ranked.push([RANK.create, create]);
+  const ranked = classes.map((entry) => {
+    const rank = entry.code === typed.trim() ? RANK.respelled : rankOf(entry.name, typed, classes.length);
+    const parent = entry.parents?.find((name) => rankOf(name, typed, 0) <= RANK.prefix || folded(name).startsWith(`${folded(typed)} `));
+    return parent && !(rank < RANK.family) ? [RANK.family, { ...entry, under: parent }] : [rank, entry];
+  });
+  const isTaken = ({ name, parents = [] }) => [name, ...parents].some((each) => folded(each) === folded(typed));
+  if (mayCreate && !classes.some(isTaken)) ranked.push([RANK.create, create]);
   return ranked
     .filter(([rank]) => rank !== undefined)
     .sort(([a], [b]) => a - b)
@@ -50,7 +55,8 @@ function classButton(choice, key) {
   // A long name_like_this wraps after an underscore, not inside a word.
   const pieces = title.split(/(?<=_)/).flatMap((piece) => [piece, document.createElement("wbr")]);
   add("span", "name").append(...pieces);
-  button.title = [choice.name, choice.about].filter(Boolean).join("\n");
+  if (choice.under) addAside(button, choice.under);
+  button.title = [choice.name, choice.definition].filter(Boolean).join("\n");
   return button;
 }
 

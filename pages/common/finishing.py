@@ -11,21 +11,26 @@ from semisup_core.runtime.live import Live
 from semisup_core.store.state import State
 
 
-def choose_level(state: State) -> int | None:
+def choose_level(state: State, key: str, usual: int | None = None) -> int | None:
     """Return a level of the tree, or None for the classes themselves. A flat list offers none."""
     if state.classes.depth < 2:
         return None
-    levels, wanted = [None, *range(1, state.classes.depth)], target_of(state)
+    levels = [None, *range(1, state.classes.depth)]
     return st.selectbox(
         "Level",
         levels,
-        levels.index(wanted.level) if wanted and wanted.level in levels else 0,
+        levels.index(usual) if usual in levels else 0,
         format_func=lambda level: {None: "By class", 1: "By top parent"}.get(level, "By parent"),
-        key="results_level",
+        key=key,
         label_visibility="collapsed",
         width=170,
         persist_state="session",
     )
+
+
+def choose_target_level(state: State) -> int | None:
+    wanted = target_of(state)
+    return choose_level(state, "results_level", wanted.level if wanted else None)
 
 
 def show_completion(completion: Completion | None) -> None:

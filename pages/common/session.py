@@ -38,6 +38,7 @@ class Screen(NamedTuple):
 _PAGES = Path(__file__).parents[1]
 SCREENS = {
     "Data": Screen(_PAGES / "data" / "page.py", ":material/database:"),
+    "Codebook": Screen(_PAGES / "codebook" / "page.py", ":material/account_tree:"),
     "Label": Screen(_PAGES / "label" / "page.py", ":material/keyboard:"),
     "Map": Screen(_PAGES / "map" / "page.py", ":material/scatter_plot:"),
     "Results": Screen(_PAGES / "results" / "page.py", ":material/fact_check:"),

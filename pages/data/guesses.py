@@ -2,9 +2,10 @@
 
 import streamlit as st
 
+from pages.common.endpoint import choose_endpoint
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import commands
-from semisup_core.labeling.guessing import Endpoint, Request
+from semisup_core.labeling.guessing import Request
 from semisup_core.project.guessing import RUNNING, Guessing
 from semisup_core.project.screens import SideColumns
 from semisup_core.runtime.live import Live
@@ -58,22 +59,17 @@ def _offer_column(project: Live) -> None:
 
 def _offer_endpoint(project: Live, state: State) -> None:
     st.markdown("**Ask a language model** :gray[· any OpenAI-compatible endpoint]")
-    address, name, secret, most = st.columns([3, 2, 2, 2])
-    url = address.text_input("Address", placeholder="http://localhost:11434/v1").strip()
-    model = name.text_input("Model").strip()
-    key = secret.text_input("Key, if it needs one", type="password", help="It is never stored.")
+    *columns, most = st.columns([3, 2, 2, 2])
     limit = most.number_input("Texts at most", 1, None, 2_000, 500)
-    if not (url and model):
+    if not (endpoint := choose_endpoint(columns)):
         return
-    endpoint, request = Endpoint(url, model, key.strip() or None), Request.of(state, limit)
+    request = Request.of(state, limit)
     if not (n := len(request.waiting)):
         st.caption("Every text has been asked about already.")
         return
     st.caption(plain(request.in_words(endpoint)))
     # Keyed by what was agreed to, so that a click which arrives with a change sends nothing.
-    if st.button(
-        f"Send {n:,} to {plain(endpoint.host)}", f"send-{url}-{model}-{n}", type="primary"
-    ):
+    if st.button(f"Send {n:,} to {plain(endpoint.host)}", f"send-{endpoint}-{n}", type="primary"):
         RUNNING[project.uid] = Guessing(commands(project), request, endpoint)
         st.rerun()
 

@@ -34,7 +34,7 @@ SHOWN = 30
 PAGE_SIZE = 10
 
 
-def offer_table(project: Live, method: str, fit: Fit | None) -> None:
+def offer_table(project: Live, method: str, level: int | None, fit: Fit | None) -> None:
     n_rows = int(project.state().corpus.is_example.sum())
     guesses = "the prediction and its confidence" if fit else "but no predictions yet"
     _heading(
@@ -49,9 +49,9 @@ def offer_table(project: Live, method: str, fit: Fit | None) -> None:
         shape = kind_of(project).choose_label_shape(kind)
 
         def write(path: Path) -> None:
-            ExportScreen(project).write_table(path, fit, kind, shape, every)
+            ExportScreen(project).write_table(path, fit, kind, shape, every, level)
 
-        variant = shape, method, bool(fit), every
+        variant = shape, method, bool(fit), every, level
         offer_file(project, "table", "labels", kind.suffix, write, variant)
     if kind.guarded:
         st.caption(f'{GUARD} For a program, choose "CSV, raw".')
@@ -111,7 +111,7 @@ def _show_card(card: str, file_name: str, takes_rows: bool) -> None:
     st.code(curl_line(file_name, takes_rows), language="bash")
 
 
-def offer_report(project: Live, fit: Fit | None) -> None:
+def offer_report(project: Live, level: int | None, fit: Fit | None) -> None:
     _heading(
         "Report",
         "One web page for a colleague: class shares, accuracy, the map and typical examples. "
@@ -129,8 +129,8 @@ def offer_report(project: Live, fit: Fit | None) -> None:
     if not all(groups_or_question(project, column, "report_dates") for column in by):
         return
 
-    write = partial(ExportScreen(project).write_report, fit=fit, by=by)
-    offer_file(project, "report", "report", ".html", write, variant=(fit.method.name, by))
+    write = partial(ExportScreen(project).write_report, fit=fit, by=by, level=level)
+    offer_file(project, "report", "report", ".html", write, variant=(fit.method.name, by, level))
 
 
 def offer_backup(project: Live) -> None:
@@ -142,11 +142,18 @@ def offer_backup(project: Live) -> None:
     offer_file(project, "backup", "backup", ".zip", ExportScreen(project).write_backup)
 
 
-def offer_votes(project: Live) -> None:
+def offer_votes(project: Live, level: int | None) -> None:
     _heading(
         "Votes", "A CSV file with a row for each person's label of each document, and any ruling."
     )
-    offer_file(project, "votes", "votes", ".csv", lambda path: write_votes(project.state(), path))
+    offer_file(
+        project,
+        "votes",
+        "votes",
+        ".csv",
+        lambda path: write_votes(project.state().at_level(level), path),
+        level,
+    )
 
 
 def _heading(title: str, summary: str) -> None:

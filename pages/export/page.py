@@ -5,6 +5,7 @@ from functools import partial
 
 import streamlit as st
 
+from pages.common.finishing import choose_level
 from pages.common.messages import plain
 from pages.common.session import project_with_texts
 from pages.common.waiting import follow, follow_changes
@@ -26,6 +27,7 @@ state = project.state()
 with st.container(horizontal_alignment="center"), st.container(width=1000):
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.title("Export", anchor=False, width="stretch")
+        level = choose_level(state, "export_level")
         method = st.selectbox(
             "Predict with", METHODS, format_func=lambda name: METHODS[name].title, width=240
         )
@@ -39,9 +41,9 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
     offer_review(project, state)
     top, bottom = st.columns(2, border=True), st.columns(2, border=True)
     offers = (
-        partial(offer_table, project, method),
+        partial(offer_table, project, method, level),
         partial(offer_model, project),
-        partial(offer_report, project),
+        partial(offer_report, project, level),
     )
     for card, offer in zip([*top, bottom[0]], offers, strict=True):
         with card:
@@ -55,6 +57,6 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
         offer_backup(project)
     if len(state.log.annotators) > 1:
         with st.container(border=True):
-            offer_votes(project)
+            offer_votes(project, level)
     show_earlier(project)
     follow_changes(project, state)

@@ -423,6 +423,8 @@ class Desk {
     const buttons = shown.map((choice) => this.button(choice));
     this.part("choices").hidden = Boolean(typed);
     this.part("others").replaceChildren(...buttons);
+    const { name, definition } = this.matches[this.picked] ?? {};
+    Object.assign(this.part("definition"), { textContent: `${name}: ${definition}`, hidden: !definition });
     if (typed && buttons.length) {
       buttons[this.picked].classList.add("picked");
       buttons[this.picked].scrollIntoView({ block: "nearest" });

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pages.common.finishing import choose_level, choose_target
+from pages.common.finishing import choose_target, choose_target_level
 from pages.common.messages import plain, then_rerun
 from pages.common.session import SCREENS, commands, member
 from pages.common.waiting import follow
@@ -31,7 +31,7 @@ def ask_for_target(project: Live, state: State) -> None:
             "Read the rows that the model is least sure of, with some random checks, and stop as "
             "soon as the whole table is as right as you need. The model labels the rest."
         )
-        level = choose_level(state)
+        level = choose_target_level(state)
         with st.container(key="unseen-costs"):
             completions = follow(lambda: ResultsScreen(project).completions(level), quiet=True)
         choose_target(project, completions, level)

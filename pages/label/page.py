@@ -6,7 +6,6 @@ from pages.common.columns import choose_filter, describe_filter
 from pages.common.components import show_courier
 from pages.common.session import member, project_with_texts
 from pages.common.waiting import follow_changes
-from pages.label.classes import show_classes
 from pages.label.desk import choose_mode, show_desk
 from pages.label.documents import VIEW
 from pages.label.goals import ask_for_target, ask_what_to_find, offer_progress
@@ -20,7 +19,6 @@ VIEWS = {
     "Search": show_search,
     "History": show_history,
     "Review": show_review,
-    "Classes": show_classes,
 }
 
 project = project_with_texts()

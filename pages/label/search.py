@@ -10,16 +10,19 @@ from pages.common.picker import offer_bulk_label
 from pages.common.waiting import follow
 from pages.label.documents import LIKE, show_documents
 from semisup_core.arrays import Bools, Ints
+from semisup_core.codebook.proposals import predicted_as
 from semisup_core.documents import shown
 from semisup_core.labeling.filters import matching_rows, similar_rows
 from semisup_core.project.screens import SideColumns
 from semisup_core.runtime.live import Live
+from semisup_core.store.events import NONE
 from semisup_core.store.state import State
 from semisup_core.wording import counted
 
 
 def show_search(project: Live, state: State) -> None:
-    query = st.text_input(
+    line = st.container(horizontal=True)
+    query = line.text_input(
         "Search",
         key="label_search",
         persist_state="session",
@@ -31,12 +34,15 @@ def show_search(project: Live, state: State) -> None:
     )
     describe_filter(within := current_filter(project))
     passes = SideColumns(project).passing(within, state.corpus)
+    with line:
+        predicted = _choose_prediction(project, state)
+    passes = passes if predicted is None else passes & predicted
     if st.session_state.get(LIKE) in state.corpus.ids:
         rows = _similar(project, state, st.session_state[LIKE], passes)
     elif query.strip():
         rows = matching_rows(state, project.space().value, query)
         rows = rows[passes[rows]]
-    elif within:
+    elif within or predicted is not None:
         rows = np.flatnonzero(passes)
     else:
         st.caption("Find texts that belong together, then label them one by one or all at once.")
@@ -53,6 +59,30 @@ def show_search(project: Live, state: State) -> None:
     show_changes(project)
     positions = state.corpus.positions_of_rows(rows)
     show_documents(project, state, positions, f"{query}-{st.session_state.get(LIKE)}-{len(rows)}")
+
+
+def _choose_prediction(project: Live, state: State) -> Bools | None:
+    """Return which rows are predicted as the chosen class, if one is."""
+    if len(state.classes) < 2:
+        return None
+    name = st.selectbox(
+        "Predicted class",
+        [node.name for node in state.classes.in_tree_order],
+        None,
+        key="search_class",
+        placeholder="Any predicted class",
+        label_visibility="collapsed",
+        width=240,
+        persist_state="session",
+    )
+    if (class_id := state.classes.node_of(name or "")) == NONE:
+        return None
+    with st.container(key="unseen-prediction"):
+        fit = follow(lambda: project.fit("auto"), quiet=True)
+    if fit is None:
+        st.caption("There are no predictions yet.", width="content")
+        return np.zeros(state.corpus.n_rows, bool)
+    return predicted_as(state, fit, class_id) & ~state.by_row.unanswered
 
 
 def _similar(project: Live, state: State, document_id: int, passes: Bools) -> Ints | None:

@@ -8,7 +8,6 @@ from pages.common.charts import SYMBOLS, class_axis, short_name
 from semisup_core.assessment.groups import DAYS, PERIODS
 from semisup_core.assessment.shares.by_group import GroupShare, GroupShares
 from semisup_core.assessment.shares.overall import Share
-from semisup_core.palette import class_colour
 
 
 def shares_figure(shares: list[Share]) -> go.Figure:
@@ -18,7 +17,7 @@ def shares_figure(shares: list[Share]) -> go.Figure:
         x=[entry.share for entry in shares],
         y=places,
         orientation="h",
-        marker_color=[class_colour(entry.class_id) for entry in shares],
+        marker_color=[entry.colour for entry in shares],
         marker_opacity=0.55,
         error_x={
             "array": [entry.high and entry.high - entry.share for entry in shares],
@@ -69,6 +68,7 @@ def _points_by_group(entries: list[GroupShare], places: dict[str, int], along: s
     across, spread = ("x", 0.8) if along == "y" else ("y", 0.3)
     for number, (class_id, name) in enumerate(names.items()):
         own = {places[entry.group]: entry for entry in entries if entry.class_id == class_id}
+        colour = next(iter(own.values())).colour
         aside = spread * ((number + 0.5) / len(names) - 0.5)  # So that no bar hides another.
         # A point without a share breaks the line.
         at = sorted({*own, *(place + 1 for place in own if place < max(own))})
@@ -84,7 +84,7 @@ def _points_by_group(entries: list[GroupShare], places: dict[str, int], along: s
             name=short_name(name),
             legendgroup=str(class_id),
             mode="markers" if along == "y" else "lines+markers",
-            line_color=class_colour(class_id),
+            line_color=colour,
             marker={"symbol": SYMBOLS[number % len(SYMBOLS)], "size": 9},
             hovertext=[
                 e and f"{short_name(e.group)}, {short_name(name)}: {e.share:.1%}" for e in points
@@ -103,7 +103,7 @@ def _points_by_group(entries: list[GroupShare], places: dict[str, int], along: s
             mode="text",
             text=[" ▲ " if entry.differs == "higher" else " ▼ " for entry in marked.values()],
             textposition="middle right" if along == "y" else "top center",
-            textfont={"size": 13, "color": class_colour(class_id)},
+            textfont={"size": 13, "color": colour},
             cliponaxis=False,
             hoverinfo="skip",
             **{

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from pages.common.finishing import choose_level, choose_target, show_completion
+from pages.common.finishing import choose_target, choose_target_level, show_completion
 from pages.common.session import project_with_texts
 from pages.common.waiting import Pieces
 from pages.results.confidence import show_confidence
@@ -16,7 +16,7 @@ screen, pieces = ResultsScreen(project), Pieces()
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Results", anchor=False, width="stretch")
-    level = choose_level(project.state())
+    level = choose_target_level(project.state())
 status_line = st.container(key="status_line")
 
 if pieces.add(partial(project.fit, "auto")).value:

@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from pages.common.finishing import choose_level
 from pages.common.messages import plain, reporting_errors, then_rerun
 from pages.common.session import SCREENS, commands, member, project_with_texts, team
 from pages.common.waiting import follow_changes
@@ -137,14 +138,17 @@ def show_progress(project: Live) -> None:
 
 def show_agreement(project: Live) -> None:
     st.subheader("Agreement", anchor=False)
-    state = project.state()
+    level = choose_level(project.state(), "agreement_level")
+    state = project.state().at_level(level)
     try:
-        found = state.corpus.memo.get(("agreement", len(state.log)), lambda: agreement_in(state))
+        found = state.corpus.memo.get(
+            ("agreement", len(state.log), level), lambda: agreement_in(state)
+        )
     except NoOverlapError as error:
         st.caption(plain(str(error)))
         return
     st.markdown(found.in_words)
-    _show_model(project)
+    _show_model(project, level)
     st.caption(
         "Alpha and kappa are 1 for full agreement and 0 for chance. From 0.8 up, labels are "
         "usually taken as reliable. Only votes given with no suggestion in sight are counted."
@@ -153,8 +157,11 @@ def show_agreement(project: Live) -> None:
 
 
 @st.fragment(run_every=3)
-def _show_model(project: Live) -> None:
-    if estimate := project.from_fit("best estimate", best_estimate).value:
+def _show_model(project: Live, level: int | None) -> None:
+    status = project.from_fit(
+        ("estimate at", level), lambda fit: best_estimate(fit.at_level(level))
+    )
+    if estimate := status.value:
         st.markdown(f"Beside that, the model's {estimate.measure} is {estimate.in_words}.")
 
 

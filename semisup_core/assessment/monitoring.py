@@ -6,14 +6,13 @@ from random import Random
 
 import numpy as np
 
-from semisup_core.assessment.novelty import Novelty, new_topics
+from semisup_core.assessment.novelty import MAX_TEXTS, Novelty, new_topics
 from semisup_core.assessment.statistics.intervals import wilson
 from semisup_core.documents import is_blank, text_of
 from semisup_core.files.labels.names import class_key, plain_number
 from semisup_core.files.table import Row
 from semisup_core.models.familiarity import DOUBTFUL, UNFAMILIAR
 from semisup_core.models.model import NO_TEXT, Predictions
-from semisup_core.space.groups import MAX_TEXTS
 from semisup_core.store.question import QuestionKind
 from semisup_core.wording import counted
 
@@ -102,7 +101,7 @@ class Monitor:
             Novelty(self._n_seen.total(), self._n_unfamiliar, groups).in_words,
             *(
                 f"{'About ' * (scale > 1)}{counted(round(len(group.members) * scale), 'text')} "
-                f"on {', '.join(group.words)}: “{' '.join(texts[group.members[0]].split())[:70]}”"
+                f"on “{group.name}”, such as “{' '.join(texts[group.members[0]].split())[:70]}”"
                 for group in groups
             ),
         ]

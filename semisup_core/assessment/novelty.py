@@ -7,19 +7,33 @@ import numpy as np
 from scipy.special import bdtrc
 from scipy.stats import mannwhitneyu
 
-from semisup_core.arrays import Floats
+from semisup_core.arrays import Floats, Ints
 from semisup_core.assessment.reliability import Deployed
 from semisup_core.documents import text_of
 from semisup_core.models.familiarity import DOUBTFUL, UNFAMILIAR
 from semisup_core.models.fit import Fit, fit_training
-from semisup_core.space.groups import MAX_TEXTS, Group, find_groups
+from semisup_core.space.space import NoWordsError, build_space
 from semisup_core.store.corpus import Role
 from semisup_core.store.state import State
+from semisup_core.themes.clustering import find_clusters
+from semisup_core.themes.naming import distinct
+from semisup_core.themes.phrases import PhraseNamer
 from semisup_core.wording import counted
 
 LEVEL = 0.005
 """The chance that a group of usual texts passes for a new topic."""
 FEWEST_LABELED, AMPLE_LABELED = 30, 200
+MAX_TEXTS = 2_000
+FEWEST_MEMBERS, MOST_GROUPS = 4, 6
+LEAST_LIFT, LEAST_SHARE = 5, 0.4
+"""How many times commoner than usual a new topic's keyword is, and how much of it has that word."""
+
+
+@dataclass(frozen=True, eq=False)
+class Group:
+    name: str
+    members: Ints
+    """Indexes of the texts, the surest first."""
 
 
 @dataclass(frozen=True)
@@ -47,14 +61,25 @@ def new_topics(
     The oddest quarter of any file falls into groups, of the known classes' rarer subjects. A new
     topic has more than its part of the unfamiliar texts, or ranks below the other doubtful ones.
     """
-    groups = []
-    for group in find_groups(texts, usual, language):
-        own, others = familiarity[list(group.members)], np.delete(familiarity, group.members)
+    texts, usual, groups = texts[:MAX_TEXTS], usual[:MAX_TEXTS], []
+    if len(texts) < FEWEST_MEMBERS:
+        return []
+    try:
+        clusters = find_clusters(build_space(texts, [], language=language), np.arange(len(texts)))
+    except NoWordsError:
+        return []
+    namer = PhraseNamer([*texts, *usual], language)
+    for members in clusters:
+        own, others = familiarity[members], np.delete(familiarity, members)
+        here, elsewhere = np.split(namer.uses_keyword(members), [len(texts)])
+        lift = here.mean() * (len(usual) + len(texts)) / (elsewhere.sum() + 1)
+        if lift < LEAST_LIFT or here[members].sum() < max(FEWEST_MEMBERS, LEAST_SHARE * len(own)):
+            continue
         if bdtrc(np.sum(own < UNFAMILIAR) - 1, len(own), UNFAMILIAR / DOUBTFUL) < LEVEL or (
             len(others) and mannwhitneyu(own, others, alternative="less").pvalue < LEVEL
         ):
-            groups.append(group)
-    return groups
+            groups.append(members)
+    return [*map(Group, distinct(namer.names(groups)), groups)][:MOST_GROUPS]
 
 
 def has_later_file(state: State) -> bool:
@@ -92,7 +117,7 @@ def novelty_in(fit: Fit) -> Novelty | None:
     )
     language = fit.training.space.terms.language
     groups = [
-        Group(group.words, tuple(strange[np.array(group.members)].tolist()))
+        Group(group.name, strange[group.members])
         for group in new_topics(texts, familiarity[familiarity < DOUBTFUL], others, language)
     ]
     return Novelty(len(new), int(np.sum(familiarity < UNFAMILIAR)), groups)

@@ -21,7 +21,7 @@ COMMANDS = {
     "explain": "explain",
     "inspect": "reading",
     **dict.fromkeys(("simulate", "agreement"), "measuring"),
-    **dict.fromkeys(("guess", "create", "add", "shares", "export"), "projects"),
+    **dict.fromkeys(("guess", "create", "add", "codebook", "shares", "export"), "projects"),
 }
 """Each command's module, in the order that --help lists them."""
 APP_FLAGS = ("--projects", "--port", "--no-browser", "--team", "--host", "--url")

@@ -26,6 +26,9 @@ ROLES = {
     "test": "Labeled texts that only measure accuracy.",
 }
 
+level_option = click.option(
+    "--level", type=int, metavar="N", help="Go by the parents at this level of the tree, from 1."
+)
 day_first_option = click.option(
     "--day-first/--month-first", default=None, help="How to read a date such as 03/04/2025."
 )
@@ -112,6 +115,7 @@ def create(
 @click.option("--by", metavar="COLUMN", help="Give the shares for each value or period in it.")
 @click.option("--per", metavar="PERIOD", help="day, week, month, quarter or year.")
 @day_first_option
+@level_option
 @method_option
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def shares(
@@ -119,6 +123,7 @@ def shares(
     by: str | None,
     per: str | None,
     day_first: bool | None,
+    level: int | None,
     method: str,
     as_json: bool,
 ) -> None:
@@ -127,7 +132,7 @@ def shares(
     from semisup_core.runtime.workspace import Workspace
 
     with progress_bar() as progress:
-        rows, caption = share_table(Workspace(project, progress), method, by, per, day_first)
+        rows, caption = share_table(Workspace(project, progress), method, by, per, day_first, level)
     if as_json:
         click.echo(json.dumps({"shares": rows, "caption": caption}, indent=2))
         return
@@ -148,7 +153,7 @@ def _shown(value: Any) -> str:
     required=True,
     type=click.Path(dir_okay=False, path_type=Path),
     help="The report (.html), the model (.semisup), a backup (.zip), a review's decisions "
-    "(.ris), or the labeled table in any format that `predict` writes.",
+    "(.ris), the codebook (.qdc), or the labeled table in any format that `predict` writes.",
 )
 @method_option
 @click.option("--by", metavar="COLUMN", multiple=True, help="Add shares by it to the report.")
@@ -156,8 +161,10 @@ def _shown(value: Any) -> str:
 @click.option("--shape", metavar="NAME", help="How a table holds several classes for a row.")
 @click.option("--probabilities", is_flag=True, help="Add every class's probability to the table.")
 @click.option("--votes", is_flag=True, help="Write each annotator's labels in place of the table.")
+@click.option("--codebook", is_flag=True, help="Write the codebook in place of the table.")
+@level_option
 def export(project: Path, out: Path, **choices: Any) -> None:
-    """Write a project's labeled table, report, model, votes or backup."""
+    """Write a project's labeled table, report, model, codebook, votes or backup."""
     from semisup_core.project.commands import Commands
     from semisup_core.project.exporting import export_to
     from semisup_core.runtime.workspace import Workspace
@@ -165,6 +172,30 @@ def export(project: Path, out: Path, **choices: Any) -> None:
     with progress_bar() as progress:
         what = export_to(Commands(Workspace(project, progress)), out, **choices)
     click.echo(f"Saved the {what} as {out}.")
+
+
+@click.command()
+@click.argument("project", metavar="DIR", type=FILE)
+@click.option("--add", "source", type=FILE, help="First import this CSV, Excel or .qdc codebook.")
+def codebook(project: Path, source: Path | None) -> None:
+    """Print a project's classes as a tree."""
+    from semisup_core.codebook.outline import labeled_counts
+    from semisup_core.files.codebooks import read_codebook
+    from semisup_core.project.commands import Commands
+    from semisup_core.runtime.workspace import Workspace
+
+    workspace = Workspace(project)
+    if source:
+        found = read_codebook(source)
+        Commands(workspace).describe_classes(found.entries)
+        for remark in found.notes:
+            note(remark)
+    classes, counts = (state := workspace.state()).classes, labeled_counts(state)
+    cells = [
+        ["  " * (len(classes.path(n.id)) - 1) + _shown(n.name), n.code, _shown(counts[n.id])]
+        for n in classes.in_tree_order
+    ]
+    click.echo("\n".join(aligned([["class", "code", "labeled"], *cells])))
 
 
 @click.command()

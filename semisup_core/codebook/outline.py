@@ -1,17 +1,19 @@
 """The codebook as a list of entries, and the pairs of classes that are hard to tell apart."""
 
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from semisup_core.arrays import YES
 from semisup_core.assessment.agreement import NoOverlapError, agreement_in
 from semisup_core.files.codebooks import COLUMNS, Entry
 from semisup_core.files.labels.names import class_key
+from semisup_core.labeling.history import suspects
 from semisup_core.models.fit import Fit
-from semisup_core.space.features import at_random
 from semisup_core.store.derived.classes import Class, Classes
 from semisup_core.store.events import NONE
 from semisup_core.store.state import State
@@ -19,10 +21,8 @@ from semisup_core.wording import counted
 
 CATCH_ALLS = {"other", "others", "misc", "miscellaneous", "sonstiges", "autre", "autres", "otro"}
 CATCH_ALLS |= {"otros", "outro", "outros", "altro", "overig", "другое", "其他", "その他"}
-MOST_PAIRS, SAMPLE = 5, 20_000
-FEWEST_TORN, LEAST_TORN_SHARE = 10, 0.15
-"""How many of two classes' texts the model must be torn over."""
-FEWEST_MIX_UPS = 3
+MOST_PAIRS, MOST_LABELS = 5, 2_000
+FEWEST_MIX_UPS, LEAST_SHARE = 3, 0.15
 
 
 def is_catch_all(name: str) -> bool:
@@ -66,27 +66,42 @@ class Confusion:
     evidence: str
 
 
-def confusions(fit: Fit) -> list[Confusion]:
-    """Return the pairs that annotators mix up most, and those that the model is torn between."""
-    classes, found = fit.state.classes, []
+@dataclass(frozen=True)
+class Overview:
+    sizes: dict[int, int]
+    """How many documents are predicted as each class, or as any class under each parent."""
+    confusions: list[Confusion]
+
+
+def overview(fit: Fit) -> Overview:
+    corpus, sizes = fit.state.corpus, dict[int, int]()
+    n_copies = np.bincount(corpus.rows[corpus.is_example])
+    for each in map(fit.at_level, range(fit.state.classes.depth, 0, -1)):
+        for column, class_id in enumerate(each.class_ids.tolist()):
+            sizes[class_id] = int(n_copies[each.scores.applies(column)].sum())
+    return Overview(sizes, [*_mixed_up_by_people(fit.state), *_mixed_up_by_model(fit)])
+
+
+def _mixed_up_by_people(state: State) -> Iterator[Confusion]:
+    classes = state.classes
     with suppress(NoOverlapError):
-        for pair in agreement_in(fit.state).mix_ups[:MOST_PAIRS]:
+        for pair in agreement_in(state).mix_ups[:MOST_PAIRS]:
             if pair.n >= FEWEST_MIX_UPS:
                 first, second = (classes.by_id[classes.id_of(n)] for n in (pair.first, pair.second))
-                evidence = f"People disagreed on {counted(pair.n, 'text')}"
-                found.append(Confusion(first, second, evidence))
-    if len(fit.classes) < 2:
-        return found
-    chances = fit.scores.centred[at_random(fit.state.corpus.n_rows, SAMPLE)]
-    best = np.argsort(-chances, axis=1)[:, :2]
-    top, next_ = np.take_along_axis(chances, best, axis=1).T
-    sizes = np.bincount(best[:, 0], minlength=len(fit.classes))
-    torn = Counter(
-        map(tuple, np.sort(best[(next_ > top / 2) & (top > 0.2) & (top < 0.7)]).tolist())
-    )
-    shares = {pair: n / sizes[[*pair]].sum() for pair, n in torn.items() if n >= FEWEST_TORN}
-    for a, b in sorted(shares, key=shares.__getitem__, reverse=True)[:MOST_PAIRS]:
-        if shares[a, b] >= LEAST_TORN_SHARE:
-            evidence = f"The model is torn over {shares[a, b]:.0%} of their texts"
-            found.append(Confusion(fit.classes[a], fit.classes[b], evidence))
-    return found
+                yield Confusion(first, second, f"People disagreed on {counted(pair.n, 'text')}")
+
+
+def _mixed_up_by_model(fit: Fit) -> Iterator[Confusion]:
+    """Yield the pairs that cross-validation confuses most, on read texts that have one class."""
+    training, has = fit.training, fit.training.ticks == YES
+    alone = np.flatnonzero((has.sum(axis=1) == 1) & ~training.bulk)[-MOST_LABELS:]
+    if len({*(given := has[alone].argmax(axis=1))}) < 2:
+        return
+    labeled, bulk = training.labeled[alone], training.bulk[alone]
+    wrong = suspects(replace(training, labeled=labeled, classes=given, bulk=bulk, hints=()))
+    pairs = np.sort(np.column_stack([given[wrong.indices], wrong.likelier])).tolist()
+    found = [(n, int(np.isin(given, p).sum()), p) for p, n in Counter(map(tuple, pairs)).items()]
+    found = [(n, of, pair) for n, of, pair in found if n >= max(FEWEST_MIX_UPS, LEAST_SHARE * of)]
+    for n, of, (a, b) in sorted(found, key=lambda each: -each[0] / each[1])[:MOST_PAIRS]:
+        evidence = f"The model takes one for the other on {n:,} of their {of:,} labels"
+        yield Confusion(fit.classes[a], fit.classes[b], evidence)

@@ -9,6 +9,7 @@ import numpy as np
 from semisup_core.arrays import Bools
 from semisup_core.codebook.outline import is_catch_all
 from semisup_core.errors import SemisupError, TooFewLabelsError
+from semisup_core.models.fit import Fit
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
 from semisup_core.store.events import NONE, Kind
@@ -16,8 +17,8 @@ from semisup_core.store.state import State
 from semisup_core.themes.naming import distinct
 from semisup_core.themes.proposing import EXEMPLARS, Theme, find_themes
 
-FEWEST_EXPECTED = 4
-"""A theme without a label is news only if so many would have fallen in it by chance."""
+SHORTFALL = 3
+"""The labels have missed a theme if chance would have put so many times more of them in it."""
 
 
 def themes_in(
@@ -38,7 +39,12 @@ def parts_of(
 ) -> list[Theme]:
     key = "themes", blake2b(chosen.tobytes()).digest(), repr(n), taken, state.corpus.imports
     rows = np.flatnonzero(chosen)
-    return [*space.memo.get(key, lambda: find_themes(state.corpus, space, rows, n, taken))]
+    return space.memo.get(key, lambda: find_themes(state.corpus, space, rows, n, taken))
+
+
+def blind(state: State, themes: list[Theme]) -> list[Theme]:
+    """Return the themes so that no example gives away a check that awaits its answer."""
+    return [replace(theme, hidden=state.by_row.unanswered) for theme in themes]
 
 
 def rows_of_class(workspace: Workspace, state: State, space: Space, class_id: int) -> Bools:
@@ -48,8 +54,16 @@ def rows_of_class(workspace: Workspace, state: State, space: Space, class_id: in
     chosen: Bools = has[state.labels.row_positions(corpus)]
     with suppress(TooFewLabelsError):
         fit = workspace.fit("auto", state, space)
-        for column in np.flatnonzero(np.isin(fit.class_ids, class_ids)).tolist():
-            chosen |= fit.scores.applies(column) & ~state.by_row.present
+        chosen |= predicted_as(state, fit, class_id) & ~state.by_row.present
+    return chosen
+
+
+def predicted_as(state: State, fit: Fit, class_id: int) -> Bools:
+    """Return which rows a fit, which may be older than `state`, puts in or under a class."""
+    is_under = np.isin(state.classes.current[fit.class_ids], state.classes.under(class_id))
+    chosen = np.zeros(state.corpus.n_rows, bool)
+    for column in np.flatnonzero(is_under).tolist():
+        chosen |= fit.scores.applies(column)
     return chosen
 
 
@@ -65,7 +79,7 @@ class Proposal:
 
 
 def proposals(state: State, themes: list[Theme]) -> list[Proposal]:
-    """Return the themes that no exemplars stand for. No check that awaits its answer is shown."""
+    """Return the themes that no exemplars stand for."""
     corpus, log, labels, classes = state.corpus, state.log, state.by_row, state.classes
     events = log.where(Kind.EXEMPLAR)
     given = log["class_id"][events]
@@ -76,18 +90,17 @@ def proposals(state: State, themes: list[Theme]) -> list[Proposal]:
     is_read = labels.present | labels.unsure
     # A theme is no parent, so it can't take the name of one.
     names = distinct((theme.name for theme in themes), map(classes.name, classes.headings))
-    found = []
-    for theme, name in zip(themes, names, strict=True):
+    is_flat, found = classes.depth == 1 and len(state.labeled) > 0, []
+    for theme, name in zip(blind(state, themes), names, strict=True):
         if 2 * decided[theme.rows].sum() >= min(EXEMPLARS, len(theme.rows)):
             continue
         read = theme.rows[is_read[theme.rows]]
         sizes = state.class_sizes(corpus.positions_of_rows(read))
         sizes = {id_: n for id_, n in sizes.items() if not is_catch_all(classes.name(id_))}
-        is_bare = not len(read) and is_read.mean() * len(theme.rows) >= FEWEST_EXPECTED
+        is_bare = is_read.mean() * len(theme.rows) >= SHORTFALL * (len(read) + 1)
         is_misfit = is_bare or (len(read) >= 3 and 2 * sum(sizes.values()) < len(read))
         best = max(sizes, key=sizes.__getitem__, default=NONE)
         covered_by = classes.name(best) if 2 * sizes.get(best, 0) > max(len(read), 3) else None
-        shown = theme.rows[~labels.unanswered[theme.rows]]
-        theme = replace(theme, name=name, rows=shown if len(shown) else theme.rows)
+        theme = replace(theme, name=name, parent=None if is_flat else theme.parent)
         found.append(Proposal(theme, int(n_copies[theme.rows].sum()), is_misfit, covered_by))
     return found

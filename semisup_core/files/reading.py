@@ -116,7 +116,9 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
     layout = replace(layouts[0], tool_columns=tool_columns, multi_label=multi_label)
     several = not multi_label and note_several(rows, layout.label_column or "", findings)
     found = rows, findings.sentences(), layout, findings.left_out, textless, classes
-    return Table(name, tuple(columns), *found, several, findings.could_be_label, used)
+    return Table(
+        name, tuple(columns), *found, several, findings.could_be_label, used, findings.parents
+    )
 
 
 def _check_label(name: str, layouts: list[Layout], told: ReadOptions, findings: Findings) -> None:

@@ -175,6 +175,8 @@ class Table:
     looks_multi_label: bool = False
     could_be_label: tuple[str, ...] = ()
     options: ReadOptions = GUESS
+    parents: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """What stands above each class that came from a taxonomy, by its key."""
 
 
 @dataclass
@@ -194,6 +196,7 @@ class Findings:
     could_be_label: tuple[str, ...] = ()
     skipped_files: list[str] = field(default_factory=list)
     bounded: bool = False
+    parents: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
     def note(self, sentence: str) -> None:
         if sentence not in self.notes:

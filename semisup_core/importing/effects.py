@@ -96,11 +96,23 @@ class Effects:
             # A label that someone has read confirms one that was given unread.
             confirms = labels.in_bulk[position] and self._exported is None
             return Effect.NONE if row.partial else Effect.GIVES if confirms else Effect.AGREES
+        if self._exported and self._names_its_parents(row, position):
+            return Effect.NONE
         if self._exported:
             return Effect.OUTDATED if holds(self._exported, position, row, self._table) else new
         if self._gave(labels.imported[position], row):
             return Effect.REPEATS
         return Effect.OUTDATED if self._gave(self._last_said[position], row) else new
+
+    def _names_its_parents(self, row: Row, position: int) -> bool:
+        """Return whether a row is unchanged from a table that was exported at a level."""
+        then = self._exported or self._state
+        views = map(then.at_level, range(1, then.classes.depth))
+        return any(
+            NONE not in map(view.classes.id_of, row.names or ())
+            and holds(view, position, row, self._table)
+            for view in views
+        )
 
     def _gave(self, event: int, row: Row) -> bool:
         """Return whether a label in the log gave just the classes that had a row's names."""

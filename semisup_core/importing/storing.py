@@ -7,13 +7,15 @@ from itertools import count
 from random import Random
 
 from semisup_core.arrays import NO, UNKNOWN, YES
+from semisup_core.files.labels.names import class_key
 from semisup_core.files.table import Row, Table
 from semisup_core.importing.effects import Arrival, Effect
 from semisup_core.importing.planning import plan_import
 from semisup_core.importing.remembering import told_of
+from semisup_core.limits import MAX_LEVELS
 from semisup_core.store.corpus import Role
 from semisup_core.store.editor import Editor
-from semisup_core.store.events import NONE, Event, Kind, Source, Tick, Vote
+from semisup_core.store.events import NONE, Event, Kind, Move, Source, Tick, Vote
 from semisup_core.store.imported import (
     Report,
     StoredRow,
@@ -75,6 +77,7 @@ def label_events(
     """Yield the events for rows, each with its document's id. New classes are made first."""
     state, events = editor.state, _Events(editor, table, [arrival for _, arrival in arrivals])
     is_voted, given = state.voted_by_others(editor.annotator), state.log["class_id"]
+    yield from events.placings
     for document, arrival in arrivals:
         row, effect, position = arrival.row, arrival.effect, arrival.position
         label = Vote(document, arrival.key, Source.IMPORTED)
@@ -110,9 +113,16 @@ class _Events:
             for part in (one.row.names, one.ruling and one.ruling.names, *one.votes.values())
             for name in part or ()
         ]
+        self.placings: list[Event] = []
         for name in dict.fromkeys([*(table.classes if news else ()), *names]):
-            if state.classes.id_in_file(name) == NONE:
-                editor.class_id(name)
+            above = NONE
+            for each in (*table.parents.get(class_key(name), ())[: MAX_LEVELS - 1], name):
+                if (class_id := editor.class_id_in_file(each)) == NONE:
+                    class_id = editor.create(each)
+                    self.placings += (
+                        [Move(class_id, above, Kind.PLACE_CLASS)] if above != NONE else []
+                    )
+                above = class_id
         self._id_of, self._n_ids = cache(editor.class_id_in_file), editor.next_class_id
         self._state = state
         # A file with a column for each class says nothing of a class that has none.

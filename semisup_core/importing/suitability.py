@@ -54,7 +54,7 @@ def taught_names(state: State) -> dict[str, str]:
     """Return the classes that a model can learn, under the key of every name that they have had."""
     classes = state.classes
     taught = {class_id for class_id, n in state.class_sizes(state.labeled).items() if n}
-    taught |= {entry.id for entry in classes.by_id.values() if entry.keywords is not None}
+    taught |= {entry.id for entry in classes.by_id.values() if entry.is_guided}
     meant = {key: classes.id_in_file(key) for key in classes.ever_named}
     return {key: classes.name(class_id) for key, class_id in meant.items() if class_id in taught}
 

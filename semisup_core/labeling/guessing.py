@@ -208,7 +208,7 @@ class Request:
     def _preamble(self) -> list[dict[str, str]]:
         state = self.state
         classes = "\n".join(
-            f"- {entry.name}: {entry.keywords}" if entry.keywords else f"- {entry.name}"
+            f"- {entry.name}: {' '.join(entry.full_definition.split())}".removesuffix(": ")
             for entry in state.classes.by_name
         )
         task = "Classify each text into one of these classes. Reply with the class name alone."

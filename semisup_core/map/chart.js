@@ -11,7 +11,7 @@ class MapChart {
   // `handlers` may have `lasso(outline)`, `open(row)` and `hide(groups)`. With the last, each
   // scene says which groups are hidden, so that a selection and the legend always agree.
   constructor(plotly, handlers) {
-    Object.assign(this, { plotly, handlers, hidden: new Set(), drawing: Promise.resolve() });
+    Object.assign(this, { plotly, handlers, hidden: new Set(), unfolded: new Set(), drawing: Promise.resolve() });
     this.element = make("div", "semisup-map");
     const frame = make("div", "map-frame", this.element);
     this.plot = make("div", "map-plot", frame);
@@ -175,7 +175,7 @@ class MapChart {
     const marks = this.scene.marks.filter((mark) => mark.name && mark.x.length);
     const colourOf = (mark) => (mark.colours.length === 1 ? mark.colours[0] : "");
     const keys = marks.map((mark) => [mark.name, colourOf(mark)]);
-    const look = JSON.stringify([this.scene.title, groups, [...this.hidden], keys]);
+    const look = JSON.stringify([this.scene.title, groups, [...this.hidden], [...this.unfolded], keys]);
     if (look === this.legendLook) return;
     this.legendLook = look;
     this.legend.replaceChildren();
@@ -185,23 +185,44 @@ class MapChart {
       make("bdi", "", entry, mark.name);
     }
     make("bdi", "map-title", this.legend, this.scene.title);
-    for (const group of groups) {
+    const draw = ({ name, colour }, glyph, members) => {
       const entry = make("button", "", this.legend);
-      const glyph = group === this.scene.groups.at(-1) ? "□" : symbolOf(group)[1];
-      make("i", "", entry, glyph).style.color = group.colour;
-      make("bdi", "", entry, group.name);
-      make("small", "", entry, group.count.toLocaleString("en"));
+      const names = members.map((group) => group.name);
+      make("i", "", entry, glyph).style.color = colour;
+      make("bdi", "", entry, name);
+      make("small", "", entry, members.reduce((sum, { count }) => sum + count, 0).toLocaleString("en"));
       entry.title = "Click to show only this. Shift-click to hide or show it.";
-      entry.setAttribute("aria-pressed", !this.hidden.has(group.name));
-      entry.onclick = (event) => this.toggle(group.name, groups, event.shiftKey);
+      entry.setAttribute("aria-pressed", !names.every((each) => this.hidden.has(each)));
+      entry.onclick = (event) => this.toggle(names, groups, event.shiftKey);
+    };
+    for (const group of groups) {
+      const { family } = group;
+      const members = family && groups.filter((other) => other.family?.name === family.name);
+      if (members?.[0] === group) {
+        draw(family, "◼", members);
+        this.drawFold(family.name);
+      }
+      if (family && !this.unfolded.has(family.name)) continue;
+      draw(group, group === this.scene.groups.at(-1) ? "□" : symbolOf(group)[1], [group]);
     }
   }
 
-  toggle(name, groups, justThis) {
-    const others = groups.map((group) => group.name).filter((other) => other !== name);
-    const isAlone = !this.hidden.has(name) && others.every((other) => this.hidden.has(other));
-    if (!justThis) this.hidden = new Set(isAlone ? [] : others);
-    else if (!this.hidden.delete(name)) this.hidden.add(name);
+  drawFold(family) {
+    const isOpen = this.unfolded.has(family);
+    const fold = make("button", "map-fold", this.legend, isOpen ? "−" : "+");
+    Object.assign(fold, { ariaExpanded: isOpen, ariaLabel: `Classes of ${family}`, title: "Show or fold its classes" });
+    fold.onclick = () => {
+      if (!this.unfolded.delete(family)) this.unfolded.add(family);
+      this.drawLegend();
+    };
+  }
+
+  toggle(names, groups, justThese) {
+    const others = groups.map((group) => group.name).filter((other) => !names.includes(other));
+    const areShown = !names.every((name) => this.hidden.has(name));
+    const areAlone = areShown && others.every((other) => this.hidden.has(other));
+    if (!justThese) this.hidden = new Set(areAlone ? [] : others);
+    else for (const name of names) this.hidden[areShown ? "add" : "delete"](name);
     if (this.handlers.hide) this.handlers.hide([...this.hidden]);
     this.draw();
   }

@@ -29,6 +29,8 @@ class Group:
     colour: str = NO_CLASS
     symbol: int = 0
     """Picks the shape of the group's large markers, so that colour is not the only cue."""
+    family: "Group | None" = None
+    """The top parent of a class, under which the legend folds it."""
 
 
 OPEN_CHECK = Group("Check, not yet answered")
@@ -127,10 +129,22 @@ def _by_values(title: str, values: list[str]) -> Colouring:
 
 
 def _by_class(title: str, state: State, class_ids: Ints, otherwise: Group) -> Colouring:
-    classes = state.classes.by_name
+    classes = sorted(
+        state.classes.by_name,
+        key=lambda each: state.classes.name(state.classes.path(each.id)[0]).casefold(),
+    )
     codes = np.full(state.classes.next_id + 1, len(classes))
     codes[[entry.id for entry in classes]] = np.arange(len(classes))
-    groups = [Group(each.name, each.colour, each.id) for each in classes]
+    tops = [state.classes.nodes.get(state.classes.path(each.id)[0], each) for each in classes]
+    groups = [
+        Group(
+            each.name,
+            each.colour,
+            each.id,
+            Group(top.name, top.colour) if top.family_colour else None,
+        )
+        for each, top in zip(classes, tops, strict=True)
+    ]
     return Colouring([*groups, otherwise], codes[class_ids], title)
 
 

@@ -1,4 +1,6 @@
-"""Regions of a map, and the words that tell a set of texts from the rest."""
+"""Named regions of a map, and the words that tell a set of texts from the rest."""
+
+from textwrap import wrap
 
 import numpy as np
 from scipy.special import xlogy
@@ -9,11 +11,12 @@ from semisup_core.records import record
 from semisup_core.space.space import Space
 from semisup_core.space.text.languages import stop_words_of
 from semisup_core.space.text.words import is_informative
+from semisup_core.themes.naming import namer_of
 
 REGIONS_BY_ZOOM = (24, 90, 320)
 TEXTS_PER_REGION = 8
 SAMPLE = 20_000
-WORDS = 2
+LINE = 20
 
 
 @record
@@ -21,6 +24,7 @@ class Region:
     x: float
     y: float
     words: tuple[str, ...]
+    """Its name, in a line or two."""
     level: int
     """0 for the broad regions, and more for the finer ones that zooming in reveals."""
 
@@ -45,16 +49,21 @@ def find_regions(space: Space, places: Floats, rows: Ints, seed: int = 0) -> tup
     """Return the named k-means clusters of the places of `rows` at each zoom, largest first."""
     rows = np.random.default_rng(seed).permutation(rows)[:SAMPLE]
     at_most = min(len(rows) // TEXTS_PER_REGION, len(np.unique(places[rows], axis=0)))
-    regions = []
-    for level, k in enumerate(sorted({min(k, at_most) for k in REGIONS_BY_ZOOM} - {0})):
+    if not (at_most and space.has_words):
+        return ()
+    namer, regions = namer_of(space, rows), []
+    for level, k in enumerate(sorted({min(k, at_most) for k in REGIONS_BY_ZOOM})):
         means = KMeans(k, n_init=1, max_iter=15, random_state=seed).fit(places[rows[: 100 * k]])
         parts = means.predict(places[rows])
-        sizes = np.bincount(parts)
-        for part in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]:
-            members = rows[parts == part]
-            if len(members) > 1 and (words := distinctive_words(space, members, WORDS)):
-                x, y = np.median(places[members], axis=0).tolist()
-                regions.append(Region(x, y, tuple(words), level))
+        groups = sorted((np.flatnonzero(parts == at) for at in range(k)), key=len, reverse=True)
+        groups = [group for group in groups if len(group) > 1]
+        for group, name in zip(groups, namer.names(groups, broad=True), strict=True):
+            x, y = np.median(places[rows[group]], axis=0).tolist()
+            regions += (
+                [Region(x, y, (*wrap(name, LINE, max_lines=2, placeholder="…"),), level)]
+                if name
+                else []
+            )
     return tuple(regions)
 
 

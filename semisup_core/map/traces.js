@@ -129,14 +129,13 @@ function regionAnnotations(places, view, theme) {
       .sort((a, b) => a.covered - b.covered);
     if (!spot) return [];
     taken.push(spot);
-    const [first, ...rest] = region.words.map(escaped);
     const halo = ["1px 1px", "-1px 1px", "1px -1px", "-1px -1px", "0 0"]
       .map((offset) => `${offset} 2px ${theme.paper}`)
       .join(", ");
     return {
       x: x / scale,
       y: spot.y / scale,
-      text: [`<b>${first}</b>`, ...rest].join("<br>"),
+      text: `<b>${region.words.map(escaped).join("<br>")}</b>`,
       font: { size: 13, color: theme.ink, shadow: halo },
       // A halo is enough among a few points. Over a carpet of them, words need a plate.
       ...(places.x.length > FEW_POINTS && { bgcolor: theme.paper, borderpad: 1, opacity: 0.88 }),

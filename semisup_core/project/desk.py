@@ -22,7 +22,6 @@ from semisup_core.labeling.finding.references import references_of
 from semisup_core.labeling.finding.screening import Screening
 from semisup_core.labeling.queue import Mode, Overlap, Plan, Queue
 from semisup_core.labeling.target import TARGETS, target_of
-from semisup_core.palette import class_colour
 from semisup_core.project.library import Library
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.live import Live
@@ -36,11 +35,13 @@ MOST_TYPICAL = 5
 
 def class_choices(state: State) -> list[dict[str, Any]]:
     """Return the classes as the browser's scripts take them, in order of name."""
-    keys = state.classes.keys
+    classes = state.classes
     return [
-        {"label": entry.id, "name": entry.name, "colour": class_colour(entry.id)}
-        | {"about": entry.keywords or "", "key": keys.get(entry.id)}
-        for entry in state.classes.by_name
+        {"label": entry.id, "name": entry.name, "colour": entry.colour, "code": entry.code}
+        | {"key": classes.keys.get(entry.id), "definition": entry.full_definition}
+        | {"about": entry.definition.partition("\n")[0] or entry.keywords or ""}
+        | {"parents": [*map(classes.name, classes.path(entry.id)[:-1])]}
+        for entry in classes.by_name
     ]
 
 

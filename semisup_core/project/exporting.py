@@ -5,7 +5,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from semisup_core.assessment.groups import groups_by
+from semisup_core.codebook.outline import entries_of
 from semisup_core.errors import SemisupError, TooFewLabelsError
+from semisup_core.files.codebooks import QDC, write_codebook
 from semisup_core.files.labels.shapes import LabelShape
 from semisup_core.files.writers.formats import FORMATS
 from semisup_core.models.fit import Fit
@@ -17,7 +19,13 @@ from semisup_core.reporting.report import write_report
 from semisup_core.reporting.review import review_of
 from semisup_core.runtime.workspace import Workspace
 
-_BY_SUFFIX = {MODEL_SUFFIX: "model", ".html": "report", ".zip": "backup", ".ris": "decisions"}
+_BY_SUFFIX = {
+    MODEL_SUFFIX: "model",
+    ".html": "report",
+    ".zip": "backup",
+    ".ris": "decisions",
+    QDC: "codebook",
+}
 
 
 def export_to(
@@ -25,26 +33,22 @@ def export_to(
     path: Path,
     *,
     votes: bool = False,
+    codebook: bool = False,
+    level: int | None = None,
     method: str = "auto",
     by: Sequence[str] = (),
     day_first: bool | None = None,
     shape: str | None = None,
     probabilities: bool = False,
 ) -> str:
-    """Write what the path's ending names, or the `votes`, and return what it was."""
+    """Write what the path's ending names, the `votes` or the `codebook`, and return which."""
     workspace = commands.workspace
-    what = "votes" if votes else _BY_SUFFIX.get(path.suffix.lower(), "labeled table")
-    if what == "labeled table" and not path.name.lower().endswith(tuple(f.suffix for f in FORMATS)):
-        raise SemisupError(
-            f"The name {path.name} doesn't say what to write. End it with .html for the report, "
-            f"{MODEL_SUFFIX} for the model, .zip for a backup, .ris for a review's decisions, or "
-            f"for the labeled table with one of {', '.join(kind.suffix for kind in FORMATS)}."
-        )
-    if by and what != "report":
-        raise SemisupError("Only the report has shares by group. End the name with .html.")
+    what = _named(path, "votes" if votes else "codebook" if codebook else None, by, level)
     match what:
         case "votes":
-            write_votes(workspace.state(), path)
+            write_votes(workspace.state().at_level(level), path)
+        case "codebook":
+            write_codebook(path, entries_of(workspace.state().classes))
         case "backup":
             write_backup(workspace, path)
         case "decisions":
@@ -57,15 +61,36 @@ def export_to(
         case "model":
             model_of(workspace, workspace.fit(method)).save(path)
         case "report":
-            fit = workspace.fit(method)
+            fit = workspace.fit(method).at_level(level)
             groups = [groups_by(workspace, fit.state.corpus, c, None, day_first) for c in by]
             write_report(workspace, fit, path, groups)
         case _:
             with commands.exporting(LABELED_TABLE):
                 guesses = fit_if_any(workspace, method)
                 write_labeled_table(
-                    workspace, guesses, path, shape=shape_named(shape), probabilities=probabilities
+                    workspace,
+                    guesses,
+                    path,
+                    shape=shape_named(shape),
+                    probabilities=probabilities,
+                    level=level,
                 )
+    return what
+
+
+def _named(path: Path, asked: str | None, by: Sequence[str], level: int | None) -> str:
+    """Return what is to be written, provided that the options suit it."""
+    what = asked or _BY_SUFFIX.get(path.suffix.lower(), "labeled table")
+    if level is not None and what not in ("labeled table", "report", "votes"):
+        raise SemisupError("Only the labeled table, the report and the votes take a level.")
+    if what == "labeled table" and not path.name.lower().endswith(tuple(f.suffix for f in FORMATS)):
+        raise SemisupError(
+            f"The name {path.name} doesn't say what to write. End it with .html for the report, "
+            f"{MODEL_SUFFIX} for the model, .zip for a backup, .ris for a review's decisions, or "
+            f"for the labeled table with one of {', '.join(kind.suffix for kind in FORMATS)}."
+        )
+    if by and what != "report":
+        raise SemisupError("Only the report has shares by group. End the name with .html.")
     return what
 
 

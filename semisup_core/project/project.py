@@ -15,8 +15,9 @@ from semisup_core.assessment.holdout import best_holdout, holdout_on
 from semisup_core.assessment.shares.by_group import share_table
 from semisup_core.assessment.statistics.estimate import Estimate
 from semisup_core.assessment.trials import outcome_of
+from semisup_core.codebook.describing import described
 from semisup_core.codebook.outline import codebook_frame
-from semisup_core.codebook.proposals import themes_in
+from semisup_core.codebook.proposals import blind, predicted_as, themes_in
 from semisup_core.documents import shown
 from semisup_core.errors import SemisupError
 from semisup_core.files.cells import as_typed
@@ -170,13 +171,23 @@ class Project:
             raise SemisupError(f"There is no file {file_id!r}. Use an id from `files`.")
         self._commands.remove(int(file_id))
 
-    def search(self, query: str = "", where: Mapping[str, object] | None = None) -> list[int]:
+    def search(
+        self,
+        query: str = "",
+        where: Mapping[str, object] | None = None,
+        *,
+        predicted: object = None,
+    ) -> list[int]:
         """The ids of the distinct texts with these words, in them or in a note, that pass `where`.
 
         `where` has a value, a period such as "2025-03", or a list of them for each column.
+        `predicted` keeps those that `auto` puts in a class, or under a parent.
         """
         state = self._workspace.state()
         passes = Filter.of(where).rows(self._workspace, state.corpus)
+        if predicted is not None:
+            class_id, fit = self._class(predicted), self._workspace.fit("auto", state)
+            passes = passes & predicted_as(state, fit, class_id)
         rows: Ints = np.arange(len(passes))
         if query.strip() and len(rows):
             rows = matching_rows(state, self._workspace.space(state.corpus), query)
@@ -220,11 +231,13 @@ class Project:
                 self._commands.offer(ranked, screening.class_id)
             return overdue + ranked
         state = self._workspace.state()
-        if n <= 0 or not len(state.open_rows):
-            return []
-        space = self._workspace.space(state.corpus)
-        rows = suggested_rows(self._workspace, n, state, space, Filter.of(where))
-        return state.corpus.ids_of_rows(rows)
+        within, labels = Filter.of(where), state.by_row
+        rows: Ints = np.flatnonzero((labels.queued != NONE) & ~labels.held_out)
+        rows = rows[within.rows(self._workspace, state.corpus)[rows]] if len(rows) else rows
+        if len(rows) < n and len(state.open_rows):
+            space = self._workspace.space(state.corpus)
+            rows = np.r_[rows, suggested_rows(self._workspace, n, state, space, within)]
+        return [*dict.fromkeys(state.corpus.ids_of_rows(rows))][: max(n, 0)]
 
     def progress(self, target: float = TARGET, *, level: int | None = None) -> Completion:
         """Whether `target` of all rows have the right final label, with 90% confidence.
@@ -306,7 +319,13 @@ class Project:
         state = self._workspace.state()
         class_id = None if within is None else self._class(within)
         space = self._workspace.space(state.corpus)
-        return themes_in(self._workspace, state, space, n, class_id)
+        return blind(state, themes_in(self._workspace, state, space, n, class_id))
+
+    def describe_themes(
+        self, themes: Iterable[Theme], url: str, model: str, key: str | None = None
+    ) -> list[Theme]:
+        """The themes as an OpenAI-compatible endpoint names and defines them from `examples`."""
+        return described([*themes], Endpoint(url, model, key))
 
     def accept(self, themes: Theme | Iterable[Theme], split: object = None) -> None:
         """Make themes classes, which guide `auto` until they have labels. One name is one class.
@@ -426,12 +445,16 @@ class Project:
         fit = self._workspace.fit(method)
         return model_of(self._workspace, fit, precision, min_documents if shareable else None)
 
-    def table(self, method: str = "auto", *, probabilities: bool = False) -> pd.DataFrame:
+    def table(
+        self, method: str = "auto", *, probabilities: bool = False, level: int | None = None
+    ) -> pd.DataFrame:
         """Every row by document id: its own columns, then its label and the model's prediction."""
         with self._commands.exporting(LABELED_TABLE):
             fit = fit_if_any(self._workspace, method)
             # Like Parquet, a DataFrame can hold several classes as a list.
-            table = labeled_table(self._workspace, fit, PARQUET, probabilities=probabilities)
+            table = labeled_table(
+                self._workspace, fit, PARQUET, probabilities=probabilities, level=level
+            )
             return frame_of(table.columns, dict(table.rows), table.n_own)
 
     def shares(
@@ -464,16 +487,21 @@ class Project:
         shape: str | None = None,
         probabilities: bool = False,
         votes: bool = False,
+        codebook: bool = False,
+        level: int | None = None,
     ) -> None:
         """Write the report (.html), the model (.semisup), a backup (.zip) or the labeled table.
 
-        The report gains shares `by` some columns. With `votes`, the table is that of the votes.
+        The report gains shares `by` some columns. With `votes`, the table is that of the votes,
+        and with `codebook` or the ending .qdc that of the classes. A `level` gives their parents.
         """
         columns = [by] if isinstance(by, str) else by
         export_to(
             self._commands,
             Path(path),
             votes=votes,
+            codebook=codebook,
+            level=level,
             method=method,
             by=columns,
             day_first=day_first,

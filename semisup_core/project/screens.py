@@ -2,15 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 from semisup_core.arrays import Bools
 from semisup_core.assessment.groups import Groups, groups_by, side_columns
 from semisup_core.assessment.reliability import Automation, deployed
 from semisup_core.assessment.shares.by_group import GroupShares, group_shares
 from semisup_core.assessment.shares.overall import Shares, class_shares
-from semisup_core.errors import TooFewLabelsError
+from semisup_core.codebook.proposals import blind, parts_of, themes_in
+from semisup_core.errors import SemisupError, TooFewLabelsError
 from semisup_core.explanation.explaining import Pair
 from semisup_core.explanation.mule_cases import Cases, find_cases
 from semisup_core.files.labels.shapes import LabelShape
@@ -39,6 +43,7 @@ from semisup_core.space.space import Space
 from semisup_core.store.corpus import Corpus
 from semisup_core.store.imported import Report
 from semisup_core.store.state import State
+from semisup_core.themes.proposing import Theme
 
 
 class _Reader:
@@ -68,6 +73,36 @@ class DataScreen(_Reader):
 
     def language_advice(self) -> str | None:
         return language_advice(self._workspace)
+
+
+class CodebookScreen(_Reader):
+    def themes(self, grain: float) -> Status[list[Theme]]:
+        """Return `grain` times as many themes as stand out."""
+
+        def find(state: State, space: Space) -> list[Theme]:
+            usual = themes_in(self._workspace, state, space, None)
+            n = min(max(round(grain * len(usual)), 2), state.corpus.n_rows)
+            return usual if grain == 1 else themes_in(self._workspace, state, space, n)
+
+        # Those of a stopgap space would be replaced while the user was naming them.
+        if (space := self._project.space()).behind:
+            return Status(step=space.step)
+        return replace(self._project.derive("themes", find, settings=grain), step="Finding themes")
+
+    def themes_within(self, class_id: int, n: int | None) -> list[Theme]:
+        state = self._project.state()
+        return blind(state, themes_in(self._workspace, state, self._space(), n, class_id))
+
+    def parts_of(self, theme: Theme, n: int | None, taken: Sequence[str]) -> list[Theme]:
+        state = self._project.state()
+        chosen = np.isin(np.arange(state.corpus.n_rows), theme.rows)
+        names = (node.name for node in state.classes.nodes.values())
+        return blind(state, parts_of(state, self._space(), chosen, n, (*taken, *names)))
+
+    def _space(self) -> Space:
+        if (space := self._project.space().value) is None:
+            raise SemisupError("Your texts are still being read. Try again in a moment.")
+        return space
 
 
 class LabelScreen(_Reader):
@@ -138,20 +173,28 @@ class ExportScreen(_Reader):
         return list(dict.fromkeys(shape.suited_to(kind) for shape in shapes))
 
     def write_table(
-        self, path: Path, fit: Fit | None, kind: Format, shape: LabelShape | None, every: bool
+        self,
+        path: Path,
+        fit: Fit | None,
+        kind: Format,
+        shape: LabelShape | None,
+        every: bool,
+        level: int | None,
     ) -> None:
         newest = None
         with suppress(TooFewLabelsError):
             newest = fit and self._newest(fit)
-        write_labeled_table(self._workspace, newest, path, kind, shape, probabilities=every)
+        write_labeled_table(
+            self._workspace, newest, path, kind, shape, probabilities=every, level=level
+        )
 
     def write_model(
         self, path: Path, fit: Fit, precision: float | None, min_documents: int | None
     ) -> None:
         model_of(self._workspace, self._newest(fit), precision, min_documents).save(path)
 
-    def write_report(self, path: Path, fit: Fit, by: Sequence[str]) -> None:
-        newest = self._newest(fit)
+    def write_report(self, path: Path, fit: Fit, by: Sequence[str], level: int | None) -> None:
+        newest = self._newest(fit).at_level(level)
         groups = [groups_by(self._workspace, newest.state.corpus, column) for column in by]
         write_report(self._workspace, newest, path, groups)
 

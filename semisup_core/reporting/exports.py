@@ -125,9 +125,10 @@ def write_labeled_table(
     shape: LabelShape | None = None,
     *,
     probabilities: bool = False,
+    level: int | None = None,
 ) -> None:
     kind = kind or format_of(path)
-    table = labeled_table(workspace, fit, kind, shape, probabilities=probabilities)
+    table = labeled_table(workspace, fit, kind, shape, probabilities=probabilities, level=level)
     write_rows(path, table.columns, (cells for _, cells in table.rows), kind)
 
 
@@ -138,9 +139,11 @@ def labeled_table(
     shape: LabelShape | None = None,
     *,
     probabilities: bool = False,
+    level: int | None = None,
 ) -> LabeledTable:
     """Every labeled and unlabeled row as it came in, then its label and, given a fit, its guess."""
-    state = fit.state if fit else workspace.state()
+    fit = fit and fit.at_level(level)
+    state = fit.state if fit else workspace.state().at_level(level)
     imports = [entry for entry in workspace.imports() if entry.holds_examples]
     columns = _own_columns(workspace, imports)
     n_own, notes, note_column = len(columns), notes_by_row(state), added_name("note", columns)

@@ -20,7 +20,6 @@ from semisup_core.labeling.finishing import Audit, Completion
 from semisup_core.labeling.target import target_of
 from semisup_core.map.scene import map_fragment
 from semisup_core.models.fit import Fit
-from semisup_core.palette import class_colour
 from semisup_core.reporting.packaging import card_of
 from semisup_core.reporting.review import review_of
 from semisup_core.runtime.workspace import Workspace
@@ -41,8 +40,9 @@ def write_report(workspace: Workspace, fit: Fit, path: Path, by: Sequence[Groups
     template = environment.get_template("report.html")
     shares, target = class_shares(fit), target_of(fit.state)
     completion = Audit(fit.state, fit).completion(target.share if target else 0.95)
-    largest = next(each.class_id for each in shares.classes if each.class_id in fit.class_ids)
-    mapped = fit.about(largest)
+    leaves = fit.leaves  # The map and the model card are of the classes themselves.
+    largest = leaves.class_ids[leaves.scores.probabilities.sum(axis=0).argmax()]
+    mapped = leaves.about(int(largest))
     page = template.render(
         name=settings.name,
         today=date.today(),
@@ -53,12 +53,11 @@ def write_report(workspace: Workspace, fit: Fit, path: Path, by: Sequence[Groups
         shares=shares,
         by_group=[group_shares(fit, groups) for groups in by],
         agreement=_agreement(fit.state),
-        review=review_of(workspace, fit.state),
+        review=review_of(workspace, leaves.state),
         shown_name=shown_name,
-        colour=class_colour,
         examples=typical_examples(fit),
         map=map_fragment(workspace, mapped),
-        card=card_of(workspace, fit),
+        card=card_of(workspace, leaves),
     )
     with replacing(path) as temporary:
         temporary.write_text(page, "utf-8")

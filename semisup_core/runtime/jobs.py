@@ -18,7 +18,7 @@ from semisup_core.progress import Progress
 from semisup_core.store.corpus import Corpus
 from semisup_core.store.store import Store
 
-RECIPE = 6
+RECIPE = 7
 """Raise this when a job's result changes for the same inputs, so that none is read stale."""
 ANY_CORPUS = "shared"
 

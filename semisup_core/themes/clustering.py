@@ -26,7 +26,7 @@ SAMPLE = 6_000
 NEIGHBOURS = 15
 CLEAR, FAINT = 0.9, 0.85
 """A large eigenvalue stands for a cluster that keeps about that share of its links to itself."""
-MOST_CHOSEN, LEAST_MEAN_SIZE = 60, 8
+MOST_CHOSEN, LEAST_MEAN_SIZE = 60, 20
 """Limits on the number of clusters, where the caller leaves it open."""
 MOST_EIGENVECTORS, DENSE_UP_TO = 300, 600
 FEWEST_FOR_FAMILIES = 9

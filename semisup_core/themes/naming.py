@@ -1,7 +1,7 @@
 """Names for groups of a space's rows, for themes and for the map."""
 
 from collections.abc import Collection, Iterable, Sequence
-from itertools import count
+from itertools import combinations, count
 
 import numpy as np
 from scipy import sparse
@@ -12,6 +12,8 @@ from semisup_core.space.tables.columns import Columns
 from semisup_core.space.text.words import fold
 from semisup_core.space.views import Texts
 from semisup_core.themes.phrases import PhraseNamer
+
+MOST_CELLS = 6
 
 
 class CellNamer:
@@ -36,12 +38,16 @@ class CellNamer:
     def names(
         self, groups: Sequence[Ints], taken: Collection[str] = (), *, broad: bool = False
     ) -> list[str]:
-        titles, usual, names = [*self._more, *self._less], self._cells.mean(axis=0), []
+        titles, usual = [*self._more, *self._less], self._cells.mean(axis=0)
+        names, used = [], set[frozenset[int]]()
         for group in groups:
             leads = self._cells[group].mean(axis=0) - usual
             leads = np.r_[leads[: len(self._more)], -leads[: len(self._less)]]
-            best = np.argsort(-leads, kind="stable")[: min(2 - broad, np.sum(leads > 1e-6))]
-            name = " and ".join(titles[at] for at in best)
+            best = np.argsort(-leads, kind="stable")[: min(MOST_CELLS, np.sum(leads > 1e-6))]
+            choices = combinations(best.tolist(), min(1 if broad else 2, len(best)))
+            chosen = next((each for each in choices if frozenset(each) not in used), ())
+            used.add(frozenset(chosen))
+            name = " and ".join(titles[at] for at in chosen)
             names.append(name[:1].upper() + name[1:])
         return names
 

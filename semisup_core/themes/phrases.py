@@ -16,7 +16,7 @@ from semisup_core.space.text.terms import fit_terms
 from semisup_core.space.text.words import fold, is_informative, is_unspaced
 
 CHARACTERS = 300
-TEXTS_READ, FEWEST_READ = 4_000, 12
+TEXTS_READ, FEWEST_READ = 4_000, 6
 """The texts in which phrases are sought, over all groups and in each."""
 KEYWORDS = 12
 LONGEST, MOST_KEYWORDS = 6, 3
@@ -29,6 +29,8 @@ _NAMING = "top up back out off bill system fire interest amount name call side f
 _FILLERS = """aren couldn didn doesn don hadn hasn haven isn shouldn wasn weren won wouldn cant dont
     im ive did does doing got just know like need want said says say tell use using way"""
 _BEFORE_A_VERB = re.compile("i|you|we|it|to|t|not|is|are|was|were|be|been|being|get|got|still|has")
+_NEVER_FIRST = ("up", "out", "off", "back")
+_ADDRESS = re.compile(r"(?<!\S)\S*(?:://|@)\S+")
 _JOINS = re.compile(r"[ '’-]?")
 
 Phrase = frozenset[int]
@@ -55,7 +57,7 @@ class _Uses:
 
     @property
     def is_noun(self) -> bool:
-        return self.n_verbs < self.n / 4
+        return self.n_verbs < self.n / 4 < self.n_whole
 
     @property
     def fluency(self) -> float:
@@ -68,7 +70,7 @@ class PhraseNamer:
     """Names groups of some texts, by what sets each apart from all of those texts."""
 
     def __init__(self, texts: Sequence[str], language: str) -> None:
-        self._texts = [" ".join(text[:CHARACTERS].split()) for text in texts]
+        self._texts = [" ".join(_ADDRESS.sub(".", text[:CHARACTERS]).split()) for text in texts]
         self._terms, counts = fit_terms(self._texts, language, drop_stop_words=False, min_texts=1)
         self._has = (counts > 0).astype(np.float32)
         # One text more than there are, so that all texts together still have their commonest words.
@@ -87,7 +89,7 @@ class PhraseNamer:
         more of a group.
         """
         used = {self._words(name) for name in taken}
-        n_read = max(TEXTS_READ // max(len(groups), 25), FEWEST_READ)
+        n_read = max(TEXTS_READ // max(len(groups), 25) // (3 if broad else 1), FEWEST_READ)
         offers = [
             (-score, at, name)
             for at, group in enumerate(groups)
@@ -113,7 +115,7 @@ class PhraseNamer:
         covers = {one: np.all([has[word] for word in one], axis=0) for one in phrases}
         scores = {
             one: sum(weights[word] ** 0.5 for word in one)
-            * covers[one].mean() ** (0.5 if broad else 0.2)
+            * covers[one].mean() ** (0.8 if broad else 0.2)
             * uses.fluency
             for one, uses in phrases.items()
         }
@@ -142,31 +144,42 @@ class PhraseNamer:
         return dict(zip(columns[best].tolist(), scores[best].tolist(), strict=True))
 
     def _phrases(self, group: Ints, keywords: Collection[int]) -> dict[Phrase, _Uses]:
-        """Return the runs of words that go from keyword to keyword, with only fillers between."""
+        """Return the phrases of a group's texts: single keywords, and longer ones that recur."""
         found: defaultdict[Phrase, _Uses] = defaultdict(_Uses)
         for text in map(self._texts.__getitem__, group.tolist()):
             spans = [w for w in self._terms.find(text) if not _is_syllable(text[w.start : w.end])]
             words = [fold(text[span.start : span.end]) for span in spans]
-            is_last = [not _JOINS.fullmatch(text[a.end : b.start]) for a, b in pairwise(spans)]
-            is_last.append(True)
-            for first in (at for at, span in enumerate(spans) if span.column in keywords):
-                phrase: list[int] = []
-                for at in range(first, min(first + LONGEST, len(spans))):
-                    column = spans[at].column
-                    if column is not None and column in keywords and column not in phrase:
-                        phrase.append(column)
-                        if words[at] == "how":  # It may open a name, and never ends one.
-                            continue
-                        uses = found[frozenset(phrase)]
-                        uses.spellings[text[spans[first].start : spans[at].end]] += 1
-                        uses.n_whole += is_last[at] or words[at + 1] in self._fillers
-                        uses.n_verbs += bool(first and _BEFORE_A_VERB.fullmatch(words[first - 1]))
-                        uses.n_verbs += at > first and words[at - 1] in self._fillers
-                    elif words[at] not in self._fillers:
-                        break
-                    if is_last[at] or len(phrase) == MOST_KEYWORDS:
-                        break
+            ends = [
+                *(not _JOINS.fullmatch(text[a.end : b.start]) for a, b in pairwise(spans)),
+                True,
+            ]
+            columns = [span.column if span.column in keywords else None for span in spans]
+            for first, last, phrase in self._runs(words, columns, ends):
+                uses = found[phrase]
+                uses.spellings[text[spans[first].start : spans[last].end]] += 1
+                uses.n_whole += ends[last] or words[last + 1] in self._fillers
+                is_verb = first > 0 and _BEFORE_A_VERB.fullmatch(words[first - 1])
+                is_clause = words[first] == "how" or not self._fillers.isdisjoint(words[first:last])
+                uses.n_verbs += bool(is_verb or is_clause)
         return {one: uses for one, uses in found.items() if len(one) == 1 or uses.n > 1}
+
+    def _runs(
+        self, words: list[str], columns: list[int | None], ends: list[bool]
+    ) -> Iterator[tuple[int, int, Phrase]]:
+        """Yield the runs from keyword to keyword, with no other words between them than fillers."""
+        for first, word in enumerate(words):
+            if columns[first] is None or word in _NEVER_FIRST:
+                continue
+            phrase = Phrase()
+            for last, column in enumerate(columns[first : first + LONGEST], first):
+                if column is not None and column not in phrase:
+                    phrase |= {column}
+                    if words[last] != "how":
+                        yield first, last, phrase
+                elif words[last] not in self._fillers:
+                    break
+                if ends[last] or len(phrase) == MOST_KEYWORDS:
+                    break
 
     def _words(self, name: str) -> frozenset[int | None]:
         columns = (word.column for word in self._terms.find(name))

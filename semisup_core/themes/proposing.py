@@ -7,7 +7,7 @@ from numbers import Integral
 
 import numpy as np
 
-from semisup_core.arrays import Ints
+from semisup_core.arrays import Bools, Ints
 from semisup_core.documents import shown
 from semisup_core.errors import SemisupError
 from semisup_core.limits import MAX_CLASSES
@@ -34,12 +34,19 @@ class Theme:
     rows: Ints = field(repr=False)
     """The corpus's rows, the surest first."""
     definition: str = field(default="", repr=False)
+    hidden: Bools | None = field(default=None, repr=False)
+    """For each row of the corpus, whether it must not be shown, as an unanswered check."""
 
     @cached_property
     def ids(self) -> list[int]:
         """The ids of all its documents, the surest first."""
         ids: list[int] = self._corpus.ids[self._corpus.copies_of_rows(self.rows)[0]].tolist()
         return ids
+
+    @property
+    def key(self) -> int:
+        """The same for the same texts, whatever they are called."""
+        return hash((*self.exemplar_keys.tolist(), len(self.rows)))
 
     @property
     def examples(self) -> list[str]:
@@ -60,8 +67,11 @@ class Theme:
     def pinned(self) -> dict[int, str]:
         """A few of those texts, each as a line for the class's definition, by key."""
         rows = self._spaced(EXEMPLARS, 0.8)[:: EXEMPLARS // 4][:PINNED]
-        lines = (shortened(" ".join(text.split()), PINNED_CHARACTERS) for text in self._texts(rows))
-        return dict(zip(self._keys(rows).tolist(), lines, strict=True))
+        return {
+            int(self._keys(row)[0]): shortened(" ".join(text.split()), PINNED_CHARACTERS)
+            for row in rows[:, None]
+            for text in self._texts(row)
+        }
 
     def _keys(self, rows: Ints) -> Ints:
         return self._corpus.text_keys.take(self._corpus.positions_of_rows(rows))
@@ -73,6 +83,7 @@ class Theme:
         return rows
 
     def _texts(self, rows: Ints) -> list[str]:
+        rows = rows if self.hidden is None else rows[~self.hidden[rows]]
         return [shown(self._corpus.examples[row]) for row in rows.tolist()]
 
 

@@ -1,10 +1,7 @@
-from itertools import combinations
-
 import numpy as np
 
 from semisup_core import Project
 from semisup_core.assessment.novelty import has_later_file, new_topics, novelty_in
-from semisup_core.space.groups import find_groups
 
 WEATHER = ["storm", "rain", "thunder", "flood", "wind", "hail"]
 
@@ -18,7 +15,8 @@ def test_a_file_after_a_fully_labeled_one_is_searched_for_news(tmp_path, tickets
     project = Project.create(tmp_path / "p")
     project.add(tickets(150)[0], "labeled", tickets(150)[1])
     project.add([*tickets(90, seed=1)[0], *about_weather(30)])
-    assert set(novelty_in(project._workspace.fit("auto")).groups[0].words) <= set(WEATHER)
+    name = novelty_in(project._workspace.fit("auto")).groups[0].name
+    assert set(name.lower().split()) <= {*WEATHER, "and"}
 
 
 def test_the_first_pile_after_a_few_examples_is_no_news(veterinary):
@@ -28,14 +26,6 @@ def test_the_first_pile_after_a_few_examples_is_no_news(veterinary):
 def test_a_group_is_a_new_topic_only_if_it_is_unfamiliar_beyond_chance(tickets):
     texts, usual = [*about_weather(20), *tickets(60)[0]], tickets(300, seed=1)[0]
     by_chance = np.tile([0.025, 0.075, 0.125, 0.175, 0.225], 16)
-    assert find_groups(texts, usual, "english")
     assert new_topics(texts, by_chance, usual, "english") == []
     (group,) = new_topics(texts, np.where(np.arange(80) < 20, 0.01, by_chance), usual, "english")
     assert sorted(group.members) == list(range(20))
-
-
-def test_strays_that_share_one_word_are_not_a_groups_examples(tickets):
-    typical = [f"storm {a} {b}" for a, b in combinations(WEATHER[1:], 2)]
-    strays = [f"storm {text}" for text in tickets(3)[0]]
-    (group,) = find_groups([*strays, *typical], tickets(300, seed=1)[0], "english")
-    assert min(group.members) < 3 <= min(group.members[:3])

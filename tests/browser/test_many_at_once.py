@@ -60,8 +60,7 @@ def test_a_changed_query_labels_nothing_and_a_double_click_labels_once(page, pro
 def test_every_earlier_change_can_be_undone_and_a_double_click_undoes_one(page, project):
     for name in "abcdef":
         Commands(project.workspace).add_class(name)
-    page.goto("/label?project=tickets")
-    view(page, "Classes")
+    page.goto("/codebook?project=tickets")
     undo = newest_change(page).get_by_role("button", name="Undo")
     undo.hover()
     page.mouse.down()

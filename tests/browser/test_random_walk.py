@@ -114,11 +114,12 @@ class Walk:
             expect(self.page.locator(f".{key}")).to_have_count(0)
 
     def edit_a_class(self):
-        self.go("Classes")
+        visit(self.page, "Codebook")
         old, others = self.some_class(), sorted(set(self.names.values()))
         self.page.get_by_role("button", name="Edit").nth(others.index(old)).click()
         dialog, others = self.page.get_by_role("dialog"), [name for name in others if name != old]
         if len(others) > 1 and self.rng.random() < 0.5:
+            dialog.get_by_role("tab", name="Merge or delete").click()
             dialog.get_by_role("combobox", name="Merge into").click()
             self.page.get_by_role("option", name=(new := others[0])).click()
             dialog.get_by_role("button", name="Merge", disabled=False).click()
@@ -160,7 +161,7 @@ def test_the_store_and_the_command_agree_with_the_screens(context, server, proje
     visit(page, "Compare")
     flags = [f"--project={project.workspace.folder}", "--json"]
     printed = json.loads(CliRunner().invoke(semisup, ["compare", *flags]).stdout)
-    expect(page.locator(".compare-headline")).to_contain_text(f"Measured on {printed['n']} ")
+    expect(page.locator(".semisup-headline")).to_contain_text(f"Measured on {printed['n']} ")
     accuracies = [re.compile(f"^{method['accuracy']:.1%}") for method in printed["methods"]]
     expect(page.locator(".compare-table td:first-of-type")).to_have_text(accuracies)
     reasons = [finding["reason"] for finding in printed["questions"].values()]

@@ -3,9 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from sklearn.metrics import cohen_kappa_score
 
 from semisup_core import Project, SemisupError
+from semisup_core.cli import semisup
+from semisup_core.codebook.outline import overview
 from semisup_core.labeling.changes import recent_changes
 from semisup_core.models.cross_fitting import cross_fitted
 
@@ -153,6 +156,7 @@ def test_a_split_asks_again_about_just_its_own_labels_and_checks(project):
     assert tree(project) == {"login": "", "orders": ""} | {part.name: "orders" for part in parts}
     state, is_open = project._workspace.state(), {i for i in before if project.truth[i] != "login"}
     assert {*state.corpus.ids[state.labels.queued >= 0]} == is_open
+    assert {*project.suggest(len(is_open - {*checked}))} == is_open - {*checked}
     assert {*project.checks()} == {*checked} - is_open
     assert {*project.suggest_checks(len(is_open & {*checked}))} == is_open & {*checked}
     assert len(state.checks.answered) < 5  # The rest would be a sample without that class.
@@ -186,3 +190,52 @@ def test_a_definition_guides_only_a_class_that_has_nothing_else(project):
     project.describe("C", "password account")
     found = predicted(project).dropna().map({"A": "billing", "B": "delivery", "C": "login"})
     assert found.eq(found.index.map(project.truth)).mean() > 0.85
+
+
+def test_the_pair_that_people_mix_up_is_pointed_out(project):
+    read(project, range(1, 31))
+    Project.open(project.path, "Ann").label_many(dict.fromkeys([1, 4, 7, 10], "delivery"))
+    first, *_ = overview(project._workspace.fit("auto")).confusions
+    assert {first.first.name, first.second.name} == {"billing", "delivery"}
+    assert first.evidence == "People disagreed on 4 texts"
+
+
+def test_the_pair_that_the_model_mixes_up_is_pointed_out(project):
+    read(project, range(1, 61))
+    assert overview(project._workspace.fit("auto")).confusions == []
+    read(project, range(1, 61, 6), {"billing": "twin"})
+    (pair,) = overview(project._workspace.fit("auto")).confusions
+    assert (pair.first.name, pair.second.name) == ("billing", "twin")
+
+
+def test_what_is_exported_at_a_level_has_the_parents_and_changes_nothing_on_return(
+    project, tmp_path
+):
+    read(project, range(1, 31))
+    (tmp_path / "in.csv").write_text("name,parent\nbilling,Orders\ndelivery,Orders\n")
+
+    def run(command, *words):
+        said = CliRunner().invoke(semisup, [command, str(project.path), *map(str, words)])
+        assert said.exit_code == 0, said.output
+        return said.stdout
+
+    assert "Orders 20 billing 10" in " ".join(run("codebook", "--add", tmp_path / "in.csv").split())
+    assert "Orders" in run("shares", "--level", 1)
+    leaves, top = (project.table(level=at).filter(like="final").squeeze() for at in (None, 1))
+    pairs = leaves.explode().dropna().map(PARENTS).items()
+    assert {*top.explode().dropna().items()} == {*pairs}
+    assert project.search(predicted="login") == [
+        *predicted(project).index[predicted(project) == "login"]
+    ]
+
+    before = project.labels(), tree(project)
+    run("export", "--level", 1, "--out", tmp_path / "top.csv")
+    project.add(tmp_path / "top.csv", "labeled")
+    assert (project.labels(), tree(project)) == before
+    assert project._workspace.state().classes.id_of("Orders") == -1
+
+    project.export(tmp_path / "report.html", level=1)
+    assert "<bdi>Orders</bdi>" in (tmp_path / "report.html").read_text()
+    run("export", "--out", tmp_path / "book.qdc")
+    (other := Project.create(tmp_path / "other")).add_codebook(tmp_path / "book.qdc")
+    assert tree(other) == tree(project)

@@ -3,6 +3,8 @@ import json
 import pandas as pd
 import pytest
 
+from semisup_core import Project
+
 
 def annotation(*choices, cancelled=False, question="topic"):
     result = {"from_name": question, "type": "choices", "value": {"choices": list(choices)}}
@@ -176,6 +178,28 @@ def test_a_class_in_a_taxonomy_is_its_whole_path(read):
     expected = ["Pay/Other", "Post/Other", None]
     assert labels(read("a.json", json.dumps(tasks))) == expected
     assert labels(read("a.csv", flat_export(tree=[json.dumps([v]) for v in values]))) == expected
+
+
+@pytest.mark.parametrize("multi_label", [False, True])
+def test_a_taxonomy_comes_into_a_project_as_a_tree(tmp_path, multi_label):
+    paths = [["Pay", "Card", "Lost"], ["Pay", "N/A"], ["Post"], ["Post", "Late"], ["N/A"]]
+    results = ([{"value": {"taxonomy": [path]}}] for path in paths)
+    tasks = [
+        {"data": {"text": f"Text {n}"}, "annotations": [{"result": r}]}
+        for n, r in enumerate(results)
+    ]
+    (tmp_path / "a.json").write_text(json.dumps(tasks))
+    project = Project.create(tmp_path / "p", multi_label=multi_label)
+    project.add(tmp_path / "a.json", "labeled")
+    assert project.codebook().fillna("")[["name", "parent", "labeled"]].to_numpy().tolist() == [
+        ["N/A", "", 1],
+        ["Pay", "", 2],
+        ["Pay/Card", "Pay", 1],
+        ["Pay/Card/Lost", "Pay/Card", 1],
+        ["Pay/N/A", "Pay", 1],
+        ["Post", "", 2],
+        ["Post/Late", "Post", 1],
+    ]
 
 
 def test_old_completions_count_and_drafts_do_not(read):

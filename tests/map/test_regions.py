@@ -28,9 +28,11 @@ def test_each_region_is_named_after_the_texts_that_lie_there():
     regions = find_regions(space, places, np.arange(240))
 
     assert {region.level for region in regions} == {0, 1}
-    assert {region.words[0] for region in regions} == set(words)
+    assert {region.words[0].lower() for region in regions} == set(words)
     for region in regions:
-        assert np.allclose([region.x, region.y], centres[words.index(region.words[0])], atol=0.25)
+        assert np.allclose(
+            [region.x, region.y], centres[words.index(region.words[0].lower())], atol=0.25
+        )
 
 
 def test_a_few_texts_have_no_regions():

@@ -85,8 +85,8 @@ def test_next_months_file_shows_its_new_topic(project, tickets, tmp_path):
     assert novelty_in(project._workspace.fit("auto")) is None
     project.add(texts)
     found = novelty_in(fit := project._workspace.fit("auto"))
-    assert found.n_texts == 120 and 25 <= found.n_unfamiliar <= 45
-    assert set(found.groups[0].words) <= set(WEATHER)
+    assert found.n_texts == 120 and 30 <= found.n_unfamiliar <= 50
+    assert set(found.groups[0].name.lower().split()) <= {*WEATHER, "and"}
     assert {fit.state.corpus.examples[row] for row in found.groups[0].members} <= set(texts[90:])
 
 

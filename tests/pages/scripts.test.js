@@ -144,3 +144,12 @@ for (const [keys, tail, isName] of [
     assert.deepEqual([500, 900].map((timeStamp) => run.isOver({ timeStamp })), [false, true]);
   });
 }
+
+test("a parent's name finds its classes, and a code its own", () => {
+  const classes = [{ name: "lost", parents: ["Card trouble"], code: "11" }, { name: "care" }];
+  const found = (typed) => find(classes, typed).map(({ name, isNew }) => (isNew ? "new" : name));
+  assert.deepEqual(found("car"), ["care", "lost", "new"]);
+  assert.deepEqual(found("card"), ["lost", "new"]);
+  assert.deepEqual(found("card trouble"), ["lost"]);
+  assert.deepEqual(found("11"), ["lost", "new"]);
+});

@@ -52,7 +52,7 @@ def test_history_counts_each_kind_and_looking_changes_nothing(project):
     before = project.labels()
     app = view("History")
     assert app.markdown[0].value == "**All labels: 31** · :gray[Imported labels: 30]"
-    for other in ("Search", "Classes", "History"):
+    for other in ("Search", "History"):
         app.session_state["label_view"] = other
         assert not app.run().exception
     assert project.labels() == before
@@ -78,11 +78,12 @@ def test_review_puts_a_wrong_label_first_until_it_is_kept(project):
     assert project.labels()[40] == "login"
 
 
-def test_a_class_is_added_and_taken_back(project):
-    app = view("Classes")
-    app.text_input[0].input("praise")
-    app.text_input[1].input("thanks lovely")
-    press(app, "Add")
-    assert "praise" in project.train().classes_
-    press(app, "Undo")
-    assert "praise" not in project.train().classes_
+def test_search_filters_by_the_predicted_parent(project):
+    for name in ("billing", "login"):
+        project.describe(name, parent="Accounts")
+    app, deadline = view("Search"), time.monotonic() + 60
+    app.selectbox(key="search_class").select("Accounts").run()
+    while not app.markdown and time.monotonic() < deadline:
+        app.run()
+    expected = project.table()["predicted_label"].isin(["billing", "login"]).sum()
+    assert app.markdown[0].value == f"**{expected} texts found**"

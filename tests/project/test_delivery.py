@@ -74,7 +74,7 @@ def test_a_label_for_a_deleted_class_is_refused_and_does_not_hold_up_the_rest(li
     Commands(library.open("first").workspace).delete_class(1)
     receipt = deliver_to_projects(library, [action(library, "1", 2, 1), action(library, "2", 3, 0)])
     assert receipt.done == ["1", "2"]
-    assert receipt.refused == {"1": "That class has been deleted. Choose another."}
+    assert receipt.refused == {"1": "That class has been deleted or split. Choose another."}
     assert labels(library) == [None, "a"]
 
 

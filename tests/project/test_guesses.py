@@ -161,6 +161,18 @@ def test_a_local_endpoint_is_asked_without_a_proxy_or_the_openai_account(
             project.guess(mistyped, "m", 1)
 
 
+def test_a_language_model_names_and_defines_themes(project, endpoint):
+    themes, reply = project.themes(3), "<think>Name: no</think>**Name:** Same\n\nDefinition: Of it."
+    endpoint.script = [{"message": {"content": reply}}] * 2
+    found = project.describe_themes(themes, endpoint.url, "m")
+    assert sorted(t.name for t in found if t.definition == "Of it.") == ["Same", "Same 2"]
+    assert len({t.name for t in found} & {t.name for t in themes}) == 1
+    project.accept(found)
+    assert project.codebook()["definition"].count() == 2
+    with pytest.raises(SemisupError, match="gave no name"):
+        project.describe_themes(themes, endpoint.url, "m")
+
+
 def test_asking_needs_consent_resumes_and_keeps_checks_and_the_key_private(project, endpoint):
     def run(*flags, **options):
         words = ["guess", str(project.path), f"--url={endpoint.url}", "--model=m", *flags]

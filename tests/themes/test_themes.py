@@ -63,6 +63,7 @@ def named(groups, language="english"):
 def test_names_are_whole_phrases_of_the_texts():
     deposits = ["My deposit hasn't arrived.", "Why? The deposit hasn't arrived", "A deposit?"]
     top_ups = ["Can I top up?", "My top up is gone", "Where is the top up", "A top up, please"]
+    top_ups = [f"@bank {text} http://x.example/a" for text in top_ups]
     assert named([deposits, top_ups]) == ["Deposit hasn't arrived", "Top up"]
     assert named([["今天高考分数", "高考分数如何"], ["买基金", "基金涨"]], "chinese") == [
         "高考分数",

@@ -144,7 +144,7 @@ def caveats(holdout: Holdout, state: State) -> list[str]:
     if newer := [one.name for one in state.classes.by_name if one.id not in holdout.names]:
         notes.append(f"Not measured until {ENOUGH_CHECKS} newer checks are in: {listed(newer)}.")
     taught, sizes = state.class_sizes(teaching_positions(state)), holdout.class_sizes()
-    hinted = {entry.id for entry in state.classes.by_id.values() if entry.keywords is not None}
+    hinted = {entry.id for entry in state.classes.by_id.values() if entry.is_guided}
     if n_unseen := sum(n for id_, n in sizes.items() if not taught.get(id_) and id_ not in hinted):
         notes.append(
             f"Documents of a class that has no label to learn from, all wrong: {n_unseen:,}."

@@ -126,6 +126,7 @@ def _from_labeled_alone(
     training, classes = training_for(METHODS[method], state, whole, positions)
     if sum(map(bool, state.class_sizes(positions).values())) < 2:
         raise TooFewLabelsError
+    training = replace(training.with_exemplars(), exemplars=None)
     rows, labeled = np.unique(training.labeled, return_inverse=True)
     meaning = whole.features.meaning
     vectors: dict[str, Floats] = state.corpus.memo.get(("vectors", whole), dict)

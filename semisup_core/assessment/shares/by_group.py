@@ -40,6 +40,7 @@ class GroupShare:
     group: str
     class_id: int
     name: str
+    colour: str
     n_rows: int
     """The group's rows, of any class."""
     share: float
@@ -159,6 +160,7 @@ def _shares(
                 group=groups.names[code],
                 class_id=entry.class_id,
                 name=entry.name,
+                colour=entry.colour,
                 n_rows=int(sizes[group]),
                 share=float(shares[group]),
                 low=float(min(lows[group], shares[group])) if has_interval else None,

@@ -63,6 +63,7 @@ def class_pairs(fit: Fit) -> list[ClassPair]:
 class Share:
     class_id: int
     name: str
+    colour: str
     share: float
     low: float | None
     high: float | None
@@ -209,6 +210,7 @@ def _shares(state: State, scores: Scores[np.integer]) -> Shares:
         Share(
             class_id=entry.id,
             name=entry.name,
+            colour=entry.colour,
             share=float(shares[entry.id]),
             low=float(lows[entry.id]) if has_interval else None,
             high=float(highs[entry.id]) if has_interval else None,

@@ -25,11 +25,21 @@ _WRAPPED = re.compile(r"(?:frozenset|set|array|list)\(([\[{].*[]}]|)(?:,\s*dtype
 _TUPLE = re.compile(r"""c?[({](?!.*['"]:)(['"].*['"]|\d+,[\d, ]*?|),?[)}]|character\(0\)""")
 
 
-def choices_in(value: Any) -> list[Any]:
-    """Return the choices that a cell holds: none, one, or a list, which in CSV is written out.
+class Branch(str):
+    """A choice in a taxonomy, named by its whole path, such as "Billing/Other"."""
 
-    A choice in a taxonomy is its whole path, such as "Billing/Other".
-    """
+    parents: tuple[str, ...]
+    """The names of the choices above it, from the top."""
+
+    @classmethod
+    def of(cls, path: list[str]) -> "Branch":
+        branch = cls("/".join(path))
+        branch.parents = tuple("/".join(path[:end]) for end in range(1, len(path)))
+        return branch
+
+
+def choices_in(value: Any) -> list[Any]:
+    """Return the choices that a cell holds: none, one, or a list, which in CSV is written out."""
     if isinstance(value, str):
         cell = _as_list(value)
         if cell != value or cell.startswith(('{"', '["', "['", "[]", "[{", "[[")):
@@ -38,7 +48,7 @@ def choices_in(value: Any) -> list[Any]:
         case {"choices": chosen}:
             return choices_in(chosen if isinstance(chosen, list) else [chosen])
         case {"taxonomy": list(paths)} | [{"taxonomy": list(paths)}]:
-            return ["/".join(map(as_typed, choices_in(path))) for path in paths]
+            return [Branch.of([*map(as_typed, choices_in(path))]) for path in paths]
     return [one for one in (value if isinstance(value, list) else [value]) if as_typed(one).strip()]
 
 
@@ -48,7 +58,10 @@ def list_in(value: Any) -> tuple[Any, ...] | None:
         value = _written_out(cell, loosely=True)
     match value:
         case list() | {"choices": _} | {"taxonomy": _}:
-            return tuple(one if one == -1 else as_typed(one) for one in choices_in(value))
+            return tuple(
+                one if one == -1 or isinstance(one, Branch) else as_typed(one)
+                for one in choices_in(value)
+            )
     return None
 
 
@@ -131,6 +144,8 @@ class LabelReader:
                     self.findings.note("Read labels such as 1.0 as whole numbers, such as 1.")
                     name = number
                 names.setdefault(class_key(name), name)
+                if isinstance(value, Branch):
+                    self.findings.parents[class_key(name)] = value.parents
         return replace(answer, classes=list(names.values()), excuse=excuse)
 
     def _why_missing(self, name: str, value: Any) -> str | None:

@@ -12,7 +12,6 @@ from semisup_core.assessment.statistics.stopping import LEVEL, fewest_missed, p_
 from semisup_core.errors import SemisupError
 from semisup_core.labeling.finding.ranking import relevance
 from semisup_core.labeling.finding.references import references_of
-from semisup_core.palette import class_colour
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
 from semisup_core.store.derived.votes import largest_in_slot, pick
@@ -238,7 +237,7 @@ def progress_chart(screening: Screening) -> str:
     """Return SVG that holds numbers and fixed words only, and suits a light or a dark page."""
     finds, n_read = screening.finds.tolist(), int(screening.is_read.sum())
     by_chance = len(finds) * n_read / max(int(screening.is_record.sum()), 1)
-    colour = class_colour(screening.class_id)
+    colour = screening.state.classes.by_id[screening.class_id].colour
 
     def place(read: float, found: float) -> tuple[float, float]:
         x = LEFT + (RIGHT - LEFT) * read / max(n_read, 1)

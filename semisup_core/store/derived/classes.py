@@ -11,7 +11,7 @@ import numpy as np
 from semisup_core.arrays import Ints
 from semisup_core.files.labels.names import class_key, plain_number
 from semisup_core.limits import MAX_LEVELS
-from semisup_core.palette import COLOURS, NO_CLASS, class_colour, shade
+from semisup_core.palette import HUES, NO_CLASS, class_colour, shade
 from semisup_core.store.events import CLASS_EDITS, NONE, SET, Kind, PinKey
 from semisup_core.store.log import Log
 
@@ -36,10 +36,23 @@ class Class:
     examples: str = ""
     """Pinned texts, one on each line."""
     family_colour: str = ""
+    has_exemplars: bool = False
+
+    @property
+    def is_guided(self) -> bool:
+        """Whether a model has something to learn the class from, even without a label."""
+        return self.has_exemplars or self.keywords is not None
 
     @property
     def colour(self) -> str:
         return NO_CLASS if self.is_rest else self.family_colour or class_colour(self.id)
+
+    @property
+    def full_definition(self) -> str:
+        """All that says what belongs in the class, for whoever is to label."""
+        lines = [self.definition, self.leave_out and f"Leave out: {self.leave_out}"]
+        lines += [f"“{example}”" for example in self.examples.splitlines() if example]
+        return "\n".join(filter(None, [*lines, self.keywords]))
 
     def hint(self, *, has_labels: bool) -> str:
         """Return the words that guide a model. A definition stands in if there is nothing else."""
@@ -212,7 +225,7 @@ def _tree(
 
     families = sorted({paths[id_][0] for id_ in kept if len(paths[id_]) > 1})
     alone = {class_colour(id_) for id_ in kept if paths[id_][0] not in families}
-    hues = dict(zip(families, cycle(sorted(COLOURS, key=alone.__contains__)), strict=False))
+    hues = dict(zip(families, cycle(sorted(HUES, key=alone.__contains__)), strict=False))
     members: Counter[int] = Counter()
     for id_ in kept:
         root, parent = paths[id_][0], [NONE, *paths[id_]][-2]
@@ -261,4 +274,6 @@ def _edited(entry: Class, kind: int, words: str, into: int) -> Class:
             return replace(entry, **json.loads(words))
         case Kind.PLACE_CLASS:
             return replace(entry, parent=into)
-    return replace(entry, examples=f"{entry.examples}\n{words}".strip()) if words else entry
+    if words or not entry.has_exemplars:
+        return replace(entry, examples=f"{entry.examples}\n{words}".strip(), has_exemplars=True)
+    return entry
