@@ -47,6 +47,7 @@ KINDS = {
     "terms": "semisup_core.space.text.terms:Terms",
     "tfidf": "semisup_core.space.text.weighting:Tfidf",
     "tone": "semisup_core.space.text.tone:Tone",
+    "long-tone": "semisup_core.space.long_tone:LongTone",
     "topics": "semisup_core.space.topics:Topics",
     "meaning": "semisup_core.space.topics:Meaning",
 }

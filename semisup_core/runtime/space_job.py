@@ -1,6 +1,7 @@
 """The job that builds a project's space."""
 
-from collections.abc import Iterator
+from collections import UserDict
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
 from itertools import chain
@@ -9,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from semisup_core.arrays import Floats
-from semisup_core.documents import Document, text_of
 from semisup_core.errors import SemisupError
 from semisup_core.runtime.jobs import Cache, Job, Results
 from semisup_core.space.encoders.view import Encoder
@@ -38,7 +38,7 @@ class SpaceJob(Job[Space]):
         if not corpus.examples:
             raise SemisupError("The project has no texts yet. Add labeled or unlabeled texts.")
         background = self._background(corpus)
-        with _vectors(results.cache, self.encoder, [*corpus.examples, *background]) as vectors:
+        with _vectors(results.cache, self.encoder) as vectors:
             earlier = None if self.rough else self._earlier(results, corpus)
             new = corpus.examples[earlier.n_examples :] if earlier else []
             if earlier and (space := folded_in(earlier, new, vectors, results.progress)):
@@ -91,21 +91,29 @@ class SpaceJob(Job[Space]):
         return corpus.passages if self.with_background else []
 
 
+class _Vectors(UserDict[str, Floats]):
+    """The encoder's vectors by text. Those that were stored are found by the text's key."""
+
+    def __init__(self, keys: Iterable[int] = (), vectors: Iterable[Floats] = ()) -> None:
+        super().__init__()
+        self.stored = dict(zip(keys, vectors, strict=True))
+
+    def __contains__(self, text: object) -> bool:
+        return text in self.data or text_key(str(text)) in self.stored
+
+    def __missing__(self, text: str) -> Floats:
+        return self.stored[text_key(text)]
+
+
 @contextmanager
-def _vectors(
-    cache: Cache, encoder: str | None, texts: list[Document]
-) -> Iterator[dict[str, Floats]]:
-    """The encoder's vectors by text, so that a new file or a cancelled build repeats no work."""
-    vectors: dict[str, Floats] = {}
+def _vectors(cache: Cache, encoder: str | None) -> Iterator[_Vectors]:
+    """Keep the encoder's vectors, so that a new file or a cancelled build repeats no work."""
     path = cache.path(None, "vectors", encoder and Encoder.named(encoder))
-    if encoder and (stored := cache.read(path)):
-        by_key = dict(zip(stored[0].tolist(), stored[1], strict=True))
-        prose = map(text_of, texts)
-        vectors = {text: by_key[key] for text in prose if (key := text_key(text)) in by_key}
-    n_known = len(vectors)
+    stored = cache.read(path) if encoder else None
+    vectors = _Vectors(stored[0].tolist(), stored[1]) if stored else _Vectors()
     try:
         yield vectors
     finally:
-        if len(vectors) > n_known:
-            keys = np.array([text_key(text) for text in vectors], np.int64)
-            cache.write(path, (keys, np.array(list(vectors.values()))))
+        if vectors:
+            by_key = vectors.stored | {text_key(text): new for text, new in vectors.items()}
+            cache.write(path, (np.array([*by_key], np.int64), np.array([*by_key.values()])))

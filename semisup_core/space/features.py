@@ -1,6 +1,7 @@
 """The views that `auto` learns from, fitted to a corpus and taken of it."""
 
 from collections.abc import MutableMapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from semisup_core.arrays import Floats, Ints
 from semisup_core.progress import Progress, silent
 from semisup_core.records import record
 from semisup_core.space.encoders.view import Encoder
+from semisup_core.space.long_tone import LongTone, fit_long_tone
 from semisup_core.space.neighbours import (
     MAX_ANCHORS,
     Landmarks,
@@ -23,6 +25,8 @@ from semisup_core.space.neighbours import (
 )
 from semisup_core.space.tables.columns import Columns
 from semisup_core.space.tables.numbers import Diffusion, Kernel, fit_kernels
+from semisup_core.space.text.boilerplate import find_boilerplate, without_boilerplate
+from semisup_core.space.text.passages import is_long
 from semisup_core.space.text.patterns import Patterns, fit_patterns
 from semisup_core.space.text.tone import Tone, fit_tone
 from semisup_core.space.text.weighting import Weighted
@@ -31,6 +35,8 @@ from semisup_core.space.views import Texts, View
 
 MAX_FITTED = 30_000
 """Texts that patterns and topics are fitted on. More would hardly change them."""
+MAX_COMPARED, MAX_TONED = 300, 2_000
+"""Texts in which boilerplate is sought, and long texts from which words learn their tone."""
 BATCH = 10_000
 MAX_FACTORED = 12_000
 """Of those texts, the ones that the topics' SVD reads. Its time is most of a first model's."""
@@ -40,8 +46,10 @@ PHRASE_SHARE = 0.5
 TOPIC_SHARE, TOPIC_SHARES = 0.55, {None: 0.8, "best": 0.2}
 """The length of a text's topics beside its encoder vector, when neighbours are sought. The better
 the encoder, the less the corpus's own topics have to add."""
+LONG_TOPIC_SHARE = 0.9
+"""Long texts have words enough for good topics."""
 COLUMN_SHARE = 0.4
-"""And that of its feature columns."""
+"""The length of a text's feature columns."""
 PROFILE_WIDTH = 64
 
 
@@ -78,8 +86,10 @@ class Features:
     """None without an encoder, where it costs accuracy."""
     meaning: Meaning | None
     tone: Tone | None
-    """None unless the texts are in English."""
+    """None unless the texts are in English, and most are short."""
     columns: ColumnFeatures | None = None
+    long_tone: LongTone | None = None
+    """None unless most of the texts are long, and in English."""
 
     @property
     def by_name(self) -> dict[str, View[Any]]:
@@ -97,9 +107,12 @@ def fit_features(
     columns: Columns | None = None,
 ) -> Features:
     """Return the fitted views, and leave `texts` knowing each one's matrix."""
-    meaning = None
+    meaning, some = None, texts.take(at_random(n_examples, MAX_COMPARED))
+    boilerplate = find_boilerplate(some.prose)
+    are_long = np.mean([is_long(without_boilerplate(one, boilerplate)) for one in some.prose]) > 0.5
     if encoder:
-        encoded = (view := Encoder.named(encoder)).encode(texts.documents, vectors, progress)
+        view = replace(Encoder.named(encoder), boilerplate=boilerplate)
+        encoded = view.encode(texts.documents, vectors, progress)
         meaning = Meaning(view, encoded[:n_examples].mean(axis=0))
         texts.known[meaning] = centred(encoded, meaning.centre)
 
@@ -113,15 +126,23 @@ def fit_features(
     progress("Finding phrases and topics", 0.3)
     factored = fitted.take(at_random(len(fitted), MAX_FACTORED))
     topics = fit_topics(factored, {words: 1, spellings: SPELLING_SHARE, phrases: PHRASE_SHARE})
-    tone = fit_tone(fitted) if words.terms.language == "english" else None
-    take_views(texts, [phrases, openings, topics, tone], "Reading your texts' topics", progress)
+    tone, long_tone = None, None
+    if words.terms.language == "english" and are_long:
+        long_tone = fit_long_tone(
+            texts.take(at_random(n_examples, MAX_TONED)), words.terms, meaning
+        )
+    elif words.terms.language == "english":
+        tone = fit_tone(fitted)
+    views: list[View[Any] | None] = [phrases, openings, topics, tone, long_tone]
+    take_views(texts, views, "Reading your texts' topics", progress)
     texts.known.pop(spellings, None)  # It is large, and only the topics read it.
 
     progress("Finding similar texts", 0)
     # Shuffled, so that no model holds anything in the order of the corpus.
     sample = np.random.default_rng(0).permutation(_sample(n_examples, len(texts), MAX_ANCHORS))
     anchors = texts.take(sample)
-    shares: dict[View[Floats], float] = {topics: TOPIC_SHARES.get(encoder or None, TOPIC_SHARE)}
+    share = TOPIC_SHARES.get(encoder or None, LONG_TOPIC_SHARE if are_long else TOPIC_SHARE)
+    shares: dict[View[Floats], float] = {topics: share}
     shares |= {meaning: 1} if meaning else {}
     beside = _column_features(texts, n_examples, columns, progress) if columns else None
     shares |= beside.shares(COLUMN_SHARE) if beside else {}
@@ -129,9 +150,8 @@ def fit_features(
     neighbours = fit_neighbours(anchors, position) if meaning else fit_landmarks(anchors, position)
     smoothed = fit_smoothed(anchors, neighbours) if isinstance(neighbours, Neighbours) else None
     take_views(texts, [position, neighbours, smoothed], "Finding similar texts", progress)
-    return Features(
-        words, phrases, openings, topics, position, neighbours, smoothed, meaning, tone, beside
-    )
+    near = position, neighbours, smoothed
+    return Features(words, phrases, openings, topics, *near, meaning, tone, beside, long_tone)
 
 
 def fit_rough_features(

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 BESIDE_WORDS = 0.15
 """What is left of a column's weight where there is a text too. Most columns then say little."""
+BESIDE_MANY_WORDS = 0.45
+"""And of the encoder's where the texts are long, and so have words enough to go by."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ PRIORS = {
     "phrases": Prior(0.4, 0.7, count=0.5),
     "openings": Prior(0.3),
     "tone": Prior(0.1),
+    "long_tone": Prior(0.12),
     "numbers": Prior(0.3, 0.3, of_columns=True),
     "kernel": Prior(0.8, 0.8, of_columns=True),
     "diffusion": Prior(0.5, 0.5, of_columns=True),
@@ -46,6 +49,8 @@ def prior_weights(
         weight = prior.multi_weight if several else prior.weight
         if has_words and prior.of_columns:
             weight *= BESIDE_WORDS
+        if "long_tone" in names and name in ("meaning", "smoothed"):
+            weight *= BESIDE_MANY_WORDS
         if weight and name in names and (has_words or prior.of_columns):
             weights[name] = weight
     return weights

@@ -89,7 +89,9 @@ def self_train(
     labels = (train.targets > 0) * train.sample_weights[:, None] * label_weight
     words = _NaiveBayes(_joined(train.views, params), labels, unlabeled)
     centroids = _Centroids(train.views["position"], labels, unlabeled)
-    centroid_share = params.centroid_shares["meaning" in train.views]
+    # Long texts have words enough, so the encoder adds as little to the centroids as topics do.
+    leans_on_encoder = "meaning" in train.views and "long_tone" not in train.views
+    centroid_share = params.centroid_shares[leans_on_encoder]
     with ThreadPoolExecutor(1) as thread:
         for _ in range(rounds):
             pseudo_labels, _ = unlabeled.aligned(scores, sizes)

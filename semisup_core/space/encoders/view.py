@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator, MutableMapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from importlib import import_module
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from sklearn.preprocessing import normalize
@@ -32,10 +33,15 @@ from semisup_core.space.encoders.catalogue import (
     revision_of,
     stay_private,
 )
+from semisup_core.space.text.boilerplate import without_boilerplate
+from semisup_core.space.text.passages import passages_of
 from semisup_core.space.views import Texts
 
 MAX_TOKENS = 128
 MAX_CHARACTERS = 20 * MAX_TOKENS  # Spares the tokenizer the rest of a long document.
+START_WEIGHT = 6
+"""The passages that a text's first `MAX_TOKENS` count for. They often say what it is."""
+PASSAGES_PER_SORT = 2_000
 BATCH_TOKENS = 1024
 TEXTS_PER_SORT = 10_000
 TEXTS_PER_REPORT = 128
@@ -71,6 +77,9 @@ class OnnxRunner:
         self.session = onnxruntime.InferenceSession(
             model_file, options, providers=["CPUExecutionProvider"]
         )
+
+    def fits(self, text: str) -> bool:
+        return not self.tokenizer.encode(text).overflowing
 
     def encode(self, strings: list[str]) -> Iterator[tuple[list[str], Floats]]:
         """Yield batches of strings and their vectors. A batch has one length, so needs no pads."""
@@ -115,6 +124,10 @@ class TransformersRunner:
         usual = "query: " if _E5.search(name) else None
         self.prompt = next(filter(None, map(self.model.prompts.get, kinds)), usual)
 
+    def fits(self, text: str) -> bool:
+        tokens = self.model.tokenizer((self.prompt or "") + text, verbose=False)["input_ids"]
+        return bool(len(tokens) <= self.model.max_seq_length)
+
     def encode(self, strings: list[str]) -> Iterator[tuple[list[str], Floats]]:
         by_length = sorted(strings, key=len)
         for start in range(0, len(strings), TEXTS_PER_REPORT):
@@ -123,9 +136,12 @@ class TransformersRunner:
             yield batch, normalize(self.model.encode(starts, prompt=self.prompt).astype(np.float32))
 
 
+Runner: TypeAlias = OnnxRunner | TransformersRunner
+
+
 @record
 class Encoder:
-    """A unit vector for the start of each text."""
+    """A unit vector for each text. A long one gets the mean of its passages' vectors."""
 
     name: str
     """A key of `NAMED`, a Hugging Face name or a folder."""
@@ -135,15 +151,20 @@ class Encoder:
     """The commit on the hub, or the hash of a folder's weights. Older model files have none."""
     pooling: str = "mean"
     """How an ONNX model's token vectors become one."""
+    reads_on: bool = False
+    """False in older model files, which read only the start of a long text."""
+    boilerplate: tuple[int, ...] = ()
+    """What is left out of long texts, as `find_boilerplate` gives it."""
 
     @classmethod
     def named(cls, name: str) -> "Encoder":
         """Return the encoder as it is now, pinned so that it never changes under a model."""
         name, extra = lasting_name(name), extra_for(name)
         if name in NAMED or not is_installed(extra):
-            return cls(name, extra)
+            return cls(name, extra, reads_on=True)
         revision = revision_of(name, extra)
-        return cls(name, extra, revision, pooling_of(name, revision) if extra == ONNX else "mean")
+        pooling = pooling_of(name, revision) if extra == ONNX else "mean"
+        return cls(name, extra, revision, pooling, reads_on=True)
 
     def compute(self, texts: Texts) -> Floats:
         return self.encode(texts.documents)
@@ -156,24 +177,46 @@ class Encoder:
     ) -> Floats:
         """Return each document's vector. Those in `vectors`, by text, are reused or added."""
         vectors = {} if vectors is None else vectors
-        strings = [*map(text_of, documents)]
+        strings = [without_boilerplate(text_of(one), self.boilerplate) for one in documents]
         missing = [string for string in dict.fromkeys(strings) if string not in vectors]
         if missing:
             size = progress is not silent and megabytes_to_download(self.name, self.extra)
             progress(f"Downloading the encoder ({size:,} MB)" if size else "Loading the encoder", 0)
             model = _load(self.name, self.extra, self.revision, self.pooling)
-            done = 0
-            for batch, encoded in model.encode(missing):
+            done, total = 0, sum(map(len, missing)) or 1
+            read = _encode_whole(model, missing) if self.reads_on else model.encode(missing)
+            for batch, encoded in read:
                 vectors.update(zip(batch, encoded, strict=True))
-                done += len(batch)
-                progress("Reading your texts with the encoder", done / len(missing))
+                done += sum(map(len, batch))
+                progress("Reading your texts with the encoder", done / total)
         if not strings:
             return self.encode([""])[:0]
         return np.array([vectors[string] for string in strings], dtype=np.float32)
 
 
+def _encode_whole(runner: Runner, strings: list[str]) -> Iterator[tuple[list[str], Floats]]:
+    """Yield batches of strings and their vectors, with few passages in memory at a time."""
+
+    def fits(text: str) -> bool:
+        is_tiny = text.isascii() and len(text) < MAX_TOKENS - 8  # It spares the tokenizer.
+        return is_tiny or not text.strip() or (len(text) <= MAX_CHARACTERS and runner.fits(text))
+
+    long = dict.fromkeys(text for text in strings if not fits(text))
+    yield from runner.encode([text for text in strings if text not in long])
+    waiting: dict[str, list[str]] = {}
+    for number, text in enumerate(long, 1):
+        waiting[text] = [text] * START_WEIGHT + passages_of(text)
+        if number == len(long) or sum(map(len, waiting.values())) >= PASSAGES_PER_SORT:
+            vectors: dict[str, Floats] = {}
+            for batch, encoded in runner.encode([*dict.fromkeys(chain(*waiting.values()))]):
+                vectors.update(zip(batch, encoded, strict=True))
+            means = [np.mean([vectors[one] for one in own], axis=0) for own in waiting.values()]
+            yield [*waiting], normalize(np.array(means))
+            waiting = {}
+
+
 @lru_cache(maxsize=1)
-def _load(name: str, extra: str, revision: str, pooling: str) -> OnnxRunner | TransformersRunner:
+def _load(name: str, extra: str, revision: str, pooling: str) -> Runner:
     if not is_installed(extra):
         raise EncoderError(
             f"The encoder {name!r} needs libraries that aren't installed. {install_line(extra)}"
@@ -184,7 +227,7 @@ def _load(name: str, extra: str, revision: str, pooling: str) -> OnnxRunner | Tr
             "train again: in a project, delete the folder called cache."
         )
     stay_private()
-    runner: OnnxRunner | TransformersRunner
+    runner: Runner
     try:
         if extra == ONNX:
             tokenizer = find_file(name, "tokenizer.json", revision)
