@@ -13,7 +13,8 @@ from semisup_core.documents import Document, has_cells, shown
 from semisup_core.labeling.filters import matching_rows
 from semisup_core.project.samples import SAMPLES, Sample
 from semisup_core.runtime.live import Live
-from semisup_core.wording import counted
+from semisup_core.space.text.passages import is_long
+from semisup_core.wording import counted, shortened
 
 BOX_NUMBER = "explain-box-number"
 LAST_TYPED = "explain-last-typed"
@@ -39,19 +40,23 @@ def choose_text(project: Live) -> Document:
     if session[TEXT_TO_EXPLAIN] != session.get(LAST_TYPED):
         session[BOX_NUMBER] = session.get(BOX_NUMBER, 0) + 1
         session[LAST_TYPED] = session[TEXT_TO_EXPLAIN]
+    # The box has one line. A long text keeps its paragraphs and pages until that is changed.
+    whole = session[TEXT_TO_EXPLAIN]
+    line = " ".join(whole.split())
+    line = shortened(line, CELL_CHARACTERS) if is_long(whole) else line
     text = st.text_input(
         "Text to explain",
-        # The box has one line, and every method ignores spacing.
-        " ".join(session[TEXT_TO_EXPLAIN].split()),
+        line,
         key=f"explain-box-{session[BOX_NUMBER]}",  # See "Polling" in docs/architecture.md.
         label_visibility="collapsed",
         placeholder="Type a text and press Enter",
         autocomplete="off",
     )
+    text = whole if text == line else text
     session[TEXT_TO_EXPLAIN] = session[LAST_TYPED] = text
     if st.button("Pick a document", icon=":material/search:"):
         _pick_document(project)
-    return text.strip()
+    return text if text is whole else text.strip()
 
 
 def offer_texts(

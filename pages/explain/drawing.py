@@ -8,7 +8,7 @@ import numpy as np
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 
-from semisup_core.documents import Document, has_cells, shown
+from semisup_core.documents import Document, has_cells, shown, text_of
 from semisup_core.explanation import sentences
 from semisup_core.explanation.examples import Examples
 from semisup_core.explanation.explaining import Pair, Reasons
@@ -74,6 +74,8 @@ def reasons_html(reasons: Reasons, examples: Examples) -> str:
         text=reasons.text,
         figure=has_cells(reasons.text) and Markup(figure(reasons.text, beside)),
         places=sorted(place for place in places if abs(place.part) > 0.0005),
+        passages=reasons.passages,
+        prose=text_of(reasons.text),
         contributions=contributions,
         shown=strongest,
         others=others,

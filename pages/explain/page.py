@@ -12,6 +12,7 @@ from pages.explain.choosing import TAB, choose_text
 from semisup_core.documents import has_cells, text_of
 from semisup_core.explanation.explaining import refuse_open_check
 from semisup_core.methods.table import METHODS
+from semisup_core.space.text.passages import is_long
 
 project = project_with_texts()
 
@@ -45,9 +46,9 @@ elif status.error is None and project.space().value is not None:
         "Nearest words": lambda: tabs.show_near_words(project, text_of(text)),
         "Your own “mule” cases": lambda: tabs.show_cases(project),
     }
-    for tab, show in zip(
-        st.tabs([*views], key=TAB, on_change="rerun"), views.values(), strict=True
-    ):
+    first = "Why this answer" if is_long(text_of(text)) else None
+    drawn = st.tabs([*views], default=first, key=TAB, on_change="rerun")
+    for tab, show in zip(drawn, views.values(), strict=True):
         if tab.open:
             with tab, reporting_errors():
                 show()

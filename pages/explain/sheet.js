@@ -12,6 +12,8 @@ function choose(button) {
   for (const panel of [...chooser.querySelectorAll("[data-panel]")].filter(own)) {
     panel.classList.toggle("chosen", panel.dataset.panel === button.dataset.shows);
   }
+  const passage = chooser.querySelector(".passage.chosen");
+  passage?.parentElement.scrollTo(0, passage.offsetTop - passage.parentElement.clientHeight / 3);
 }
 
 export default function ({ data, parentElement }) {

@@ -31,6 +31,26 @@ def _reasons(explanation: Explanation) -> Iterator[str]:
     verdict = f"says {answer}, then" if contributions.lead else f"can't choose between {answer} and"
     yield f"{fit.method.title} {verdict} {runner_up}."
     yield ""
+    yield from _passages(explanation) if explanation.reasons.passages else _words(explanation)
+
+    measure, examples = explanation.examples.measure, explanation.examples.examples
+    if examples:
+        yield ""
+        yield f"The labeled examples that mattered. {sentences.MEASURES[measure]}"
+    for example in examples:
+        weight = sentences.weight(example, measure)
+        yield f"  {weight:>6}  {_labeled(fit.classes[example.column], example.text)}"
+
+
+def _passages(explanation: Explanation) -> Iterator[str]:
+    yield "The passages that decided, the strongest first"
+    for passage in explanation.reasons.passages:
+        name = _short(explanation.reasons.fit.classes[passage.column].name, 14)
+        yield f"  {name:<14}  {passage.text}" + (f" (page {passage.page})" if passage.page else "")
+
+
+def _words(explanation: Explanation) -> Iterator[str]:
+    contributions = explanation.reasons.contributions
     yield f"The answer's lead, in percentage points{'' if contributions.exact else ' (estimated)'}"
     shown, others = contributions.strongest(WORDS_SHOWN)
     yield from (f"  {points(each.part):>6}  {_short(each.word)}" for each in shown)
@@ -41,14 +61,6 @@ def _reasons(explanation: Explanation) -> Iterator[str]:
     yield f"  {points(contributions.lead):>6}  (in all)"
     if note := sentences.encoder_note(contributions):
         yield f"  {note}"
-
-    measure, examples = explanation.examples.measure, explanation.examples.examples
-    if examples:
-        yield ""
-        yield f"The labeled examples that mattered. {sentences.MEASURES[measure]}"
-    for example in examples:
-        weight = sentences.weight(example, measure)
-        yield f"  {weight:>6}  {_labeled(fit.classes[example.column], example.text)}"
 
 
 def _contrast(background: Background) -> Iterator[str]:

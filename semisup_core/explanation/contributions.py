@@ -6,7 +6,7 @@ answer's lead is shared among the words by their Shapley values.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,8 +15,9 @@ from semisup_core.arrays import Bools, Floats
 from semisup_core.documents import Document, FeatureRow, as_row, make_document, runs_of, spelled
 from semisup_core.explanation.shapley import is_exact, shapley_values
 from semisup_core.methods.training import Predictor, leads_of, thresholds_of
-from semisup_core.space.encoders.view import MAX_TOKENS, Encoder
+from semisup_core.space.encoders.view import Encoder
 from semisup_core.space.tables.symbols import UNKNOWN_LETTER
+from semisup_core.space.text.passages import Span, is_long
 from semisup_core.space.text.terms import Terms
 from semisup_core.space.text.words import fold
 from semisup_core.space.views import Texts
@@ -26,8 +27,8 @@ WORDS_TO_ENCODE = 10_000
 """The summed lengths of the texts that a method is asked about, without and with the encoder."""
 FEWEST_TRIALS, MOST_TRIALS = 128, 2048
 TRIALS_PER_WORD = 8
-
-Span = tuple[int, int]
+MAX_CHARACTERS = 100_000
+"""Of a text whose words are weighed one by one."""
 
 STRETCHES, POSITIONS, MOST_WORDS = 14, 64, 40
 """The most players that a series, a sequence and a text each have."""
@@ -77,21 +78,30 @@ def word_contributions(predictor: Predictor, terms: Terms, text: str) -> Contrib
     answer, runner_up = np.argsort(-leads_of(probabilities, thresholds), kind="stable")[:2].tolist()
     encoder = next((view for view in whole.known if isinstance(view, Encoder)), None)
 
+    # The encoder reads a long text only once, and its part goes with the words not weighed.
+    held = encoder if is_long(text) else None
+    either = np.vstack([Texts([""])[held], whole[held]]) if held else np.empty(0)
+
     def leads(texts: Texts) -> Floats:
         scores = leads_of(predictor.predict_proba(texts).astype(np.float64), thresholds)
         return scores[:, answer] - scores[:, runner_up]
 
+    def tried(strings: list[str], has_rest: Bools) -> Floats:
+        return leads(Texts(strings, {held: either[has_rest.astype(int)]} if held else None))
+
     words = spans_by_word(terms, text)
     n_words = max(1, sum(map(len, words)))
-    trials = WORDS_TO_ENCODE // min(n_words, MAX_TOKENS) if encoder else WORDS_TO_COUNT // n_words
+    trials = (WORDS_TO_ENCODE if encoder and not held else WORDS_TO_COUNT) // n_words
     trials = int(np.clip(trials, FEWEST_TRIALS, MOST_TRIALS))
 
     weighed, others = words, []
-    if not is_exact(len(words), trials):
+    if len(text) > MAX_CHARACTERS:
+        weighed, others = [], [*chain(*words)]
+    elif not is_exact(len(words), trials):
         # Too many to try every way. Those that say least when alone are weighed as one.
         words = sorted(words, key=len, reverse=True)
         lone = [text[slice(*spans[0])] for spans in words[:MOST_TRIALS]]
-        alone = leads(Texts(["", *lone]))
+        alone = tried(["", *lone], np.zeros(1 + len(lone), bool))
         strength = np.abs(alone[1:] - alone[0]) * np.log1p([*map(len, words[:MOST_TRIALS])])
         strongest = np.argsort(-strength, kind="stable")[: trials // TRIALS_PER_WORD]
         chosen = {index for index in strongest.tolist() if strength[index] > 1e-6}
@@ -100,9 +110,12 @@ def word_contributions(predictor: Predictor, terms: Terms, text: str) -> Contrib
             span for index, spans in enumerate(words) if index not in chosen for span in spans
         ]
 
-    players = [*weighed, others] if others else weighed
+    has_rest = bool(others or held)
+    players = [*weighed, others] if has_rest else weighed
     masker = _Masker(text, players)
-    parts = shapley_values(lambda kept: leads(Texts(masker.keeping(kept))), len(players), trials)
+    parts = shapley_values(
+        lambda kept: tried(masker.keeping(kept), kept[:, -1]), len(players), trials
+    )
     (blank,) = masker.keeping(np.zeros((1, len(players)), bool))
     contributions = [
         Contribution(text[slice(*spans[0])], tuple(spans), part)
@@ -112,7 +125,7 @@ def word_contributions(predictor: Predictor, terms: Terms, text: str) -> Contrib
     through_encoder = None
     if encoder:
         # A game of two: the encoder reads the text or the blank, and so does all the rest.
-        vectors = Texts([text, blank])[encoder][[0, 1, 0, 1]]
+        vectors = (either[::-1] if held else Texts([text, blank])[encoder])[[0, 1, 0, 1]]
         mixed = leads(Texts([text, text, blank, blank], {encoder: vectors}))
         through_encoder = float(mixed @ [0.5, -0.5, 0.5, -0.5])
 
@@ -121,9 +134,9 @@ def word_contributions(predictor: Predictor, terms: Terms, text: str) -> Contrib
         runner_up,
         probabilities,
         lead=float(leads(whole)[0]),
-        start=float(leads(Texts([blank]))[0]),
+        start=float(tried([blank], np.zeros(1, bool))[0]),
         words=sorted(contributions, key=lambda contribution: -contribution.part),
-        rest=float(parts[-1]) if others else 0.0,
+        rest=float(parts[-1]) if has_rest else 0.0,
         exact=is_exact(len(players), trials),
         encoder=through_encoder,
     )

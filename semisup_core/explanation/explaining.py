@@ -9,6 +9,7 @@ from semisup_core.documents import Document, has_cells, is_blank, text_of
 from semisup_core.errors import SemisupError
 from semisup_core.explanation.bridges import Decomposition, decompose_similarities
 from semisup_core.explanation.contributions import (
+    MAX_CHARACTERS,
     Contributions,
     feature_contributions,
     word_contributions,
@@ -23,12 +24,14 @@ from semisup_core.explanation.examples import (
 from semisup_core.explanation.vocabulary import NearWord, Vocabulary, WordOrigin
 from semisup_core.methods.neighbors import NoisyOr
 from semisup_core.models.fit import Fit
+from semisup_core.models.passages import passage_cells, score_passages
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
+from semisup_core.space.text.passages import is_long
 from semisup_core.store.encoding import text_key
 from semisup_core.store.state import State
 
-MAX_CHARACTERS = 100_000
+PASSAGES_FOR, PASSAGES_AGAINST = 4, 2
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,11 @@ class Pair:
 
     def contrast(self, text: str) -> Contrast:
         check_text(text)
+        if len(text) > MAX_CHARACTERS:
+            raise SemisupError(
+                f"The text has {len(text):,} characters, and at most {MAX_CHARACTERS:,} can be "
+                "compared word by word. Give a part of it."
+            )
         training, predictor = self.with_background.training, _voters(self.with_background)
         vote = vote_on(predictor, training, text)
         nearest = [text_of(neighbour.text) for neighbour in vote.nearest]
@@ -102,6 +110,16 @@ class Pair:
 
 
 @dataclass(frozen=True)
+class Passage:
+    start: int
+    end: int
+    text: str
+    page: int | None
+    column: int
+    """The class that it speaks for."""
+
+
+@dataclass(frozen=True)
 class Reasons:
     """Why one method gives a text its answer."""
 
@@ -109,6 +127,8 @@ class Reasons:
     text: Document
     contributions: Contributions
     examples: Examples
+    passages: list[Passage]
+    """Of a long text: the deciding one, others for the answer, and some for the runner-up."""
 
     @classmethod
     def of(cls, fit: Fit, text: Document) -> "Reasons":
@@ -118,7 +138,7 @@ class Reasons:
         else:
             contributions = word_contributions(fit.predictor, fit.training.space.terms, text)
         examples = influential_examples(fit.predictor, fit.training, text, contributions)
-        return cls(fit, text, contributions, examples)
+        return cls(fit, text, contributions, examples, _passages(fit, text, contributions))
 
     def weighed_examples(self) -> Examples:
         """The examples with what each did. This fits the method again if it can't say."""
@@ -131,11 +151,21 @@ class Reasons:
 def check_text(text: Document) -> None:
     if is_blank(text):
         raise SemisupError("The text to explain is empty. Type a few words.")
-    if len(text := text_of(text)) > MAX_CHARACTERS:
-        raise SemisupError(
-            f"The text has {len(text):,} characters, and at most {MAX_CHARACTERS:,} can be "
-            "explained. Give a part of it."
-        )
+
+
+def _passages(fit: Fit, text: Document, contributions: Contributions) -> list[Passage]:
+    if not is_long(text_of(text)):
+        return []
+    (scored,) = score_passages(fit.predictor, [text])
+    answer, runner_up = contributions.answer, contributions.runner_up
+    leads = scored.support[:, answer] - scored.support[:, runner_up]
+    is_for = dict(zip(scored.spans, leads > 0, strict=True))
+    first, *more = scored.strongest(answer, PASSAGES_FOR)
+    columns = dict.fromkeys([first, *filter(is_for.get, more)], answer)
+    for span in scored.strongest(runner_up, PASSAGES_AGAINST):
+        if not is_for[span]:
+            columns.setdefault(span, runner_up)
+    return [Passage(*span, *passage_cells(text, span), at) for span, at in columns.items()]
 
 
 def refuse_open_check(state: State, text: Document) -> None:

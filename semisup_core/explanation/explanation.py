@@ -6,6 +6,7 @@ from typing import Any
 from semisup_core.documents import Document, has_cells, shown
 from semisup_core.errors import SemisupError, TooFewLabelsError
 from semisup_core.explanation.bridges import Link
+from semisup_core.explanation.contributions import MAX_CHARACTERS
 from semisup_core.explanation.examples import Examples, Vote
 from semisup_core.explanation.explaining import Contrast, Pair, Reasons
 from semisup_core.explanation.mule_cases import Cases, find_cases
@@ -52,7 +53,7 @@ class Explanation:
     reasons: Reasons
     examples: Examples
     background: Background | None
-    """None for rows with features, and while there are only class descriptions to go by."""
+    """None for rows with features, for a very long text, and while there are too few labels."""
     labels: list[str] | None
     """All the classes that the text gets, where it can have several."""
 
@@ -74,7 +75,7 @@ class Explanation:
             raise SemisupError("--class is for projects in which a document has several classes.")
         fit = workspace.fit(method, state)
         reasons = Reasons.of(fit, text)
-        if has_cells(text):
+        if has_cells(text) or len(text) > MAX_CHARACTERS:
             return cls(reasons, reasons.weighed_examples(), None, given)
         try:
             background = Background.of(Pair.fit(workspace, fit.state, fit.training.space), text)
@@ -103,6 +104,11 @@ class Explanation:
                 "exact": contributions.exact,
                 "through_encoder": contributions.encoder,
             },
+            "passages": [
+                {"text": one.text, "start": one.start, "end": one.end, "page": one.page}
+                | {"label": names[one.column]}
+                for one in self.reasons.passages
+            ],
             "examples": [
                 {
                     "text": shown(example.text),

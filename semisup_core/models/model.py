@@ -27,9 +27,11 @@ from semisup_core.inputs import as_texts
 from semisup_core.methods.training import thresholds_of
 from semisup_core.models.familiarity import UNFAMILIAR
 from semisup_core.models.model_file import ModelParts, read_model, write_model
+from semisup_core.models.passages import deciding_passages
 from semisup_core.models.risk_control import Cut, checked_precision
 from semisup_core.models.scores import Scores
 from semisup_core.space.space import Space
+from semisup_core.space.text.passages import Span
 from semisup_core.space.views import Texts
 from semisup_core.wording import listed
 
@@ -49,6 +51,7 @@ class Predictions:
     confidences: Floats
     probabilities: Floats
     familiarity: Floats | None
+    passages: list[Span] | None = None
 
 
 class Model:
@@ -97,6 +100,14 @@ class Model:
             warnings.warn(cut.in_words, stacklevel=2)
         return classify(self, documents_for(self, texts), cut).names
 
+    def passages(self, texts: Iterable[Any]) -> list[tuple[int, int]]:
+        """The start and end in each text of the passage that speaks most for its likeliest class.
+
+        A passage is about a sentence, so `text[start:end]` is all of a short text.
+        """
+        documents = documents_for(self, texts)
+        return _passages(self, documents, _scored(self._parts, documents, False)[0])
+
     def familiarity(self, texts: Iterable[Any]) -> Floats:
         """How like the labeled classes each text is, from 0 to 1. Under 0.05 is unfamiliar."""
         familiarity = _scored(self._parts, documents_for(self, texts), with_familiarity=True)[1]
@@ -114,6 +125,11 @@ class Model:
 
 def documents_for(model: Model, given: Iterable[Any]) -> list[Document]:
     return documents_in(given, model._parts.inputs, model._parts.text_columns)
+
+
+def _passages(model: Model, documents: list[Document], probabilities: Floats) -> list[Span]:
+    columns = _scores(model, probabilities).columns.tolist()
+    return deciding_passages(model._parts.predictor, documents, columns)
 
 
 def cut_of(model: Model, precision: float | None) -> Cut | None:
@@ -134,6 +150,7 @@ def classify(
     cut: Cut | None = None,
     *,
     with_familiarity: bool = False,
+    with_passages: bool = False,
 ) -> Predictions:
     probabilities, familiarity = _scored(model._parts, documents, with_familiarity or bool(cut))
     scores = _scores(model, probabilities)
@@ -145,7 +162,8 @@ def classify(
             reasons[familiarity < UNFAMILIAR] = NOT_FAMILIAR
     reasons[[*map(is_blank, documents)]] = NO_TEXT
     names[reasons.astype(bool)] = None
-    return Predictions(names, reasons, scores.confidences, probabilities, familiarity)
+    passages = _passages(model, documents, probabilities) if with_passages else None
+    return Predictions(names, reasons, scores.confidences, probabilities, familiarity, passages)
 
 
 def load_model(path: str | PathLike[str]) -> Model:

@@ -87,10 +87,15 @@ def test_class_descriptions_are_enough_to_explain_auto(tmp_path, tickets):
     assert (facts["label"], facts["neighbours"], facts["background"]) == ("billing", [], None)
 
 
-@pytest.mark.parametrize(
-    ("text", "cause"), [(" ", "is empty"), ("a" * (MAX_CHARACTERS + 1), "at most")], ids=[0, 1]
-)
-def test_a_text_that_cannot_be_explained_is_refused(text, cause):
-    result = run(text, "--sample", "veterinary")
+def test_an_empty_text_is_refused():
+    result = run(" ", "--sample", "veterinary")
     assert result.exit_code == 1
-    assert cause in result.stderr
+    assert "is empty" in result.stderr
+
+
+def test_a_text_too_long_to_weigh_word_by_word_is_explained_by_its_passages():
+    filler = "This line is only here so that it takes up some room. " * (MAX_CHARACTERS // 50)
+    text = f"{filler}\fSaddles and hooves of the horse, the pony and the mare."
+    lines = run(text, "--sample", "veterinary").stdout.splitlines()
+    assert lines[2] == "The passages that decided, the strongest first"
+    assert lines[3].endswith("the pony and the mare. (page 2)")
