@@ -19,6 +19,7 @@ SHORTEST_SERIES = 8
 SHOWN_CELLS = 8
 BARS = "▁▂▃▄▅▆▇█"
 SPARKLINE = 28
+PASSAGE_MARK = " ¶ "
 
 Cell: TypeAlias = float | str | tuple[float, ...] | None
 """A number, a category, a vector, or a gap."""
@@ -121,6 +122,11 @@ def is_blank(document: Document) -> bool:
 
 def text_of(document: Document) -> str:
     return document if isinstance(document, str) else document.text
+
+
+def passage_id(name: str, number: int) -> str:
+    """Return the id of a row that is cut from a longer document, such as "a.pdf ¶ 3"."""
+    return f"{name}{PASSAGE_MARK}{number}"
 
 
 @lru_cache(maxsize=16)

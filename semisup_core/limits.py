@@ -19,6 +19,12 @@ MAX_UNPACKED_BYTES = 1024 * MEGABYTE
 MAX_TEXT_CHARACTERS = 10_000_000
 """One text or cell."""
 
+MAX_PAGES = 2_000
+"""One PDF."""
+
+MAX_MARKUP_BYTES = 32 * MEGABYTE
+"""One web page, or one Markdown, Word or OpenDocument file, unpacked and without its pictures."""
+
 MAX_REQUEST_TEXTS, MAX_REQUEST_BYTES = 1_000, 2 * MEGABYTE
 """One request to `semisup serve`."""
 MAX_COLUMNS = 2_000

@@ -14,7 +14,7 @@ from pages.common.messages import plain, then_rerun
 from pages.common.session import commands
 from pages.data.contents import ROLES, news_in, show_notes, without_flags
 from pages.data.overrides import choose_columns, choose_format, choose_reading, warn_of_switch
-from semisup_core.documents import Document, has_cells
+from semisup_core.documents import Document, has_cells, text_of
 from semisup_core.errors import SemisupError
 from semisup_core.figures import figure
 from semisup_core.files.reading import outline
@@ -23,6 +23,7 @@ from semisup_core.importing.remembering import read_remembering
 from semisup_core.importing.suitability import reading_for
 from semisup_core.project.screens import DataScreen
 from semisup_core.runtime.live import Live
+from semisup_core.space.text.passages import is_long
 from semisup_core.store.imported import Report
 from semisup_core.store.state import NONE_APPLIES, State
 from semisup_core.wording import counted, listed, shortened
@@ -30,6 +31,7 @@ from semisup_core.wording import counted, listed, shortened
 PREVIEW_ROWS = 5
 MOST_OFFERED = 6
 PREVIEW_CHARACTERS = 220
+UNITS = {"file": "Each document", "paragraph": "Each paragraph"}
 
 
 def show_adding(project: Live, state: State) -> None:
@@ -48,6 +50,8 @@ def show_adding(project: Live, state: State) -> None:
     options = reading_for(project.imports(), options)
     options = choose_reading(state, partial(_read, uploads, key), options, key, preview)
     guess = _read(uploads, key, options)
+    if options.text_per is None and (unit := _ask_for_unit(guess, key, preview)):
+        guess = _read(uploads, key, options := replace(options, text_per=unit))
     if (label := _ask_for_label(guess, key, preview)) is not None:
         guess = _read(uploads, key, options := replace(options, label_column=label))
     with action:
@@ -78,6 +82,23 @@ def show_adding(project: Live, state: State) -> None:
                 f"Against what the project has: {news_in(report)}.", icon=":material/difference:"
             )
         _show_preview(table, report.notes)
+
+
+def _ask_for_unit(guess: Table | SemisupError, key: str, place: DeltaGenerator) -> str | None:
+    """Ask whether long documents are labeled whole, and return any unit other than the guess."""
+    if not isinstance(guess, Table) or (usual := guess.layout.text_per) not in UNITS:
+        return None
+    if usual == "file" and not any(is_long(text_of(row.text)) for row in guess.rows):
+        return None
+    unit = place.radio(
+        "What gets a label?",
+        UNITS,
+        [*UNITS].index(usual),
+        UNITS.__getitem__,
+        key=f"unit-{key}",
+        horizontal=True,
+    )
+    return None if unit == usual else unit
 
 
 def _ask_for_label(guess: Table | SemisupError, key: str, place: DeltaGenerator) -> str | None:
@@ -124,8 +145,9 @@ def _choose_uploads(round_: int) -> tuple[list[Upload], str]:
     """The files or else the pasted text, with a key that changes when they do."""
     from_files, from_clipboard = st.tabs(["Upload files", "Paste text"])
     files = from_files.file_uploader(
-        "CSV, Excel, JSON, Parquet, plain text, references (RIS, PubMed, BibTeX, EndNote), a zip "
-        "with a folder for each class, or an export from Label Studio, doccano, Prodigy or Argilla",
+        "Tables (CSV, Excel, JSON, Parquet), documents (PDF, Word, mail, web pages, plain text), "
+        "references (RIS, PubMed, BibTeX, EndNote), a zip with a folder for each class, or an "
+        "export from Label Studio, doccano, Prodigy or Argilla",
         accept_multiple_files=True,
         key=f"files-{round_}",
     )

@@ -59,7 +59,7 @@ def choose_format(layout_with: Callable[[ReadOptions], Layout], key: str) -> Rea
             commas = _choose("Decimal mark", {False: "Point: 1.5", True: "Comma: 1,5"}, key)
         with second[0]:
             units = {unit: f"One text per {unit}" for unit in TEXT_UNITS}
-            text_per = _choose("Read as plain text", units, key)
+            text_per = _choose("Documents and plain text", units, key)
         with second[1]:
             minus_one = _choose("A label of -1", {True: "Means no label", False: "Is a class"}, key)
         with second[2]:

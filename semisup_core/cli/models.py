@@ -43,6 +43,7 @@ MOST_CONNECTIONS = 200
 @precision_option
 @click.option("--probabilities", is_flag=True, help="Add each class's probability.")
 @click.option("--familiarity", is_flag=True, help="Add how like the labeled texts each row is.")
+@click.option("--passages", is_flag=True, help="Add the passage that decides, and its page.")
 @click.option("--scheduler", metavar="ADDRESS", help="Classify on this Dask cluster.")
 @reading_options
 def predict(
@@ -52,6 +53,7 @@ def predict(
     precision: float | None,
     probabilities: bool,
     familiarity: bool,
+    passages: bool,
     scheduler: str | None,
     options: ReadOptions,
 ) -> None:
@@ -59,7 +61,7 @@ def predict(
     from semisup_core.assessment.monitoring import Monitor
     from semisup_core.models.predicting import FileRun
 
-    run = FileRun(model, precision, probabilities, familiarity, scheduler)
+    run = FileRun(model, precision, probabilities, familiarity, scheduler, passages)
     monitor = Monitor(run.kind, run.language)
     with tqdm(desc="Classifying", unit=" rows", unit_scale=True, disable=None, leave=False) as bar:
 

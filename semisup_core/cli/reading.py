@@ -58,7 +58,7 @@ _FLAGS = [
     click.option(
         "--text-per",
         type=click.Choice(TEXT_UNITS),
-        help="Read as plain text, with one text per line, paragraph or file.",
+        help="Read documents or plain text with one text per line, paragraph or file.",
     ),
     click.option(
         "--minus-one",

@@ -19,6 +19,7 @@ from semisup_core.files.columns.feature_columns import (
     places_of,
 )
 from semisup_core.files.columns.headings import VOTES, is_our_labeled_table, is_ours
+from semisup_core.files.documents.formats import format_of
 from semisup_core.files.formats.choosing import open_files
 from semisup_core.files.formats.grid import SAMPLE_ROWS
 from semisup_core.files.formats.references import AS_IT_CAME
@@ -97,7 +98,7 @@ def read_table(source: Source | Sequence[Source], options: ReadOptions = GUESS) 
     textless = {place: row for place, row in enumerate(everything) if is_blank(row.text)}
     rows = [row for place, row in enumerate(everything) if place not in textless]
     if not rows:
-        error = no_texts(name, layouts[0] if textless else None)
+        error = no_texts(name, layouts[0] if textless else None, findings)
         raise SemisupError(f"{name} holds no texts. {findings.lost}") if findings.lost else error
     if textless:
         findings.left_out["rows with no text"] = len(textless)
@@ -150,11 +151,16 @@ def stream_table(
             files = [file for source in sources for file in files_in(rereadable(source), opened)]
             if findings.bounded:
                 check_unpacked_size(name_of(sources), sum(file.unpacked_size() for file in files))
+            has_documents = files[1:] and any(map(format_of, files))
             for name, records in open_files(files, options, findings, opened):
-                if part := _part(name, records, options, findings):
+                if has_documents and not records.layout.text_per:
+                    part = _table_among_documents(name, records, options, findings)
+                else:
+                    part = _part(name, records, options, findings)
+                if part:
                     yield part
                 elif len(files) > 1:
-                    findings.skipped_files.append(name)
+                    findings.leave_out(name, "has no text.")
 
     with ExitStack() as opened:
         yield parts()
@@ -170,7 +176,13 @@ def outline(sources: Sequence[Source], options: ReadOptions) -> tuple[tuple[str,
     raise no_texts(name_of(sources))
 
 
-def no_texts(name: str, layout: Layout | None = None) -> SemisupError:
+def no_texts(
+    name: str, layout: Layout | None = None, findings: Findings | None = None
+) -> SemisupError:
+    if findings and (skipped := findings.skipped_files) and not layout:
+        if skipped.keys() == {name}:
+            return SemisupError(f"{name} {skipped[name]}")
+        return SemisupError(" ".join([f"{name} gave no texts.", *findings.files_left_out()]))
     if layout and layout.text_per is None:
         return SemisupError(
             f"In {name}, the column {listed(layout.text_columns or layout.inputs.names)} is empty. "
@@ -243,6 +255,21 @@ def _part(name: str, records: Records, options: ReadOptions, findings: Findings)
                     yield Row(document, labels.label(given), id_, cells)
 
     return Part(name, records.columns, layout, rows(), labels)
+
+
+def _table_among_documents(
+    name: str, records: Records, options: ReadOptions, findings: Findings
+) -> Part | None:
+    """Return a table that has texts. A stray sheet of figures must not keep the documents out."""
+    n_notes = len(findings.notes)
+    try:
+        if not (part := _part(name, records, options, findings)) or part.layout.text_columns:
+            return part
+        findings.leave_out(name, "has no column of texts.")
+    except SemisupError as error:
+        findings.leave_out(name, f"can't be read as a table. {error}")
+    del findings.notes[n_notes:]
+    return None
 
 
 def _document(

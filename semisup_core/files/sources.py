@@ -21,12 +21,20 @@ from semisup_core.files.table import Upload
 Source: TypeAlias = Path | Upload
 
 ENCODING_SAMPLE = 16 * limits.MEGABYTE
+ZIP, OFFICE_97 = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _PROJECT_FILE = "project.sqlite"
 _HIDDEN = re.compile(r"(?i)(^|/)(\.(?!/)|~\$|(__macosx|thumbs\.db|desktop\.ini)(/|$))")
 
 
-class NotTextError(SemisupError):
-    """A file's bytes are not text in the encoding that was tried."""
+class UnreadableError(SemisupError):
+    """One file can't be read. Among documents, it is left out and the others come in."""
+
+    def __init__(self, name: str, cause: str) -> None:
+        super().__init__(name, cause)
+        self.name, self.cause = name, cause
+
+    def __str__(self) -> str:
+        return f"{self.name} {self.cause}"
 
 
 class IsModelError(SemisupError):
@@ -84,9 +92,10 @@ class TextFile:
             with io.TextIOWrapper(self.file.open(), self.encoding, newline="") as stream:
                 yield stream
         except UnicodeError as error:
-            raise NotTextError(
-                f"{self.file.name} is not {self.encoding} text. Name its encoding (--encoding), "
-                "or save it again as CSV in UTF-8."
+            raise UnreadableError(
+                self.file.name,
+                f"is not {self.encoding} text. Name its encoding (--encoding), or save it again "
+                "in UTF-8.",
             ) from error
 
 
@@ -139,7 +148,7 @@ def files_in(source: Source, opened: ExitStack) -> list[File]:
 
     if file.name == _PROJECT_FILE:
         raise _is_project(file.name)
-    if file.head(4) not in (b"PK\x03\x04", b"PK\x05\x06"):
+    if file.head(4) not in (ZIP, b"PK\x05\x06") or file.suffix in (".docx", ".odt"):
         return [file]
     archive = opened.enter_context(zipfile.ZipFile(opened.enter_context(file.open())))
     _refuse_ours(file.name, archive)
@@ -232,6 +241,12 @@ def check_unpacked_size(name: str, size: int) -> None:
         )
 
 
+def check_markup_size(name: str, size: int) -> None:
+    if size > limits.MAX_MARKUP_BYTES:
+        limit = megabytes(limits.MAX_MARKUP_BYTES)
+        raise UnreadableError(name, f"is over the limit of {limit} unpacked. Split it.")
+
+
 def check_rows(name: str, n_rows: int) -> None:
     """Refuse too many rows. A format counts them quickly first, since reading all takes long."""
     if n_rows > limits.MAX_DOCUMENTS:
@@ -241,22 +256,25 @@ def check_rows(name: str, n_rows: int) -> None:
         )
 
 
-def not_text(name: str) -> NotTextError:
-    return NotTextError(
-        f"{name} is not text, nor a whole file of a format that Semisup reads. Save it as "
-        "CSV, plain text, JSON, Parquet, or a workbook without a password."
+def not_text(name: str) -> UnreadableError:
+    return UnreadableError(
+        name,
+        "is not text, nor a whole file of a format that Semisup reads. Save it as CSV, .xlsx, "
+        ".docx, PDF or plain text.",
     )
 
 
-def damaged(name: str) -> SemisupError:
-    return SemisupError(f"{name} is damaged or cut short. Download or save it again.")
+def damaged(name: str) -> UnreadableError:
+    return UnreadableError(name, "is damaged or cut short. Download or save it again.")
 
 
-def too_long(what: str) -> SemisupError:
-    return SemisupError(
-        f"{what} is over the limit of {limits.MAX_TEXT_CHARACTERS:,} characters for one text. "
-        "Split it into parts."
-    )
+def has_password(name: str) -> UnreadableError:
+    return UnreadableError(name, "has a password. Save it again without one.")
+
+
+def too_long(what: str) -> UnreadableError:
+    limit = f"{limits.MAX_TEXT_CHARACTERS:,} characters"
+    return UnreadableError(what, f"is over the limit of {limit} for one text. Split it into parts.")
 
 
 def megabytes(size: int) -> str:

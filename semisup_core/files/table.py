@@ -10,6 +10,7 @@ from semisup_core.wording import counted, listed
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar"}
 TEXT_UNITS = ("line", "paragraph", "file")
+MOST_NAMED = 100
 
 Entry: TypeAlias = dict[str, Any]
 """A row's values by column, as the file's format gives them."""
@@ -194,7 +195,7 @@ class Findings:
     lost: str = ""
     several: str = ""
     could_be_label: tuple[str, ...] = ()
-    skipped_files: list[str] = field(default_factory=list)
+    skipped_files: dict[str, str] = field(default_factory=dict)
     bounded: bool = False
     parents: dict[str, tuple[str, ...]] = field(default_factory=dict)
 
@@ -206,11 +207,24 @@ class Findings:
         self.could_be_label = tuple(columns)
         self.note(f"Took no column as the label. It could be {listed(columns)} (--label-column).")
 
+    def leave_out(self, file: str, cause: str) -> None:
+        """Note a file that gives no rows. `cause` reads on from its name: "has a password."."""
+        self.skipped_files.setdefault(file, cause)
+
+    def files_left_out(self) -> list[str]:
+        """Return a sentence for each cause, which names its files."""
+        sentences = []
+        for cause in dict.fromkeys(self.skipped_files.values()):
+            names = [f'"{name}"' for name, why in self.skipped_files.items() if why == cause]
+            more = f" and {len(names) - MOST_NAMED:,} more" if names[MOST_NAMED:] else ""
+            each = "Each" if names[1:] else "It"
+            sentences.append(f"Left out {', '.join(names[:MOST_NAMED])}{more}. {each} {cause}")
+        return sentences
+
     def sentences(self) -> list[str]:
-        skipped = listed(dict.fromkeys(self.skipped_files), most=20)
         return [
             *self.notes,
-            *[f"Files left out, as they hold no texts: {skipped}."] * bool(self.skipped_files),
+            *self.files_left_out(),
             *(f"Kept {counted(n, 'row')} unlabeled: {why}." for why, n in self.unlabeled.items()),
             *(f"{why.capitalize()} left out: {n:,}." for why, n in self.left_out.items()),
         ]

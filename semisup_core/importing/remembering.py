@@ -70,7 +70,10 @@ class Memory:
 
 
 def read_remembering(source: Source | Sequence[Source], options: ReadOptions) -> Table:
-    """Read a table, in the format that was named for an earlier one if that gives its headings."""
+    """Read a table, in the format that was named for an earlier one if that gives its headings.
+
+    Documents are cut into paragraphs if earlier ones were.
+    """
     sources = [source] if isinstance(source, Path | Upload) else source
     imports = options.recall.imports if isinstance(options.recall, Memory) else []
     tried = []
@@ -86,7 +89,11 @@ def read_remembering(source: Source | Sequence[Source], options: ReadOptions) ->
             if {*outline(sources, as_told := _filled_in(options, told))[0]} == {*old.columns}:
                 options = as_told
                 break
-    return read_table(sources, options)
+    table = read_table(sources, options)
+    is_by_paragraph = any(old.layout.text_per == "paragraph" for old in imports)
+    if is_by_paragraph and options.text_per is None and table.layout.text_per == "file":
+        return read_table(sources, replace(options, text_per="paragraph"))
+    return table
 
 
 def _is_unicode(sources: Sequence[Source], options: ReadOptions) -> bool:

@@ -27,7 +27,7 @@ from semisup_core.files.table import Findings, ReadOptions, Row
 from semisup_core.files.writers.formats import CONFIDENCE_DIGITS, GUARD, Cell, format_of, write_rows
 from semisup_core.models.model import NO_TEXT, Model, Predictions, classify, cut_of, load_model
 from semisup_core.models.model_file import read_model
-from semisup_core.models.risk_control import Cut
+from semisup_core.models.passages import HEADINGS, passage_cells
 from semisup_core.store.question import QuestionKind, kind_for
 from semisup_core.wording import counted
 
@@ -37,6 +37,7 @@ LOOKED_AT = 1_000
 """The rows that show whether a file's labels are the model's classes."""
 
 Classifier: TypeAlias = Callable[[Iterable[list[Document]]], Iterator[Predictions]]
+Ask: TypeAlias = Callable[[Model, list[Document]], Predictions]
 
 CLUSTER_WAIT_SECONDS = 20
 
@@ -51,13 +52,14 @@ class FileRun:
         probabilities: bool = False,
         familiarity: bool = False,
         scheduler: str | None = None,
+        passages: bool = False,
     ) -> None:
         self._file, self._saved = model_file, read_model(model_file)
         self.model = Model(self._saved)
         self.kind = kind_for(self._saved.multi_label)
         self._cut = cut_of(self.model, precision)
         self._probabilities, self._familiarity = probabilities, familiarity
-        self._scheduler = scheduler
+        self._scheduler, self._passages = scheduler, passages
         if familiarity:
             self.model.familiarity([])  # An old model has none, and says so.
 
@@ -86,7 +88,7 @@ class FileRun:
             found = [(part.columns, part.layout.text_columns) for part in parts]
         columns = list(dict.fromkeys(column for some, _ in found for column in some))
         if not columns:
-            raise no_texts(name_of(sources))
+            raise no_texts(name_of(sources), None, findings)
         adds_text = kind.needs_text and any(texts != ("text",) for _, texts in found)
         shape, findings = self.kind.shape(LabelShape.separated.suited_to(kind)), Findings()
         n_rows = n_empty = 0
@@ -94,14 +96,15 @@ class FileRun:
         def results(classifier: Classifier, batches: Iterable[list[Row]]) -> Iterator[list[Cell]]:
             nonlocal n_rows, n_empty
             for batch, answers in _classified(classifier, batches):
-                for row, added in zip(batch, self._cells(answers, shape), strict=True):
+                for row, added in zip(batch, self._cells(batch, answers, shape), strict=True):
                     cells = (row.cells.get(column, "") for column in columns)
                     yield [*cells, *([shown(row.text)] if adds_text else []), *added]
                 n_rows, n_empty = n_rows + len(batch), n_empty + sum(answers.reasons == NO_TEXT)
                 observe(_with_answers_counted(batch, self.kind), answers)
 
-        here = partial(map, partial(classify, self.model, cut=self._cut, with_familiarity=True))
-        remote = cluster(self._scheduler, self._file, self._cut) if self._scheduler else None
+        ask = partial(classify, cut=self._cut, with_familiarity=True, with_passages=self._passages)
+        here = partial(map, partial(ask, self.model))
+        remote = cluster(self._scheduler, self._file, ask) if self._scheduler else None
         scored = self._reading_labels(sources, options, [texts for _, texts in found])
         with (
             remote or nullcontext(here) as classifier,
@@ -142,19 +145,24 @@ class FileRun:
         predicted = shape.columns("predicted_label", (), 1, taken)
         more = ["confidence"] + ["reason"] * bool(self._cut) + ["familiarity"] * self._familiarity
         classes = probability_names(self._saved.classes if self._probabilities else [], taken)
-        return [*predicted, *(added_name(name, taken) for name in more), *classes]
+        last = [added_name(name, taken) for name in HEADINGS if self._passages]
+        return [*predicted, *(added_name(name, taken) for name in more), *classes, *last]
 
-    def _cells(self, answers: Predictions, shape: LabelShape | OneColumn) -> Iterator[list[Cell]]:
+    def _cells(
+        self, rows: list[Row], answers: Predictions, shape: LabelShape | OneColumn
+    ) -> Iterator[list[Cell]]:
         numbers = [answers.confidences[:, None]]
         if self._familiarity and answers.familiarity is not None:
             numbers.append(answers.familiarity[:, None])
         if self._probabilities:
             numbers.append(answers.probabilities)
         rounded = np.hstack(numbers).round(CONFIDENCE_DIGITS).tolist()
-        for name, reason, figures in zip(answers.names, answers.reasons, rounded, strict=True):
+        for at, (name, reason) in enumerate(zip(answers.names, answers.reasons, strict=True)):
+            figures, spans = rounded[at], answers.passages
+            passage = passage_cells(rows[at].text, spans[at]) if spans else ()
             confidence, *rest = [None] * len(figures) if reason == NO_TEXT else figures
             spelled = shape.cells((), 1, None if name is None else self.kind.labels_in(name))
-            yield [*spelled, confidence, *[reason] * bool(self._cut), *rest]
+            yield [*spelled, confidence, *[reason] * bool(self._cut), *rest, *passage]
 
 
 def _key(name: str) -> str:
@@ -197,7 +205,7 @@ def _batches(part: Part) -> Iterator[list[Row]]:
 
 
 @contextmanager
-def cluster(address: str, model_file: Path, cut: Cut | None) -> Iterator[Classifier]:
+def cluster(address: str, model_file: Path, ask: Ask) -> Iterator[Classifier]:
     """Workers get the model and the texts from here, so they need no shared disk."""
     try:
         distributed = import_module("distributed")
@@ -217,7 +225,7 @@ def cluster(address: str, model_file: Path, cut: Cut | None) -> Iterator[Classif
             with _naming_cluster_failures(address):
                 # A task takes its texts along, so another worker can redo it if the first dies.
                 running.append(
-                    client.submit(partial(_answers_on_worker, texts, cut), model, pure=False)
+                    client.submit(partial(_answers_on_worker, texts, ask), model, pure=False)
                 )
             if len(running) > in_flight:
                 yield answers_of(running.popleft())
@@ -249,8 +257,8 @@ def _naming_cluster_failures(address: str) -> Iterator[None]:
         ) from error
 
 
-def _answers_on_worker(texts: list[Document], cut: Cut | None, model_file: bytes) -> Predictions:
-    return classify(_model_in(model_file), texts, cut, with_familiarity=True)
+def _answers_on_worker(texts: list[Document], ask: Ask, model_file: bytes) -> Predictions:
+    return ask(_model_in(model_file), texts)
 
 
 @lru_cache(maxsize=1)

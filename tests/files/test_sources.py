@@ -33,7 +33,8 @@ def test_a_folder_and_its_zip_read_alike(tmp_path, read, zipped):
             ("Café order", "späť"),
             ("Late,\nand wet", "späť"),
         ]
-        assert re.fullmatch(r'Files left out.*: ".*pdf", ".*login/photo.jpg".', table.notes[-1])
+        assert re.match(r'Left out ".*login/photo.jpg". It is not text', table.notes[-2])
+        assert re.match(r'Left out ".*login/scan.pdf". It is damaged', table.notes[-1])
 
 
 def test_a_lone_folder_is_no_class(pairs, zipped):
@@ -61,7 +62,7 @@ def test_several_tables_are_joined_by_their_own_columns():
 
 
 @pytest.mark.parametrize(
-    ("name", "content"), [("a.pdf", b"%PDF-1.7"), ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1")]
+    ("name", "content"), [("a.rtf", b"{\\rtf1"), ("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1")]
 )
 def test_other_formats_are_refused_with_those_to_use(read, name, content):
     with pytest.raises(SemisupError, match="Save it as CSV"):

@@ -1,6 +1,7 @@
 import pytest
 
 from semisup_core import Project
+from semisup_core.models.model import classify
 from semisup_core.models.predicting import cluster
 
 
@@ -14,7 +15,7 @@ def test_losing_the_one_worker_that_has_the_model_loses_no_answer(tmp_path, tick
         distributed.LocalCluster(
             n_workers=1, processes=False, protocol="tcp", dashboard_address=None, **options
         ) as local,
-        cluster(local.scheduler_address, tmp_path / "m", None) as classifier,
+        cluster(local.scheduler_address, tmp_path / "m", classify) as classifier,
     ):
         assert [answers.names.tolist() for answers in classifier([texts])] == [labels]
         (worker,) = local.workers.values()

@@ -48,7 +48,7 @@ VOTES = ("id", "text", "annotator", "label", "uncounted", "ruling")
 
 _NUMBER = re.compile(rf"(semisup_)?(familiarity(_\d+)?$|{PROBABILITY})")
 _OPTIONAL = re.compile(
-    rf"{_NUMBER.pattern}|(semisup_)?(reason|was_read|final_label)(_\d+)?($|: | \()"
+    rf"{_NUMBER.pattern}|(semisup_)?(reason|was_read|final_label|passage(_page)?)(_\d+)?($|: | \()"
 )
 _KNOWN = {*TEXT, *TEXT_LIKE, *LABEL, *ID}
 

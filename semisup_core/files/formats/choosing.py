@@ -10,38 +10,63 @@ from functools import partial
 
 from semisup_core import limits
 from semisup_core.errors import SemisupError
+from semisup_core.files.documents.formats import format_of
 from semisup_core.files.formats import delimited, plain_text, references, structured
 from semisup_core.files.formats.workbook import OTHER_SUFFIXES, read_other_workbook, read_workbook
-from semisup_core.files.sources import File, TextFile, as_text, not_text
+from semisup_core.files.sources import (
+    OFFICE_97,
+    ZIP,
+    File,
+    TextFile,
+    UnreadableError,
+    as_text,
+    not_text,
+)
 from semisup_core.files.table import Findings, ReadOptions, Records
 
 SAMPLE_CHARACTERS = 1_000_000
 TABLE_SUFFIXES = {*delimited.SUFFIXES, *structured.SUFFIXES, ".xlsx", ".xlsm", ".parquet"}
 TABLE_SUFFIXES |= OTHER_SUFFIXES
 _CODE_FENCE = re.compile(r"```\w*\r?\n(.*\n)```\s*", re.DOTALL)
-_ZIP, _OFFICE_97 = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_FOREIGN = {b"%PDF", b"{\\rt", b"\x89PNG", _OFFICE_97}
-_FOREIGN_SUFFIXES = {".docx", ".pptx", ".odt", ".numbers", ".xml", ".yaml", ".yml", ".zip"}
+_FOREIGN = {b"{\\rt", b"\x89PNG", OFFICE_97}
+_FOREIGN_SUFFIXES = {".pptx", ".numbers", ".xml", ".yaml", ".yml", ".zip"}
 
 
 def open_files(
     files: Sequence[File], options: ReadOptions, findings: Findings, opened: ExitStack
 ) -> Iterator[tuple[str, Records]]:
-    """The name and records of each table among the files, then of all the single texts."""
+    """The name and records of each table among the files, then of all the documents."""
     documents = []
     for file in files:
         is_table = file.suffix in TABLE_SUFFIXES
-        if file.in_folder and not is_table and _is_foreign(file):
-            findings.skipped_files.append(file.name)
-        elif options.text_per == "file" or (
-            len(files) > 1 and not is_table and not options.text_per and _is_prose(file)
-        ):
+        if not is_table and format_of(file):
+            documents.append(file)
+        elif len(files) > 1 and not is_table and _is_foreign(file):
+            findings.leave_out(file.name, not_text(file.name).cause)
+        elif _is_text_document(file, options, is_alone=len(files) == 1):
             documents.append(file)
         else:
-            records = _open(file, options, findings, opened)
-            yield file.name, replace(records, in_folder=file.in_folder)
+            try:
+                records = _open(file, options, findings, opened)
+            except UnreadableError as error:
+                if not file.in_folder:
+                    raise
+                findings.leave_out(file.name, error.cause)
+            else:
+                yield file.name, replace(records, in_folder=file.in_folder)
     if documents:
-        yield documents[0].name, plain_text.read_documents(documents, options, findings)
+        from semisup_core.files.documents.reading import read_documents  # It is slow to import.
+
+        yield documents[0].name, read_documents(documents, options, findings)
+
+
+def _is_text_document(file: File, options: ReadOptions, *, is_alone: bool) -> bool:
+    """Whether a file of plain text is one document, and not a list or a table."""
+    if options.text_per == "paragraph":  # A longer file is read as a stream of paragraphs.
+        return not options.header and file.unpacked_size() <= limits.MAX_TEXT_CHARACTERS
+    if options.text_per or is_alone or file.suffix in TABLE_SUFFIXES:
+        return options.text_per == "file"
+    return _is_prose(file)
 
 
 def _is_foreign(file: File) -> bool:
@@ -61,9 +86,9 @@ def _open(file: File, options: ReadOptions, findings: Findings, opened: ExitStac
     magic = file.head(4)
     if magic == b"PAR1":
         return structured.read_parquet(file, findings, opened)
-    if magic == _OFFICE_97 or (magic == _ZIP and file.suffix in OTHER_SUFFIXES):
+    if magic == OFFICE_97 or (magic == ZIP and file.suffix in OTHER_SUFFIXES):
         return read_other_workbook(file, options, findings)
-    if magic == _ZIP and file.suffix not in _FOREIGN_SUFFIXES:
+    if magic == ZIP and file.suffix not in _FOREIGN_SUFFIXES:
         return read_workbook(file, options, findings, opened)
     if _is_foreign(file):
         raise not_text(file.name)

@@ -3,14 +3,12 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
-from pathlib import PurePosixPath
 from typing import Any
 
-from semisup_core import limits
 from semisup_core.files.columns import headings
-from semisup_core.files.sources import File, NotTextError, TextFile, as_text, check_rows, too_long
+from semisup_core.files.sources import TextFile, check_rows
 from semisup_core.files.table import Findings, Layout, ReadOptions, Records
 from semisup_core.wording import listed
 
@@ -66,31 +64,3 @@ def read_plain(text: TextFile, options: ReadOptions, findings: Findings) -> Reco
         check_rows(text.file.name, sum(1 for _ in entries()))
     layout = Layout("Plain text", ("text",), encoding=text.encoding, text_per=per)
     return Records(("text",), entries(), layout)
-
-
-def read_documents(files: Sequence[File], options: ReadOptions, findings: Findings) -> Records:
-    """Read each file as one text. Where they lie in several folders, these are the classes."""
-    folders = {PurePosixPath(file.name).parent for file in files}
-    label = "folder" if len(folders) > 1 else None
-    if options.text_per is None:
-        findings.note("Read each text file as one text (--text-per changes this).")
-
-    def entries() -> Iterator[dict[str, str]]:
-        for file in files:
-            try:
-                whole = as_text(file, options.encoding).read(limits.MAX_TEXT_CHARACTERS + 2)
-            except NotTextError:
-                if options.encoding or file.suffix == ".txt":
-                    raise
-                findings.skipped_files.append(file.name)
-                continue
-            if len(whole) > limits.MAX_TEXT_CHARACTERS:
-                raise too_long(file.name)
-            entry = {"file": file.name, "text": whole}
-            folder = PurePosixPath(file.name).parent  # One above the class folders is no class.
-            yield entry | {"folder": "" if folder in above else folder.name} if label else entry
-
-    top = min(folders, key=lambda folder: len(folder.parts))
-    above = {top} if all(folder.is_relative_to(top) for folder in folders) else set()
-    layout = Layout("Text files", ("text",), label, "file", text_per="file")
-    return Records(("file", "text", *filter(None, [label])), entries(), layout)

@@ -11,7 +11,7 @@ from semisup_core.errors import SemisupError
 from semisup_core.files.cells import FIXED_DECIMALS, as_typed, unescape_from_workbook
 from semisup_core.files.columns import headings
 from semisup_core.files.formats.grid import Line, check_width, read_grid
-from semisup_core.files.sources import File, check_rows, damaged, not_text
+from semisup_core.files.sources import File, check_rows, damaged, has_password, not_text
 from semisup_core.files.table import Findings, Layout, ReadOptions, Records
 from semisup_core.wording import counted, listed
 
@@ -154,7 +154,7 @@ def read_other_workbook(file: File, options: ReadOptions, findings: Findings) ->
             book = calamine.CalamineWorkbook.from_filelike(stream)
         sheets = {title: book.get_sheet_by_name(title) for title in book.sheet_names}
     except calamine.PasswordError as error:
-        raise SemisupError(f"{file.name} has a password. Save it again without one.") from error
+        raise has_password(file.name) from error
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # A damaged file can make it panic, which is no Exception.

@@ -1,0 +1,1 @@
+"""Files that are documents and not tables: PDF, Word, web pages and mail."""

@@ -1,0 +1,79 @@
+"""The text of a PDF, in paragraphs, with a form feed between pages."""
+
+import re
+from itertools import pairwise
+from threading import Lock
+from typing import NamedTuple
+
+import numpy as np
+import pypdfium2 as pdfium
+
+from semisup_core import limits
+from semisup_core.files.sources import File, UnreadableError, has_password, too_long
+
+_PDFIUM = Lock()  # It is not thread-safe, and each session of the app is a thread.
+_BROKEN_WORD = "\ufffe"
+_BULLETS = re.compile("[\ue000-\uf8ff]")  # Symbol fonts have private code points.
+
+
+class _Line(NamedTuple):
+    text: str
+    top: float
+    height: float
+    last_top: float
+    """Lower than `top` if a broken word joins the line to the next."""
+
+
+def read_pdf(file: File) -> str:
+    with _PDFIUM, file.open() as stream:
+        try:
+            pdf = pdfium.PdfDocument(stream.read())
+        except pdfium.PdfiumError as error:
+            if error.err_code == pdfium.raw.FPDF_ERR_PASSWORD:
+                raise has_password(file.name) from error
+            raise
+        with pdf:
+            if len(pdf) > limits.MAX_PAGES:
+                raise UnreadableError(
+                    file.name, f"is over the limit of {limits.MAX_PAGES:,} pages. Split it."
+                )
+            pages, n_characters = [], 0
+            for page in pdf:
+                pages.append(_paragraphs(_lines(page.get_textpage())))
+                page.close()
+                if (n_characters := n_characters + len(pages[-1])) > limits.MAX_TEXT_CHARACTERS:
+                    raise too_long(file.name)
+    if not any(pages):
+        raise UnreadableError(file.name, "has no text. If it is a scan, run OCR on it first.")
+    return _BULLETS.sub("•", "\n\f".join(pages).replace(_BROKEN_WORD, ""))
+
+
+def _lines(page: pdfium.PdfTextPage) -> list[_Line]:
+    def box(at: int) -> tuple[float, ...]:
+        return tuple(page.get_charbox(min(at, page.count_chars() - 1), loose=True))
+
+    lines = []
+    for found in re.finditer(r"\S(?:.*\S)?", page.get_text_range()):
+        _, bottom, _, top = box(found.start())
+        last_top = box(found.start() + found[0].rfind(_BROKEN_WORD) + 1)[3]
+        lines.append(_Line(found[0], top, top - bottom, last_top))
+    return lines
+
+
+def _paragraphs(lines: list[_Line]) -> str:
+    """Join the lines. A PDF doesn't mark paragraphs, so a gap or a short line must show them."""
+    if not lines:
+        return ""
+    steps = [line.last_top - after.top for line, after in pairwise(lines)]
+    usual_step = np.quantile([step for step in steps if step > 1] or [0], 0.25)
+    width = max(40, np.quantile([len(line.text.split(_BROKEN_WORD)[0]) for line in lines], 0.8))
+    pieces = [lines[0].text]
+    for (line, after), step in zip(pairwise(lines), steps, strict=True):
+        ends_sentence = line.text[-1] in '.!?:"”。'
+        has_gap = step > min(1.25 * usual_step, 1.6 * line.height if ends_sentence else np.inf)
+        last_part = line.text.rpartition(_BROKEN_WORD)[2]
+        is_short = len(last_part) + len(after.text.split()[0][:15]) < 0.8 * width
+        is_break = not after.text[0].islower() and (has_gap or is_short)
+        is_unspaced = all("\u3000" <= end <= "\u9fff" for end in (line.text[-1], after.text[0]))
+        pieces += ["\n\n" if is_break else "" if is_unspaced else " ", after.text]
+    return "".join(pieces)
