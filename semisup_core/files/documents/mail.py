@@ -74,9 +74,9 @@ def _entry(
     if not (plain and plain.strip()):
         check_markup_size("A message", len(page or ""))
         plain = html_to_text(page or "", without_quotes=True)
-    body = own_words(plain.replace("\r\n", "\n").rstrip("\0"))
+    body = own_words(re.sub(r"\r\n?", "\n", plain).replace("\xa0", " ").rstrip("\0"))
     return {
-        "text": f"{subject or ''}\n\n{body}".strip(),
+        "text": f"{(subject or '').strip()}\n\n{body}".strip(),
         "sender": str(sender or ""),
         "date": f"{date:%Y-%m-%d %H:%M:%S}" if date else "",
     }

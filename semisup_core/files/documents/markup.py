@@ -14,6 +14,8 @@ from semisup_core.files.sources import File, check_markup_size, has_password
 _WITHIN_WORDS = ("a", "b", "del", "em", "font", "i", "ins", "mark", "s", "span", "strong", "u")
 _UNSEEN = "//*[@hidden] | //template | //noscript | //nav | //svg"
 _PICTURE = re.compile(r"(^|/)(media|embeddings|fonts|Pictures|Fonts)/")
+_PREFORMATTED = re.compile(r"(?is)(<pre\b[^<>]*>)(.*?)(?=</pre>|\Z)")
+_BLANK_LINE = re.compile(r"(?i)<br ?/?>\s*<br ?/?>")  # The library would make one break of two.
 _FRONT_MATTER = re.compile(r"(?s)\A---\r?\n\w+:.*?\n---\r?\n")
 _ODT_TAGS = {
     **{"p": "p", "h": "p", "line-break": "br", "tab": "td", "s": "td"},
@@ -23,7 +25,8 @@ _ODT_TAGS = {
 
 
 def html_to_text(page: str, *, without_quotes: bool = False) -> str:
-    tree = html_text.parse_html(page)
+    page = _PREFORMATTED.sub(lambda block: block[1] + block[2].replace("\n", "<br>"), page)
+    tree = html_text.parse_html(_BLANK_LINE.sub("<p>", page))
     for quote in tree.xpath("//blockquote") if without_quotes else ():
         quote.clear(keep_tail=True)
         quote.text = ">"

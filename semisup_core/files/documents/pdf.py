@@ -12,6 +12,9 @@ from semisup_core import limits
 from semisup_core.files.sources import File, UnreadableError, has_password, too_long
 
 _PDFIUM = Lock()  # It is not thread-safe, and each session of the app is a thread.
+SHORTEST_WIDTH = 30
+"""The characters in a full line of the narrowest column."""
+_SENTENCE_ENDS = '.!?:"”。'
 _BROKEN_WORD = "\ufffe"
 _BULLETS = re.compile("[\ue000-\uf8ff]")  # Symbol fonts have private code points.
 
@@ -45,7 +48,22 @@ def read_pdf(file: File) -> str:
                     raise too_long(file.name)
     if not any(pages):
         raise UnreadableError(file.name, "has no text. If it is a scan, run OCR on it first.")
-    return _BULLETS.sub("•", "\n\f".join(pages).replace(_BROKEN_WORD, ""))
+    return _BULLETS.sub("•", _mended("\n\f".join(pages)))
+
+
+def _mended(text: str) -> str:
+    """Join the words that a line's end broke. Only some writers break a word that has no hyphen."""
+    words = {*re.findall(r"[\w-]+", text.lower())}
+    broken = re.findall(rf"\b(\w+){_BROKEN_WORD}(\w+)", text.lower())
+    is_often = len(broken) > max(3, len(text) / 1_000)
+    if not (is_often or any(first + last in words for first, last in broken)):
+        return text.replace(_BROKEN_WORD, "-")
+
+    def joined(word: re.Match[str]) -> str:
+        compound = word[0].replace(_BROKEN_WORD, "-")
+        return compound if compound.lower() in words else word[0]
+
+    return re.sub(rf"\b\w+{_BROKEN_WORD}\w+", joined, text).replace(_BROKEN_WORD, "")
 
 
 def _lines(page: pdfium.PdfTextPage) -> list[_Line]:
@@ -65,15 +83,21 @@ def _paragraphs(lines: list[_Line]) -> str:
     if not lines:
         return ""
     steps = [line.last_top - after.top for line, after in pairwise(lines)]
-    usual_step = np.quantile([step for step in steps if step > 1] or [0], 0.25)
-    width = max(40, np.quantile([len(line.text.split(_BROKEN_WORD)[0]) for line in lines], 0.8))
+    # The step within a paragraph is that after a line which ends no sentence.
+    within = [
+        step
+        for line, step in zip(lines, steps, strict=False)
+        if step > 1 and line.text[-1] not in _SENTENCE_ENDS and len(line.text) > SHORTEST_WIDTH
+    ]
+    widest_step = 1.25 * np.median(within) if within else 1.6 * lines[-1].height
+    width = max(
+        SHORTEST_WIDTH, np.quantile([len(line.text.split(_BROKEN_WORD)[0]) for line in lines], 0.8)
+    )
     pieces = [lines[0].text]
     for (line, after), step in zip(pairwise(lines), steps, strict=True):
-        ends_sentence = line.text[-1] in '.!?:"”。'
-        has_gap = step > min(1.25 * usual_step, 1.6 * line.height if ends_sentence else np.inf)
         last_part = line.text.rpartition(_BROKEN_WORD)[2]
         is_short = len(last_part) + len(after.text.split()[0][:15]) < 0.8 * width
-        is_break = not after.text[0].islower() and (has_gap or is_short)
+        is_break = not after.text[0].islower() and (step > widest_step or is_short)
         is_unspaced = all("\u3000" <= end <= "\u9fff" for end in (line.text[-1], after.text[0]))
         pieces += ["\n\n" if is_break else "" if is_unspaced else " ", after.text]
     return "".join(pieces)

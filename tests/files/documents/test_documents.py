@@ -96,19 +96,31 @@ def test_a_pdf_gives_its_paragraphs_and_pages(read):
         "The tenant gives notice in writing, and the land-",
         "lord confirms it in one week, by a letter to",
     ]
-    first += ["Mr Smith, who then returns all of the deposit.", "", "Repairs are for the tenant."]
+    first += ["Mr Smith, who then returns all of the deposit.", "", "Ask the landlord."]
     (row,) = read("a.pdf", pdf(first, [], ["No pets."])).rows
     assert row.text == (
         "The tenant gives notice in writing, and the landlord confirms it in one week, by a letter "
         "to Mr Smith, who then returns all of the deposit.\n\n"
-        "Repairs are for the tenant.\n\f\n\fNo pets."
+        "Ask the landlord.\n\f\n\fNo pets."
     )
+
+
+def test_a_pdf_that_breaks_no_words_keeps_its_hyphens(read):
+    assert (
+        read("a.pdf", pdf(["It is a well-", "known rule."])).rows[0].text
+        == "It is a well-known rule."
+    )
+
+
+def test_a_web_page_keeps_paragraphs_that_are_only_blank_lines(read):
+    page = "One<br>\n<br/>Two<pre\nclass=a>Three\nlines\n\nFour</pre>"
+    assert read("a.html", page).rows[0].text == "One\n\nTwo\n\nThree\nlines\n\nFour"
 
 
 @pytest.mark.parametrize(
     "message",
     [
-        mail("Très bien.\n\nOn 1 May 2012, Bo <b@example.com> wrote:\n> Refund me\n"),
+        mail("Très bien.\n\nOn\xa01 May 2012, Bo <b@example.com> wrote:\n> Refund me\n"),
         mail("On 1 May 2012, Bo wrote:\n> Refund me\nTrès bien.\n> Now\n", charset="latin-1"),
         mail("Très bien.\n\nFrom: Bo\nSent: Monday\nTo: Zoë\nSubject: Café\n\nRefund me\n"),
         mail("Très bien.\n-----Original Message-----\nFrom: Bo\nSubject: Café\n\nRefund me\n"),
