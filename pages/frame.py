@@ -6,7 +6,15 @@ import streamlit as st
 
 from pages.common.components import component, show_courier
 from pages.common.messages import plain, reporting_errors
-from pages.common.session import SCREENS, current_project, library, member, open_project, team
+from pages.common.session import (
+    SCREENS,
+    current_project,
+    library,
+    member,
+    open_project,
+    open_question,
+    team,
+)
 from semisup_core.errors import SemisupError
 from semisup_core.locations import APP_FOLDER
 from semisup_core.runtime.background import Status
@@ -31,6 +39,8 @@ def show_app() -> None:
         screen = st.navigation(screens, position="top")
         st.set_page_config(page_title=f"{screen.title} · Semisup")
 
+        if project and len(project.state().questions) > 1:
+            _choose_question(project)
         with st.container(key="activity"), reporting_errors():
             if team():
                 _watch_for_signing_out(key="signed_out")
@@ -41,6 +51,24 @@ def show_app() -> None:
             elif project:
                 _show_activity(project, named=screen.title != "Data")  # Its title is the name.
         screen.run()
+
+
+def _choose_question(project: Live) -> None:
+    names = {one.id: one.name for live in project.in_use() for one in [live.state().question]}
+    current = project.state().question.id
+    key = f"question-{current}-{len(names)}"  # See "Polling" in docs/architecture.md.
+    with st.container(key="question"):
+        st.selectbox(
+            "Question",
+            names,
+            [*names].index(current),
+            lambda id_: f"Question: {names[id_]}",
+            key=key,
+            on_change=lambda: open_question(st.session_state[key]),
+            label_visibility="collapsed",
+            filter_mode=None,
+            width=240,
+        )
 
 
 def _has_annotators(project: Live | None) -> bool:

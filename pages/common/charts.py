@@ -22,16 +22,20 @@ def draw(figure: go.Figure, key: str, on_click: Callable[[], None] | None = None
     st.plotly_chart(figure, **options)
 
 
-def show_percentages(table: pd.DataFrame) -> None:
-    """Show a table whose floats are fractions."""
+def show_percentages(table: pd.DataFrame, key: str) -> int | None:
+    """Show a table whose floats are fractions, and return the row of the cell that is chosen."""
     fractions = table.select_dtypes(float).columns
     percent = st.column_config.NumberColumn(format="%.1f%%")
-    st.dataframe(
+    shown = st.dataframe(
         table.assign(**{name: 100 * table[name] for name in fractions}),
         hide_index=True,
         column_config=dict.fromkeys(fractions, percent),
         height="content" if len(table) <= 18 else 670,
+        key=key,
+        on_select="rerun",
+        selection_mode="single-cell",
     )
+    return next((row for row, _ in shown["selection"]["cells"] if row < len(table)), None)
 
 
 def class_axis(names: list[str]) -> dict[str, Any]:

@@ -58,9 +58,10 @@ def pick_label(
 
 
 def _draw(project: Live, state: State, key: str, action: dict[str, Any], **shown: object) -> None:
+    place = {"project": project.folder.name, "project_uid": project.uid}
     data = {
-        "action": action | {"project": project.folder.name, "project_uid": project.uid},
-        "key": f"{project.uid}-{key}",
+        "action": action | place | {"question": project.state().question.id},
+        "key": f"{project.uid}-{project.state().question.id}-{key}",
         "by": member().name,
         "classes": class_choices(state),
         "may_create": member().is_owner,

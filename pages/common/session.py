@@ -19,6 +19,7 @@ from semisup_core.store.team import Team
 MEMBER = "member"
 PROJECT = "project"
 PROJECT_UID = "project_uid"
+QUESTION = "question"
 TEXT_TO_EXPLAIN = "text_to_explain"
 METHOD_TO_EXPLAIN = "method_to_explain"
 CLASS_IN_VIEW = "class_in_view"
@@ -86,7 +87,25 @@ def current_project() -> Live | None:
         raise SemisupError(GONE)
     if st.query_params.get(PROJECT) != name:
         st.query_params[PROJECT] = name
-    return project
+    if len(questions := project.in_use()) == 1 and questions[0] is project:
+        return project
+    by_id = {str(one.state().question.id): one for one in questions}
+    wanted = session.get(QUESTION) or st.query_params.get(QUESTION)
+    session[QUESTION] = wanted if wanted in by_id else next(iter(by_id))
+    if st.query_params.get(QUESTION) != session[QUESTION]:
+        st.query_params[QUESTION] = session[QUESTION]
+    return by_id[session[QUESTION]]
+
+
+def open_question(question: int) -> None:
+    """Switch this tab to a question. What its screens remembered may name another's classes."""
+    kept = {
+        key: st.session_state[key]
+        for key in (MEMBER, PROJECT, PROJECT_UID)
+        if key in st.session_state
+    }
+    st.session_state.clear()
+    st.session_state.update(kept | {QUESTION: str(question)})
 
 
 def commands(project: Live) -> Commands:
@@ -100,6 +119,7 @@ def open_project(name: str) -> None:
     library().set_last_opened(name)
     st.session_state.clear()
     st.session_state[PROJECT] = name
+    st.query_params.pop(QUESTION, None)
 
 
 def project_with_texts() -> Live:

@@ -17,8 +17,10 @@ from pages.data.projects import (
     show_settings,
     show_start,
 )
+from pages.data.questions import show_questions
 from semisup_core.errors import SemisupError
 from semisup_core.importing.suitability import project_inputs
+from semisup_core.store.questions import FIRST_QUESTION
 
 st.html(Path(__file__).with_name("data.css"))
 try:
@@ -41,9 +43,12 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
         show_counts(state, has_text=has_text)
         show_language_advice(project)
         st.subheader("Add texts" if has_text else "Add rows", anchor=False)
-        show_adding(project, state)
+        reader = project.for_question(FIRST_QUESTION) if state.question.text_column else project
+        show_adding(reader, reader.state())
         show_news(project, state)
         show_imports(project)
         show_guesses(project, state)
+        if state.corpus.examples or len(state.questions) > 1:
+            show_questions(project)
         show_settings(project, has_text=has_text)
         follow_changes(project, state)

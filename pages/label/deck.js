@@ -2,6 +2,17 @@
 const REMEMBERED_STEPS = 200;
 const PILES = ["documents", "checks", "overlap"];
 
+// A turn may show another column, so the text that an action names need not be its card's.
+const cardKeyOf = (action) => action.card_key ?? action.text_key;
+
+// Returns a card as its next question has it, or nothing if the `answers` so far leave none to ask.
+function nextTurn(card, turns, answers = {}) {
+  const at = turns.findIndex(({ after }) => !after || [answers[after.question]].flat().includes(after.label));
+  return at < 0 ? null : { ...card, ...turns[at], whole: card, rest: turns.slice(at + 1), answers };
+}
+
+const opened = (card) => (card?.turns ? (nextTurn(card, card.turns) ?? { ...card, ...card.turns[0] }) : (card ?? null));
+
 class Deck {
   constructor(projectUid, by) {
     this.storageKey = `semisup.deck.${projectUid}.${by}`;
@@ -55,7 +66,7 @@ class Deck {
     if (this.resume?.mode !== this.mode) this.resume = undefined;
     if (!this.card) {
       const resumed = this.all().find(({ id }) => id === this.resume?.showing);
-      this.card = resumed ? { ...resumed, ticked: this.resume.ticked ?? [] } : this.draw();
+      this.card = resumed ? { ...opened(resumed), ticked: this.resume.ticked ?? [] } : this.draw();
       this.resume = undefined;
     }
   }
@@ -73,9 +84,12 @@ class Deck {
     this.returned = [];
   }
 
-  advance(uid, outcome) {
-    const { text_key, purpose } = this.card;
-    this.steps.push({ uid, outcome, card: this.card, sinceCheck: this.sinceCheck });
+  advance(uid, outcome, label) {
+    const { text_key, purpose, question, whole, rest, answers } = this.card;
+    const joined = Object.keys(answers ?? {}).length > 0; // One undo takes back all of a text's answers.
+    this.steps.push({ uid, outcome, card: this.card, sinceCheck: this.sinceCheck, joined });
+    const next = rest && nextTurn(whole, rest, { ...answers, [question]: label ?? null });
+    if (next) return void (this.card = next);
     this.sinceCheck = purpose === "check" ? 0 : this.sinceCheck + 1;
     this.overlapOwed = Math.min(Math.max(this.overlapOwed - (purpose === "overlap"), 0) + this.overlapShare, 2);
     this.drop(new Set([text_key]));
@@ -93,7 +107,7 @@ class Deck {
   // Shows the last answered card again, and returns the uid of its answer.
   back() {
     const step = this.steps.pop();
-    if (this.card) this.returned.push(this.card);
+    if (this.card && !(this.card.whole && this.card.id === step.card.id)) this.returned.push(this.card);
     this.card = step.card;
     this.sinceCheck = step.sinceCheck;
     return step.uid;
@@ -111,13 +125,13 @@ class Deck {
   // Another screen may have changed the last label, or renamed its class.
   correctLast(last) {
     const step = this.steps.at(-1);
-    if (step && step.card.id === last?.id) step.outcome = last.outcome;
+    if (step && !step.card.turns && step.card.id === last?.id) step.outcome = last.outcome;
   }
 
   draw() {
     const [taught, twice] = [this.documents[0], this.overlap[0]];
     const next = this.overlapOwed >= 1 && !taught?.requested ? (twice ?? taught) : (taught ?? twice);
     const checkIsDue = this.sinceCheck >= this.checkEvery - 1 && !next?.requested;
-    return (checkIsDue ? (this.checks[0] ?? next) : (next ?? this.checks[0])) ?? null;
+    return opened(checkIsDue ? (this.checks[0] ?? next) : (next ?? this.checks[0]));
   }
 }

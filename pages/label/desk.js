@@ -12,7 +12,7 @@ const PURPOSES = {
 
 export default function (component) {
   const { parentElement } = component;
-  const desk = (parentElement.desk ??= new (component.data.multi_label ? MultiDesk : Desk)(parentElement, component.data));
+  const desk = (parentElement.desk ??= new MultiDesk(parentElement, component.data));
   desk.update(component);
   return () => {
     desk.stop();
@@ -101,7 +101,8 @@ class Desk {
   update(component) {
     const isFirst = !this.component;
     const markedWere = String(this.component?.data.marked);
-    const classesWere = JSON.stringify(this.component?.data.classes);
+    const choicesOf = (data) => JSON.stringify([data?.classes, data?.others]);
+    const [classesWere, ticked] = [choicesOf(this.component?.data), this.component && this.ticks];
     this.component = component;
     const { data } = component;
     const isReply = data.receipt.id === this.outbox.inFlight;
@@ -117,16 +118,16 @@ class Desk {
     if (data.documents) {
       if (this.view !== data.view) this.deck.putAway();
       [this.mode, this.view] = [data.mode, data.view];
-      this.deck.refill(data, new Set([...waiting.map((action) => action.text_key), ...(this.line?.answered ?? [])]));
+      this.deck.refill(data, new Set([...waiting.map(cardKeyOf), ...(this.line?.answered ?? [])]));
     }
-    if (isFirst || !showing || this.deck.card !== showing) {
+    if (isFirst || !showing || this.deck.card !== showing || this.ticks !== ticked) {
       // Keys that are still coming were meant for whatever was on screen before.
       this.deaf = !isFirst;
       this.drawCard();
-    } else if (classesWere !== JSON.stringify(data.classes)) {
+    } else if (classesWere !== choicesOf(data)) {
       this.drawChoices(this.choices);
     }
-    if (this.sheet && classesWere !== JSON.stringify(data.classes)) this.drawSheet();
+    if (this.sheet && classesWere !== choicesOf(data)) this.drawSheet();
     if (this.deck.card && markedWere !== String(data.marked)) this.part("text").replaceChildren(...textNodes(this.deck.card, data.marked));
     this.drawStatus();
     if (isFirst || (isReply && waiting.length && !data.receipt.problems.length)) this.flush();
@@ -153,7 +154,7 @@ class Desk {
 
   // The project's classes, and those that were just typed and are not on the server yet.
   classes() {
-    const classes = [...this.component.data.classes];
+    const classes = [...this.asked.classes];
     for (const label of this.newNames()) {
       if (typeof label === "string" && !classes.some(({ name }) => folded(name) === folded(label))) {
         classes.push({ label, name: label });
@@ -163,7 +164,7 @@ class Desk {
   }
 
   newNames() {
-    return this.waiting().flatMap(({ label }) => label);
+    return this.waiting().flatMap(({ label, question }) => (question === this.asked.question ? label : []));
   }
 
   onKey(event) {
@@ -221,12 +222,18 @@ class Desk {
   }
 
   proposalOf(card) {
-    const entry = this.component.data.classes.find(({ label }) => label === card.likeliest[0]);
+    const entry = this.asked.classes.find(({ label }) => label === card.likeliest[0]);
     return entry && { label: entry.label, name: entry.name };
   }
 
+  // The question of the card on screen.
+  get asked() {
+    const { data } = this.component;
+    return data.others[this.deck.card?.question] ?? data;
+  }
+
   get ticks() {
-    return this.component.data.multi_label;
+    return this.asked.multi_label;
   }
 
   typed() {
@@ -250,7 +257,8 @@ class Desk {
     const { keys, before } = this.run;
     const name = keys + this.finder.value;
     this.run = null;
-    while (this.deck.steps.length > before.nSteps) this.undo();
+    while (this.deck.steps.length > before.nSteps) this.stepBack();
+    this.moved();
     if (!this.deck.card) return;
     this.deck.card.ticked = before.ticked;
     this.drawCard();
@@ -292,8 +300,6 @@ class Desk {
     if (this.suggestion) this.pick(this.suggestion, true);
   }
 
-  takeSuggestion() {} // With one class for a document, Enter takes it.
-
   answer(action, outcome) {
     if (!this.deck.card) return;
     this.record(action, outcome);
@@ -305,14 +311,14 @@ class Desk {
     const [check, ruling] = [card.purpose === "check", card.purpose === "dispute"];
     const suggested = card.likeliest.length > 0;
     const riders = this.mode === "finish" ? card.riders : undefined;
-    const uid = this.send({ ...action, document: card.id, text_key: card.text_key, check, ruling, suggested, find: card.find, riders });
+    const uid = this.send({ ...action, document: card.id, text_key: card.own_key ?? card.text_key, card_key: card.text_key, check, ruling, suggested, find: card.find, riders });
     this.line?.answered.add(card.text_key);
     for (const key of [card.text_key, ELSEWHERE]) this.refusals.delete(key);
-    this.deck.advance(uid, outcome);
+    this.deck.advance(uid, outcome, action.label);
   }
 
   saveNote(card, note) {
-    this.send({ kind: "note", document: card.id, text_key: card.text_key, note });
+    this.send({ kind: "note", document: card.id, text_key: card.own_key ?? card.text_key, card_key: card.text_key, note });
     this.drawStatus();
     this.flush();
   }
@@ -321,14 +327,19 @@ class Desk {
     if (!this.deck.steps.length) return;
     for (let more = true; more && this.deck.steps.length; ) {
       more = this.deck.steps.at(-1).joined;
-      this.send({ kind: "undo", target: this.deck.back() });
+      this.stepBack();
     }
     this.moved();
   }
 
+  stepBack() {
+    const target = this.deck.back();
+    this.send({ kind: "undo", target });
+  }
+
   send(action) {
     const { project, project_uid } = this.component.data;
-    return this.outbox.add({ ...action, project, project_uid });
+    return this.outbox.add({ ...action, project, project_uid, question: this.asked.question });
   }
 
   moved() {
@@ -367,6 +378,8 @@ class Desk {
     this.part("card").className = card ? card.purpose.replace(" ", "-") : "empty";
     this.part("card").dataset.document = card?.id ?? "";
     this.part("kind").textContent = PURPOSES[card?.purpose] ?? (card?.votes ?? []).map((vote) => vote.join(": ")).join("  ·  ");
+    const isOneOfSeveral = card && Object.keys(this.component.data.others).length > 0;
+    Object.assign(this.part("question"), { textContent: this.asked.title, hidden: !isOneOfSeveral });
     this.part("work").hidden = !card;
     this.finder.value = "";
     this.sheet = this.paging ? Sheet.around(this.deck, (each) => this.proposalOf(each)) : null;

@@ -7,7 +7,6 @@ import streamlit as st
 from pages.common.components import OUTBOX_SCRIPT, component, message_from
 from pages.common.messages import reporting_errors
 from pages.common.picker import FINDER_FILES
-from pages.common.question import kind_of
 from pages.common.session import go_to_explain, library, member, team
 from semisup_core.labeling.filters import Filter
 from semisup_core.labeling.finding.goal import goal_of
@@ -69,14 +68,14 @@ def choose_mode(state: State) -> Mode:
 @st.fragment
 def show_desk(project: Live, mode: Mode, within: Filter) -> None:
     with reporting_errors():
-        key = f"desk-{project.uid}-{kind_of(project).key}"
-        message = message_from(key)
+        key = f"desk-{project.uid}"
+        message, question = message_from(key), project.state().question.id
         data = {
             "receipt": receipt_for(library(), message),
             "by": member().name,
             "team": bool(team()),
         }
-        data |= desk_reply(library(), project.folder.name, mode, message, within)
+        data |= desk_reply(library(), project.folder.name, mode, message, within, question)
         if data["project_uid"] != project.uid:
             st.rerun()  # Another project has taken its folder, and the screen says so.
         result = _desk(

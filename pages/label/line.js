@@ -19,17 +19,16 @@ class Line {
 
   async refill() {
     const { desk } = this;
-    const { project, project_uid, by, mode, within, view } = desk.component.data;
+    const { project, project_uid, question, by, mode, within, view } = desk.component.data;
     const isUrgent = view !== desk.view || desk.deck.documents.length < FEW_LEFT;
     if (this.busy || performance.now() - this.askedAt < (isUrgent ? POLL_MS / 2 : REFILL_MS)) return;
     [this.busy, this.askedAt] = [true, performance.now()];
     const before = desk.deck.steps.at(-1);
-    this.answered = new Set(desk.waiting().map((action) => action.text_key));
+    this.answered = new Set(desk.waiting().map(cardKeyOf));
     const isSettled = !desk.waiting().length;
-    const reply = await this.post("refill", { project, project_uid, by, mode, within, ...desk.deck.describe() });
+    const reply = await this.post("refill", { project, project_uid, question, by, mode, within, ...desk.deck.describe() });
     this.busy = false;
     if (!reply || view !== desk.component.data.view) return;
-    if (reply.multi_label !== desk.component.data.multi_label) return location.reload();
     if (isSettled && before === desk.deck.steps.at(-1)) desk.deck.correctLast(reply.last);
     this.show(reply);
   }

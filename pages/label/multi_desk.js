@@ -1,12 +1,12 @@
-// The desk where a document can have several classes: keys tick them, and Enter saves the set.
+// The desk with what it takes to give a document several classes: keys tick them, and Enter saves the set.
 class MultiDesk extends Desk {
   constructor(root, data) {
     super(root, data);
     this.ticked = [];
-    root.querySelector(".desk").classList.add("multi");
   }
 
-  pick(choice) {
+  pick(choice, accepted) {
+    if (!this.ticks) return super.pick(choice, accepted);
     if (choice.isNew && folded(choice.name) === "none applies") {
       this.ticked = [];
       return this.accept();
@@ -18,12 +18,14 @@ class MultiDesk extends Desk {
   }
 
   takeSuggestion() {
+    if (!this.ticks) return; // Enter takes it.
     this.ticked.push(...this.choices.filter((choice) => this.isSuggested(choice) && !this.isTicked(choice)));
     this.accepted = true;
     this.drawChoices(this.choices);
   }
 
   accept() {
+    if (!this.ticks) return super.accept();
     const { card } = this.deck;
     if (!card) return;
     const label = this.ticked.map((choice) => choice.label);
@@ -33,8 +35,9 @@ class MultiDesk extends Desk {
     this.answer(action, this.summary());
   }
 
-  proposalOf({ likeliest, suggested, ticked }) {
-    const { classes, n_class_ids } = this.component.data;
+  proposalOf(card) {
+    if (!this.ticks) return super.proposalOf(card);
+    const [{ likeliest, suggested, ticked }, { classes, n_class_ids }] = [card, this.asked];
     const name = classes.filter(({ label }) => suggested.includes(label)).map((entry) => entry.name).join(", ");
     return likeliest.length && !ticked.length ? { label: suggested, n_seen: n_class_ids, name: name || "None applies" } : null;
   }
@@ -58,13 +61,15 @@ class MultiDesk extends Desk {
   drawCard() {
     this.ticked = (this.deck.card?.ticked ?? []).map((label) => ({ label, name: String(label) }));
     this.accepted = false;
+    this.part("card").parentElement.classList.toggle("multi", this.ticks);
     super.drawCard();
   }
 
   drawChoices(shown) {
-    this.nClassIds = this.component.data.n_class_ids;
+    if (!this.ticks) return super.drawChoices(shown);
+    this.nClassIds = this.asked.n_class_ids;
     // A ticked class may have been saved, renamed, merged or deleted since.
-    const now = this.ticked.map(({ label }) => ({ label: typeof label === "string" ? label : this.component.data.current_ids[label] }));
+    const now = this.ticked.map(({ label }) => ({ label: typeof label === "string" ? label : this.asked.current_ids[label] }));
     this.ticked = this.classes().filter((each) => now.some((old) => isSameClass(old, each)));
     super.drawChoices(shown);
     const { card } = this.deck;
@@ -76,6 +81,7 @@ class MultiDesk extends Desk {
   }
 
   button(choice, key) {
+    if (!this.ticks) return super.button(choice, key);
     const button = this.classButton(choice, key);
     const isOn = this.isTicked(choice);
     button.ariaPressed = isOn;

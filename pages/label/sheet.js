@@ -5,7 +5,7 @@ class Sheet {
   // Returns nothing unless another card goes with the one on screen. A check never does.
   static around(deck, proposalOf) {
     const nameOf = (card) =>
-      card?.purpose === "teach" && !card.alone && !card.figure && card.text.length <= LONG_TEXT && proposalOf(card)?.name;
+      card?.purpose === "teach" && !card.alone && !card.turns && !card.figure && card.text.length <= LONG_TEXT && proposalOf(card)?.name;
     const name = nameOf(deck.card);
     const others = [...deck.returned.toReversed(), ...deck.documents].filter((card) => name && nameOf(card) === name);
     const cards = [...new Map([deck.card, ...others].map((card) => [card?.id, card])).values()];

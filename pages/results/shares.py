@@ -8,13 +8,14 @@ import streamlit as st
 
 from pages.common.charts import draw, show_percentages
 from pages.common.columns import groups_or_question, read_dates_so
-from pages.common.messages import plain
-from pages.common.session import link_to
+from pages.common.messages import plain, then_rerun
+from pages.common.session import commands, link_to
 from pages.common.waiting import Pieces
 from pages.results.figures import groups_figure, periods_figure, shares_figure
-from semisup_core.assessment.groups import PERIODS, Groups
-from semisup_core.assessment.shares.by_group import GroupShares
-from semisup_core.assessment.shares.overall import ClassPair, Shares
+from pages.results.texts import show_texts
+from semisup_core.assessment.groups import PERIODS
+from semisup_core.assessment.shares.by_group import GroupShare, GroupShares
+from semisup_core.assessment.shares.overall import ClassPair, Share, Shares
 from semisup_core.project.screens import ResultsScreen, SideColumns
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.live import Live
@@ -28,17 +29,54 @@ MARKS = {"higher": "▲ higher", "lower": "▼ lower", None: ""}
 
 def show_shares_by(project: Live, pieces: Pieces, level: int | None) -> None:
     """Show the shares of all rows or, if the user chooses a column, of each of its groups."""
-    is_split, groups = choose_groups(project)
-    if groups:
-        show_group_shares(pieces.add(partial(ResultsScreen(project).group_shares, groups, level)))
-    elif not is_split:
-        _show_shares(pieces.add(partial(ResultsScreen(project).shares, level)).value)
-
-
-def _show_shares(shares: Shares | None) -> None:
-    if shares is None:
-        st.caption(":material/hourglass_top: Counting…")
+    screen, controls = (
+        ResultsScreen(project),
+        st.container(horizontal=True, vertical_alignment="center"),
+    )
+    with controls:
+        by, per, is_settled = choose_groups(project)
+        _choose_weights(project)
+    if not is_settled:
         return
+    status: Status[Shares | GroupShares] = pieces.add(
+        partial(screen.group_shares, by, per, level) if by else partial(screen.shares, level)
+    )
+    if status.error:
+        st.warning(plain(str(status.error)), icon=":material/warning:")
+    elif status.value is None:
+        # As tall as what is coming, so that the page keeps its place.
+        st.container(height=600 if by else 300, border=False).caption(
+            ":material/hourglass_top: Counting…"
+        )
+    else:
+        found = status.value
+        chosen = (
+            _show_group_shares(found) if isinstance(found, GroupShares) else _show_shares(found)
+        )
+        if chosen and (fit := project.fit("auto").value):
+            show_texts(project, fit.at_level(level), chosen, by, per)
+        else:
+            st.caption("Click a row of the table to read its texts, and to pin quotes.")
+
+
+def _choose_weights(project: Live) -> None:
+    if not (columns := SideColumns(project).numeric()):
+        return
+    settings = project.settings()
+    with st.popover("Weights", icon=":material/balance:", type="tertiary"):
+        key = f"{settings.weight}-{settings.sampling}"  # So that another tab's change is shown.
+        at = columns.index(settings.weight) if settings.weight in columns else None
+        weight = st.selectbox(
+            "Weigh the rows by", columns, at, key=f"weight-{key}", placeholder="Nothing"
+        )
+        title = "Let the intervals also cover the sampling of respondents"
+        sampling = "yes" if st.checkbox(title, bool(settings.sampling), f"sampling-{key}") else None
+    if (weight, sampling) != (settings.weight, settings.sampling):
+        with then_rerun():
+            commands(project).change_settings(weight=weight, sampling=sampling)
+
+
+def _show_shares(shares: Shares) -> Share | None:
     if shares.corrected:
         st.caption(shares.caption)
     else:
@@ -63,9 +101,10 @@ def _show_shares(shares: Shares | None) -> None:
     if not shares.corrected:
         table = table.drop(columns=["From", "To", "Uncorrected"])
     with numbers:
-        show_percentages(table)
+        row = show_percentages(table, "shares_table")
     if shares.pairs is not None:
         _show_pairs(shares.pairs)
+    return None if row is None else shares.classes[row]
 
 
 def _show_pairs(pairs: list[ClassPair]) -> None:
@@ -82,53 +121,46 @@ def _show_pairs(pairs: list[ClassPair]) -> None:
     )
 
 
-def choose_groups(project: Live) -> tuple[bool, Groups | None]:
-    """Return whether the shares are to be split, and by what, unless a question is still open."""
-    if not (columns := SideColumns(project).names()):
-        return False, None
-    controls = st.container(horizontal=True, vertical_alignment="center")
-    column = controls.selectbox(
+def choose_groups(project: Live) -> tuple[str | None, str | None, bool]:
+    """Return the column or question to split by, any period, and whether nothing is left to ask."""
+    questions = [one.state().question.name for one in project.in_use() if one is not project]
+    if not (names := [*dict.fromkeys([*questions, *SideColumns(project).names()])]):
+        return None, None, True
+    by = st.selectbox(
         "Shares by",
-        [None, *columns],
-        format_func=lambda column: ALL_ROWS if column is None else f"By {column}",
+        [None, *names],
+        format_func=lambda name: ALL_ROWS if name is None else f"By {name}",
         key="shares_by",
         label_visibility="collapsed",
         width=240,
         persist_state="session",
     )
-    if column is None:
-        return False, None
-    groups = groups_or_question(project, column, "shares_dates")
-    if groups and groups.per:
-        per = controls.segmented_control(
-            "Period",
-            list(PERIODS),
-            default=groups.per,
-            format_func=str.capitalize,
-            required=True,
-            key=f"shares_per-{column}",
-            label_visibility="collapsed",
-            persist_state="session",
+    if by is None or by in questions:
+        return by, None, True
+    groups = groups_or_question(project, by, "shares_dates")
+    if not (groups and groups.per):
+        return by, None, groups is not None
+    per = st.segmented_control(
+        "Period",
+        list(PERIODS),
+        default=groups.per,
+        format_func=str.capitalize,
+        required=True,
+        key=f"shares_per-{by}",
+        label_visibility="collapsed",
+        persist_state="session",
+    )
+    if (day_first := project.settings().date_orders.get(by)) is not None:
+        st.button(
+            f"Read with the {'day' if day_first else 'month'} first. Change",
+            on_click=read_dates_so,
+            args=(project, by, None),
+            type="tertiary",
         )
-        if (day_first := project.settings().date_orders.get(column)) is not None:
-            controls.button(
-                f"Read with the {'day' if day_first else 'month'} first. Change",
-                on_click=read_dates_so,
-                args=(project, column, None),
-                type="tertiary",
-            )
-        groups = groups_or_question(project, column, "shares_dates", per)
-    return True, groups
+    return by, per, True
 
 
-def show_group_shares(status: Status[GroupShares]) -> None:
-    if status.error:
-        st.warning(plain(str(status.error)), icon=":material/warning:")
-        return
-    if (found := status.value) is None:
-        # As tall as what is coming, so that the page keeps its place.
-        st.container(height=600, border=False).caption(":material/hourglass_top: Counting…")
-        return
+def _show_group_shares(found: GroupShares) -> GroupShare | None:
     if found.overall.corrected:
         st.caption(f"{found.caption} {found.overall.method}")
     else:
@@ -152,7 +184,8 @@ def show_group_shares(status: Status[GroupShares]) -> None:
     if not found.overall.corrected:
         table = table.drop(columns=["From", "To", "Beside the rest"])
     with numbers:
-        show_percentages(table)
+        row = show_percentages(table, f"shares_table-{found.title}")
+    return None if row is None else found.entries[row]
 
 
 def _show_chart(found: GroupShares) -> None:

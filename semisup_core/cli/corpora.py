@@ -25,6 +25,9 @@ FILE = click.Path(exists=True, path_type=Path)
 method_option = click.option(
     "--method", type=click.Choice(list(METHODS)), default="auto", show_default=True
 )
+question_option = click.option(
+    "--question", metavar="NAME", help="Which of a project's questions.  [default: the first]"
+)
 SPACE_OPTIONS = (
     click.option("--background", type=FILE, multiple=True, help="Related text of any form."),
     click.option(
@@ -37,6 +40,7 @@ _OPTIONS = (
     click.option("--unlabeled", type=FILE, multiple=True, help="Texts of the same kind."),
     *SPACE_OPTIONS,
     click.option("--project", type=FILE, help="A project's folder, in place of files."),
+    question_option,
     click.option("--sample", metavar="NAME", help="Such as veterinary, hotel or heartbeats."),
 )
 
@@ -50,6 +54,7 @@ class Corpora:
     labeled: tuple[Path, ...] = ()
     unlabeled: tuple[Path, ...] = ()
     project: Path | None = None
+    question: str | None = None
     sample: str | None = None
 
     @contextmanager
@@ -63,7 +68,7 @@ class Corpora:
 
         with progress_bar() as progress, TemporaryDirectory(prefix="semisup-") as folder:
             if self.project:
-                yield Workspace(self.project, progress)
+                yield Workspace(self.project, progress).named(self.question)
                 return
             workspace = Workspace.create(
                 Path(folder),
@@ -118,6 +123,8 @@ def _check(corpora: Corpora) -> None:
         raise SemisupError(
             "Say what to learn from with one of --labeled FILE, --project DIR or --sample NAME."
         )
+    if corpora.question and not corpora.project:
+        raise SemisupError("--question names a question of a project. Add --project DIR.")
     if corpora.project and (corpora.encoder or corpora.language):
         raise SemisupError(
             "A project has its own encoder and language. Change them on the Data screen."

@@ -104,7 +104,7 @@ def train(
 
     min_documents = min_documents or (MIN_DOCUMENTS if shareable else None)
     with corpora.opened() as workspace:
-        fit = workspace.fit(method)
+        fit = workspace.leading.fit(method)
         model_of(workspace, fit, precision or None, min_documents).save(out)
         if min_documents:
             note(cost_of_sharing(fit, min_documents))

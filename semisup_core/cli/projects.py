@@ -10,7 +10,7 @@ import click
 from tqdm import tqdm
 
 from semisup_core.cli import aligned, note, progress_bar
-from semisup_core.cli.corpora import FILE, SPACE_OPTIONS, method_option
+from semisup_core.cli.corpora import FILE, SPACE_OPTIONS, method_option, question_option
 from semisup_core.cli.reading import reading_options, with_flags
 from semisup_core.errors import SemisupError
 from semisup_core.files.table import ReadOptions
@@ -42,14 +42,17 @@ def file_options(command: Callable[..., None]) -> Callable[..., None]:
 
 @click.command()
 @click.argument("project", metavar="DIR", type=FILE)
+@question_option
 @file_options
-def add(project: Path, options: ReadOptions, **files: tuple[Path, ...]) -> None:
+def add(
+    project: Path, question: str | None, options: ReadOptions, **files: tuple[Path, ...]
+) -> None:
     """Add files to a project. Rows that it has already are not added twice."""
     from semisup_core.runtime.workspace import Workspace
 
     if not any(files.values()):
         raise SemisupError("Name a file with --labeled, --unlabeled, --background or --test.")
-    add_files(Workspace(project), files, options, click.echo)
+    add_files(Workspace(project).named(question), files, options, click.echo)
 
 
 def add_files(
@@ -112,14 +115,20 @@ def create(
 
 @click.command()
 @click.argument("project", metavar="DIR", type=FILE)
-@click.option("--by", metavar="COLUMN", help="Give the shares for each value or period in it.")
+@question_option
+@click.option("--by", metavar="NAME", help="A column or a question to give the shares by.")
 @click.option("--per", metavar="PERIOD", help="day, week, month, quarter or year.")
 @day_first_option
 @level_option
 @method_option
+@click.option("--weight", metavar="COLUMN", help="Weigh the rows by it.")
+@click.option("--sampling", is_flag=True, default=None, help="Cover the sampling of respondents.")
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def shares(
     project: Path,
+    question: str | None,
+    weight: str | None,
+    sampling: bool | None,
     by: str | None,
     per: str | None,
     day_first: bool | None,
@@ -128,11 +137,13 @@ def shares(
     as_json: bool,
 ) -> None:
     """Print each class's share of a project's rows, with its 95% interval."""
-    from semisup_core.assessment.shares.by_group import share_table
+    from semisup_core.assessment.shares.tables import ShareTables
     from semisup_core.runtime.workspace import Workspace
 
     with progress_bar() as progress:
-        rows, caption = share_table(Workspace(project, progress), method, by, per, day_first, level)
+        workspace = Workspace(project, progress).named(question)
+        tables = ShareTables(workspace, workspace.fit(method).at_level(level), weight, sampling)
+        rows, caption = tables.rows(by, per, day_first)
     if as_json:
         click.echo(json.dumps({"shares": rows, "caption": caption}, indent=2))
         return
@@ -148,6 +159,7 @@ def _shown(value: Any) -> str:
 
 @click.command()
 @click.argument("project", metavar="DIR", type=FILE)
+@question_option
 @click.option(
     "--out",
     required=True,
@@ -163,28 +175,29 @@ def _shown(value: Any) -> str:
 @click.option("--votes", is_flag=True, help="Write each annotator's labels in place of the table.")
 @click.option("--codebook", is_flag=True, help="Write the codebook in place of the table.")
 @level_option
-def export(project: Path, out: Path, **choices: Any) -> None:
+def export(project: Path, question: str | None, out: Path, **choices: Any) -> None:
     """Write a project's labeled table, report, model, codebook, votes or backup."""
     from semisup_core.project.commands import Commands
     from semisup_core.project.exporting import export_to
     from semisup_core.runtime.workspace import Workspace
 
     with progress_bar() as progress:
-        what = export_to(Commands(Workspace(project, progress)), out, **choices)
+        what = export_to(Commands(Workspace(project, progress).named(question)), out, **choices)
     click.echo(f"Saved the {what} as {out}.")
 
 
 @click.command()
 @click.argument("project", metavar="DIR", type=FILE)
+@question_option
 @click.option("--add", "source", type=FILE, help="First import this CSV, Excel or .qdc codebook.")
-def codebook(project: Path, source: Path | None) -> None:
+def codebook(project: Path, question: str | None, source: Path | None) -> None:
     """Print a project's classes as a tree."""
     from semisup_core.codebook.outline import labeled_counts
     from semisup_core.files.codebooks import read_codebook
     from semisup_core.project.commands import Commands
     from semisup_core.runtime.workspace import Workspace
 
-    workspace = Workspace(project)
+    workspace = Workspace(project).named(question)
     if source:
         found = read_codebook(source)
         Commands(workspace).describe_classes(found.entries)
@@ -200,18 +213,21 @@ def codebook(project: Path, source: Path | None) -> None:
 
 @click.command()
 @click.argument("project", metavar="DIR", type=FILE)
+@question_option
 @click.option("--url", required=True, help="An OpenAI-compatible endpoint.")
 @click.option("--model", required=True, metavar="NAME", help="The model that it is to use.")
 @click.option("--limit", type=click.IntRange(min=1), metavar="N", help="The most texts to send.")
 @click.option("--yes", is_flag=True, help="Agree to send the texts without being asked.")
-def guess(project: Path, url: str, model: str, limit: int | None, yes: bool) -> None:
+def guess(
+    project: Path, question: str | None, url: str, model: str, limit: int | None, yes: bool
+) -> None:
     """Ask a language model for guesses. A key is read from the variable SEMISUP_API_KEY."""
     from semisup_core.labeling.guessing import Endpoint, Request
     from semisup_core.project.commands import Commands
     from semisup_core.project.guessing import fill_guesses
     from semisup_core.runtime.workspace import Workspace
 
-    workspace, endpoint = Workspace(project), Endpoint(url, model)
+    workspace, endpoint = Workspace(project).named(question), Endpoint(url, model)
     request, names = Request.of(workspace.state(), limit), []
     if request.is_repeat:
         click.echo("Every text has been asked about already.")

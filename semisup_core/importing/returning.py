@@ -1,5 +1,6 @@
 """What Semisup exported, when it comes back: a labeled table, the votes, or a review's RIS."""
 
+import re
 import sqlite3
 from collections import defaultdict
 from dataclasses import replace
@@ -17,6 +18,8 @@ from semisup_core.store.events import NONE, Kind, Note
 from semisup_core.store.imported import read_imports
 from semisup_core.store.log import shown_name
 from semisup_core.store.state import State
+
+_OUR_COLUMN = r"(labels?|label_source|(predicted|final)_label|confidence|was_read)($|: | \()"
 
 
 def is_our_votes(table: Table) -> bool:
@@ -66,7 +69,10 @@ def with_own_columns_known(
     if notes and any(len(row.cells.get(notes, "")) > MOST_CHARACTERS for row in table.rows):
         notes = None  # As a column, it loses nothing.
     guesses = last_added("guess", others) if len(state.guesses) else None
-    tool_columns = tuple(dict.fromkeys([*layout.tool_columns, *filter(None, [notes, guesses])]))
+    names = "|".join(re.escape(one.name) for one in state.questions)
+    answers = [one for one in others if re.match(f"(semisup_)?({names})_{_OUR_COLUMN}", one)]
+    added = [*layout.tool_columns, *filter(None, [notes, guesses]), *answers]
+    tool_columns = tuple(dict.fromkeys(added))
     guess_column = layout.guess_column or (guesses if state.kind.takes_guesses else None)
     layout = replace(layout, tool_columns=tool_columns, guess_column=guess_column)
     return replace(table, layout=layout, rows=_with_final_labels(table, state)), notes

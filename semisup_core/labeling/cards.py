@@ -10,7 +10,7 @@ import numpy as np
 
 from semisup_core.arrays import UNKNOWN
 from semisup_core.assessment.groups import cells_in
-from semisup_core.documents import Document
+from semisup_core.documents import Document, shown
 from semisup_core.figures import Beside, centroid
 from semisup_core.models.fit import Fit
 from semisup_core.runtime.workspace import Workspace
@@ -24,6 +24,7 @@ LIKELIEST = 10
 CHARACTERS = 200
 
 MOST_ROWS = 30
+_OF_A_TURN = ("purpose", "likeliest", "confidence", "suggested", "ticked", "riders")
 
 
 class Purpose(StrEnum):
@@ -127,15 +128,56 @@ def card_feet(
         if (at := corpus.positions_of(np.array([card.id])))[0] < 0:
             return {}
         copies = corpus.copies_of_rows(corpus.rows[at])[0][:CHARACTERS].tolist()
-        shown = {
+        values = {
             name: ", ".join(filter(None, dict.fromkeys(cells[copy] for copy in copies)))
             for name, cells in columns.items()
         }
-        cells = [(name, value[:CHARACTERS]) for name, value in shown.items() if value]
+        cells = [(name, value[:CHARACTERS]) for name, value in values.items() if value]
         row = int(corpus.rows[at[0]])
         return {"cells": cells, "note": notes.get(row, ""), "notes": others.get(row, "")}
 
     return foot
+
+
+def card_turns(
+    state: State, others: list[tuple[State, Fit | None]], annotator: str
+) -> Callable[[Card], dict[str, Any]]:
+    """Return a function that gives a card's `turns`: one for each question that its text awaits.
+
+    A turn has what differs from the card, and is asked `after` an answer where that is still open.
+    """
+
+    def turn(card: Card, asked: State, fit: Fit | None) -> dict[str, Any] | None:
+        (at,) = asked.corpus.positions_of(np.array([card.id])).tolist()
+        if at == NONE:
+            return None
+        found: dict[str, Any] = {"question": asked.question.id}
+        if asked is not state:
+            own, labels = asked.of(annotator).labels, asked.labels
+            is_done = {Purpose.CHECK: labels.independent, Purpose.OVERLAP: own.protected}
+            if is_done.get(card.purpose, labels.protected)[at] or labels.ruled_out[at]:
+                return None
+            if own.skipped[at] or own.unsure[at] or labels.disputed[at]:
+                return None
+            other = teaching_card(
+                asked, at, fit if fit and fit.state.corpus is asked.corpus else None
+            )
+            other = blind_card(asked, at, card.purpose) if card.purpose in is_done else other
+            found |= {name: getattr(other, name) for name in _OF_A_TURN}
+            if other.text_key != card.text_key:
+                found |= {"text": shown(other.text), "own_key": other.text_key}
+                found |= {"figure": None, "reference": None}
+        if (earlier := asked.earlier) and asked.condition != NONE:
+            before = earlier.corpus.positions_of(np.array([card.id]))
+            if not (earlier.read[before] & (before != NONE)).all():
+                found["after"] = {"question": earlier.question.id, "label": asked.condition}
+        return found
+
+    def turns(card: Card) -> dict[str, Any]:
+        every = sorted([(state, None), *others], key=lambda pair: pair[0].question.id)
+        return {"turns": [*filter(None, (turn(card, *pair) for pair in every))]} if others else {}
+
+    return turns
 
 
 def typical_of(state: State, class_id: int | None) -> tuple[Beside, ...]:

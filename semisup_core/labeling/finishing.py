@@ -46,6 +46,8 @@ HALF_LEARNED = 20
 With fewer they fall faster, and with many more the model has stopped learning."""
 SEEN = 0.6
 """How far the forecast goes by the errors among the checks, and not by the model's confidence."""
+PERHAPS_ASKED = 0.15
+"""The chance that a question applies where the earlier one is predicted to rule it out."""
 FEWEST_SERVED = 10
 NEARLY_ALL = 0.8
 
@@ -246,7 +248,9 @@ class Audit:
     @cached_property
     def _priorities(self) -> Floats:
         corpus = self.state.corpus
-        return self._doubts * np.bincount(corpus.rows[corpus.is_example])
+        is_asked = self.fit.is_asked if self.fit else corpus.is_example
+        weights = np.where(is_asked, 1, PERHAPS_ASKED)[corpus.is_example]
+        return self._doubts * np.bincount(corpus.rows[corpus.is_example], weights)
 
     @cached_property
     def _scores(self) -> Scores[np.integer] | None:
@@ -268,7 +272,7 @@ class Audit:
     @cached_property
     def _n_unread(self) -> Ints:
         corpus = self.state.corpus
-        unread = corpus.is_example & ~self.state.read
+        unread = corpus.is_example & ~(self.state.read | self.state.labels.ruled_out)
         return np.bincount(corpus.rows[unread], minlength=corpus.n_rows)
 
     @cached_property
@@ -285,7 +289,7 @@ class Audit:
     @cached_property
     def _is_answered(self) -> Bools:
         """Whether anyone has ever labeled each row after reading it, or has passed it over."""
-        return self._first_answers < len(self.state.log)
+        return np.where(self._n_unread == 0, True, self._first_answers < len(self.state.log))
 
     @cached_property
     def _is_audited(self) -> Bools:
@@ -293,7 +297,8 @@ class Audit:
         corpus, log = self.state.corpus, self.state.log
         in_frame = np.bincount(corpus.rows[self._frame], minlength=corpus.n_rows) > 0
         is_blind = self._first_answers >= first_by_row(corpus, log, log.where(Kind.ASK))
-        return in_frame & is_blind & ~has_ridden(corpus, log, self._n_unread == 0)
+        is_out = has_ridden(corpus, log, self._n_unread == 0) | self.state.by_row.ruled_out
+        return in_frame & is_blind & ~is_out
 
     @cached_property
     def _is_passed(self) -> Bools:

@@ -202,6 +202,9 @@ class Queue:
             others = [lease for other, lease in self._leases.items() if other != name]
             sample = overlap.rows(state)
             passes = within.rows(self._project.workspace, corpus)
+            if plan.fit and state.earlier:  # Those that seem not to be asked come last.
+                likely = passes & corpus.by_row(plan.fit.is_asked)
+                passes = likely if (likely & state.by_row.open).any() else passes
             checks, documents = _candidates(state, own, plan, sample, passes, mode, len(others) + 1)
             riders = {}
             if audit and reading and audit.state.corpus is corpus:

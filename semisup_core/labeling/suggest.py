@@ -4,7 +4,8 @@ Each choice is the text that most raises the corpus's coverage, where a text is 
 it resembles a chosen one, and counts for as much as the model is unsure of it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from semisup_core.methods.training import NO_GUESS, Training
 from semisup_core.models.fit import Fit, teaching_positions
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.space.space import Space
+from semisup_core.store.events import NONE
 from semisup_core.store.state import State
 
 SAMPLE = 2_500
@@ -31,19 +33,41 @@ def suggested_rows(
     workspace: Workspace, n: int, state: State, space: Space, within: Filter = NO_FILTER
 ) -> Ints:
     """Return the `n` open rows whose labels would teach the most, the best first."""
-    candidates = state.open_rows[within.rows(workspace, state.corpus)[state.open_rows]]
+    fit = None
+    with suppress(TooFewLabelsError):
+        fit = workspace.fit("auto", state, space)
+    passes = within.rows(workspace, state.corpus)
+    candidates = state.open_rows[passes[state.open_rows]]
+    if state.earlier and state.condition != NONE:
+        earlier = state.earlier
+        has = np.isin(state.corpus.ids, earlier.corpus.ids[earlier.has_class(state.condition)])
+        likely = candidates[state.corpus.by_row(fit.is_asked if fit else has)[candidates]]
+        candidates = likely if len(likely) else candidates
     if within and not len(candidates):
         return candidates
-    n = min(n, len(candidates))
-    try:
-        fit = workspace.fit("auto", state, space)
-    except TooFewLabelsError:
+    n, others = min(n, len(candidates)), _doubts_of_others(workspace, state)
+    if fit is None:
         taught = np.unique(state.corpus.rows[teaching_positions(state)])
-        return suggest(space, candidates, np.setdiff1d(taught, candidates), None, n)
+        return suggest(space, candidates, np.setdiff1d(taught, candidates), None, n, others=others)
     if fit.training.multi_label:
-        return suggest_multi(space, candidates, fit.training, fit.scores.centred, n)
+        return suggest_multi(space, candidates, fit.training, fit.scores.centred, n, others=others)
     labeled, guesses = np.unique(fit.training.labeled), fit.training.guesses
-    return suggest(space, candidates, labeled, fit.scores.probabilities, n, guesses=guesses)
+    probabilities = fit.scores.probabilities
+    return suggest(space, candidates, labeled, probabilities, n, guesses=guesses, others=others)
+
+
+def _doubts_of_others(workspace: Workspace, state: State) -> list[Floats]:
+    """Return how much each row's reading would tell each other question, from 0 to 1."""
+    doubts = []
+    for other in workspace.others():
+        corpus = other.state().corpus
+        # A space that is not at hand is not worth waiting for.
+        if other.results.holds(other.space_job(), corpus) and (fit := other.fit_if_any("auto")):
+            corpus, is_open = fit.state.corpus, fit.is_asked & ~fit.state.labels.protected
+            own = np.minimum(2 * (1 - fit.scores.confidences), 1)[corpus.rows] * is_open
+            at = corpus.positions_of(state.corpus.by_row(state.corpus.ids))
+            doubts.append(np.append(own, 0)[at])
+    return doubts
 
 
 def second_looks(state: State, fit: Fit, n: int) -> Ints:
@@ -69,6 +93,7 @@ def suggest(
     n: int,
     seed: int = 0,
     guesses: Ints | None = None,
+    others: Sequence[Floats] = (),
 ) -> Ints:
     """Return up to `n` of `candidates`, the most useful first.
 
@@ -77,7 +102,7 @@ def suggest(
     where good `guesses` look wrong.
     """
     if probabilities is None:
-        return _choose(space, candidates, labeled, lambda rows: np.ones(len(rows)), n, seed)
+        return _choose(space, candidates, labeled, lambda rows: np.ones(len(rows)), n, seed, others)
 
     def uncertainty(rows: Ints) -> Floats:
         own = _uncertainty(probabilities[rows])
@@ -85,7 +110,7 @@ def suggest(
             own if guesses is None else np.maximum(own, _doubt(probabilities[rows], guesses[rows]))
         )
 
-    return _choose(space, candidates, labeled, uncertainty, n, seed)
+    return _choose(space, candidates, labeled, uncertainty, n, seed, others)
 
 
 def suggest_multi(
@@ -95,6 +120,7 @@ def suggest_multi(
     probabilities: Floats,
     n: int,
     seed: int = 0,
+    others: Sequence[Floats] = (),
 ) -> Ints:
     """Return up to `n` of `candidates` where a document can have several classes.
 
@@ -109,7 +135,7 @@ def suggest_multi(
         return (doubts / max(doubts.max(), 1e-12)) ** FOCUS
 
     labeled = np.setdiff1d(training.labeled, candidates)
-    return _choose(space, candidates, labeled, uncertainty, n, seed)
+    return _choose(space, candidates, labeled, uncertainty, n, seed, others)
 
 
 def _choose(
@@ -119,6 +145,7 @@ def _choose(
     uncertainty_of: Callable[[Ints], Floats],
     n: int,
     seed: int,
+    others: Sequence[Floats],
 ) -> Ints:
     rng = np.random.default_rng([seed, len(labeled)])
     rows = rng.permutation(np.setdiff1d(candidates, labeled))
@@ -128,7 +155,7 @@ def _choose(
             break
         sample = rows[start : start + SAMPLE]
         covering = np.r_[rng.permutation(labeled)[:MAX_LABELED], chosen].astype(np.int64)
-        uncertainty = uncertainty_of(sample)
+        uncertainty = np.mean([uncertainty_of(sample), *(one[sample] for one in others)], axis=0)
         chosen += sample[
             _greedy_cover(space, sample, covering, uncertainty, n - len(chosen))
         ].tolist()

@@ -48,6 +48,8 @@ class LayoutJob(Job[Embedding]):
     """Lay out the space of the labeled texts alone, as they were after this many events."""
     class_id: int | None = None
     """In a several-class project, the class whose labeled texts those are."""
+    question: int | None = None
+    """The question whose labels those are."""
 
     def run(self, results: Results, corpus: Corpus) -> Embedding:
         space = SpaceJob(self.language).for_layout(results, corpus)
@@ -67,7 +69,7 @@ class LayoutJob(Job[Embedding]):
     def _vectors(self, results: Results, corpus: Corpus, space: Space) -> Floats:
         if self.labeled_after is None:
             return map_vectors(space.texts, space.lsi)
-        then = State(corpus, results.store.state().log.until(self.labeled_after))
+        then = replace(results.store.state(self.question).until(self.labeled_after), corpus=corpus)
         then = then if self.class_id is None else then.about(self.class_id)
         training, _ = training_for(method_named("lsi"), then, space)
         projection = fit_lsi(training).projection
@@ -77,7 +79,8 @@ class LayoutJob(Job[Embedding]):
 def layout_job(
     workspace: Workspace, labeled_after: int | None = None, class_id: int | None = None
 ) -> LayoutJob:
-    return LayoutJob(workspace.settings().language, labeled_after=labeled_after, class_id=class_id)
+    question = None if labeled_after is None else workspace.question
+    return LayoutJob(workspace.settings().language, False, labeled_after, class_id, question)
 
 
 def layout_at_hand(workspace: Workspace, job: LayoutJob, corpus: Corpus) -> Embedding:

@@ -9,7 +9,7 @@ from typing import cast
 
 import numpy as np
 
-from semisup_core.arrays import NO, YES, Floats, Ints
+from semisup_core.arrays import NO, YES, Bools, Floats, Ints
 from semisup_core.errors import TooFewLabelsError
 from semisup_core.memo import Memo
 from semisup_core.methods.table import Method
@@ -26,6 +26,7 @@ from semisup_core.models.scores import Scores
 from semisup_core.space.space import Space
 from semisup_core.space.views import Texts
 from semisup_core.store.derived.classes import Class
+from semisup_core.store.events import NONE
 from semisup_core.store.state import State
 from semisup_core.threads import one_blas_thread
 
@@ -42,6 +43,8 @@ class Fit:
     classes: list[Class]
     """The class of each column of probabilities, in order of name."""
     predictor: Predictor
+    earlier: "Fit | None" = field(default=None, kw_only=True, repr=False)
+    """The fit of the question after which this one is asked, if that has one."""
     memo: Memo = field(default_factory=Memo, init=False, repr=False)
     """For what other layers work out from this fit."""
 
@@ -53,6 +56,20 @@ class Fit:
     def scores(self) -> Scores[np.integer]:
         """The scores of every row of the corpus. Index them with `corpus.rows` for documents."""
         return self.scores_of(_corpus_probabilities(self.predictor, self.training.space))
+
+    @property
+    def is_asked(self) -> Bools:
+        """Whether each document is asked the question, by the earlier one's final answer."""
+        state, earlier = self.state, self.leaves.earlier
+        if earlier is None or state.condition == NONE:
+            return ~state.labels.ruled_out
+        has = earlier.final_has(state.condition) & earlier.is_asked
+        return np.append(has, False)[earlier.state.corpus.positions_of(state.corpus.ids)]
+
+    def final_has(self, class_id: int) -> Bools:
+        """Return whether each document's label, or else its prediction, has a class."""
+        predicted = self.scores.gives(class_id)[self.state.corpus.rows]
+        return self.state.has_class(class_id) | (predicted & ~self.state.labels.present)
 
     def score(self, texts: Texts) -> Scores[np.integer]:
         return self.scores_of(self.predictor.predict_proba(texts))

@@ -3,7 +3,6 @@
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -37,7 +36,7 @@ from semisup_core.wording import listed
 
 BATCH = 20_000
 BATCH_CHARACTERS = 2_000_000
-NO_TEXT, NOT_FAMILIAR, NOT_SURE = "no text", "unfamiliar", "not sure"
+NO_TEXT, NOT_FAMILIAR, NOT_SURE, NOT_ASKED = "no text", "unfamiliar", "not sure", "not asked"
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,6 +107,17 @@ class Model:
         documents = documents_for(self, texts)
         return _passages(self, documents, _scored(self._parts, documents, False)[0])
 
+    def predict_all(self, texts: Iterable[Any]) -> dict[str, NDArray[np.object_]]:
+        """What `predict` gives for each of the project's questions, by its name.
+
+        A question about a column of its own needs rows. One that is not asked gets None.
+        """
+        given = texts if hasattr(texts, "columns") or isinstance(texts, str | Mapping) else [*texts]
+        documents = documents_for(self, given)
+        own = classify(self, documents, cut_of(self, None))
+        found = {self._parts.question: own} | other_answers(self, given, documents, own)
+        return {name: answers.names for name, answers in found.items()}
+
     def familiarity(self, texts: Iterable[Any]) -> Floats:
         """How like the labeled classes each text is, from 0 to 1. Under 0.05 is unfamiliar."""
         familiarity = _scored(self._parts, documents_for(self, texts), with_familiarity=True)[1]
@@ -124,7 +134,9 @@ class Model:
 
 
 def documents_for(model: Model, given: Iterable[Any]) -> list[Document]:
-    return documents_in(given, model._parts.inputs, model._parts.text_columns)
+    parts = model._parts
+    usual = [] if parts.has_own_column else [("text",)]
+    return documents_in(given, parts.inputs, [*parts.text_columns, *usual])
 
 
 def _passages(model: Model, documents: list[Document], probabilities: Floats) -> list[Span]:
@@ -164,6 +176,28 @@ def classify(
     names[reasons.astype(bool)] = None
     passages = _passages(model, documents, probabilities) if with_passages else None
     return Predictions(names, reasons, scores.confidences, probabilities, familiarity, passages)
+
+
+def other_answers(
+    model: Model, given: Any, documents: list[Document], own: Predictions
+) -> dict[str, Predictions]:
+    """Return the other questions' answers, for what gave the model's own these `documents`."""
+    first = model._parts
+    found = {first.question: own}
+    for parts in first.others:
+        other, texts = Model(parts), documents
+        if parts.text_columns != first.text_columns:
+            rows = _rows_in(given)
+            texts = [""] * len(rows)  # Plain texts are those of the first question.
+            if all(isinstance(row, Mapping) for row in rows):
+                texts = documents_for(other, rows)
+        found[parts.question] = answers = classify(other, texts, cut_of(other, None))
+        if parts.only_if and (earlier := found.get(parts.only_if[0])):
+            lists = (one if isinstance(one, list) else [one] for one in earlier.names)
+            is_out = [parts.only_if[1] not in names for names in lists]
+            answers.names[is_out], answers.reasons[is_out] = None, NOT_ASKED
+    del found[first.question]
+    return found
 
 
 def load_model(path: str | PathLike[str]) -> Model:
@@ -214,13 +248,7 @@ def documents_in(
     given: Any, inputs: Inputs, text_columns: Sequence[tuple[str, ...]]
 ) -> list[Document]:
     """Return each row as the document that the project would have made of it."""
-    if hasattr(given, "columns"):
-        names = [as_typed(column) for column in given.columns]
-        cells = given.itertuples(index=False, name=None)
-        rows: list[Any] = [dict(zip(names, row, strict=True)) for row in cells]
-    else:
-        is_one = isinstance(given, str | bytes | Mapping)
-        rows = [given] if isinstance(given, Mapping) else as_texts(given) if is_one else list(given)
+    rows = _rows_in(given)
     if not all(isinstance(row, Mapping) for row in rows):
         if inputs.names:
             raise SemisupError(
@@ -232,6 +260,14 @@ def documents_in(
     written = (cell for _, cells, _ in read for cell in cells if isinstance(cell, str))
     commas = has_decimal_commas([written], None, Findings())
     return [document_of(*row, inputs, commas) for row in read]
+
+
+def _rows_in(given: Any) -> list[Any]:
+    if hasattr(given, "columns"):
+        names = [as_typed(column) for column in given.columns]
+        return [dict(zip(names, row, strict=True)) for row in given.itertuples(False, None)]
+    is_one = isinstance(given, str | bytes | Mapping)
+    return [given] if isinstance(given, Mapping) else [*as_texts(given)] if is_one else list(given)
 
 
 def _read(
@@ -247,7 +283,7 @@ def _read(
     if not inputs.has_text:
         return "", cells, letters
     by_key = {class_key(str(column)): column for column in row}
-    for columns in chain(text_columns, [("text",)]):
+    for columns in text_columns:
         if all(class_key(column) in by_key for column in columns):
             pieces = (_typed(row[by_key[class_key(column)]]).strip() for column in columns)
             return "\n".join(filter(None, pieces)), cells, letters

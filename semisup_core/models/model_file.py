@@ -31,6 +31,10 @@ FORMAT = "semisup-model"
 FORMAT_VERSION = 3
 MAX_UNPACKED_BYTES = 4 * 2**30
 _KIND = re.compile(r"[a-z][a-z\d_-]*")
+_PLAIN = (
+    *("multi_label", "method", "classes", "card", "text_columns", "precision"),
+    *("question", "has_own_column", "only_if"),
+)
 
 VOCABULARIES = {
     Terms: "stems",
@@ -54,24 +58,29 @@ class ModelParts(NamedTuple):
     evidence: Evidence = NO_EVIDENCE
     precision: float | None = None
     inputs: Inputs = Inputs()
+    question: str = "label"
+    has_own_column: bool = False
+    """Whether it reads its `text_columns` alone, and never a row's usual text."""
+    only_if: tuple[str, ...] = ()
+    """An earlier question's name, and the class that it must give for this one to be asked."""
+    others: "tuple[ModelParts, ...]" = ()
+    """The models of the project's other questions, in order."""
 
 
 def write_model(path: Path, model: ModelParts) -> None:
-    gaps = HashedGaps.of(model.inputs.gaps, salt := token_hex(8))
-    header = {
-        "format": FORMAT,
-        "version": FORMAT_VERSION,
-        "multi_label": model.multi_label,
-        "method": model.method,
-        "classes": model.classes,
-        "card": model.card,
-        "text_columns": model.text_columns,
-        "precision": model.precision,
+    salt, every = token_hex(8), (model, *model.others)
+    own, *others = (_header_of(one, salt) for one in every)
+    header = {"format": FORMAT, "version": FORMAT_VERSION, **own, "others": others}
+    parts = (part for one in every for part in (one.predictor, one.familiarity, one.evidence))
+    write_archive(path, header, with_hashed_words((*parts,), salt), compress=True)
+
+
+def _header_of(model: ModelParts, salt: str) -> dict[str, Any]:
+    gaps = HashedGaps.of(model.inputs.gaps, salt)
+    return {name: getattr(model, name) for name in _PLAIN} | {
         "inputs": model.inputs._replace(gaps=gaps)._asdict(),
         "gaps_salt": gaps.salt,
     }
-    root = with_hashed_words((model.predictor, model.familiarity, model.evidence), salt)
-    write_archive(path, header, root, compress=True)
 
 
 def read_model(path: Path) -> ModelParts:
@@ -80,35 +89,43 @@ def read_model(path: Path) -> ModelParts:
             raise _newer(path, f"it has {unknown}, which this one doesn't know")
         root = read_root(zipped, manifest)
         # Format 1 holds the predictor alone.
-        predictor, familiarity, evidence = (
-            root if isinstance(root, tuple) else (root, None, NO_EVIDENCE)
-        )
-        classes = manifest["classes"]
-        # Parts that don't fit together fail here, and not halfway through someone's file.
-        answer = predictor.predict_proba(probe := Texts(["text"]))
-        if answer.shape != (1, len(classes)) or not np.isfinite(answer).all():
-            raise ValueError("the classes do not match the classifier")
-        if familiarity:
-            familiarity.of(probe, predictor)
-        if (precision := manifest.get("precision")) is not None:
-            evidence.cut(precision)
-        columns = tuple(tuple(map(str, some)) for some in manifest.get("text_columns", ()))
-        method, card = manifest["method"], manifest["card"]
-        stored = manifest.get("inputs", {}).items()
-        inputs = Inputs(**{key: tuple(v) if isinstance(v, list) else v for key, v in stored})  # type: ignore[arg-type]
-        inputs = inputs._replace(gaps=HashedGaps(inputs.gaps, manifest.get("gaps_salt", "")))
-        return ModelParts(
-            method,
-            classes,
-            predictor,
-            card,
-            columns,
-            bool(manifest.get("multi_label")),
-            familiarity,
-            evidence,
-            precision,
-            inputs,
-        )
+        root = root if isinstance(root, tuple) else (root, None, NO_EVIDENCE)
+        headers = enumerate([manifest, *manifest.get("others", ())])
+        first, *others = (_parts_of(header, *root[3 * at : 3 * at + 3]) for at, header in headers)
+        return first._replace(others=(*others,))
+
+
+def _parts_of(
+    header: dict[str, Any],
+    predictor: Predictor,
+    familiarity: Familiarity | None,
+    evidence: Evidence,
+) -> ModelParts:
+    # Parts that don't fit together fail here, and not halfway through someone's file.
+    answer = predictor.predict_proba(probe := Texts(["text"]))
+    if answer.shape != (1, len(header["classes"])) or not np.isfinite(answer).all():
+        raise ValueError("the classes do not match the classifier")
+    if familiarity:
+        familiarity.of(probe, predictor)
+    if (precision := header.get("precision")) is not None:
+        evidence.cut(precision)
+    stored = header.get("inputs", {}).items()
+    inputs = Inputs(**{key: tuple(v) if isinstance(v, list) else v for key, v in stored})  # type: ignore[arg-type]
+    return ModelParts(
+        header["method"],
+        header["classes"],
+        predictor,
+        header["card"],
+        tuple(tuple(map(str, some)) for some in header.get("text_columns", ())),
+        bool(header.get("multi_label")),
+        familiarity,
+        evidence,
+        precision,
+        inputs._replace(gaps=HashedGaps(inputs.gaps, header.get("gaps_salt", ""))),
+        str(header.get("question", "label")),
+        bool(header.get("has_own_column")),
+        tuple(map(str, header.get("only_if", ()))),
+    )
 
 
 def read_card(path: Path) -> str:

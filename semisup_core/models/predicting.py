@@ -24,9 +24,24 @@ from semisup_core.files.labels.votes import answers_in, gathered
 from semisup_core.files.reading import Part, name_of, no_texts, stream_table
 from semisup_core.files.sources import Source, rereadable
 from semisup_core.files.table import Findings, ReadOptions, Row
-from semisup_core.files.writers.formats import CONFIDENCE_DIGITS, GUARD, Cell, format_of, write_rows
-from semisup_core.models.model import NO_TEXT, Model, Predictions, classify, cut_of, load_model
-from semisup_core.models.model_file import read_model
+from semisup_core.files.writers.formats import (
+    CONFIDENCE_DIGITS,
+    GUARD,
+    Cell,
+    Format,
+    format_of,
+    write_rows,
+)
+from semisup_core.models.model import (
+    NO_TEXT,
+    Model,
+    Predictions,
+    classify,
+    cut_of,
+    load_model,
+    other_answers,
+)
+from semisup_core.models.model_file import ModelParts, read_model
 from semisup_core.models.passages import HEADINGS, passage_cells
 from semisup_core.store.question import QuestionKind, kind_for
 from semisup_core.wording import counted
@@ -90,15 +105,20 @@ class FileRun:
         if not columns:
             raise no_texts(name_of(sources), None, findings)
         adds_text = kind.needs_text and any(texts != ("text",) for _, texts in found)
-        shape, findings = self.kind.shape(LabelShape.separated.suited_to(kind)), Findings()
+        shape, findings = _shape(self._saved, kind), Findings()
         n_rows = n_empty = 0
 
         def results(classifier: Classifier, batches: Iterable[list[Row]]) -> Iterator[list[Cell]]:
             nonlocal n_rows, n_empty
             for batch, answers in _classified(classifier, batches):
-                for row, added in zip(batch, self._cells(batch, answers, shape), strict=True):
+                every = zip(
+                    self._other_cells(batch, answers, kind),
+                    self._cells(batch, answers, shape),
+                    strict=True,
+                )
+                for row, (others, added) in zip(batch, every, strict=True):
                     cells = (row.cells.get(column, "") for column in columns)
-                    yield [*cells, *([shown(row.text)] if adds_text else []), *added]
+                    yield [*cells, *([shown(row.text)] if adds_text else []), *others, *added]
                 n_rows, n_empty = n_rows + len(batch), n_empty + sum(answers.reasons == NO_TEXT)
                 observe(_with_answers_counted(batch, self.kind), answers)
 
@@ -111,7 +131,8 @@ class FileRun:
             stream_table(sources, scored or unlabeled, findings) as parts,
         ):
             text = [added_name("text", columns)] * adds_text
-            header = [*columns, *text, *self._headings(columns, shape)]
+            others = self._other_headings(columns, kind)
+            header = [*columns, *text, *others, *self._headings(columns, shape)]
             batches = (batch for part in parts for batch in _batches(part))
             n_escaped = write_rows(out, header, results(classifier, batches), kind)
         if n_escaped:
@@ -148,6 +169,25 @@ class FileRun:
         last = [added_name(name, taken) for name in HEADINGS if self._passages]
         return [*predicted, *(added_name(name, taken) for name in more), *classes, *last]
 
+    def _other_headings(self, taken: list[str], kind: Format) -> list[str]:
+        return [
+            type(heading)(added_name(f"{one.question}_{heading}", taken))
+            for one in self._saved.others
+            for heading in (*_shape(one, kind).columns("predicted_label", (), 1), "confidence")
+        ]
+
+    def _other_cells(self, rows: list[Row], own: Predictions, kind: Format) -> list[list[Cell]]:
+        """Return each row's answers to the model's other questions."""
+        cells: list[list[Cell]] = [[] for _ in rows]
+        found = other_answers(self.model, [r.cells for r in rows], [r.text for r in rows], own)
+        for parts, answers in zip(self._saved.others, found.values(), strict=True):
+            shape, asked = _shape(parts, kind), kind_for(parts.multi_label)
+            figures = answers.confidences.round(CONFIDENCE_DIGITS).tolist()
+            for row, name, figure in zip(cells, answers.names, figures, strict=True):
+                row += shape.cells((), 1, None if name is None else asked.labels_in(name))
+                row.append(None if name is None else figure)
+        return cells
+
     def _cells(
         self, rows: list[Row], answers: Predictions, shape: LabelShape | OneColumn
     ) -> Iterator[list[Cell]]:
@@ -163,6 +203,10 @@ class FileRun:
             confidence, *rest = [None] * len(figures) if reason == NO_TEXT else figures
             spelled = shape.cells((), 1, None if name is None else self.kind.labels_in(name))
             yield [*spelled, confidence, *[reason] * bool(self._cut), *rest, *passage]
+
+
+def _shape(parts: ModelParts, kind: Format) -> LabelShape | OneColumn:
+    return kind_for(parts.multi_label).shape(LabelShape.separated.suited_to(kind))
 
 
 def _key(name: str) -> str:

@@ -99,6 +99,11 @@ class Scores(Generic[C]):
         """Return whether each document's answer has one class."""
         return self.answers[:, column] if self.multi_label else self.columns == column
 
+    def gives(self, name: Any) -> Bools:
+        """Return whether each document's answer has a class, which need not be among these."""
+        columns = np.flatnonzero(self.classes == name)
+        return self.applies(int(columns[0])) if len(columns) else np.zeros(len(self.columns), bool)
+
     def given_to(self, index: int) -> list[Any]:
         """Return the classes of one document's answer."""
         chosen = self.answers[index] if self.multi_label else [self.columns[index]]

@@ -3,16 +3,18 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from itertools import chain, zip_longest
 from pathlib import Path
 
 import numpy as np
 
 from semisup_core.arrays import Ints
-from semisup_core.assessment.groups import cells_in
+from semisup_core.assessment.groups import cells_in, column_named
 from semisup_core.errors import SemisupError
 from semisup_core.files.codebooks import Entry
 from semisup_core.files.table import Table
+from semisup_core.importing.other_questions import fill_from_cells, fill_others
 from semisup_core.importing.planning import needs_several_classes
 from semisup_core.importing.returning import edited_notes, with_own_columns_known
 from semisup_core.importing.storing import import_table, remove_import
@@ -54,6 +56,7 @@ from semisup_core.store.guesses import delete_guesses, write_guesses
 from semisup_core.store.imported import Report, erase_leftovers
 from semisup_core.store.log import step_with
 from semisup_core.store.members import OWNER, Member, NotAllowedError
+from semisup_core.store.questions import FIRST_QUESTION, Question, write_question
 from semisup_core.store.state import State
 from semisup_core.store.store import add_export_moments, write_settings
 from semisup_core.themes.proposing import Theme
@@ -77,6 +80,11 @@ class Commands:
 
         A table with several classes a row needs a several-class project, or `switch` to make one.
         """
+        if column := self.workspace.state().question.text_column:
+            raise SemisupError(
+                f"This question reads the column {column!r}, so files are added to the project's "
+                "first question. A column that is headed like this question gives it labels."
+            )
         with self._editing() as editor:
             if needs_several_classes(editor.state, table, role):
                 if not switch:
@@ -85,7 +93,7 @@ class Commands:
                         "Allow several classes in its settings on the Data screen."
                     )
                 _allow_several_classes(editor)
-            notes = None
+            notes, takes_labels = None, Role.named(role) in (Role.LABELED, Role.TEST)
             if Role.named(role) in Role.LABELED.kin:
                 table, notes = with_own_columns_known(editor.connection, editor.state, table)
             added = import_table(editor, table, Role.named(role))
@@ -95,7 +103,37 @@ class Commands:
                 _store_guesses(
                     editor, ((text_key(r.text), r.cells.get(column)) for r in table.rows)
                 )
-            return added
+            ids, report = added
+            more = fill_others(editor, self.workspace.store, table, ids) if takes_labels else []
+            return ids, replace(report, notes=[*report.notes, *more])
+
+    def add_question(
+        self, question: Question, *, multi_label: bool = False, label_column: str | None = None
+    ) -> int:
+        """Add a question, with any labels that a column has for it. Return its id."""
+        first, cells = self.workspace.for_question(FIRST_QUESTION), {}
+        texts = {one.layout.text_columns for one in first.imports() if one.holds_examples}
+        if question.text_column and texts:
+            column = column_named(first, question.text_column)
+            question = replace(question, text_column=None if texts == {(column,)} else column)
+        if label_column:
+            column = column_named(first, label_column)
+            cells = {row.id: row.cells.get(column, "") for row in first.store.originals()}
+        with self._editing() as editor:
+            known = editor.state.questions
+            if shared := question.codebook:
+                question = replace(question, codebook=known[shared - 1].codebook or shared)
+            question = replace(question, id=len(known) + 1)
+            write_question(editor.connection, question)
+            editor = editor.for_question(first.store, question.id)
+            if multi_label:
+                _allow_several_classes(editor)
+            fill_from_cells(editor, cells)
+        return question.id
+
+    def rename_question(self, name: str) -> None:
+        with self._editing() as editor:
+            write_question(editor.connection, replace(editor.state.question, name=name.strip()))
 
     def guess(self, names: Mapping[int, str]) -> None:
         """Store another model's answers by text key. An empty one says that it gave no class."""
@@ -115,7 +153,7 @@ class Commands:
     def remove(self, import_id: int) -> None:
         with self._editing() as editor:
             remove_import(editor, import_id)
-        self.workspace.results.cache.clear()
+        self.workspace.for_question(FIRST_QUESTION).results.cache.clear()
         erase_leftovers(self.workspace.folder)
 
     def change_settings(self, **values: str | None) -> None:
@@ -183,6 +221,11 @@ class Commands:
             if uid and step_with(editor.connection, uid):
                 return None
             return editor.write(in_bulk(editor, shown.packed(), label, applies), uid)
+
+    def quote(self, document_id: int, class_id: int) -> None:
+        """Pin a text as a quote for a class, or unpin it if that is `NONE`."""
+        with self._editing() as editor:
+            editor.write(editor.flags(Kind.QUOTE, editor.positions([document_id]), class_id))
 
     def keep_apart(self, document_id: int) -> str | None:
         """Stop taking a reference for a duplicate, and put it at the front of the queue."""
@@ -271,7 +314,7 @@ class Commands:
             labels, positions = state.labels, state.corpus.positions_of(np.array([document_id]))
             positions = positions[positions != NONE]
             return np.extract(
-                ~(labels.asked | labels.released | labels.independent)[positions], positions
+                ~(labels.held_out | labels.released | labels.independent)[positions], positions
             )
 
         if len(undrawn(self.workspace.state())):  # A tab says this at every poll.

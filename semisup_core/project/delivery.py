@@ -1,13 +1,14 @@
 """Taking each action of a browser's outbox to the project that it was meant for."""
 
-from collections import defaultdict
 from dataclasses import asdict, dataclass, field
+from itertools import groupby
 from typing import Any
 
 from semisup_core.errors import SemisupError
 from semisup_core.project.library import Library, MissingProjectError
 from semisup_core.project.outbox import Action
 from semisup_core.store.members import OWNER
+from semisup_core.store.questions import FIRST_QUESTION
 
 
 @dataclass
@@ -24,24 +25,32 @@ class Receipt:
 
 def deliver_to_projects(library: Library, actions: list[Action]) -> Receipt:
     receipt = Receipt()
-    by_project: defaultdict[tuple[str, str], list[Action]] = defaultdict(list)
+    own = []
     for action in actions:
         # A browser may still hold the labels of whoever used it before.
         if action.get("by", OWNER.name) == library.member.name:
-            by_project[action["project"], action["project_uid"]].append(action)
+            own.append(action)
         else:
             receipt.elsewhere.append(action["uid"])
 
-    for (name, uid), batch in by_project.items():
+    def place(action: Action) -> tuple[str, str, int]:
+        return action["project"], action["project_uid"], action.get("question", FIRST_QUESTION)
+
+    stuck = set()
+    for (name, uid, question), run in groupby(own, place):
+        if uid in stuck:  # An undo must not overtake what it undoes.
+            continue
+        batch = [*run]
         uids = [action["uid"] for action in batch]
         try:
             if (project := library.open(name)).uid != uid:
                 raise MissingProjectError
-            receipt.refused |= library.commands(project).deliver(batch)
+            receipt.refused |= library.commands(project.for_question(question)).deliver(batch)
         except MissingProjectError:
             receipt.elsewhere += uids
         except SemisupError as error:
             receipt.problems.append(str(error))
+            stuck.add(uid)
         else:
             receipt.done += uids
     return receipt

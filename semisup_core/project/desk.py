@@ -10,7 +10,7 @@ from semisup_core.assessment.trials import best_estimate, estimate_on
 from semisup_core.documents import has_cells, shown
 from semisup_core.figures import figure
 from semisup_core.files.columns.citation import Citation
-from semisup_core.labeling.cards import Card, Purpose, card_feet, typical_of
+from semisup_core.labeling.cards import Card, Purpose, card_feet, card_turns, typical_of
 from semisup_core.labeling.filters import NO_FILTER, Filter
 from semisup_core.labeling.finding.goal import (
     goal_of,
@@ -26,6 +26,7 @@ from semisup_core.project.library import Library
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.live import Live
 from semisup_core.store.derived.checks import CHECK_EVERY
+from semisup_core.store.questions import FIRST_QUESTION
 from semisup_core.store.state import State
 from semisup_core.wording import counted
 
@@ -46,14 +47,22 @@ def class_choices(state: State) -> list[dict[str, Any]]:
 
 
 def desk_reply(
-    library: Library, name: str, mode: Mode, message: dict[str, Any], within: Filter = NO_FILTER
+    library: Library,
+    name: str,
+    mode: Mode,
+    message: dict[str, Any],
+    within: Filter = NO_FILTER,
+    question: int = FIRST_QUESTION,
 ) -> dict[str, Any]:
     """Return the reply to a tab's `message`. It has documents once the tab has said who it is."""
-    project, queue, member = library.open(name), library.queue(name), library.member
+    project, member = library.open(name).for_question(question), library.member
+    queue = library.queue(name, question)
     if mode == Mode.DISPUTES:
         member.require_owner()
     if check := message.get("check"):
         library.commands(project).show_check(int(check))
+    takes_turns = mode not in (Mode.FIND, Mode.DISPUTES)
+    others = [one for one in project.in_use() if takes_turns and one is not project]
     state = project.state()
     own = state if mode == Mode.DISPUTES else state.of(member.name)
     progress = f"{len(state.labeled):,} of {state.corpus.is_example.sum():,} labeled"
@@ -66,11 +75,9 @@ def desk_reply(
         "mode": mode,
         "within": dict(within.wanted) or None,
         # The card on screen is put away when this changes.
-        "view": repr((mode.value, within.wanted, project.workspace.settings().on_card)),
-        "multi_label": state.multi_label,
-        "n_class_ids": state.classes.next_id,
-        "current_ids": state.classes.current.tolist(),
-        "classes": class_choices(state),
+        "view": repr((question, mode.value, within.wanted, project.workspace.settings().on_card)),
+        **_asked(state),
+        "others": {one.workspace.question: _asked(one.state()) for one in others},
         "last": _outcome(own, int(message.get("last") or 0)),
         "progress": progress if own is state else f"{progress}, {len(own.labeled):,} by you",
     }
@@ -85,13 +92,30 @@ def desk_reply(
         has_text = set(message["has_text"])
         citations = references_of(project.workspace, state.corpus).citations
         foot = card_feet(project.workspace, state, member.name)
+        turns = card_turns(
+            state, [(one.state(), one.fit("auto").value) for one in others], member.name
+        )
         reply |= {
             part: [
-                _sent(state, card, has_text, citations.get(card.id)) | foot(card) for card in cards
+                _sent(state, card, has_text, citations.get(card.id)) | foot(card) | turns(card)
+                for card in cards
             ]
             for part, cards in vars(offer).items()
         }
     return reply
+
+
+def _asked(state: State) -> dict[str, Any]:
+    question = state.question
+    title = question.name + (f" · {question.text_column}" if question.text_column else "")
+    return {
+        "question": question.id,
+        "title": title if question.name != question.text_column else question.name,
+        "multi_label": state.multi_label,
+        "n_class_ids": state.classes.next_id,
+        "current_ids": state.classes.current.tolist(),
+        "classes": class_choices(state),
+    }
 
 
 def _finishing(queue: Queue, state: State) -> dict[str, Any]:

@@ -1,23 +1,19 @@
 """Whatever the app can give, as a file at a path of the caller's choice."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
-from semisup_core.assessment.groups import groups_by
 from semisup_core.codebook.outline import entries_of
-from semisup_core.errors import SemisupError, TooFewLabelsError
+from semisup_core.errors import SemisupError
 from semisup_core.files.codebooks import QDC, write_codebook
 from semisup_core.files.labels.shapes import LabelShape
 from semisup_core.files.writers.formats import FORMATS
-from semisup_core.models.fit import Fit
 from semisup_core.project.commands import LABELED_TABLE, Commands
 from semisup_core.project.library import write_backup
 from semisup_core.reporting.exports import MODEL_SUFFIX, write_labeled_table, write_votes
 from semisup_core.reporting.packaging import model_of
 from semisup_core.reporting.report import write_report
 from semisup_core.reporting.review import review_of
-from semisup_core.runtime.workspace import Workspace
 
 _BY_SUFFIX = {
     MODEL_SUFFIX: "model",
@@ -59,14 +55,13 @@ def export_to(
                 )
             review.write_ris(path)
         case "model":
-            model_of(workspace, workspace.fit(method)).save(path)
+            model_of(workspace, workspace.leading.fit(method)).save(path)
         case "report":
             fit = workspace.fit(method).at_level(level)
-            groups = [groups_by(workspace, fit.state.corpus, c, None, day_first) for c in by]
-            write_report(workspace, fit, path, groups)
+            write_report(workspace, fit, path, by, day_first)
         case _:
             with commands.exporting(LABELED_TABLE):
-                guesses = fit_if_any(workspace, method)
+                guesses = workspace.fit_if_any(method)
                 write_labeled_table(
                     workspace,
                     guesses,
@@ -92,14 +87,6 @@ def _named(path: Path, asked: str | None, by: Sequence[str], level: int | None) 
     if by and what != "report":
         raise SemisupError("Only the report has shares by group. End the name with .html.")
     return what
-
-
-def fit_if_any(workspace: Workspace, method: str) -> Fit | None:
-    """Return the fit, or None while there are too few labels for one."""
-    if workspace.state().corpus.examples:
-        with suppress(TooFewLabelsError):
-            return workspace.fit(method)
-    return None
 
 
 def shape_named(name: str | None) -> LabelShape | None:

@@ -32,6 +32,7 @@ from semisup_core.runtime.live import Live
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.database import FILE_NAME, stored_setting
 from semisup_core.store.members import OWNER, Member, NotAllowedError
+from semisup_core.store.questions import FIRST_QUESTION
 
 LAST_OPENED = ".last-opened"
 _RESERVED_ON_WINDOWS = regex.compile(r"con|prn|aux|nul|(com|lpt)\d")
@@ -60,8 +61,8 @@ class Library:
     def commands(self, project: Live) -> Commands:
         return Commands(project.workspace, self.member)
 
-    def queue(self, name: str) -> Queue:
-        project = self.open(name)
+    def queue(self, name: str, question: int = FIRST_QUESTION) -> Queue:
+        project = self.open(name).for_question(question)
         return self._queues.setdefault(project, Queue(project))
 
     def names(self) -> list[str]:
@@ -82,8 +83,8 @@ class Library:
             live = self._open.get(name)
             # Another project may have taken the folder's name since it was opened.
             if live is None or live.uid != live.workspace.settings().uid:
-                if live:
-                    self._queues.pop(live, None)
+                for old in [one for one in self._queues if live and one.uid == live.uid]:
+                    del self._queues[old]
                 live = self._open[name] = Live(Workspace(self.folder / name))
         if not self.member.may_open(live.uid):
             raise self._missing(name)
@@ -112,9 +113,10 @@ class Library:
 
     def delete(self, name: str) -> None:
         self.member.require_owner()
-        live = self.open(name)
-        for job in live.started():
-            live.cancel(job)
+        project = self.open(name)
+        for live in project.opened():
+            for job in live.started():
+                live.cancel(job)
         shutil.rmtree(self.folder / name)
 
     def free_name(self, title: str) -> str:

@@ -31,6 +31,7 @@ class Action(TypedDict):
     uid: str
     project: str
     project_uid: str
+    question: NotRequired[int]
     kind: Literal["label", "skip", "unsure", "undo", "note", "change", "bulk"]
     """A "change" is a label that was given away from the desk."""
     document: NotRequired[int]
@@ -131,7 +132,9 @@ def _answering(editor: Editor, action: Action) -> list[Event]:
     if not action.get("check"):
         return events
     positions = editor.state.corpus.positions_of(np.array([action["document"]]))
-    return [*editor.drawing(positions[positions != NONE]), *events]
+    positions, labels = positions[positions != NONE], editor.state.labels
+    # A copy of a check is asked blind too, but was not drawn.
+    return [*editor.drawing(positions[(labels.asked | ~labels.held_out)[positions]]), *events]
 
 
 def _noting(editor: Editor, action: Action) -> list[Event]:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,7 @@ import pandas as pd
 from semisup_core.arrays import Ints
 from semisup_core.assessment.agreement import Agreement, agreement_in
 from semisup_core.assessment.holdout import best_holdout, holdout_on
-from semisup_core.assessment.shares.by_group import share_table
+from semisup_core.assessment.shares.tables import ShareTables
 from semisup_core.assessment.statistics.estimate import Estimate
 from semisup_core.assessment.trials import outcome_of
 from semisup_core.codebook.describing import described
@@ -23,6 +24,7 @@ from semisup_core.errors import SemisupError
 from semisup_core.files.cells import as_typed
 from semisup_core.files.codebooks import Entry, read_codebook
 from semisup_core.files.frames import frame_of
+from semisup_core.files.labels.names import class_key
 from semisup_core.files.table import Upload
 from semisup_core.files.writers.formats import PARQUET
 from semisup_core.inputs import as_class_name, table_of
@@ -37,7 +39,7 @@ from semisup_core.limits import MIN_DOCUMENTS
 from semisup_core.models.model import Model
 from semisup_core.project.adding import read_argument
 from semisup_core.project.commands import LABELED_TABLE, Commands
-from semisup_core.project.exporting import export_to, fit_if_any
+from semisup_core.project.exporting import export_to
 from semisup_core.project.guessing import fill_guesses, with_guesses
 from semisup_core.reporting.exports import labeled_table
 from semisup_core.reporting.packaging import model_of
@@ -45,6 +47,7 @@ from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Role
 from semisup_core.store.events import NONE, Answer
 from semisup_core.store.members import OWNER, Member
+from semisup_core.store.questions import Question, question_named
 from semisup_core.themes.proposing import Theme
 
 
@@ -92,6 +95,48 @@ class Project:
     @property
     def multi_label(self) -> bool:
         return self._workspace.state().multi_label
+
+    def question(
+        self,
+        name: str,
+        multi_label: bool = False,
+        text_column: str | None = None,
+        *,
+        label_column: str | None = None,
+        classes_of: str | None = None,
+        only_if: tuple[str, object] | None = None,
+    ) -> "Project":
+        """The project as another question sees it, with classes, labels and a model of its own.
+
+        It is made if it is new. It then reads `text_column` in place of the text, takes the labels
+        that `label_column` has, shares the classes of the question `classes_of`, and is asked
+        `only_if` a question has a class, such as ("mood", "negative").
+        """
+        if not isinstance(name, str):
+            raise SemisupError(f"{name!r} is no question's name. Give one.")
+        workspace = self._workspace
+        if found := question_named(workspace.state().questions, name):
+            other = Project(workspace.for_question(found.id), self._commands.member.name)
+            texts = {one.layout.text_columns for one in workspace.imports() if one.holds_examples}
+            own = found.text_column or next((one[0] for one in texts if len(one) == 1), "")
+            if multi_label > other.multi_label or class_key(text_column or own) != class_key(own):
+                raise SemisupError(
+                    f"There is already a question {name!r}, of another kind or column. Give just "
+                    "its name, or choose another."
+                )
+            return other
+        shared = workspace.named(classes_of).question if classes_of else None
+        new = Question(0, name.strip(), text_column, shared)
+        if only_if:
+            earlier = Project(workspace.named(only_if[0]))
+            after = earlier._workspace.question, earlier._class(only_if[1])
+            new = replace(new, after_question=after[0], after_class=after[1])
+        self._commands.add_question(new, multi_label=multi_label, label_column=label_column)
+        return self.question(name)
+
+    def questions(self) -> list[str]:
+        """The names of the project's questions. The first is "label" unless it was renamed."""
+        return [one.name for one in self._workspace.state().questions]
 
     def allow_several_classes(self) -> None:
         """Switch to `multi_label`, for good. Each label stays, as a list of one."""
@@ -442,7 +487,7 @@ class Project:
         With a `precision`, the model answers only where the checks vouch for so many right answers.
         A `shareable` one holds no text's vector, and only words that `min_documents` texts have.
         """
-        fit = self._workspace.fit(method)
+        fit = self._workspace.leading.fit(method)
         return model_of(self._workspace, fit, precision, min_documents if shareable else None)
 
     def table(
@@ -450,7 +495,7 @@ class Project:
     ) -> pd.DataFrame:
         """Every row by document id: its own columns, then its label and the model's prediction."""
         with self._commands.exporting(LABELED_TABLE):
-            fit = fit_if_any(self._workspace, method)
+            fit = self._workspace.fit_if_any(method)
             # Like Parquet, a DataFrame can hold several classes as a list.
             table = labeled_table(
                 self._workspace, fit, PARQUET, probabilities=probabilities, level=level
@@ -465,14 +510,20 @@ class Project:
         day_first: bool | None = None,
         method: str = "auto",
         level: int | None = None,
+        weight: str | None = None,
+        sampling: bool | None = None,
     ) -> pd.DataFrame:
-        """Each class's `share` with its 95% interval, overall or in each `group` of a column.
+        """Each class's `share` with its 95% interval, overall or `by` a column or a question.
 
         Dates are grouped `per` "day", "week", "month", "quarter" or "year". `differs` says whether
         a share is "higher" or "lower" than in the other groups by more than noise. At a `level`
         of the tree, from 1 for the top, the shares are those of the parents there.
+
+        `weight` names a column of weights. The intervals cover the coding and, with `sampling`,
+        the draw of the respondents too. Both are by default as on the Results screen.
         """
-        rows, caption = share_table(self._workspace, method, by, per, day_first, level)
+        fit = self._workspace.fit(method).at_level(level)
+        rows, caption = ShareTables(self._workspace, fit, weight, sampling).rows(by, per, day_first)
         frame = pd.DataFrame(rows).astype({"low": float, "high": float})
         frame.attrs["caption"] = caption
         return frame

@@ -1,18 +1,22 @@
 """What the app's screens read of an open project, beyond what `Live` itself offers."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
-from semisup_core.arrays import Bools
+from semisup_core.arrays import Bools, Ints
 from semisup_core.assessment.groups import Groups, groups_by, side_columns
 from semisup_core.assessment.reliability import Automation, deployed
-from semisup_core.assessment.shares.by_group import GroupShares, group_shares
-from semisup_core.assessment.shares.overall import Shares, class_shares
+from semisup_core.assessment.shares.by_group import GroupShares
+from semisup_core.assessment.shares.overall import Shares
+from semisup_core.assessment.shares.tables import ShareTables
 from semisup_core.codebook.proposals import blind, parts_of, themes_in
 from semisup_core.errors import SemisupError, TooFewLabelsError
 from semisup_core.explanation.explaining import Pair
@@ -45,6 +49,9 @@ from semisup_core.store.imported import Report
 from semisup_core.store.state import State
 from semisup_core.themes.proposing import Theme
 
+T = TypeVar("T")
+_NUMBER = re.compile(r"-?[\d.,]*\d(e-?\d+)?")
+
 
 class _Reader:
     def __init__(self, project: Live) -> None:
@@ -56,6 +63,18 @@ class SideColumns(_Reader):
 
     def names(self) -> list[str]:
         return side_columns(self._workspace)
+
+    def numeric(self) -> list[str]:
+        """Return those that hold numbers, and so may be weights."""
+
+        def found() -> list[str]:
+            rows = [row.cells for row in islice(self._workspace.store.originals(), 100)]
+            filled = {
+                name: [*filter(None, (row.get(name) for row in rows))] for name in self.names()
+            }
+            return [name for name, cells in filled.items() if cells and _NUMBER.fullmatch(cells[0])]
+
+        return self._project.state().corpus.memo.get("numeric columns", found)
 
     def groups(self, column: str, per: str | None = None) -> Groups:
         return groups_by(self._workspace, self._project.state().corpus, column, per)
@@ -127,16 +146,27 @@ class ResultsScreen(_Reader):
         return self._project.derive(("completions", level), measured)
 
     def shares(self, level: int | None) -> Status[Shares]:
-        name = "shares", level
-        return self._project.from_fit(name, lambda fit: class_shares(fit.at_level(level)))
+        return self._counted("shares", level, ShareTables.overall)
 
-    def group_shares(self, groups: Groups, level: int | None) -> Status[GroupShares]:
-        def counted(state: State, space: Space) -> GroupShares:
-            now = groups_by(self._workspace, state.corpus, groups.column, groups.per)
-            return group_shares(self._workspace.fit("auto", state, space).at_level(level), now)
+    def group_shares(self, by: str, per: str | None, level: int | None) -> Status[GroupShares]:
+        return self._counted(("shares", by, per), level, lambda tables: tables.by(by, per))
 
-        name = "shares", groups.column, groups.per, level
-        return self._project.derive(name, counted, settings=tuple(groups.names))
+    def texts_in(
+        self, fit: Fit, class_id: int, by: str | None, group: str, per: str | None
+    ) -> Ints:
+        return ShareTables(self._workspace, fit).texts_in(class_id, by, group, per)
+
+    def _counted(
+        self, name: Hashable, level: int | None, count: Callable[[ShareTables], T]
+    ) -> Status[T]:
+        def counted(state: State, space: Space) -> T:
+            fit = self._workspace.fit("auto", state, space).at_level(level)
+            return count(ShareTables(self._workspace, fit))
+
+        others = (one.state() for one in self._workspace.others())
+        return self._project.derive(
+            (name, level), counted, settings=(self._project.settings(), *others)
+        )
 
     def automation(self, precision: float) -> Status[Automation]:
         name = "automation", precision
@@ -195,8 +225,7 @@ class ExportScreen(_Reader):
 
     def write_report(self, path: Path, fit: Fit, by: Sequence[str], level: int | None) -> None:
         newest = self._newest(fit).at_level(level)
-        groups = [groups_by(self._workspace, newest.state.corpus, column) for column in by]
-        write_report(self._workspace, newest, path, groups)
+        write_report(self._workspace, newest, path, by)
 
     def write_backup(self, path: Path) -> None:
         write_backup(self._workspace, path)

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import count, islice
 from pathlib import Path
 
+import numpy as np
 import regex
 
 from semisup_core.arrays import YES
@@ -35,6 +36,7 @@ from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.derived.notes import notes_by_row
 from semisup_core.store.events import NONE, Source
 from semisup_core.store.imported import Import
+from semisup_core.store.questions import FIRST_QUESTION
 from semisup_core.store.state import State
 
 FOLDER = "exports"
@@ -61,7 +63,17 @@ class AnswerColumns:
             added_name("was_read", taken),
         ]
 
-    def cells(self, position: int) -> list[Cell]:
+    def named_headings(self, taken: Sequence[str]) -> list[str]:
+        """Return the headings with the question's name before them, for another's table."""
+        name = self.state.question.name
+        return [type(one)(added_name(f"{name}_{one}", taken)) for one in self.headings(())]
+
+    def cells_of(self, document_id: int) -> list[Cell]:
+        """Return a document's cells, which are empty if the question is not asked of it."""
+        position = self._positions.get(document_id, NONE)
+        return [None] * self._width if position == NONE else self._cells(position)
+
+    def _cells(self, position: int) -> list[Cell]:
         state, fit, row = self.state, self.fit, self.state.corpus.rows[position]
         yes, unknown = state.answer_names(position)
         if state.partly_labeled[position] and not yes and self.shape != LabelShape.indicators:
@@ -84,6 +96,15 @@ class AnswerColumns:
         guess = map(state.classes.name, self.fit.scores.given_to(state.corpus.rows[position]))
         # A class that was added to many rows at once, or removed, says nothing of the others.
         return sorted({*(yes or ()), *(one for one in guess if yes is None or one in unknown)})
+
+    @cached_property
+    def _positions(self) -> dict[int, int]:
+        asked = np.flatnonzero(self.fit.is_asked if self.fit else ~self.state.labels.ruled_out)
+        return dict(zip(self.state.corpus.ids[asked].tolist(), asked.tolist(), strict=True))
+
+    @cached_property
+    def _width(self) -> int:
+        return len(self.headings(()))
 
     @cached_property
     def _names(self) -> list[str]:
@@ -156,7 +177,9 @@ def labeled_table(
 
     inputs = project_inputs(imports) or Inputs()
     has_text = inputs.has_text or kind.needs_text
-    text_column = _text_column(workspace, state, columns, added, kind) if has_text else UNWRITTEN
+    # A question with a column of its own writes no text over the corpus's.
+    texts = workspace.for_question(FIRST_QUESTION).state() if state.question.text_column else state
+    text_column = _text_column(workspace, texts, columns, added, kind) if has_text else UNWRITTEN
     columns += [text_column] if has_text and text_column not in columns else []
     columns += [note_column] if notes else []
     guess_column, guesses = added_name("guess", columns), []
@@ -165,23 +188,28 @@ def labeled_table(
         if not _repeats_a_column(workspace, state, columns[:n_own], guesses):
             columns.append(guess_column)
 
+    others, beside = [], list[str]()
+    for other in workspace.others():
+        own = other.fit_if_any(fit.method.name if fit else "auto")
+        asked = own.state if own else other.state()
+        others.append(AnswerColumns(asked, own, asked.kind.shape(shape)))
+        beside += others[-1].named_headings([*columns, *added])
     written = text_of if inputs.has_text else shown
 
     def rows() -> Iterator[tuple[int, list[Cell]]]:
-        for id_, position, cells in _examples(workspace, state):
-            if position == NONE:
-                yield id_, [*(cells.get(column, "") for column in columns), *[None] * len(added)]
-                continue
-            cells[text_column] = written(state.corpus.texts[position])
-            each = [] if scores is None else scores[state.corpus.rows[position]].tolist()
-            cells[guess_column] = guesses[position] if guesses else ""
-            cells[note_column] = notes.get(int(state.corpus.rows[position]), "")
-            yield (
-                id_,
-                [*(cells.get(column, "") for column in columns), *answers.cells(position), *each],
-            )
+        places = dict(zip(state.corpus.ids.tolist(), count(), strict=False))
+        for id_, at, cells in _examples(workspace, texts):
+            each: list[Cell] = [None] * (0 if scores is None else scores.shape[1])
+            if at != NONE:
+                cells[text_column] = written(texts.corpus.texts[at])
+            if (position := places.get(id_, NONE)) != NONE:
+                each = [] if scores is None else scores[state.corpus.rows[position]].tolist()
+                cells[guess_column] = guesses[position] if guesses else ""
+                cells[note_column] = notes.get(int(state.corpus.rows[position]), "")
+            given = (cell for one in (*others, answers) for cell in one.cells_of(id_))
+            yield id_, [*(cells.get(column, "") for column in columns), *given, *each]
 
-    return LabeledTable([*columns, *added], n_own, rows())
+    return LabeledTable([*columns, *beside, *added], n_own, rows())
 
 
 def _repeats_a_column(workspace: Workspace, state: State, own: list[str], cells: list[str]) -> bool:

@@ -24,8 +24,9 @@ from semisup_core.space.encoders.view import Encoder
 from semisup_core.space.neighbours import Neighbours
 from semisup_core.space.tables.numbers import Numbers
 from semisup_core.space.text.tone import Tone
+from semisup_core.store.events import NONE
 from semisup_core.store.store import Settings
-from semisup_core.wording import counted
+from semisup_core.wording import counted, listed
 
 WIDTH = 78
 
@@ -36,12 +37,28 @@ def model_of(
     precision: float | None = None,
     min_documents: int | None = None,
 ) -> Model:
-    """Return the model. Given `min_documents`, it is the shareable kind."""
-    made = deployed(fit, min_documents)
+    """Return the model, with that of each other question that has labels enough for one.
+
+    Given `min_documents`, it is the shareable kind.
+    """
+    workspace = workspace.for_question(fit.state.question.id)
+    others = ((one, one.fit_if_any(fit.method.name)) for one in workspace.others())
+    parts = (_parts_of(one, own, precision, min_documents) for one, own in others if own)
+    return Model(_parts_of(workspace, fit, precision, min_documents)._replace(others=(*parts,)))
+
+
+def _parts_of(
+    workspace: Workspace, fit: Fit, precision: float | None, min_documents: int | None
+) -> ModelParts:
+    made, state = deployed(fit, min_documents), fit.state
     if precision is not None and (cut := made.evidence.cut(precision)).confidence is None:
-        raise SemisupError(cut.in_words)
-    inputs = project_inputs(workspace.imports()) or Inputs()
-    parts = ModelParts(
+        raise SemisupError(
+            (f"{state.question.name}: " if state.questions[1:] else "") + cut.in_words
+        )
+    only_if: tuple[str, ...] = ()
+    if state.earlier and state.condition != NONE:
+        only_if = state.earlier.question.name, state.earlier.classes.name(state.condition)
+    return ModelParts(
         fit.method.name,
         [entry.name for entry in fit.classes],
         without_order(made.fit.predictor),
@@ -51,9 +68,16 @@ def model_of(
         made.familiarity,
         made.evidence,
         precision,
-        learned_inputs(inputs, fit.training.space, fit.state.corpus.texts),
+        learned_inputs(_inputs_of(workspace), fit.training.space, fit.state.corpus.texts),
+        state.question.name,
+        state.question.text_column is not None,
+        only_if,
     )
-    return Model(parts)
+
+
+def _inputs_of(workspace: Workspace) -> Inputs:
+    is_own = workspace.state().question.text_column
+    return Inputs() if is_own else project_inputs(workspace.imports()) or Inputs()
 
 
 def card_of(
@@ -66,9 +90,15 @@ def card_of(
     settings, made = workspace.settings(), deployed(fit, min_documents)
     parts = list(_records_in((made.fit.predictor, made.familiarity), set()))
     encoders = {(part.name, part.extra) for part in parts if isinstance(part, Encoder)}
-    inputs = project_inputs(workspace.imports()) or Inputs()
+    inputs, others = (
+        _inputs_of(workspace),
+        [one.state().question.name for one in workspace.others()],
+    )
     sections = {
         "Project": f"{settings.name}, on {date.today()}, with Semisup {version('semisup')}.",
+        "Question": others
+        and f'"{fit.state.question.name}", which this card is about. The file also answers '
+        f"{listed(others, 20)}, where they have labels enough.",
         "Method": f"{fit.method.title} ({fit.method.name}). {fit.method.summary}",
         "Data": _data(settings, fit),
         "Text": inputs.has_text and _text(text_columns_of(workspace)),
@@ -93,6 +123,8 @@ def card_of(
 
 def text_columns_of(workspace: Workspace) -> tuple[tuple[str, ...], ...]:
     """Return each set of columns that gave the project's texts, the commonest first."""
+    if column := workspace.state().question.text_column:
+        return ((column,),)
     found: Counter[tuple[str, ...]] = Counter()
     for entry in workspace.imports():
         found[entry.layout.text_columns] += entry.report.read * entry.holds_examples

@@ -9,9 +9,8 @@ import numpy as np
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from semisup_core.assessment.agreement import Agreement, NoOverlapError, agreement_in
-from semisup_core.assessment.groups import Groups
-from semisup_core.assessment.shares.by_group import group_shares
-from semisup_core.assessment.shares.overall import Shares, class_shares
+from semisup_core.assessment.shares.overall import Shares
+from semisup_core.assessment.shares.tables import ShareTables
 from semisup_core.assessment.statistics.audit import CONFIDENCE
 from semisup_core.assessment.trials import best_estimate
 from semisup_core.documents import shown
@@ -31,14 +30,21 @@ EXAMPLES = 3
 EXAMPLE_CHARACTERS = 400
 
 
-def write_report(workspace: Workspace, fit: Fit, path: Path, by: Sequence[Groups] = ()) -> None:
+def write_report(
+    workspace: Workspace,
+    fit: Fit,
+    path: Path,
+    by: Sequence[str] = (),
+    day_first: bool | None = None,
+) -> None:
     settings = workspace.settings()
     loader = FileSystemLoader(Path(__file__).parent)
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, loader=loader
     )
     template = environment.get_template("report.html")
-    shares, target = class_shares(fit), target_of(fit.state)
+    tables = ShareTables(workspace, fit)
+    shares, target = tables.overall(), target_of(fit.state)
     completion = Audit(fit.state, fit).completion(target.share if target else 0.95)
     leaves = fit.leaves  # The map and the model card are of the classes themselves.
     largest = leaves.class_ids[leaves.scores.probabilities.sum(axis=0).argmax()]
@@ -51,7 +57,7 @@ def write_report(workspace: Workspace, fit: Fit, path: Path, by: Sequence[Groups
         completion=completion,
         methods=methods_paragraph(fit, completion, shares),
         shares=shares,
-        by_group=[group_shares(fit, groups) for groups in by],
+        by_group=[tables.by(name, None, day_first) for name in by],
         agreement=_agreement(fit.state),
         review=review_of(workspace, leaves.state),
         shown_name=shown_name,

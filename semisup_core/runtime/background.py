@@ -37,7 +37,7 @@ class Task(Generic[T]):
     def __init__(self, workspace: Workspace, job: Job[T], corpus: Corpus) -> None:
         self.status: Status[T] = Status()
         self.corpus_key = corpus.key
-        self._worker = Worker(workspace.folder, job)
+        self._worker = Worker(workspace, job)
         Thread(target=self._run, args=(workspace, job, corpus), daemon=True).start()
 
     def cancel(self) -> None:

@@ -35,6 +35,26 @@ class Live:
         self._tasks: dict[Job[Any], Task[Any]] = {}
         # Two lanes, so that a slow comparison never holds up the model that the queue follows.
         self._quick, self._slow = Lane(), Lane()
+        self._by_question = {workspace.question: self}
+
+    def for_question(self, question: int) -> "Live":
+        """Return another question. Those that read the same text share its jobs."""
+        if question not in self._by_question:
+            other = copy(self)
+            other.workspace, other._class_id = self.workspace.for_question(question), None
+            known = [*self._by_question.values()]
+            alike = (one for one in known if one.workspace.results is other.workspace.results)
+            other._tasks = next((one._tasks for one in alike), {})
+            self._by_question.setdefault(question, other)
+        return self._by_question[question]
+
+    def opened(self) -> list["Live"]:
+        """Return the questions that have been looked at, and so may have jobs."""
+        return [*self._by_question.values()]
+
+    def in_use(self) -> list["Live"]:
+        """Return the questions that are asked of each text, in order."""
+        return [self.for_question(one.question) for one in self.workspace.in_use()]
 
     def about(self, class_id: int) -> "Live":
         """Return the project as the question whether one class applies. It shares all work."""
@@ -146,7 +166,7 @@ class Live:
             return Status()
         lane = self._quick if quick else self._slow
         found = lane.latest(
-            (name, self._class_id),
+            (name, self.workspace.question, self._class_id),
             (state, space, settings),
             lambda: (state.corpus, compute(state, space)),
         )

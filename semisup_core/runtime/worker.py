@@ -29,9 +29,9 @@ NUMBA_CACHE = user_cache_path("semisup", False) / "numba"
 
 
 class Worker:
-    def __init__(self, folder: Path, job: Job[Any]) -> None:
-        kind = type(job)
-        self._arguments = [str(folder), kind.__module__, kind.__name__, json.dumps(asdict(job))]
+    def __init__(self, workspace: Workspace, job: Job[Any]) -> None:
+        kind, place = type(job), [str(workspace.folder), str(workspace.question)]
+        self._arguments = [*place, kind.__module__, kind.__name__, json.dumps(asdict(job))]
         self._lock = Lock()
         self._process: subprocess.Popen[str] | None = None
         self.cancelled = False
@@ -71,7 +71,7 @@ class Worker:
                 self._process.stdin.close()
 
 
-def main(folder: str, module: str, kind: str, fields: str) -> int:
+def main(folder: str, question: str, module: str, kind: str, fields: str) -> int:
     # Whatever libraries print goes to standard error, and cannot garble the reports.
     reports = os.fdopen(os.dup(sys.stdout.fileno()), "w", buffering=1)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
@@ -91,7 +91,7 @@ def main(folder: str, module: str, kind: str, fields: str) -> int:
 
     Thread(target=watch, daemon=True).start()
     try:
-        workspace = Workspace(Path(folder), report)
+        workspace = Workspace(Path(folder), report).for_question(int(question))
         job = getattr(import_module(module), kind)(**json.loads(fields))
         workspace.results.get(job, workspace.state().corpus)
     except SemisupError as error:

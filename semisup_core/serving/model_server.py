@@ -16,7 +16,15 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from semisup_core import __version__
 from semisup_core.errors import SemisupError
 from semisup_core.limits import MAX_REQUEST_BYTES, MAX_REQUEST_TEXTS
-from semisup_core.models.model import NO_TEXT, Model, classify, cut_of, documents_for
+from semisup_core.models.model import (
+    NO_TEXT,
+    Model,
+    Predictions,
+    classify,
+    cut_of,
+    documents_for,
+    other_answers,
+)
 
 AT_ONCE = 2
 """Requests that are worked on together. The rest wait, so memory stays level."""
@@ -40,6 +48,8 @@ class Prediction(BaseModel):
     familiarity: float | None = None
     reason: str | None = None
     probabilities: dict[str, float] | None = None
+    questions: "dict[str, Prediction] | None" = None
+    """The answers to the project's other questions, by name."""
 
 
 class Reply(BaseModel):
@@ -94,9 +104,9 @@ def _answer(model: Model, query: Query, usual_precision: float | None) -> Reply:
     cut = cut_of(model, usual_precision if query.precision is None else query.precision)
     if (query.texts is None) == (query.rows is None):
         raise SemisupError('Send either {"texts": ["…"]} or {"rows": [{"column": …}]}.')
-    answers = classify(
-        model, documents_for(model, query.texts or query.rows or []), cut, with_familiarity=True
-    )
+    documents = documents_for(model, given := query.texts or query.rows or [])
+    answers = classify(model, documents, cut, with_familiarity=True)
+    others = other_answers(model, given, documents, answers)
     predictions = []
     for at, reason in enumerate(answers.reasons.tolist()):
         has_text = reason != NO_TEXT
@@ -107,9 +117,17 @@ def _answer(model: Model, query: Query, usual_precision: float | None) -> Reply:
             more["probabilities"] = dict(
                 zip(model.classes_, answers.probabilities[at], strict=True)
             )
+        if others:
+            more["questions"] = {name: _brief(other, at) for name, other in others.items()}
         confidence = answers.confidences[at] if has_text else None
         predictions.append(Prediction(label=answers.names[at], confidence=confidence, **more))
     return Reply(predictions=predictions)
+
+
+def _brief(answers: Predictions, at: int) -> Prediction:
+    if reason := answers.reasons[at]:
+        return Prediction(label=None, confidence=None, reason=reason)
+    return Prediction(label=answers.names[at], confidence=answers.confidences[at])
 
 
 def _guarded(app: ASGIApp, token: str) -> ASGIApp:

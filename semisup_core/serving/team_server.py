@@ -21,6 +21,7 @@ from semisup_core.project.delivery import receipt_for
 from semisup_core.project.desk import desk_reply
 from semisup_core.project.library import Library
 from semisup_core.store.members import Member, NotAllowedError
+from semisup_core.store.questions import FIRST_QUESTION
 from semisup_core.store.team import Team
 
 COOKIE_SECONDS = 400 * 24 * 3600
@@ -124,4 +125,5 @@ def _refill(library: Library, message: dict[str, Any]) -> dict[str, Any]:
         Mode(message["mode"]),
         message,
         Filter.of(message.get("within")),
+        int(message.get("question", FIRST_QUESTION)),
     )

@@ -1,12 +1,13 @@
 """A project's documents, as they stand between one import and the next."""
 
+import json
 import sqlite3
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
 from hashlib import blake2b
 from numbers import Integral
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -16,7 +17,7 @@ from semisup_core.documents import Document, has_cells, searched, text_of
 from semisup_core.errors import SemisupError
 from semisup_core.memo import Memo
 from semisup_core.space.text.words import fold
-from semisup_core.store.encoding import decode, text_key
+from semisup_core.store.encoding import decode, encode, text_key
 from semisup_core.store.passages import split_passages
 
 T = TypeVar("T", bound=np.generic)
@@ -70,12 +71,38 @@ class Corpus:
             "JOIN documents ON documents.id = document WHERE text IS NOT NULL "
             "GROUP BY document ORDER BY document"
         ).fetchall()
+        return cls._of(imports, found)
+
+    @classmethod
+    def of_column(
+        cls, connection: sqlite3.Connection, imports: tuple[int, ...], column: str
+    ) -> "Corpus":
+        """Return the documents that have something in a column, with that as their text."""
+        found = {}
+        for id_, batch, role, check_key, text, cells in connection.execute(
+            "SELECT document, batch, role, check_key, text, cells FROM rows "
+            "JOIN documents ON documents.id = document ORDER BY document, rows.id"
+        ):
+            cell = text if role == Role.BACKGROUND else json.loads(cells).get(column)
+            if cell := (cell or "").strip():
+                found[id_] = id_, batch, role, text_key(cell), check_key, encode(cell)
+        return cls._of(imports, [*found.values()])
+
+    @classmethod
+    def _of(cls, imports: tuple[int, ...], found: list[Any]) -> "Corpus":
         ids, batches, roles, text_keys = (
             np.array([entry[column] for entry in found], np.int64) for column in range(4)
         )
         check_keys = np.array([entry[4] for entry in found], float)
         texts = [decode(entry[5]) for entry in found]
         return cls(imports, ids, batches, roles, text_keys, check_keys, texts)
+
+    def labeled_only_at(self, ids: list[int], *, all_of_them: bool) -> "Corpus":
+        """Return the corpus in which any other example is an unlabeled one, and can be a check."""
+        is_labeled = np.isin(self.ids, ids) & (all_of_them | (self.roles == Role.LABELED))
+        roles = np.where(is_labeled, Role.LABELED, Role.UNLABELED)
+        roles = np.where(self.is_example, roles, self.roles)
+        return self if np.array_equal(roles, self.roles) else replace(self, roles=roles)
 
     def __len__(self) -> int:
         return len(self.ids)

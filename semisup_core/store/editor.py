@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from uuid import uuid4
 
 import numpy as np
@@ -46,8 +47,13 @@ class Editor:
     def state(self) -> State:
         """The labels and classes with this transaction's steps, over the corpus that it found."""
         if (log := self._state.log.caught_up(self.connection)) is not self._state.log:
-            self._state = State(self._state.corpus, log, self._state.guesses)
+            self._state = replace(self._state, log=log)
         return self._state
+
+    def for_question(self, store: Store, question: int) -> "Editor":
+        """Return an editor of another question, in the same transaction."""
+        state = store.unsaved_state(self.connection, question)
+        return Editor(self.connection, state, self.annotator, self.is_owner)
 
     def write(self, events: Iterable[Event], uid: str | None = None) -> str | None:
         """Append one step and return its uid. Nothing is written for no events or a known uid."""
@@ -60,7 +66,7 @@ class Editor:
     def append(self, events: Iterable[Event], uid: str | None = None) -> int:
         """Append one step, however empty, and return its id."""
         events, self._new_classes = [*self._new_classes.values(), *events], {}
-        return append(self.connection, self.question, uid or uuid4().hex, self.annotator, events)
+        return append(self.connection, self._state.log, uid or uuid4().hex, self.annotator, events)
 
     def votes(self, positions: Ints, source: Source) -> list[Vote]:
         return [Vote(*document, source) for document in self.documents(positions)]

@@ -56,6 +56,8 @@ class Kind(IntEnum):
     EXEMPLAR = 25
     FINISH = 30
     TURN = 31
+    QUOTE = 32
+    """Pins a text to a class as a quote, or unpins it if that is `NONE`."""
 
 
 CLASS_EDITS = (
@@ -64,6 +66,8 @@ CLASS_EDITS = (
 )
 OF_THE_CORPUS = frozenset({Kind.ASK, Kind.RELEASE, Kind.UNDO, Kind.NOTE, Kind.KEEP_APART})
 """The kinds that hold for every question. Any other event names its own."""
+OF_THE_CODEBOOK = frozenset({Kind.CREATE_CLASS, Kind.PIN_KEY, *CLASS_EDITS}) - {Kind.EXEMPLAR}
+"""The kinds that name the question whose codebook it is, and hold for those that share it."""
 
 
 class Source(IntEnum):

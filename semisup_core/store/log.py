@@ -13,12 +13,13 @@ from numpy.typing import NDArray
 
 from semisup_core.arrays import Bools, Ints
 from semisup_core.errors import SemisupError
-from semisup_core.store.events import NONE, OF_THE_CORPUS, Event, Kind, Source
+from semisup_core.store.events import NONE, OF_THE_CODEBOOK, OF_THE_CORPUS, Event, Kind, Source
+from semisup_core.store.questions import FIRST_QUESTION
 
 OWNER_NAME = "user"
 """The annotator in the log for whoever works alone, and for a team's first owner."""
-FIRST_QUESTION = 1
 _ANSWERS = (Kind.LABEL, Kind.REPEAT_LABEL, Kind.MARK, Kind.SKIP, Kind.UNSURE)
+_CODEBOOK = ", ".join(map(str, OF_THE_CODEBOOK))
 _NUMBERS = ("id", "step", "kind", "document", "text_key", "class_id", "source", "target")
 _EVENT = np.dtype([(name, np.int64) for name in (*_NUMBERS, "annotator")])
 _WRITTEN = {
@@ -50,6 +51,8 @@ class Log:
     """The name behind each number in the column `annotator`."""
     only: str | None = None
     """An annotator whose answers alone are to count."""
+    codebook: int = FIRST_QUESTION
+    """The question whose classes this one has, which is usually itself."""
 
     def __getitem__(self, name: str) -> Ints:
         return self.events[_COLUMNS.get(name, name)]
@@ -84,8 +87,9 @@ class Log:
             f"SELECT events.{', '.join(_NUMBERS)}, "
             f"coalesce(iif(kind = {Kind.LABEL}, words, NULL), annotator), words FROM events "
             "JOIN steps ON steps.id = step "
-            "WHERE events.id > ? AND coalesce(question = ?, TRUE) ORDER BY events.id",
-            (int(self["id"][-1]) if len(self) else 0, self.question),
+            f"WHERE events.id > ? AND coalesce(question = iif(kind IN ({_CODEBOOK}), ?, ?), TRUE) "
+            "ORDER BY events.id",
+            (int(self["id"][-1]) if len(self) else 0, self.codebook, self.question),
         ).fetchall()
         if not newer:
             return self
@@ -101,7 +105,7 @@ class Log:
             )
         words = {event[0]: event[-1] for event in newer if event[-1] is not None}
         events = np.concatenate([self.events, events])
-        return Log(self.question, events, self.words | words, tuple(names))
+        return replace(self, events=events, words=self.words | words, annotators=tuple(names))
 
 
 def shown_name(annotator: str) -> str:
@@ -114,9 +118,10 @@ def step_with(connection: sqlite3.Connection, uid: str) -> int | None:
 
 
 def append(
-    connection: sqlite3.Connection, question: int, uid: str, annotator: str, events: Iterable[Event]
+    connection: sqlite3.Connection, log: Log, uid: str, annotator: str, events: Iterable[Event]
 ) -> int:
-    """Write one step, and return its id."""
+    """Write one step of a log's question, and return its id."""
+    owners = dict.fromkeys(OF_THE_CORPUS) | dict.fromkeys(OF_THE_CODEBOOK, log.codebook)
     step: int = connection.execute(
         "INSERT INTO steps (uid, at, annotator) VALUES (?, ?, ?) RETURNING id",
         (uid, datetime.now(UTC).isoformat(timespec="seconds"), annotator),
@@ -128,7 +133,7 @@ def append(
         (
             (
                 step,
-                None if event.kind in OF_THE_CORPUS else question,
+                owners.get(event.kind, log.question),
                 *_to_columns(event._fields)(event + blanks),
             )
             for event in events

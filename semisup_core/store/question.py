@@ -11,6 +11,7 @@ import numpy as np
 
 from semisup_core.arrays import NO, YES, Bools, Ints
 from semisup_core.errors import SemisupError
+from semisup_core.files.labels.cells import list_in
 from semisup_core.files.labels.set_votes import SetCount
 from semisup_core.files.labels.shapes import LabelShape, OneColumn
 from semisup_core.files.labels.votes import Answer
@@ -41,6 +42,13 @@ class OneClass:
     def answer_with(self, names: list[str]) -> Any:
         """Return the answer that has these classes, as Python callers get it."""
         return names[0]
+
+    def names_in(self, cell: str) -> Sequence[str]:
+        """Return the classes that a cell names. A labeling tool may put its one class in a list."""
+        names = list_in(cell)
+        if names and len(names) > 1:
+            raise SemisupError(f"The cell {cell} has several classes, and its question takes one.")
+        return [cell] if names is None else names
 
     def answers_of(self, ticks: Ints) -> Ints:
         """Return rows of ticks as nominal variables, a column for each."""
@@ -110,6 +118,10 @@ class SeveralClasses:
 
     def answer_with(self, names: list[str]) -> Any:
         return names
+
+    def names_in(self, cell: str) -> Sequence[str]:
+        names = LabelShape.separated.names_in(cell if "|" in cell else cell.replace(";", "|"))
+        return [*filter(None, map(str.strip, names))]
 
     def answers_of(self, ticks: Ints) -> Ints:
         return ticks

@@ -71,13 +71,13 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             name TEXT NOT NULL)""",
     ),
     (
-        # A question reads `text_columns`, in JSON, or else the corpus's text. It has the classes
+        # A question reads its `text_column`, or else the corpus's text. It has the classes
         # of the question `codebook`, or else its own. With `after_question`, it is asked only of
         # documents that have `after_class` there. `exported_at` has its log's lengths, in JSON.
         """CREATE TABLE questions (
             id INTEGER PRIMARY KEY AUTOINCREMENT,
             name TEXT NOT NULL UNIQUE,
-            text_columns TEXT,
+            text_column TEXT,
             codebook INTEGER REFERENCES questions,
             after_question INTEGER REFERENCES questions,
             after_class INTEGER,

@@ -26,6 +26,7 @@ from semisup_core.store.events import NONE, Kind, Source
 from semisup_core.store.guesses import NO_GUESSES, Guesses
 from semisup_core.store.log import OWNER_NAME, Log
 from semisup_core.store.question import QuestionKind, kind_for
+from semisup_core.store.questions import Question
 
 NONE_APPLIES = "None applies"
 
@@ -41,6 +42,21 @@ class State:
     """The state that this one is a view of, made by `of`, `about` or `at_level`."""
     asked_class: int | None = None
     level: int | None = None
+    questions: tuple[Question, ...] = (Question(),)
+    """All that the project asks."""
+    earlier: "State | None" = field(default=None, repr=False)
+    """The question after which this one is asked."""
+
+    @property
+    def question(self) -> Question:
+        return self.questions[self.log.question - 1]
+
+    @property
+    def condition(self) -> int:
+        """The class that `earlier` must give a document, or `NONE` if every one is asked."""
+        if self.earlier is None or self.question.after_class is None:
+            return NONE
+        return int(self.earlier.classes.current[self.question.after_class])
 
     @cached_property
     def multi_label(self) -> bool:
@@ -67,7 +83,12 @@ class State:
     @cached_property
     def labels(self) -> Labels:
         if self.asked_class is None:
-            return derive_labels(self.corpus, self.log, self.classes, self.votes, self.kind)
+            labels = derive_labels(self.corpus, self.log, self.classes, self.votes, self.kind)
+            if (earlier := self.earlier) is None or self.condition == NONE:
+                return labels
+            lacks = (earlier.read & ~earlier.has_class(self.condition)) | earlier.labels.ruled_out
+            at = earlier.corpus.positions_of(self.corpus.ids)
+            return replace(labels, ruled_out=np.append(lacks, True)[at])
         parts = self.whole.classes, self.whole.labels, self.whole.answers
         return labels_against_rest(self.corpus, self.log, *parts, self.asked_class)
 
@@ -96,7 +117,7 @@ class State:
 
     @cached_property
     def checks(self) -> CheckSample:
-        return check_sample(self.corpus, self.labels)
+        return check_sample(self.corpus, self.labels, has_gaps=len(self.questions) == 1)
 
     @cached_property
     def labeled(self) -> Ints:
@@ -232,14 +253,14 @@ class State:
         """Return the question with one annotator's own labels and skips, and no one else's."""
         if set(self.log.annotators) <= {annotator} == {OWNER_NAME}:
             return self
-        own = State(self.corpus, replace(self.log, only=annotator), parent=self)
+        own = replace(self, log=replace(self.log, only=annotator), guesses=NO_GUESSES, parent=self)
         return self._views.setdefault(annotator, own)
 
     def about(self, class_id: int) -> "State":
         """Return the question with one class for each document: itself, or one against the rest."""
         if not self.multi_label:
             return self
-        view = State(self.corpus, self.log, parent=self, asked_class=class_id)
+        view = replace(self, guesses=NO_GUESSES, parent=self, asked_class=class_id, level=None)
         return self._views.setdefault(class_id, view)
 
     def at_level(self, level: int | None) -> "State":
@@ -250,7 +271,7 @@ class State:
             )
         if level is None or level >= self.classes.depth:
             return self
-        view = State(self.corpus, self.log, self.guesses, self, level=int(level))
+        view = replace(self, parent=self, level=int(level))
         return self._views.setdefault((level,), view)
 
     @cached_property
@@ -280,5 +301,8 @@ class State:
 
     def until(self, n_events: int) -> "State":
         """Return the question as it was after so many events."""
-        then = State(self.corpus, self.log.until(n_events), self.guesses).at_level(self.level)
+        log = self.log.until(n_events)
+        then = replace(self, log=log, parent=None, asked_class=None, level=None).at_level(
+            self.level
+        )
         return then if self.asked_class is None else then.about(self.asked_class)

@@ -3,15 +3,18 @@
 import json
 import sqlite3
 from collections.abc import Iterator, Mapping
+from copy import copy
 from dataclasses import dataclass
 from itertools import groupby
-from threading import Lock
+from threading import RLock
+from typing import Any
 
 from semisup_core.errors import SemisupError
 from semisup_core.store.corpus import Corpus, Role
 from semisup_core.store.database import Database
 from semisup_core.store.imported import Import, from_stored, read_imports
-from semisup_core.store.log import FIRST_QUESTION, Log
+from semisup_core.store.log import Log
+from semisup_core.store.questions import FIRST_QUESTION, Question, labeled_by_files, read_questions
 from semisup_core.store.state import State
 
 MOST_EXPORTS = 20
@@ -33,6 +36,10 @@ class Settings:
     """The columns that the desk shows with a text, in JSON."""
     day_first: str | None = None
     """For each column of dates that was asked about, whether the day comes first, in JSON."""
+    weight: str | None = None
+    """The column that weighs the rows in every share."""
+    sampling: str | None = None
+    """Anything, if the shares' intervals are also to cover the sampling of respondents."""
 
     @property
     def on_card(self) -> list[str]:
@@ -52,38 +59,75 @@ class Original:
 
 
 class Store:
+    """Its calls are about one question, which is the first unless it came from `for_question`."""
+
     def __init__(self, database: Database) -> None:
-        self.database = database
+        self.database, self.question = database, FIRST_QUESTION
         self.uid = self.settings().uid
-        self._lock = Lock()
-        self._corpus: Corpus | None = None
+        self._lock = RLock()
+        self._corpora: dict[str | int | None, Corpus] = {}
+        """By text column and, where the roles differ, by question."""
         self._states: dict[int, State] = {}
 
-    def state(self, question: int = FIRST_QUESTION) -> State:
+    def for_question(self, question: int) -> "Store":
+        other = copy(self)
+        other.question = question
+        return other
+
+    def state(self, question: int | None = None) -> State:
         """Return a question now, with whatever other threads and programs have written."""
         with self.database.reading() as connection:
-            return self.state_in(connection, question)
+            return self.state_in(connection, question or self.question)
 
     def state_in(self, connection: sqlite3.Connection, question: int) -> State:
         """Return a question as a transaction finds it, before that has written anything."""
         if read_settings(connection).uid != self.uid:
             raise SemisupError(f"The project at {self.database.folder} has been deleted.")
-        # A transaction that has read holds off every commit, so nothing kept is newer than this.
-        imports = tuple(id_ for (id_,) in connection.execute("SELECT id FROM imports ORDER BY id"))
+        if not 0 < question <= len(questions := read_questions(connection)):
+            raise SemisupError("The project has no such question. Reload the page.")
+        asked = questions[question - 1]
         with self._lock:
-            if self._corpus is None or self._corpus.imports != imports:
-                if self._corpus is not None and not {*self._corpus.imports} <= {*imports}:
-                    self._states = {}  # Removing a file erases notes and guesses that were read.
-                self._corpus = Corpus.read(connection, imports)
-            old = self._states.get(question) or State(self._corpus, Log(question))
-            now = (
-                self._corpus,
-                old.log.caught_up(connection),
-                old.guesses.caught_up(connection, question),
-            )
-            state = old if now == (old.corpus, old.log, old.guesses) else State(*now)
+            corpus = self._corpus(connection, asked, is_alone=len(questions) == 1)
+            new_log = Log(question, codebook=asked.codebook or question)
+            state = self._states.get(question) or State(corpus, new_log)
+            now: dict[str, Any] = {
+                "corpus": corpus,
+                "log": state.log.caught_up(connection),
+                "guesses": state.guesses.caught_up(connection, question),
+                "questions": questions,
+                "earlier": asked.after_question and self.state_in(connection, asked.after_question),
+            }
+            if any(getattr(state, name) != value for name, value in now.items()):
+                state = State(**now)
             self._states[question] = state
             return state
+
+    def unsaved_state(self, connection: sqlite3.Connection, question: int) -> State:
+        """Return a question with what a transaction has written, which must not be kept."""
+        apart = copy(self)
+        apart._corpora, apart._states = {}, {}
+        return apart.state_in(connection, question)
+
+    def _corpus(self, connection: sqlite3.Connection, asked: Question, is_alone: bool) -> Corpus:
+        # A transaction that has read holds off every commit, so nothing kept is newer than this.
+        imports = tuple(id_ for (id_,) in connection.execute("SELECT id FROM imports ORDER BY id"))
+        known, column = self._corpora, asked.text_column
+        if (old := next(iter(known.values()), None)) is not None and old.imports != imports:
+            known.clear()
+            if not {*old.imports} <= {*imports}:
+                self._states.clear()  # Removing a file erases notes and guesses that were read.
+        if column not in known:
+            known[column] = (
+                Corpus.of_column(connection, imports, column)
+                if column
+                else Corpus.read(connection, imports)
+            )
+        if is_alone:
+            return known[column]
+        if asked.id not in known:  # A row that came labeled for one question is not for the others.
+            ids, is_first = labeled_by_files(connection, asked.id), asked.id == FIRST_QUESTION
+            known[asked.id] = known[column].labeled_only_at(ids, all_of_them=not is_first)
+        return known[asked.id]
 
     def settings(self) -> Settings:
         with self.database.reading() as connection:

@@ -17,6 +17,7 @@ from semisup_core.project.delivery import deliver_to_projects
 from semisup_core.project.desk import desk_reply
 from semisup_core.project.library import Library
 from semisup_core.store.members import OWNER, Member, NotAllowedError
+from semisup_core.store.questions import Question
 from semisup_core.store.team import Team
 
 ASKING = {"tab": "tab", "holding": [], "has_text": []}
@@ -64,6 +65,9 @@ def test_an_annotator_is_refused_every_command_but_those_for_their_own_labels(li
         "undo_simulated": (),
         "draw_checks": (1,),
         "finish": (None,),
+        "add_question": (Question(),),
+        "rename_question": ("topic",),
+        "quote": (1, 0),
         "serve": (None,),
         "add_class": ("c",),
         "describe_classes": ([],),

@@ -11,6 +11,7 @@ from semisup_core.inputs import table_of
 from semisup_core.project.commands import Commands
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.members import Member
+from semisup_core.store.questions import Question
 
 FORMAT_2 = Path(__file__).parents[1] / "fixtures" / "format-2" / "projects"
 
@@ -18,9 +19,7 @@ FORMAT_2 = Path(__file__).parents[1] / "fixtures" / "format-2" / "projects"
 @pytest.fixture
 def second(workspace, commands, tickets):
     commands.add(table_of("tickets", tickets(30)[0]), "unlabeled")
-    with workspace.store.database.writing() as connection:
-        connection.execute("INSERT INTO questions (id, name) VALUES (2, 'mood')")
-    return Commands(workspace.for_question(2))
+    return Commands(workspace.for_question(commands.add_question(Question(name="mood"))))
 
 
 def test_each_question_has_its_own_classes_kind_labels_and_guesses(commands, second):
@@ -56,8 +55,6 @@ def test_an_annotator_cannot_undo_a_step_by_way_of_another_question(commands, se
 
 def test_an_older_project_is_its_first_question_and_leaves_its_notes_to_all(tmp_path):
     workspace = Workspace(shutil.copytree(FORMAT_2 / "team", tmp_path / "team"))
-    other = Project(workspace.for_question(2))
-    with workspace.store.database.writing() as connection:
-        connection.execute("INSERT INTO questions (id, name) VALUES (2, 'mood')")
+    other = Project(workspace).question("mood")
     assert (len(Project(workspace).labels()), other.labels()) == (2, {})
     assert other.table()["note"].dropna().to_dict() == {3: "Could be either"}

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass, replace
 from datetime import date
-from typing import Any
 
 import numpy as np
 from scipy.stats import false_discovery_control
 
-from semisup_core.arrays import Floats, Ints
-from semisup_core.assessment.groups import Groups, groups_by
+from semisup_core.arrays import Bools, Floats, Ints
+from semisup_core.assessment.groups import Groups
 from semisup_core.assessment.shares.overall import (
     MIN_CHECKS,
     Shares,
@@ -17,6 +16,7 @@ from semisup_core.assessment.shares.overall import (
     sample_of,
     summed,
 )
+from semisup_core.assessment.shares.weights import UNWEIGHTED, Weighting
 from semisup_core.assessment.statistics.group_shares import (
     Counts,
     Rows,
@@ -27,7 +27,6 @@ from semisup_core.assessment.statistics.group_shares import (
 from semisup_core.errors import SemisupError
 from semisup_core.models.fit import Fit
 from semisup_core.models.scores import Scores
-from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.state import State
 
 MOST_GROUPS = 400
@@ -84,22 +83,28 @@ class GroupShares:
         return f"No share differs from {rest} by more than noise.{advice}"
 
 
-def group_shares(fit: Fit, groups: Groups) -> GroupShares:
+def group_shares(fit: Fit, groups: Groups, weighting: Weighting = UNWEIGHTED) -> GroupShares:
     """Return the shares in each group. Over all groups they come to those of `class_shares`."""
-    overall, groups = class_shares(fit), _without_rare_values(groups)
+    overall, groups = class_shares(fit, weighting), _without_rare_values(groups)
     entries = [
         entry
         for state, scores in questions(fit)
-        for entry in _shares(state, scores, groups, overall)
+        for entry in _shares(state, scores, groups, overall, fit.is_asked, weighting)
     ]
     if fit.leaves is not fit and overall.pairs is None:  # Several classes overlap, so don't add up.
-        entries = summed(entries, group_shares(fit.leaves, groups).entries, fit)
-    places = {name: at for at, name in enumerate(groups.names)}
+        entries = summed(entries, group_shares(fit.leaves, groups, weighting).entries, fit)
+    return GroupShares(
+        groups.column, groups.per, in_order(entries, groups.names, overall), overall, groups.starts
+    )
+
+
+def in_order(entries: list[GroupShare], names: list[str], overall: Shares) -> list[GroupShare]:
+    """Return the entries by group and class, with p-values that allow for their number."""
+    places = {name: at for at, name in enumerate(names)}
     ranks = {entry.class_id: at for at, entry in enumerate(overall.classes)}
     entries.sort(key=lambda entry: (places[entry.group], ranks[entry.class_id]))
     adjusted = false_discovery_control([entry.p_value for entry in entries]).tolist()
-    entries = [replace(entry, p_value=p) for entry, p in zip(entries, adjusted, strict=True)]
-    return GroupShares(groups.column, groups.per, entries, overall, groups.starts)
+    return [replace(entry, p_value=p) for entry, p in zip(entries, adjusted, strict=True)]
 
 
 def _without_rare_values(groups: Groups) -> Groups:
@@ -115,61 +120,65 @@ def _without_rare_values(groups: Groups) -> Groups:
 
 
 def _shares(
-    state: State, scores: Scores[np.integer], groups: Groups, overall: Shares
+    state: State,
+    scores: Scores[np.integer],
+    groups: Groups,
+    overall: Shares,
+    is_asked: Bools,
+    weighting: Weighting,
 ) -> list[GroupShare]:
     corpus, labels = state.corpus, state.labels
-    counted, checks, weights = sample_of(state)
+    weights, checks, worth = sample_of(state, is_asked, weighting)
+    counted = weights > 0
     # A newer file's groups may have no row that is counted yet.
     present = np.unique(groups.codes[counted])
     codes, n_groups = np.searchsorted(present, groups.codes), len(present)
     wanted = [each for each in overall.classes if each.class_id in state.classes.by_id]
 
     def tally(positions: Ints, classes: Ints) -> Floats:
-        parts = (codes[positions[classes == each.class_id]] for each in wanted)
-        return np.column_stack([np.bincount(part, minlength=n_groups) for part in parts]) * 1.0
+        parts = (positions[classes == each.class_id] for each in wanted)
+        return (
+            np.column_stack([np.bincount(codes[at], weights[at], n_groups) for at in parts]) * 1.0
+        )
 
     read, unread = (
         np.flatnonzero(counted & part) for part in (labels.protected, ~labels.protected)
     )
-    sizes = np.bincount(codes[counted]).astype(float)
+    sizes = np.bincount(codes[counted], weights[counted]).astype(float)
+    members = [weights[counted & (codes == group)] for group in range(n_groups)]
     known = tally(read, labels.classes[read])
     guessed = tally(unread, scores.answers[corpus.rows[unread]])
     counts = [Counts(column[None], column, column) for column in guessed.T]
     if is_corrected := len(unread) and len(checks) >= MIN_CHECKS:
         pairs = np.column_stack([codes[unread], corpus.rows[unread]])
-        texts, n_copies = np.unique(pairs, axis=0, return_counts=True)
+        texts, which = np.unique(pairs, axis=0, return_inverse=True)
+        n_copies = np.bincount(which, weights[unread])
         columns = dict(zip(scores.classes.tolist(), scores.probabilities.T, strict=True))
         for at, entry in enumerate(wanted):
             chances = columns.get(entry.class_id, np.zeros(corpus.n_rows))
             counts[at] = draw_counts(
                 Rows(texts[:, 0], chances[texts[:, 1]], n_copies * 1.0),
-                Rows(codes[checks].clip(max=n_groups - 1), chances[corpus.rows[checks]], weights),
+                Rows(codes[checks].clip(max=n_groups - 1), chances[corpus.rows[checks]], worth),
                 labels.classes[checks] == entry.class_id,
                 n_groups,
             )
         totals = np.array([each.share for each in wanted]) * sizes.sum() - known.sum(axis=0)
-        guessed = _fitted(counts, np.bincount(codes[unread], minlength=n_groups) * 1.0, totals)
+        guessed = _fitted(
+            counts, np.bincount(codes[unread], weights[unread], n_groups) * 1.0, totals
+        )
 
     entries, has_interval = [], is_corrected or not len(unread)
     for at, entry in enumerate(wanted):
         parts = guessed[:, at], counts[at].lows, counts[at].highs
         shares, lows, highs = ((known[:, at] + part) / sizes for part in parts)
         leads, p_values = leads_over_the_rest(known[:, at] + counts[at].draws, sizes)
-        entries += [
-            GroupShare(
-                group=groups.names[code],
-                class_id=entry.class_id,
-                name=entry.name,
-                colour=entry.colour,
-                n_rows=int(sizes[group]),
-                share=float(shares[group]),
-                low=float(min(lows[group], shares[group])) if has_interval else None,
-                high=float(max(highs[group], shares[group])) if has_interval else None,
-                lead=float(leads[group]),
-                p_value=float(p_values[group]) if has_interval else 1.0,
-            )
-            for group, code in enumerate(present.tolist())
-        ]
+        for group, code in enumerate(present.tolist()):
+            share = float(shares[group])
+            ends = weighting.interval(share, lows[group], highs[group], members[group])
+            low, high = ends if has_interval else (None, None)
+            test = float(leads[group]), float(p_values[group]) if has_interval else 1.0
+            named = groups.names[code], entry.class_id, entry.name, entry.colour
+            entries.append(GroupShare(*named, len(members[group]), share, low, high, *test))
     return entries
 
 
@@ -180,33 +189,3 @@ def _fitted(counts: list[Counts], n_unread: Floats, totals: Floats) -> Floats:
         means = np.column_stack([means, n_unread - means[:, 0]])
         totals = np.append(totals, n_unread.sum() - totals)
     return raked(means.clip(0), n_unread, totals.clip(0))[:, : len(counts)]
-
-
-def share_table(
-    workspace: Workspace,
-    method: str,
-    by: str | None,
-    per: str | None,
-    day_first: bool | None,
-    level: int | None = None,
-) -> tuple[list[dict[str, Any]], str]:
-    """Return class shares as plain rows, for Python and the command, and their caption."""
-    if by is None:
-        if per:
-            raise SemisupError(f"Shares per {per} need a column of dates. Name it with by (--by).")
-        shares = class_shares(workspace.fit(method).at_level(level))
-        rows = [
-            {"label": one.name, "share": one.share, "low": one.low, "high": one.high}
-            | {"rows": shares.n_rows}
-            for one in shares.classes
-        ]
-        return rows, shares.caption
-    state = workspace.state()
-    groups = groups_by(workspace, state.corpus, by, per, day_first)
-    found = group_shares(workspace.fit(method, state).at_level(level), groups)
-    rows = [
-        {"group": one.group, "label": one.name, "share": one.share, "low": one.low}
-        | {"high": one.high, "rows": one.n_rows, "differs": one.differs}
-        for one in found.entries
-    ]
-    return rows, f"{found.overall.method} {found.caption}"

@@ -9,12 +9,13 @@ import numpy as np
 
 from semisup_core.arrays import UNKNOWN, YES, Bools, Floats, Ints
 from semisup_core.assessment.holdout import answered_checks
+from semisup_core.assessment.shares.weights import UNWEIGHTED, Weighting
 from semisup_core.assessment.statistics.shares import Guesses, corrected_shares
 from semisup_core.models.cross_fitting import scores_for_figures
 from semisup_core.models.fit import Fit
 from semisup_core.models.scores import EVEN_ODDS, Scores
 from semisup_core.store.derived.turns import first_by_row
-from semisup_core.store.events import Kind, Source
+from semisup_core.store.events import NONE, Kind, Source
 from semisup_core.store.state import State
 
 MOST_PAIRS = 30
@@ -86,6 +87,8 @@ class Shares:
     n_left_out: int
     pairs: list[ClassPair] | None = None
     """The classes that occur together, if a document can have several."""
+    scope: str = ""
+    """Sentences on the weights, and on which rows are asked."""
 
     @property
     def corrected(self) -> bool:
@@ -103,7 +106,7 @@ class Shares:
     def method(self) -> str:
         """How the shares were counted, which is also true of those of a group."""
         overlap = "A row can have several classes or none, so the shares don't add up to 100%."
-        return self._counting if self.pairs is None else f"{self._counting} {overlap}"
+        return self._counting + self.scope + ("" if self.pairs is None else f" {overlap}")
 
     @property
     def _counting(self) -> str:
@@ -134,15 +137,19 @@ class Shares:
         return caption
 
 
-def class_shares(fit: Fit) -> Shares:
+def class_shares(fit: Fit, weighting: Weighting = UNWEIGHTED) -> Shares:
     """Return the shares of the labeled and unlabeled rows, in which every copy of a text counts."""
+    is_asked = fit.is_asked
     if not fit.state.multi_label:
-        shares = _shares(fit.state, scores_for_figures(fit))
+        shares = _shares(fit.state, scores_for_figures(fit), is_asked, weighting)
         if fit.leaves is fit:
             return shares
-        sums = summed(shares.classes, class_shares(fit.leaves).classes, fit)
+        sums = summed(shares.classes, class_shares(fit.leaves, weighting).classes, fit)
         return replace(shares, classes=sorted(sums, key=lambda entry: (-entry.share, entry.name)))
-    found = {state.asked_class: _shares(state, scores) for state, scores in questions(fit)}
+    found = {
+        state.asked_class: _shares(state, scores, is_asked, weighting)
+        for state, scores in questions(fit)
+    }
     own = [one for id_, both in found.items() for one in both.classes if one.class_id == id_]
     own.sort(key=lambda entry: (-entry.share, entry.name))
     # A class that was made late has fewer checks. The counts are those of the oldest.
@@ -178,52 +185,53 @@ def questions(fit: Fit) -> Iterator[tuple[State, Scores[np.integer]]]:
         yield question, Scores(np.column_stack([yes, 1 - yes]), class_ids, np.array([cut, 1 - cut]))
 
 
-def sample_of(state: State) -> tuple[Bools, Ints, Floats]:
-    """Return which documents are counted, the checks that correct them, and each one's weight."""
+def sample_of(state: State, is_asked: Bools, weighting: Weighting) -> tuple[Floats, Ints, Floats]:
+    """Return each document's weight, which is 0 unless it is counted, the checks, and theirs."""
     corpus, labels = state.corpus, state.labels
-    checks, weights = _blind_checks(state)
-    counted = corpus.is_example.copy()
+    checks, worth = _blind_checks(state)
+    counted = corpus.is_example & is_asked
     if len(checks) >= MIN_CHECKS and not labels.protected[counted].all():
         counted[np.setdiff1d(corpus.check_order, state.checks.population)] = False
-    return counted, checks, weights
+    weights = weighting.among(counted)
+    return weights, checks, worth * np.maximum(weights[checks], 1e-6)
 
 
-def _shares(state: State, scores: Scores[np.integer]) -> Shares:
-    corpus, labels = state.corpus, state.labels
-    counted, checks, weights = sample_of(state)
-    n_rows, n_ids = int(counted.sum()), state.classes.next_id
-    known = np.bincount(labels.classes[counted & labels.protected], minlength=n_ids)
-    guesses = Guesses.of(scores)
-    rows = corpus.rows[counted & ~labels.protected]
-    unread = guesses[rows]
-    n_unread = len(unread.classes)
-
-    plain = (known + np.bincount(unread.classes, minlength=n_ids)) / n_rows
-    shares = lows = highs = plain
-    if n_unread and len(checks) >= MIN_CHECKS:
-        checked, truth = guesses[corpus.rows[checks]], labels.classes[checks]
-        copies = float(np.bincount(rows)[rows].mean())
-        parts = corrected_shares(unread, checked, truth, n_ids, weights, copies)
-        shares, lows, highs = ((known + n_unread * part) / n_rows for part in parts)
-    has_interval = not n_unread or len(checks) >= MIN_CHECKS
-    classes = [
-        Share(
-            class_id=entry.id,
-            name=entry.name,
-            colour=entry.colour,
-            share=float(shares[entry.id]),
-            low=float(lows[entry.id]) if has_interval else None,
-            high=float(highs[entry.id]) if has_interval else None,
-            predicted=float(plain[entry.id]),
-            n_known=int(known[entry.id]),
-        )
-        for entry in state.classes.by_id.values()
-    ]
-    classes.sort(key=lambda entry: (-entry.share, entry.name))
-    n_left_out = int(corpus.is_example.sum()) - n_rows
-    return Shares(
-        classes, n_rows, int(known.sum()), len(checks), len(answered_checks(state)), n_left_out
+def _shares(
+    state: State, scores: Scores[np.integer], is_asked: Bools, weighting: Weighting
+) -> Shares:
+    corpus, labels, n_ids = state.corpus, state.labels, state.classes.next_id
+    weights, checks, worth = sample_of(state, is_asked, weighting)
+    read, left = (
+        np.flatnonzero((weights > 0) & (labels.protected == one)) for one in (True, False)
     )
+    known, total = np.bincount(labels.classes[read], weights[read], n_ids), weights.sum()
+    guesses, rows = Guesses.of(scores), corpus.rows[left]
+    unread = guesses[rows]
+
+    plain = (known + np.bincount(unread.classes, weights[left], n_ids)) / total
+    shares = lows = highs = plain
+    if len(left) and len(checks) >= MIN_CHECKS:
+        checked, truth = guesses[corpus.rows[checks]], labels.classes[checks]
+        copies = float(np.average(np.bincount(rows, weights[left])[rows], weights=weights[left]))
+        parts = corrected_shares(unread, checked, truth, n_ids, worth, copies, weights[left])
+        shares, lows, highs = ((known + weights[left].sum() * part) / total for part in parts)
+    classes, n_known = [], np.bincount(labels.classes[read], minlength=n_ids)
+    for id_, entry in state.classes.by_id.items():
+        share = float(shares[id_])
+        ends = weighting.interval(share, lows[id_], highs[id_], weights)
+        low, high = ends if not len(left) or len(checks) >= MIN_CHECKS else (None, None)
+        counts = float(plain[id_]), int(n_known[id_])
+        classes.append(Share(id_, entry.name, entry.colour, share, low, high, *counts))
+    classes.sort(key=lambda entry: (-entry.share, entry.name))
+    n_left_out = int(
+        (weighting.among(corpus.is_example & is_asked) > 0).sum() - (weights > 0).sum()
+    )
+    scope = weighting.in_words
+    if state.earlier and state.condition != NONE:
+        earlier = state.earlier.question.name, state.earlier.classes.name(state.condition)
+        scope += ' Only rows whose "{}" is "{}", by its final label, are counted.'.format(*earlier)
+    n_checks = len(checks), len(answered_checks(state))
+    return Shares(classes, len(read) + len(left), len(read), *n_checks, n_left_out, scope=scope)
 
 
 def _blind_checks(state: State) -> tuple[Ints, Floats]:

@@ -19,6 +19,8 @@ from scipy.stats import hypergeom
 from semisup_core.arrays import Bools, Floats, Ints
 
 N_DRAWS = 2000
+_N_SHARED = 40
+"""The draws of what all groups share: the slope, and the intercepts' centre and scatter."""
 _OWN_TAIL = 0.02
 """Under 2.5%, since Jeffreys' interval falls a little short with a handful of checks."""
 
@@ -76,7 +78,9 @@ def draw_counts(unread: Rows, checked: Rows, truth: Bools, n_groups: int) -> Cou
     kernel /= kernel.sum(axis=2, keepdims=True)
     evidence = np.log(np.tensordot(likelihood, kernel, (2, 2)) + 1e-300).sum(axis=0)
     prior = np.log(_SCATTER_PRIOR)[:, None] - (_CENTRES / _CENTRE_SPREAD) ** 2 / 2
-    drawn = rng.choice(evidence.size, N_DRAWS, p=softmax(evidence + prior).ravel())
+    # Evenly spaced, so that a few stand for the posterior. Each costs a table for every group.
+    places = (np.arange(_N_SHARED) + 0.5) / _N_SHARED
+    drawn = np.searchsorted(softmax(evidence + prior).cumsum(), places).repeat(N_DRAWS // _N_SHARED)
     distinct, which = np.unique(drawn, return_inverse=True)
     of_distinct, scatters, centres = np.unravel_index(distinct, evidence.shape)
     slopes = of_distinct[which]
@@ -94,7 +98,7 @@ def draw_counts(unread: Rows, checked: Rows, truth: Bools, n_groups: int) -> Cou
         steps = np.gradient(expected[group], axis=1)[slopes, at]
         means = expected[group, slopes, at] + steps * rng.uniform(-0.5, 0.5, N_DRAWS)
         # The rows are themselves a finite draw, in which copies of a text go together.
-        n_texts = round(sizes[group] ** 2 / squares[group])
+        n_texts = max(round(sizes[group] ** 2 / squares[group]), 1)
         rates = np.clip(means / sizes[group], 0, 1)
         counts: Floats = rng.binomial(n_texts, rates) * sizes[group] / n_texts
         return counts
@@ -132,6 +136,9 @@ def leads_over_the_rest(counts: Floats, sizes: Floats) -> tuple[Floats, Floats]:
     variance = leads.var(axis=0) + share * (1 - share) * (1 / sizes + 1 / others)
     normal = ndtr(-np.abs(leads.mean(axis=0)) / np.sqrt(np.maximum(variance, 1e-12)))
     # Fisher's exact test is the stricter in a small group.
-    found, urn = counts.mean(axis=0).round(), (sizes.sum(), total.mean().round(), sizes)
-    exact = np.minimum(hypergeom.cdf(found, *urn), hypergeom.sf(found - 1, *urn))
+    found, urn = (
+        counts.mean(axis=0).round(),
+        (sizes.sum().round(), total.mean().round(), sizes.round()),
+    )
+    exact = np.nan_to_num(np.minimum(hypergeom.cdf(found, *urn), hypergeom.sf(found - 1, *urn)))
     return leads.mean(axis=0), np.minimum(2 * np.maximum(normal, exact), 1)

@@ -40,6 +40,13 @@ def jeffreys(proportion: Floats, n: Floats, tail: float = 0.025) -> tuple[Floats
     return low, high
 
 
+def with_sampling(share: float, low: float, high: float, n: float) -> tuple[float, float]:
+    """Return an interval that also covers the draw of `n` respondents, by the MOVER rule."""
+    least, most = wilson(share, n)
+    below, above = np.hypot(share - low, share - least), np.hypot(high - share, most - share)
+    return float(max(share - below, 0)), float(min(share + above, 1))
+
+
 def percentages(value: float, low: float, high: float) -> str:
     return f"{100 * value:.1f} ({100 * low:.1f} to {100 * high:.1f})"
 

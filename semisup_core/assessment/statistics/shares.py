@@ -44,14 +44,15 @@ def corrected_shares(
     n_classes: int,
     weights: Floats | None = None,
     copies: float = 1,
+    unread_weights: Floats | None = None,
 ) -> tuple[Floats, Floats, Floats]:
     """Each class's share of the unread rows, with the ends of its 95% interval.
 
     `truth` has the classes of the checked rows, a random sample of others like them, and
     `weights` how many rows each stands for. `copies` is how many unread rows share the text of a
-    typical one.
+    typical one, in the `unread_weights` of a survey if there are any.
     """
-    weights = _matched(checked.margins, unread.margins, weights)
+    weights = matched(checked.margins, unread.margins, weights, unread_weights)
 
     def count(classes: Ints, among: Floats | None = None) -> Floats:
         return np.bincount(classes, among, n_classes).astype(float)
@@ -60,10 +61,10 @@ def corrected_shares(
     right = checked.classes == truth
     sizes, sampled = (
         np.array([counts, counts.sum() - counts])
-        for counts in (count(unread.classes), count(checked.classes, weights))
+        for counts in (count(unread.classes, unread_weights), count(checked.classes, weights))
     )
     found = np.array([count(truth, weights * right), count(truth, weights * ~right)])
-    parts = sizes / len(unread.classes)
+    parts = sizes / sizes[:, 0].sum()
 
     # A stratum that the sample missed is taken at the model's word, with an interval of 0 to 1.
     seen = sampled > 1e-6
@@ -86,7 +87,9 @@ def corrected_shares(
     return shares, low.clip(0, shares), high.clip(shares, 1)
 
 
-def _matched(checked: Floats, unread: Floats, weights: Floats | None) -> Floats:
+def matched(
+    checked: Floats, unread: Floats, weights: Floats | None, unread_weights: Floats | None = None
+) -> Floats:
     """Weights under which the checks' margins are spread like those of the unread rows.
 
     The queue takes the doubtful rows for labeling, so the rest are easier than a random sample.
@@ -97,9 +100,9 @@ def _matched(checked: Floats, unread: Floats, weights: Floats | None) -> Floats:
     edges = np.quantile(checked, np.arange(1, n_bands) / n_bands)
     bands = np.searchsorted(edges, checked)
     # One extra row in each band, so that no check's weight is zero.
-    wanted = np.bincount(np.searchsorted(edges, unread), minlength=n_bands) + 1
-    matched: Floats = weights * wanted[bands] / np.bincount(bands, weights)[bands]
-    return matched * float(matched.sum() / (matched**2).sum())
+    wanted = np.bincount(np.searchsorted(edges, unread), unread_weights, n_bands) + 1
+    worth: Floats = weights * wanted[bands] / np.bincount(bands, weights)[bands]
+    return worth * float(worth.sum() / (worth**2).sum())
 
 
 def _shrunk(corrected: Floats, counted: Floats, noise: float) -> Floats:

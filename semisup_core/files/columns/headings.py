@@ -204,7 +204,13 @@ def added_numbers(columns: Sequence[str]) -> list[str]:
     if not (confidence := last_added("confidence", columns)):
         return []
     after = [*takewhile(_OPTIONAL.match, columns[list(columns).index(confidence) + 1 :])]
-    return [confidence, *filter(_NUMBER.match, after)]
+    # Another question's stands between its prediction and its final label.
+    others = (
+        column
+        for column, before in zip(columns[1:], columns, strict=False)
+        if column.endswith("_confidence") and before.startswith(f"{column[:-10]}predicted_label")
+    )
+    return [*others, confidence, *filter(_NUMBER.match, after)]
 
 
 def added_columns(columns: Sequence[str]) -> list[str]:

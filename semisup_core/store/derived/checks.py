@@ -69,11 +69,12 @@ def drawn_with(corpus: Corpus, labels: Labels, positions: Ints) -> Ints:
     return order[is_drawn & ~(labels.asked | labels.released)[order]]
 
 
-def check_sample(corpus: Corpus, labels: Labels) -> CheckSample:
+def check_sample(corpus: Corpus, labels: Labels, *, has_gaps: bool = True) -> CheckSample:
     """Return the most checks that hold each batch of documents in its due share.
 
     A new file's keys fall among the old ones. Until its checks have caught up, the larger sample
-    of the older files alone stands.
+    of the older files alone stands. Another question's checks pass over the documents that it
+    lacks, so with several questions the sample ends at its first gap.
     """
     order = corpus.check_order
     batches = corpus.batches[order]
@@ -82,6 +83,10 @@ def check_sample(corpus: Corpus, labels: Labels) -> CheckSample:
     for batch in np.unique(batches):
         places = np.flatnonzero(batches == batch)
         checks = order[places][labels.asked[order[places]]]
+        if not has_gaps:
+            is_done = (labels.asked & ~_waiting(labels)) | labels.released | labels.ruled_out
+            checks = order[places][np.logical_and.accumulate(is_done[order[places]])]
+            checks = checks[~labels.released[checks]]
         closed_up[places[: len(checks)]] = checks
     sample = population = order[:0]
     for newest in np.unique(batches):
@@ -90,6 +95,7 @@ def check_sample(corpus: Corpus, labels: Labels) -> CheckSample:
         run = covered[np.logical_and.accumulate((covered >= 0) & ~labels.reopened[covered])]
         if labels.independent[run].sum() >= labels.independent[sample].sum():
             sample, population = run, order[batches <= newest]
+    sample = sample[~labels.ruled_out[sample]]
     answered = labels.independent[sample]
     skipped = ~answered & (labels.skipped | labels.unsure | labels.disputed)[sample]
     return CheckSample(
@@ -102,6 +108,5 @@ def check_sample(corpus: Corpus, labels: Labels) -> CheckSample:
 
 
 def _waiting(labels: Labels) -> Bools:
-    return ~(
-        labels.independent | labels.skipped | labels.unsure | labels.disputed | labels.released
-    )
+    is_passed = labels.skipped | labels.unsure | labels.disputed
+    return ~(labels.independent | is_passed | labels.released | labels.ruled_out)

@@ -58,6 +58,8 @@ class Labels:
     """Whether the document was a check, and has been given back to training."""
     held_out: Bools
     """Whether the document, or a copy of it, is a check."""
+    ruled_out: Bools
+    """Whether its answer to an earlier question means that this one is not asked."""
 
     @cached_property
     def present(self) -> Bools:
@@ -72,7 +74,7 @@ class Labels:
     @cached_property
     def independent(self) -> Bools:
         """Whether the label was given without sight of a prediction, so can answer a check."""
-        return np.isin(self.sources, INDEPENDENT) & ~self.reopened
+        return np.isin(self.sources, INDEPENDENT) & ~(self.reopened | self.ruled_out)
 
     @cached_property
     def protected(self) -> Bools:
@@ -82,7 +84,8 @@ class Labels:
     @cached_property
     def open(self) -> Bools:
         """Whether the document waits for a label, and is not a check."""
-        return ~(self.present | self.disputed | self.skipped | self.unsure | self.held_out)
+        is_passed = self.skipped | self.unsure | self.ruled_out
+        return ~(self.present | self.disputed | is_passed | self.held_out)
 
     @cached_property
     def unanswered(self) -> Bools:
@@ -167,6 +170,7 @@ def derive_labels(
         asked=asked,
         released=checking == Kind.RELEASE,
         held_out=np.isin(corpus.rows, corpus.rows[asked]),
+        ruled_out=np.zeros(len(corpus), bool),
     )
 
 

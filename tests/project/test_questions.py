@@ -1,0 +1,220 @@
+"""Several questions on one corpus, through the public surface."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from click.testing import CliRunner
+from fastapi.testclient import TestClient
+
+from semisup_core import Project, SemisupError, load_model
+from semisup_core.cli import semisup
+from semisup_core.labeling.queue import Mode
+from semisup_core.project.commands import Commands
+from semisup_core.project.desk import desk_reply
+from semisup_core.project.library import Library
+from semisup_core.reporting.quotes import quotes_of
+from semisup_core.serving.model_server import model_app
+
+N = 120
+MOODS = {"angry": "furious disgrace awful shame", "calm": "kindly thanks please regards"}
+
+
+@pytest.fixture
+def survey(tickets):
+    """Each row has a topic and a mood. Every fourth has no wish, and the last has only a wish."""
+    texts, topics = tickets(N)
+    moods = np.random.default_rng(0).choice([*MOODS], N)
+    wishes, wished = tickets(N + 1, seed=1)
+    has_wish = np.arange(N) % 4 > 0
+    return pd.DataFrame(
+        {
+            "text": [f"{text} {MOODS[mood]}" for text, mood in zip(texts, moods, strict=True)],
+            "wish": np.where(has_wish, wishes[1:], ""),
+            "topic": topics,
+            "mood": moods,
+            "wished": np.where(has_wish, wished[1:], ""),
+            "weight": np.where(moods == "angry", 3, 1),
+        },
+        index=range(1, N + 1),
+    ).assign(text=lambda frame: frame["text"].mask(frame.index == N, ""))
+
+
+@pytest.fixture
+def project(tmp_path, survey):
+    project = Project.create(tmp_path / "survey")
+    project.add(survey[["text", "wish", "weight"]], text_column="text")
+    return project
+
+
+def read(question, truth, ids):
+    question.label_many({id_: truth[id_] for id_ in ids})
+
+
+def run(*arguments):
+    return CliRunner().invoke(semisup, [*map(str, arguments)], catch_exceptions=False)
+
+
+def test_questions_share_the_space_the_checks_the_table_and_the_model(project, survey, tmp_path):
+    mood, wish = project.question("mood"), project.question("wishes", text_column="Wish")
+    read(project, survey["topic"], range(1, 13))
+    read(mood, survey["mood"], range(1, 31))
+    read(wish, survey["wished"], [2, 3, 4, 6, 7, 8, N])
+    assert project.suggest_checks(5) == mood.suggest_checks(5)
+    spaces = [one._workspace.fit("auto").training.space for one in (project, mood, wish)]
+    assert spaces[0] is spaces[1] is not spaces[2]
+    assert Project.open(project.path).questions() == ["label", "mood", "wishes"]
+
+    table, expected = project.table(), survey.replace("", None)
+    assert (table["final_label"] == survey["topic"]).mean() > 0.9
+    assert (table["mood_final_label"] == survey["mood"]).mean() > 0.9
+    assert (table["wishes_final_label"].fillna("") == survey["wished"]).mean() > 0.9
+    assert table["wishes_final_label"].isna().equals(survey["wish"] == "")
+    own = wish.table()
+    assert own["final_label"].equals(table["wishes_final_label"]) and own["text"].equals(
+        table["text"]
+    )
+
+    project.export(path := tmp_path / "all.semisup")
+    answers = load_model(path).predict_all(expected[["text", "wish"]])
+    for name, column in {"label": "", "mood": "mood_", "wishes": "wishes_"}.items():
+        predicted = table[f"{column}predicted_label"].fillna("")
+        assert [one or "" for one in answers[name]] == predicted.tolist()
+    survey[["text", "wish"]].to_csv(tmp_path / "in.csv", index=False)
+    run("predict", path, tmp_path / "in.csv", "--out", tmp_path / "out.parquet")
+    written = pd.read_parquet(tmp_path / "out.parquet")
+    assert written["wishes_predicted_label"].tolist() == table["wishes_predicted_label"].tolist()
+    client = TestClient(model_app(load_model(path)), base_url="http://127.0.0.1")
+    (reply,) = client.post("/predict", json={"texts": [survey["text"][1]]}).json()["predictions"]
+    assert reply["questions"]["mood"]["label"] == survey["mood"][1]
+    assert reply["questions"]["wishes"] == {"label": None, "confidence": None, "reason": "no text"}
+
+
+def test_a_file_fills_every_question_and_its_blanks_can_be_checks(tmp_path, survey):
+    project = Project.create(tmp_path / "p")
+    mood, wish = project.question("Mood"), project.question("wished", True, "wish")
+    survey.loc[11:, "mood"] = ""
+    project.add(survey, "labeled", text_column="text", label_column="topic")
+    assert mood.labels() == survey["mood"].head(10).to_dict()
+    assert wish.labels() == {id_: [one] for id_, one in survey["wished"].items() if one}
+    assert project.suggest_checks(5) == [] and len(mood.suggest_checks(200)) == N - 11
+
+    project.export(path := tmp_path / "out.csv")
+    edited = pd.read_csv(path, dtype=str)
+    edited.loc[20, "Mood_label"] = "bored"
+    edited.to_csv(path, index=False)
+    project.add(path, "labeled")
+    assert mood.labels() == survey["mood"].head(10).to_dict() | {21: "bored"}
+    assert list(project.table().columns) == list(edited.columns)
+
+
+def test_a_question_is_asked_only_after_its_answer(project, survey):
+    mood = project.question("mood")
+    read(mood, survey["mood"], range(1, 31))
+    reason = project.question("reason", only_if=("mood", "angry"))
+    angry = survey.index[mood.table()["final_label"] == "angry"]
+    assert {*reason.suggest(10)} <= {*angry}
+    read(reason, survey["topic"], angry[:12])
+    assert {*reason.suggest(30)} <= {*angry}
+    table = reason.table()
+    assert table.index[table["final_label"].notna()].equals(angry)
+    assert reason.shares()["rows"][0] == len(angry)
+    answers = mood.train().predict_all(survey["text"].head(-1))
+    assert [one is not None for one in answers["reason"]] == [*(answers["mood"] == "angry")]
+
+    while batch := reason.suggest(40, finish=0.9):
+        read(mood, survey["mood"], batch)
+        read(reason, survey["topic"], [id_ for id_ in batch if survey["mood"][id_] == "angry"])
+    assert reason.progress(0.9).reached
+
+
+def test_a_shared_codebook_is_edited_once(project, survey):
+    project.label(1, "billing")
+    wish = project.question("wishes", text_column="wish", classes_of="label")
+    wish.label_many({2: "billing", 3: "login"})
+    wish.rename_class("billing", "money")
+    assert (project.labels(), wish.labels()) == ({1: "money"}, {2: "money", 3: "login"})
+    assert (
+        project.codebook()["name"].tolist()
+        == wish.codebook()["name"].tolist()
+        == ["login", "money"]
+    )
+
+
+def test_checks_that_another_question_drew_are_no_sample_until_the_gaps_are_filled(project, survey):
+    wish = project.question("wishes", text_column="wish")
+    read(project, survey["topic"], [1, 2, 3])
+    read(project, survey["topic"], [id_ for id_ in wish.suggest_checks(40) if id_ != N])
+    assert len(project._workspace.state().checks.answered) < 20
+    read(project, survey["topic"], project.suggest_checks(20))
+    assert project.estimate().n > 50
+
+
+def test_a_question_keeps_its_kind_and_a_command_names_it(project, survey):
+    read(project.question("mood"), survey["mood"], range(1, 9))
+    assert project.question("MOOD").labels() == survey["mood"].head(8).to_dict()
+    for changed in ({"multi_label": True}, {"text_column": "wish"}):
+        with pytest.raises(SemisupError, match="already a question"):
+            project.question("mood", **changed)
+    printed = json.loads(run("shares", project.path, "--question", "mood", "--json").stdout)
+    assert {row["label"] for row in printed["shares"]} == {*MOODS}
+    assert '"label" and "mood"' in run("shares", project.path, "--question=why").stderr.replace(
+        '", "', '" and "'
+    )
+    assert set(project.train().classes_) == {*MOODS}  # The first question was never used.
+
+
+def test_the_desk_gives_a_card_the_questions_that_its_text_awaits(project, survey):
+    project.label_many({1: "billing", 2: "delivery"})
+    mood = project.question("mood")
+    mood.label_many({3: "calm", 4: "angry"})
+    project.question("reason", only_if=("mood", "angry"))
+    project.question("wishes", text_column="wish")
+    message = {"tab": "a", "holding": [], "has_text": []}
+    library = Library(project.path.parent)
+    for one in library.open("survey").in_use():
+        one.workspace.space(one.state().corpus)
+    reply = desk_reply(library, "survey", Mode.TEACH, message)
+    turns = {card["id"]: card["turns"] for card in reply["documents"]}
+    asked = {id_: [(one["question"], "after" in one) for one in turns[id_]] for id_ in (3, 4, 5)}
+    assert asked[3] == [(1, False), (4, False)]
+    assert asked[4] == [(1, False), (3, False), (4, False)]
+    assert asked[5] == [(1, False), (2, False), (3, True)]
+    assert turns[3][1]["text"] == survey["wish"][3]
+
+
+@pytest.mark.parametrize("by", [None, "mood", "weight"])
+def test_the_weighted_shares_of_a_table_that_is_all_read_are_its_sums(project, survey, by):
+    survey = survey.head(-1)
+    read(project, survey["topic"], survey.index)
+    read(project.question("mood"), survey["mood"], survey.index)
+    found = project.shares(by, weight="weight")
+    groups = survey[by].astype(str) if by else pd.Series("", survey.index)
+    sums = survey.groupby([groups, "topic"])["weight"].sum()
+    for row in found.itertuples():
+        group = getattr(row, "group", "")
+        assert [row.share, row.low, row.high] == pytest.approx(
+            [sums[group, row.label] / sums[group].sum()] * 3, abs=1e-4
+        )
+    wider = project.shares(by, weight="weight", sampling=True)
+    assert (wider["high"] - wider["low"] > 0.1).all() and "sampling" in wider.attrs["caption"]
+
+
+@pytest.mark.parametrize(
+    ("cell", "fault"), [("", "missing"), ("-1", "negative"), ("x", "no number")]
+)
+def test_a_weight_that_cannot_be_used_is_named(tmp_path, cell, fault):
+    project = Project.create(tmp_path / "p")
+    frame = pd.DataFrame({"text": ["my bill", "my parcel", "a bill"], "w": ["1", "2,5", cell]})
+    project.add(frame, "labeled", ["a", "b", None])
+    with pytest.raises(SemisupError, match=f"is {fault} in row 3"):
+        project.shares(weight="w")
+
+
+def test_a_pinned_quote_shows_its_entities_and_follows_a_merge(project):
+    (id_,) = project.add(["Fish &amp; chips"])
+    project.label_many({id_: "food", 1: "meals"})
+    Commands(project._workspace).quote(id_, 0)
+    project.rename_class("food", "meals")
+    assert quotes_of(project._workspace.state()) == {1: ["Fish & chips"]}
