@@ -18,6 +18,7 @@ from semisup_core.assessment.reliability import deployed
 from semisup_core.errors import SemisupError
 from semisup_core.files.writers.formats import CSV_FOR_SPREADSHEETS, FORMATS, GUARD
 from semisup_core.labeling.finding.references import References
+from semisup_core.labeling.reading_aids import needs_room
 from semisup_core.limits import MIN_DOCUMENTS
 from semisup_core.models.fit import Fit
 from semisup_core.project.screens import ExportScreen, SideColumns
@@ -43,15 +44,17 @@ def offer_table(project: Live, method: str, level: int | None, fit: Fit | None) 
     )
     line = st.container(horizontal=True)
     every = st.checkbox("Add every class's probability", disabled=fit is None)
+    passages = needs_room(corpus := project.state().corpus) and not corpus.has_passages
+    passages = passages and st.checkbox("Add the passage that decides", disabled=fit is None)
     with line:
         title = st.selectbox("Format", TABLE_FORMATS, label_visibility="collapsed", width=190)
         kind = TABLE_FORMATS[title]
         shape = kind_of(project).choose_label_shape(kind)
 
         def write(path: Path) -> None:
-            ExportScreen(project).write_table(path, fit, kind, shape, every, level)
+            ExportScreen(project).write_table(path, fit, kind, shape, every, level, passages)
 
-        variant = shape, method, bool(fit), every, level
+        variant = shape, method, bool(fit), every, level, passages
         offer_file(project, "table", "labels", kind.suffix, write, variant)
     if kind.guarded:
         st.caption(f'{GUARD} For a program, choose "CSV, raw".')
@@ -154,6 +157,12 @@ def offer_votes(project: Live, level: int | None) -> None:
         lambda path: write_votes(project.state().at_level(level), path),
         level,
     )
+
+
+def offer_documents(project: Live, level: int | None, fit: Fit | None) -> None:
+    _heading("Documents", "A CSV file that counts the classes of each document's paragraphs.")
+    write = partial(ExportScreen(project).write_roll_up, fit=fit, level=level)
+    offer_file(project, "documents", "documents", ".csv", write, (level, fit and fit.method.name))
 
 
 def _heading(title: str, summary: str) -> None:

@@ -11,6 +11,7 @@ from pages.common.session import project_with_texts
 from pages.common.waiting import follow, follow_changes
 from pages.export.offers import (
     offer_backup,
+    offer_documents,
     offer_model,
     offer_report,
     offer_review,
@@ -55,6 +56,9 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
                 offer(fit)
     with bottom[1]:
         offer_backup(project)
+    if state.corpus.has_passages:
+        with st.container(border=True):
+            offer_documents(project, level, newest_fit().value)
     if len(state.log.annotators) > 1:
         with st.container(border=True):
             offer_votes(project, level)

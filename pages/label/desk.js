@@ -70,6 +70,11 @@ class Desk {
       previous: () => this.drawMatches(this.picked - 1),
       down: () => this.part("text").scrollBy(0, 80),
       up: () => this.part("text").scrollBy(0, -80),
+      pageDown: () => this.part("text").scrollBy(0, 0.85 * this.part("text").clientHeight),
+      pageUp: () => this.part("text").scrollBy(0, -0.85 * this.part("text").clientHeight),
+      top: () => this.part("text").scrollTo(0, 0),
+      bottom: () => this.part("text").scrollTo(0, this.part("text").scrollHeight),
+      passage: () => showPassage(this.part("text")),
     };
     this.listening = new AbortController();
     const { signal } = this.listening;
@@ -182,7 +187,7 @@ class Desk {
     if (!this.finder.value && this.run?.isOver(event)) this.run = null;
     if (meaning === undefined) return this.type(event);
     event.preventDefault();
-    if (event.repeat && !/Arrow(Up|Down)/.test(event.key)) return;
+    if (event.repeat && !/(Arrow|Page)(Up|Down)/.test(event.key)) return;
     if (meaning === "accept" && this.run?.isEndedBy(event, this.classes(), { ticks: this.ticks })) {
       this.takeRunAsName();
       return this.choose();
@@ -373,7 +378,7 @@ class Desk {
     text.replaceChildren(...(card ? textNodes(card, this.component.data.marked) : [this.nothingLeft()]));
     text.classList.toggle("long", text.textContent.length > LONG_TEXT);
     text.classList.toggle("reference", Boolean(card?.reference));
-    text.scrollTop = 0;
+    text.closest(".desk").classList.toggle("tall", this.component.data.tall);
     this.foot.draw(card);
     this.part("card").className = card ? card.purpose.replace(" ", "-") : "empty";
     this.part("card").dataset.document = card?.id ?? "";
@@ -388,10 +393,19 @@ class Desk {
     this.part("accepting").textContent = "Accept";
     this.drawChoices([]);
     if (this.sheet) this.drawSheet();
+    else this.drawAids();
     // An input method starts only in a field that has the focus already.
     if (card && !this.tabbed && !document.querySelector("[role=dialog], [role=listbox]")) {
       this.finder.focus({ preventScroll: true });
     }
+  }
+
+  drawAids() {
+    const { context, passages } = this.deck.card ?? {};
+    const marks = passages?.length && "Marked: the passages behind the suggestion. Shift+↓ goes to the next";
+    const kind = this.part("kind");
+    kind.textContent = [context?.place, kind.textContent, marks].filter(Boolean).join("  ·  ");
+    showPassage(this.part("text"));
   }
 
   drawSheet() {

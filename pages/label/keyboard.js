@@ -42,8 +42,12 @@ function meaningOf({ key, code, ctrlKey, metaKey, altKey, shiftKey }, isTyping) 
     "=": "explain",
     "+": "several",
     "?": "help",
-    ArrowDown: "down",
+    ArrowDown: shiftKey ? "passage" : "down",
     ArrowUp: "up",
+    PageDown: "pageDown",
+    PageUp: "pageUp",
+    Home: "top",
+    End: "bottom",
     " ": "suggest",
   }[key];
 }

@@ -15,19 +15,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semisup_core.arrays import NO, UNKNOWN, YES, Bools, Ints
-from semisup_core.assessment.statistics.estimate import Basis, Outcome
+from semisup_core.assessment.statistics.estimate import Basis, Outcome, design_effect
 from semisup_core.assessment.statistics.f1 import Confusion, Tally
 from semisup_core.documents import Document
 from semisup_core.errors import SemisupError
 from semisup_core.files.labels.names import class_key
 from semisup_core.files.table import Table
-from semisup_core.models.cross_fitting import cross_fitted, splits
+from semisup_core.models.cross_fitting import cross_fitted, siblings, splits
 from semisup_core.models.fit import Fit, teaching_positions
 from semisup_core.space.views import Texts
-from semisup_core.store.corpus import Role
+from semisup_core.store.corpus import Corpus, Role
 from semisup_core.store.encoding import text_key
 from semisup_core.store.events import NONE, Source
 from semisup_core.store.state import State
+from semisup_core.store.wholes import UNCUT, number_wholes
 from semisup_core.wording import counted
 
 ENOUGH_CHECKS = 30
@@ -58,6 +59,8 @@ class Holdout:
     """The documents that were left out because the models learn from their text."""
     n_incomplete: int = 0
     """Those that were left out because a class is unknown for them."""
+    families: Ints | None = None
+    """Where some are passages, a number that is the same for those of one document."""
 
     @classmethod
     def at(cls, positions: Ints, basis: Basis, state: State) -> "Holdout":
@@ -65,7 +68,11 @@ class Holdout:
         names, truth = _names(state), state.labels.classes[positions]
         if state.multi_label:
             truth = state.unbiased_answers.of(positions, np.array([*names], np.int64))
-        return cls(basis, documents, truth, names, state.corpus.rows[positions])
+        corpus = state.corpus
+        families = None
+        if corpus.has_siblings or basis == Basis.TEST:
+            families = _families(corpus.wholes[positions], corpus.text_keys[positions])
+        return cls(basis, documents, truth, names, corpus.rows[positions], families=families)
 
     def __len__(self) -> int:
         return len(self.truth)
@@ -83,7 +90,9 @@ class Holdout:
             return self
         at = np.flatnonzero(chosen)
         documents = [self.documents[index] for index in at.tolist()]
-        return replace(self, documents=documents, truth=self.truth[at], source=self.source.take(at))
+        families = None if self.families is None else self.families[at]
+        truth, source = self.truth[at], self.source.take(at)
+        return replace(self, documents=documents, truth=truth, source=source, families=families)
 
     def texts_for(self, fit: Fit) -> Texts:
         source = self.source
@@ -118,7 +127,11 @@ class Holdout:
             detail = Confusion.of(self.truth, predicted)
         else:
             detail = Tally.of(self.class_ids, self.truth.astype(np.int8), predicted)
-        return Outcome(self.basis, self.truth, predicted, detail, self.scope)
+        outcome = Outcome(self.basis, self.truth, predicted, detail, self.scope, self.families)
+        if self.families is None:
+            return outcome
+        effect = design_effect(outcome.right, self.families)
+        return replace(outcome, detail=replace(detail, design_effect=effect))
 
     def class_sizes(self) -> dict[int, int]:
         """Return how many of the documents have each class, by its id."""
@@ -129,13 +142,18 @@ class Holdout:
 def qualified(holdout: Holdout, keys: Ints, state: State, *, whole: bool = False) -> Holdout:
     """Return the part of a holdout that counts as evidence. `keys` are its texts' keys.
 
-    A document counts if the fit that scores it has not learned from its text, and if its answer is
-    known. With several classes, that means every class. While few documents know a late class, the
+    A document counts if the fit that scores it has not learned from its text, nor from another
+    passage of the same file, and if its answer is known.
+
+    With several classes, that means every class. While few documents know a late class, the
     others count for the older classes instead, unless the figure is about `whole` answers.
     """
     is_taught = np.zeros(len(holdout), bool)
     if holdout.basis == Basis.TEST:  # The others are scored by a fit that lacks their fold.
-        is_taught = np.isin(keys, state.corpus.text_keys[teaching_positions(state)])
+        taught = teaching_positions(state)
+        is_taught = np.isin(keys, state.corpus.text_keys[taught])
+        if holdout.families is not None:
+            is_taught |= np.isin(holdout.families, state.corpus.wholes[taught])
     holdout = replace(holdout.take(~is_taught), n_taught=int(is_taught.sum()))
     if holdout.truth.ndim == 1:
         return holdout
@@ -221,14 +239,25 @@ def holdout_of(table: Table, state: State) -> Holdout:
                 truth[index, [columns[each] for each in known if each != NONE]] = tick
     else:
         truth = np.array([ids[class_key(label)] for label in given])
-    holdout = Holdout(Basis.TEST, documents, truth, names, Texts(documents))
-    return _required(qualified(holdout, np.array([*map(text_key, documents)], np.int64), state))
+    corpus, keys = state.corpus, np.array([*map(text_key, documents)], np.int64)
+    ids_and_keys = [*corpus.passage_ids, *(row.id for row in rows)], np.r_[corpus.text_keys, keys]
+    families = _families(number_wholes(*ids_and_keys)[len(corpus) :], keys)
+    holdout = Holdout(Basis.TEST, documents, truth, names, Texts(documents), families=families)
+    return _required(qualified(holdout, keys, state))
+
+
+def _families(wholes: Ints, keys: Ints) -> Ints | None:
+    return np.where(wholes == UNCUT, keys, wholes) if (wholes != UNCUT).any() else None
 
 
 def _required(holdout: Holdout) -> Holdout:
     if len(holdout):
         return holdout
-    why = ", since the test texts are all labeled texts too" if holdout.n_taught else ""
+    why = (
+        ", since the test texts are all labeled texts too, or from the same documents"
+        if holdout.n_taught
+        else ""
+    )
     raise SemisupError(
         f"There is nothing to measure accuracy on{why}. Label some random checks (on the Label "
         "screen, or from `suggest_checks`), or add a test file of other labeled texts."
@@ -264,6 +293,7 @@ class Folds:
 
     imported: Ints
     held: list[Ints]
+    corpus: Corpus
 
     @property
     def scored(self) -> Ints:
@@ -271,18 +301,31 @@ class Folds:
 
     def splits(self) -> list[tuple[Ints, Ints]]:
         """For each fold, the labels to learn from and the fold itself."""
-        return [(self.imported[~np.isin(self.imported, held)], held) for held in self.held]
+        rows, found = self.corpus.rows, []
+        for held in self.held:
+            holds = np.bincount(rows[held], minlength=self.corpus.n_rows) > 0
+            is_kept = ~(holds | siblings(self.corpus, holds))[rows[self.imported]]
+            found.append((self.imported[is_kept], held))
+        return found
 
 
 def folds_of(state: State) -> Folds:
     """Folds that share out each class evenly. There are none if the labels are too few."""
-    positions = teaching_positions(state)
+    corpus, positions = state.corpus, teaching_positions(state)
     imported = positions[state.labels.sources[positions] == Source.IMPORTED]
     classes = state.labels.classes[imported]
     # With two classes of two labels each, every fold leaves two classes to learn from.
     if len(imported) < MIN_SCORED or sum(n >= 2 for n in state.class_sizes(imported).values()) < 2:
-        return Folds(imported, [])
+        return Folds(imported, [], corpus)
     # A text's key is a hash: a shuffle that stays put when other labels come and go.
-    dealt = imported[np.lexsort((state.corpus.text_keys[imported], classes))]
-    n_folds = min(N_FOLDS, -(-ENOUGH_SCORED * N_FOLDS // len(dealt)))
-    return Folds(imported, [dealt[fold::N_FOLDS] for fold in range(n_folds)])
+    _, firsts, owners = np.unique(corpus.families[imported], True, True)
+    turns = np.argsort(np.lexsort((corpus.text_keys[imported[firsts]], classes[firsts])))[owners]
+    dealt, turns = imported[order := np.argsort(turns, kind="stable")], turns[order]
+    n_folds = min(N_FOLDS, -(-ENOUGH_SCORED * N_FOLDS // len(dealt)), len(firsts))
+    folds = Folds(imported, [dealt[turns % N_FOLDS == fold] for fold in range(n_folds)], corpus)
+    # A class whose passages are all from one document is missing from that document's fit.
+    if corpus.has_siblings and any(
+        sum(map(bool, state.class_sizes(rest).values())) < 2 for rest, _ in folds.splits()
+    ):
+        return Folds(imported, [], corpus)
+    return folds

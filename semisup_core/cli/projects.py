@@ -172,6 +172,8 @@ def _shown(value: Any) -> str:
 @day_first_option
 @click.option("--shape", metavar="NAME", help="How a table holds several classes for a row.")
 @click.option("--probabilities", is_flag=True, help="Add every class's probability to the table.")
+@click.option("--passages", is_flag=True, help="Add the passage that decides, and its page.")
+@click.option("--documents", is_flag=True, help="Count the labels of each document's paragraphs.")
 @click.option("--votes", is_flag=True, help="Write each annotator's labels in place of the table.")
 @click.option("--codebook", is_flag=True, help="Write the codebook in place of the table.")
 @level_option

@@ -163,10 +163,10 @@ def card_turns(
                 asked, at, fit if fit and fit.state.corpus is asked.corpus else None
             )
             other = blind_card(asked, at, card.purpose) if card.purpose in is_done else other
-            found |= {name: getattr(other, name) for name in _OF_A_TURN}
+            found |= {name: getattr(other, name) for name in _OF_A_TURN} | {"passages": []}
             if other.text_key != card.text_key:
                 found |= {"text": shown(other.text), "own_key": other.text_key}
-                found |= {"figure": None, "reference": None}
+                found |= {"figure": None, "reference": None, "context": None}
         if (earlier := asked.earlier) and asked.condition != NONE:
             before = earlier.corpus.positions_of(np.array([card.id]))
             if not (earlier.read[before] & (before != NONE)).all():

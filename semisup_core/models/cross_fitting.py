@@ -1,7 +1,8 @@
 """Scores from fits that never saw a row, so that a check can both teach and measure.
 
 The rows are dealt into folds by their text. A fold's fit has every label but the checks and the
-bulk labels of that fold.
+bulk labels of that fold. Passages are dealt by their document, and no fit has a label from a
+document that it scores.
 """
 
 from collections.abc import Callable
@@ -15,7 +16,9 @@ from semisup_core.errors import TooFewLabelsError
 from semisup_core.models.fit import BATCH, Fit, fit_training, teaching_positions, training_for
 from semisup_core.models.scores import Scores
 from semisup_core.space.views import Texts
+from semisup_core.store.corpus import Corpus
 from semisup_core.store.state import State
+from semisup_core.store.wholes import UNCUT
 
 LEFT_OUT = 1 / 8
 """The share of the labels that a fold's fit may lack. With more, the figures come out too low."""
@@ -46,9 +49,24 @@ def splits(state: State, positions: Ints) -> list[tuple[Ints, Bools]]:
     if not is_check.any():
         return [(positions, np.ones(corpus.n_rows, bool))]
     n_folds = min(max(ceil(is_check.mean() / LEFT_OUT), 1 + is_bulk.any()), MOST_FOLDS)
-    folds = corpus.by_row(corpus.text_keys) % n_folds
-    own = np.where(is_check | is_bulk, folds[corpus.rows[positions]], n_folds)
-    return [(positions[own != fold], folds == fold) for fold in range(n_folds)]
+    if corpus.has_siblings:
+        n_folds = MOST_FOLDS
+    folds, rows = corpus.families % n_folds, corpus.rows[positions]
+    holds = [corpus.by_row(folds) == fold for fold in range(n_folds)]
+    return [
+        (positions[~((is_check | is_bulk) & held[rows] | siblings(corpus, held)[rows])], held)
+        for held in holds
+        if held.any()
+    ]
+
+
+def siblings(corpus: Corpus, held: Bools) -> Bools:
+    """Return whether each row is a passage of a document that one of the `held` rows is from."""
+    if not corpus.has_siblings:
+        return np.zeros_like(held)
+    wholes = corpus.by_row(corpus.wholes)[held]
+    is_kin = np.isin(corpus.wholes, wholes[wholes != UNCUT]) & corpus.is_example
+    return np.bincount(corpus.rows[is_kin], minlength=corpus.n_rows) > 0
 
 
 def check_folds(fit: Fit) -> list[Fold]:
@@ -81,6 +99,8 @@ def scores_for_figures(fit: Fit) -> Scores[np.integer]:
     """Return the scores of every row, in which each answered check has those of its fold."""
     if not len(rows := fit.training.checks):
         return fit.scores
+    if fit.state.corpus.has_siblings:  # The checks stand only for rows that are scored alike.
+        return cross_fitted(fit, np.arange(fit.state.corpus.n_rows))
     probabilities = fit.leaves.scores.probabilities.copy()
     probabilities[rows] = _probabilities(fit.leaves, rows)
     return fit.from_leaves(fit.leaves.scores_of(probabilities))

@@ -1,5 +1,6 @@
 """What the keyboard desk in a browser is told: the classes, the figures and its next documents."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from semisup_core.labeling.finding.goal import (
 from semisup_core.labeling.finding.references import references_of
 from semisup_core.labeling.finding.screening import Screening
 from semisup_core.labeling.queue import Mode, Overlap, Plan, Queue
+from semisup_core.labeling.reading_aids import needs_room, reading_aids
 from semisup_core.labeling.target import TARGETS, target_of
 from semisup_core.project.library import Library
 from semisup_core.runtime.background import Status
@@ -73,6 +75,7 @@ def desk_reply(
         "check_every": CHECK_EVERY,
         "overlap_share": Overlap.of(project.workspace.settings()).share_of_cards,
         "mode": mode,
+        "tall": needs_room(state.corpus),
         "within": dict(within.wanted) or None,
         # The card on screen is put away when this changes.
         "view": repr((question, mode.value, within.wanted, project.workspace.settings().on_card)),
@@ -95,10 +98,15 @@ def desk_reply(
         turns = card_turns(
             state, [(one.state(), one.fit("auto").value) for one in others], member.name
         )
+        plan = queue.plan(within).value if mode != Mode.FIND else None
+        aids = partial(reading_aids, state.corpus, plan.fit if plan else None)
         reply |= {
             part: [
-                _sent(state, card, has_text, citations.get(card.id)) | foot(card) | turns(card)
-                for card in cards
+                _sent(state, card, has_text, citations.get(card.id))
+                | foot(card)
+                | turns(card)
+                | aids(card, ahead)
+                for ahead, card in enumerate(cards)
             ]
             for part, cards in vars(offer).items()
         }

@@ -14,6 +14,7 @@ from semisup_core.reporting.exports import MODEL_SUFFIX, write_labeled_table, wr
 from semisup_core.reporting.packaging import model_of
 from semisup_core.reporting.report import write_report
 from semisup_core.reporting.review import review_of
+from semisup_core.reporting.roll_up import write_roll_up
 
 _BY_SUFFIX = {
     MODEL_SUFFIX: "model",
@@ -30,21 +31,26 @@ def export_to(
     *,
     votes: bool = False,
     codebook: bool = False,
+    documents: bool = False,
     level: int | None = None,
     method: str = "auto",
     by: Sequence[str] = (),
     day_first: bool | None = None,
     shape: str | None = None,
     probabilities: bool = False,
+    passages: bool = False,
 ) -> str:
-    """Write what the path's ending names, the `votes` or the `codebook`, and return which."""
+    """Write what the path's ending names, or else the table that is asked for, and return which."""
     workspace = commands.workspace
-    what = _named(path, "votes" if votes else "codebook" if codebook else None, by, level)
+    asked = {"votes": votes, "codebook": codebook, "documents": documents}
+    what = _named(path, next(filter(asked.get, asked), None), by, level)
     match what:
         case "votes":
             write_votes(workspace.state().at_level(level), path)
         case "codebook":
             write_codebook(path, entries_of(workspace.state().classes))
+        case "documents":
+            write_roll_up(workspace.state(), workspace.fit_if_any(method), level, path)
         case "backup":
             write_backup(workspace, path)
         case "decisions":
@@ -68,6 +74,7 @@ def export_to(
                     path,
                     shape=shape_named(shape),
                     probabilities=probabilities,
+                    passages=passages,
                     level=level,
                 )
     return what
@@ -76,8 +83,8 @@ def export_to(
 def _named(path: Path, asked: str | None, by: Sequence[str], level: int | None) -> str:
     """Return what is to be written, provided that the options suit it."""
     what = asked or _BY_SUFFIX.get(path.suffix.lower(), "labeled table")
-    if level is not None and what not in ("labeled table", "report", "votes"):
-        raise SemisupError("Only the labeled table, the report and the votes take a level.")
+    if level is not None and what not in ("labeled table", "report", "votes", "documents"):
+        raise SemisupError("Only the tables, the report and the votes take a level.")
     if what == "labeled table" and not path.name.lower().endswith(tuple(f.suffix for f in FORMATS)):
         raise SemisupError(
             f"The name {path.name} doesn't say what to write. End it with .html for the report, "

@@ -491,14 +491,24 @@ class Project:
         return model_of(self._workspace, fit, precision, min_documents if shareable else None)
 
     def table(
-        self, method: str = "auto", *, probabilities: bool = False, level: int | None = None
+        self,
+        method: str = "auto",
+        *,
+        probabilities: bool = False,
+        passages: bool = False,
+        level: int | None = None,
     ) -> pd.DataFrame:
         """Every row by document id: its own columns, then its label and the model's prediction."""
         with self._commands.exporting(LABELED_TABLE):
             fit = self._workspace.fit_if_any(method)
             # Like Parquet, a DataFrame can hold several classes as a list.
             table = labeled_table(
-                self._workspace, fit, PARQUET, probabilities=probabilities, level=level
+                self._workspace,
+                fit,
+                PARQUET,
+                probabilities=probabilities,
+                passages=passages,
+                level=level,
             )
             return frame_of(table.columns, dict(table.rows), table.n_own)
 
@@ -537,6 +547,8 @@ class Project:
         day_first: bool | None = None,
         shape: str | None = None,
         probabilities: bool = False,
+        passages: bool = False,
+        documents: bool = False,
         votes: bool = False,
         codebook: bool = False,
         level: int | None = None,
@@ -545,11 +557,14 @@ class Project:
 
         The report gains shares `by` some columns. With `votes`, the table is that of the votes,
         and with `codebook` or the ending .qdc that of the classes. A `level` gives their parents.
+        With `documents`, it counts the labels of each document's paragraphs.
         """
         columns = [by] if isinstance(by, str) else by
         export_to(
             self._commands,
             Path(path),
+            passages=passages,
+            documents=documents,
             votes=votes,
             codebook=codebook,
             level=level,

@@ -23,7 +23,7 @@ from semisup_core.explanation.explaining import Pair
 from semisup_core.explanation.mule_cases import Cases, find_cases
 from semisup_core.files.labels.shapes import LabelShape
 from semisup_core.files.table import Table
-from semisup_core.files.writers.formats import Format
+from semisup_core.files.writers.formats import Cell, Format
 from semisup_core.importing.planning import Loss, loss_from_removing, preview_import
 from semisup_core.importing.suitability import language_advice
 from semisup_core.labeling.changes import Change, recent_changes
@@ -41,6 +41,7 @@ from semisup_core.reporting.exports import Export, earlier_exports, usual_shape,
 from semisup_core.reporting.packaging import card_of, model_of
 from semisup_core.reporting.report import write_report
 from semisup_core.reporting.review import Review, review_of
+from semisup_core.reporting.roll_up import roll_up, write_roll_up
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.live import Live
 from semisup_core.space.space import Space
@@ -168,6 +169,11 @@ class ResultsScreen(_Reader):
             (name, level), counted, settings=(self._project.settings(), *others)
         )
 
+    def roll_up(self, level: int | None) -> Status[tuple[list[str], list[list[Cell]]]]:
+        return self._project.from_fit(
+            ("roll-up", level), lambda fit: roll_up(fit.state, fit, level)
+        )
+
     def automation(self, precision: float) -> Status[Automation]:
         name = "automation", precision
         return self._project.from_fit(name, lambda fit: deployed(fit).automation(precision))
@@ -210,13 +216,24 @@ class ExportScreen(_Reader):
         shape: LabelShape | None,
         every: bool,
         level: int | None,
+        passages: bool,
     ) -> None:
         newest = None
         with suppress(TooFewLabelsError):
             newest = fit and self._newest(fit)
         write_labeled_table(
-            self._workspace, newest, path, kind, shape, probabilities=every, level=level
+            self._workspace,
+            newest,
+            path,
+            kind,
+            shape,
+            probabilities=every,
+            passages=passages,
+            level=level,
         )
+
+    def write_roll_up(self, path: Path, fit: Fit | None, level: int | None) -> None:
+        write_roll_up(self._workspace.state(), fit and self._newest(fit), level, path)
 
     def write_model(
         self, path: Path, fit: Fit, precision: float | None, min_documents: int | None

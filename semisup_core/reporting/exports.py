@@ -32,6 +32,7 @@ from semisup_core.files.writers.formats import (
 )
 from semisup_core.importing.suitability import project_inputs
 from semisup_core.models.fit import Fit
+from semisup_core.models.passages import HEADINGS, deciding_passages, passage_cells
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.derived.notes import notes_by_row
 from semisup_core.store.events import NONE, Source
@@ -146,10 +147,13 @@ def write_labeled_table(
     shape: LabelShape | None = None,
     *,
     probabilities: bool = False,
+    passages: bool = False,
     level: int | None = None,
 ) -> None:
     kind = kind or format_of(path)
-    table = labeled_table(workspace, fit, kind, shape, probabilities=probabilities, level=level)
+    table = labeled_table(
+        workspace, fit, kind, shape, probabilities=probabilities, passages=passages, level=level
+    )
     write_rows(path, table.columns, (cells for _, cells in table.rows), kind)
 
 
@@ -160,6 +164,7 @@ def labeled_table(
     shape: LabelShape | None = None,
     *,
     probabilities: bool = False,
+    passages: bool = False,
     level: int | None = None,
 ) -> LabeledTable:
     """Every labeled and unlabeled row as it came in, then its label and, given a fit, its guess."""
@@ -171,9 +176,15 @@ def labeled_table(
     shape = (shape or usual_shape(workspace)).suited_to(kind)
     answers = AnswerColumns(state, fit, state.kind.shape(shape))
     added, scores = answers.headings(columns), None
+    n_answers = len(added)
     if fit and probabilities:
         scores = fit.scores.probabilities.astype(float).round(CONFIDENCE_DIGITS)
         added += probability_names([entry.name for entry in fit.classes], columns)
+    spans = []
+    if fit and passages:
+        best = fit.leaves.scores.columns.tolist()
+        spans = deciding_passages(fit.predictor, state.corpus.examples, best)
+        added += [added_name(name, columns) for name in HEADINGS]
 
     inputs = project_inputs(imports) or Inputs()
     has_text = inputs.has_text or kind.needs_text
@@ -199,13 +210,17 @@ def labeled_table(
     def rows() -> Iterator[tuple[int, list[Cell]]]:
         places = dict(zip(state.corpus.ids.tolist(), count(), strict=False))
         for id_, at, cells in _examples(workspace, texts):
-            each: list[Cell] = [None] * (0 if scores is None else scores.shape[1])
+            each: list[Cell] = [None] * (len(added) - n_answers)
             if at != NONE:
                 cells[text_column] = written(texts.corpus.texts[at])
             if (position := places.get(id_, NONE)) != NONE:
-                each = [] if scores is None else scores[state.corpus.rows[position]].tolist()
+                row = state.corpus.rows[position]
+                each = [] if scores is None else scores[row].tolist()
+                each.extend(
+                    passage_cells(state.corpus.texts[position], spans[row]) if spans else ()
+                )
                 cells[guess_column] = guesses[position] if guesses else ""
-                cells[note_column] = notes.get(int(state.corpus.rows[position]), "")
+                cells[note_column] = notes.get(int(row), "")
             given = (cell for one in (*others, answers) for cell in one.cells_of(id_))
             yield id_, [*(cells.get(column, "") for column in columns), *given, *each]
 

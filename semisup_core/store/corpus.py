@@ -13,12 +13,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from semisup_core.arrays import Bools, Floats, Ints
-from semisup_core.documents import Document, has_cells, searched, text_of
+from semisup_core.documents import PASSAGE_MARK, Document, has_cells, searched, text_of
 from semisup_core.errors import SemisupError
 from semisup_core.memo import Memo
 from semisup_core.space.text.words import fold
 from semisup_core.store.encoding import decode, encode, text_key
 from semisup_core.store.passages import split_passages
+from semisup_core.store.wholes import UNCUT, number_wholes
 
 T = TypeVar("T", bound=np.generic)
 
@@ -60,6 +61,8 @@ class Corpus:
     text_keys: Ints
     check_keys: Floats
     texts: list[Document]
+    passage_ids: list[str | None]
+    """The file's id of each document that was cut from a longer one."""
     memo: Memo = field(default_factory=Memo)
     """For what other layers work out from these documents."""
 
@@ -67,8 +70,8 @@ class Corpus:
     def read(cls, connection: sqlite3.Connection, imports: tuple[int, ...]) -> "Corpus":
         # With max(), SQLite takes the other columns from that same row: the newest with a text.
         found = connection.execute(
-            "SELECT document, batch, role, text_key, check_key, text, max(rows.id) FROM rows "
-            "JOIN documents ON documents.id = document WHERE text IS NOT NULL "
+            "SELECT document, batch, role, text_key, check_key, text, external_id, max(rows.id) "
+            "FROM rows JOIN documents ON documents.id = document WHERE text IS NOT NULL "
             "GROUP BY document ORDER BY document"
         ).fetchall()
         return cls._of(imports, found)
@@ -79,13 +82,13 @@ class Corpus:
     ) -> "Corpus":
         """Return the documents that have something in a column, with that as their text."""
         found = {}
-        for id_, batch, role, check_key, text, cells in connection.execute(
-            "SELECT document, batch, role, check_key, text, cells FROM rows "
+        for id_, batch, role, check_key, text, cells, own_id in connection.execute(
+            "SELECT document, batch, role, check_key, text, cells, external_id FROM rows "
             "JOIN documents ON documents.id = document ORDER BY document, rows.id"
         ):
             cell = text if role == Role.BACKGROUND else json.loads(cells).get(column)
             if cell := (cell or "").strip():
-                found[id_] = id_, batch, role, text_key(cell), check_key, encode(cell)
+                found[id_] = id_, batch, role, text_key(cell), check_key, encode(cell), own_id
         return cls._of(imports, [*found.values()])
 
     @classmethod
@@ -95,7 +98,8 @@ class Corpus:
         )
         check_keys = np.array([entry[4] for entry in found], float)
         texts = [decode(entry[5]) for entry in found]
-        return cls(imports, ids, batches, roles, text_keys, check_keys, texts)
+        cut = [entry[6] if PASSAGE_MARK in (entry[6] or "") else None for entry in found]
+        return cls(imports, ids, batches, roles, text_keys, check_keys, texts, cut)
 
     def labeled_only_at(self, ids: list[int], *, all_of_them: bool) -> "Corpus":
         """Return the corpus in which any other example is an unlabeled one, and can be a check."""
@@ -118,6 +122,27 @@ class Corpus:
     def has_features(self) -> bool:
         """Whether the examples are rows with features. A project's files all have the same."""
         return any(map(has_cells, self.examples[:1]))
+
+    @cached_property
+    def wholes(self) -> Ints:
+        """For each position, the number of the document that it is a passage of, or `UNCUT`."""
+        if not any(self.passage_ids):
+            return np.full(len(self), UNCUT)
+        return number_wholes(self.passage_ids, self.text_keys.tolist())
+
+    @cached_property
+    def has_passages(self) -> bool:
+        return bool((self.wholes[self.is_example] != UNCUT).any())
+
+    @cached_property
+    def has_siblings(self) -> bool:
+        """Whether figures keep a document's passages together. A lone document's can't be."""
+        return len(np.unique(self.wholes[(self.wholes != UNCUT) & self.is_example])) > 1
+
+    @cached_property
+    def families(self) -> Ints:
+        """For each position, a number that it shares with its sibling passages, or its copies."""
+        return np.where(self.has_siblings & (self.wholes != UNCUT), self.wholes, self.text_keys)
 
     @property
     def n_rows(self) -> int:

@@ -97,11 +97,6 @@ MIGRATIONS: tuple[tuple[str, ...], ...] = (
             UNIQUE (question, text_key))""",
         "INSERT INTO guesses SELECT id, 1, text_key, name FROM old_guesses",
         "DROP TABLE old_guesses",
-        # A passage names the file that it was cut from, its page, and its characters there.
-        "ALTER TABLE rows ADD COLUMN source TEXT",
-        "ALTER TABLE rows ADD COLUMN page INTEGER",
-        "ALTER TABLE rows ADD COLUMN span_start INTEGER",
-        "ALTER TABLE rows ADD COLUMN span_end INTEGER",
         # `file` is among the exports. `last_step` and `imports` say what the model learned from.
         """CREATE TABLE models (
             id INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -85,6 +85,10 @@ def test_the_deciding_passage_is_the_one_that_was_planted(
     assert found == [planted[name] for name in names[30:]]
     assert (empty, short) == ((0, 0), (0, 5))
 
+    table = project.table(passages=True)
+    assert table["passage"].tolist() == [planted[name] for name in names[:30]]
+    assert set(table["passage_page"]) == {2}
+
     facts = Explanation.of(project._workspace, "auto", texts[30]).facts()
     assert (facts["passages"][0]["text"], facts["passages"][0]["page"]) == (planted["horse"], 2)
     lead = facts["lead"]

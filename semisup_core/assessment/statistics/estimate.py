@@ -8,6 +8,7 @@ from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import stdtrit
 
 from semisup_core.arrays import Bools, Ints
 from semisup_core.assessment.statistics.f1 import Confusion, Interval, Tally
@@ -72,6 +73,22 @@ def estimate_of(right: Bools, basis: Basis = Basis.TEST) -> Estimate:
     return Estimate(accuracy, float(low), float(high), len(right), basis)
 
 
+def design_effect(values: NDArray[Any], clusters: Ints) -> float:
+    """Return how many rows count as one in the mean of `values`, where a cluster's are alike.
+
+    It is the variance between clusters over that of independent rows, and more where the clusters
+    are too few to show theirs (Korn and Graubard, 1998).
+    """
+    codes = np.unique(clusters, return_inverse=True)[1]
+    if (n := int(codes.max()) + 1) < 2:
+        return float(len(values))
+    deviations = values - values.mean()
+    totals = np.bincount(codes, deviations)
+    ratio = totals @ totals * n / (n - 1) / max(deviations @ deviations, 1e-12)
+    doubt = (stdtrit(n - 1, 0.975) / stdtrit(len(values) - 1, 0.975)) ** 2
+    return float(min(max(ratio, 1) * doubt, len(values)))
+
+
 def checks_needed(estimate: Estimate | None, half_width: float = 0.05) -> int:
     """Return about how many more checks would bring the interval to ± `half_width`."""
     if estimate and estimate.high - estimate.low <= 2 * half_width:
@@ -94,6 +111,8 @@ class Outcome:
     detail: Confusion | Tally
     """Which class was taken for which, or each class's hits and mistakes. It does the scoring."""
     scope: str = ""
+    families: Ints | None = None
+    """A number that passages of one document share."""
 
     @cached_property
     def right(self) -> Bools:
@@ -115,4 +134,9 @@ class Outcome:
         return self.detail.in_words(self.estimate.in_words)
 
     def lead_over(self, rival: "Outcome") -> Difference:
-        return self.detail.lead_over(cast(Any, rival.detail))
+        lead = self.detail.lead_over(cast(Any, rival.detail))
+        if self.families is None:
+            return lead
+        stretch = sqrt(design_effect(1.0 * self.right - rival.right, self.families))
+        ends = lead.gain + stretch * (np.array([lead.low, lead.high]) - lead.gain)
+        return Difference(lead.gain, *ends.clip(-1, 1).tolist())

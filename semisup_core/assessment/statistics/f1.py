@@ -1,6 +1,6 @@
 """Accuracy, F1 and each class's scores, with their intervals, for one class or for several."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar, cast
 
@@ -42,6 +42,8 @@ class Confusion:
     counts: Ints
     """A row for each true class, and a column for each predicted one."""
     right: Bools
+    design_effect: float = 1.0
+    """How many of the documents count as one in an interval."""
 
     @classmethod
     def of(cls, truth: Ints, predicted: Ints) -> "Confusion":
@@ -51,7 +53,7 @@ class Confusion:
         return cls(class_ids, counts, truth == predicted)
 
     def headline(self) -> Interval:
-        return cast(Interval, _rate(int(self.right.sum()), len(self.right)))
+        return cast(Interval, _rate(int(self.right.sum()), len(self.right), self.design_effect))
 
     def in_words(self, headline: str) -> str:
         return f"{headline}."
@@ -60,8 +62,8 @@ class Confusion:
         return paired_difference(self.right, rival.right)
 
     def by_class(self) -> list[ClassScore]:
-        counts = self.counts
-        return class_scores(self.class_ids, counts.diagonal(), counts.sum(1), counts.sum(0))
+        totals = self.counts.diagonal(), self.counts.sum(1), self.counts.sum(0)
+        return class_scores(self.class_ids, *totals, self.design_effect)
 
     def cells(self) -> list[tuple[int, int]]:
         """The true and predicted class of each filled cell: mistakes, then hits, by count."""
@@ -84,7 +86,9 @@ class Confusion:
     def among(self, class_ids: list[int]) -> "Confusion":
         """The rows and columns of some classes, in the order given."""
         places = np.searchsorted(self.class_ids, class_ids)
-        return Confusion(self.class_ids[places], self.counts[np.ix_(places, places)], self.right)
+        return replace(
+            self, class_ids=self.class_ids[places], counts=self.counts[np.ix_(places, places)]
+        )
 
     def macro_f1(self) -> Interval:
         """Return the mean F1 of the classes that occur, with its 95% interval."""
@@ -94,21 +98,24 @@ class Confusion:
         alarms = wrong & (self.class_ids[predicted] >= 0)  # A missing guess is of no class.
         documents = np.r_[cells, cells[alarms]]
         classes = np.unique(np.r_[true, predicted[alarms]], return_inverse=True)[1]
+        copies = self.counts[true, predicted]
         return Interval(
-            *macro_f1(documents, classes, ~wrong[documents], self.counts[true, predicted])
+            *macro_f1(documents, classes, ~wrong[documents], copies, self.design_effect)
         )
 
 
-def class_scores(class_ids: Ints, hits: Ints, n_true: Ints, n_predicted: Ints) -> list[ClassScore]:
+def class_scores(
+    class_ids: Ints, hits: Ints, n_true: Ints, n_predicted: Ints, effect: float
+) -> list[ClassScore]:
     totals = np.column_stack([class_ids, hits, n_true, n_predicted]).tolist()
     return [
-        ClassScore(class_id, n, n_given, _rate(right, n_given), _rate(right, n))
+        ClassScore(class_id, n, n_given, _rate(right, n_given, effect), _rate(right, n, effect))
         for class_id, right, n, n_given in totals
     ]
 
 
-def _rate(hits: int, n: int) -> Interval | None:
-    return Interval(hits / n, *map(float, wilson(hits / n, n))) if n else None
+def _rate(hits: int, n: int, effect: float) -> Interval | None:
+    return Interval(hits / n, *map(float, wilson(hits / n, n / effect))) if n else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,6 +130,8 @@ class Tally:
     hits: Bools
     false_alarms: Bools
     misses: Bools
+    design_effect: float = 1.0
+    """How many of the documents count as one in an interval."""
 
     @classmethod
     def of(cls, class_ids: Ints, truth: Ticks, predicted: Bools) -> "Tally":
@@ -132,7 +141,7 @@ class Tally:
     def by_class(self) -> list[ClassScore]:
         hits = self.hits.sum(0)
         n_true, n_predicted = hits + self.misses.sum(0), hits + self.false_alarms.sum(0)
-        scores = class_scores(self.class_ids, hits, n_true, n_predicted)
+        scores = class_scores(self.class_ids, hits, n_true, n_predicted, self.design_effect)
         return [score for score in scores if score.n or score.n_predicted]
 
     def headline(self) -> Interval:
@@ -149,6 +158,7 @@ class Tally:
             trials = min(trials, overlap * (1 - overlap) / max(variance, 1e-12))
         else:
             trials = float(np.count_nonzero(cells))
+        trials /= self.design_effect
         return Interval(*(float(2 * x / (1 + x)) for x in (overlap, *wilson(overlap, trials))))
 
     def macro_f1(self) -> Interval:
@@ -156,7 +166,7 @@ class Tally:
         documents, classes = np.nonzero(self._counted)
         copies = np.ones(len(self.hits), np.int64)
         is_hit = self.hits[documents, classes]
-        return Interval(*macro_f1(documents, classes, is_hit, copies))
+        return Interval(*macro_f1(documents, classes, is_hit, copies, self.design_effect))
 
     def in_words(self, headline: str) -> str:
         macro = self.macro_f1()
@@ -191,7 +201,7 @@ class Tally:
 
 
 def macro_f1(
-    documents: Ints, classes: Ints, is_hit: Bools, copies: Ints
+    documents: Ints, classes: Ints, is_hit: Bools, copies: Ints, design_effect: float = 1.0
 ) -> tuple[float, float, float]:
     """Return the mean F1 of the classes that occur, and the ends of its 95% interval.
 
@@ -227,7 +237,7 @@ def macro_f1(
     ]
     # As many trials as would give a proportion this variance, for an interval within 0 to 1.
     trials = min(value * (1 - value) / variance, n) if 0 < value < 1 else n
-    lows, highs = wilson(estimates, trials)
+    lows, highs = wilson(estimates, trials / design_effect)
     return value, float(lows.min()), float(highs.max())
 
 

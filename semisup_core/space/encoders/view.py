@@ -34,7 +34,7 @@ from semisup_core.space.encoders.catalogue import (
     stay_private,
 )
 from semisup_core.space.text.boilerplate import without_boilerplate
-from semisup_core.space.text.passages import passages_of
+from semisup_core.space.text.passages import is_long, passages_of
 from semisup_core.space.views import Texts
 
 MAX_TOKENS = 128
@@ -125,7 +125,7 @@ class TransformersRunner:
         self.prompt = next(filter(None, map(self.model.prompts.get, kinds)), usual)
 
     def fits(self, text: str) -> bool:
-        tokens = self.model.tokenizer((self.prompt or "") + text, verbose=False)["input_ids"]
+        tokens = self.model.tokenizer.encode((self.prompt or "") + text)
         return bool(len(tokens) <= self.model.max_seq_length)
 
     def encode(self, strings: list[str]) -> Iterator[tuple[list[str], Floats]]:
@@ -199,7 +199,8 @@ def _encode_whole(runner: Runner, strings: list[str]) -> Iterator[tuple[list[str
 
     def fits(text: str) -> bool:
         is_tiny = text.isascii() and len(text) < MAX_TOKENS - 8  # It spares the tokenizer.
-        return is_tiny or not text.strip() or (len(text) <= MAX_CHARACTERS and runner.fits(text))
+        may_fit = len(text) <= MAX_CHARACTERS and not is_long(text)
+        return is_tiny or not text.strip() or (may_fit and runner.fits(text))
 
     long = dict.fromkeys(text for text in strings if not fits(text))
     yield from runner.encode([text for text in strings if text not in long])
