@@ -26,7 +26,10 @@ _ODT_TAGS = {
 
 def html_to_text(page: str, *, without_quotes: bool = False) -> str:
     page = _PREFORMATTED.sub(lambda block: block[1] + block[2].replace("\n", "<br>"), page)
-    tree = html_text.parse_html(_BLANK_LINE.sub("<p>", page))
+    page = "<p></p>" + _BLANK_LINE.sub("<p>", page)
+    # Otherwise the parser stops without a word after 255 tags that were never closed.
+    parser = html.HTMLParser(encoding="utf-8", huge_tree=True)
+    tree = html.document_fromstring(page.encode(errors="replace"), parser)
     for quote in tree.xpath("//blockquote") if without_quotes else ():
         quote.clear(keep_tail=True)
         quote.text = ">"

@@ -112,6 +112,10 @@ def test_a_pdf_that_breaks_no_words_keeps_its_hyphens(read):
     )
 
 
+def test_a_web_page_is_read_past_tags_that_were_never_closed(read):
+    assert read("a.html", "<font>Line<br>" * 400 + "End").rows[0].text == "Line\n" * 400 + "End"
+
+
 def test_a_web_page_keeps_paragraphs_that_are_only_blank_lines(read):
     page = "One<br>\n<br/>Two<pre\nclass=a>Three\nlines\n\nFour</pre>"
     assert read("a.html", page).rows[0].text == "One\n\nTwo\n\nThree\nlines\n\nFour"
