@@ -145,9 +145,9 @@ def _choose_uploads(round_: int) -> tuple[list[Upload], str]:
     """The files or else the pasted text, with a key that changes when they do."""
     from_files, from_clipboard = st.tabs(["Upload files", "Paste text"])
     files = from_files.file_uploader(
-        "Tables (CSV, Excel, JSON, Parquet), documents (PDF, Word, mail, web pages, plain text), "
-        "references (RIS, PubMed, BibTeX, EndNote), a zip with a folder for each class, or an "
-        "export from Label Studio, doccano, Prodigy or Argilla",
+        "Tables (CSV, Excel, SPSS, Stata, JSON, Parquet), documents (PDF, Word, mail, web pages, "
+        "plain text), references (RIS, PubMed, BibTeX, EndNote), a zip with a folder for each "
+        "class, or an export from Label Studio, doccano, Prodigy or Argilla",
         accept_multiple_files=True,
         key=f"files-{round_}",
     )

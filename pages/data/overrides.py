@@ -112,12 +112,14 @@ def choose_columns(
             title,
             choices,
             choices.index(default or ""),
-            lambda column: column or "(none)",
+            lambda column: guess.titled(column) or "(none)",
             key=f"{title}-{key}",
         )
 
     title = "Text column (or several, to join)"
-    texts = tuple(next(places).multiselect(title, columns, guess.text_columns, key=f"text-{key}"))
+    texts = tuple(
+        next(places).multiselect(title, columns, guess.text_columns, guess.titled, f"text-{key}")
+    )
     labels: tuple[str, ...] = ()
     if role in ("labeled", "test"):
         with next(places):

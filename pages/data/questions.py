@@ -50,7 +50,10 @@ def _ask_another(first: Live, states: list[State]) -> None:
         usual = next((one[0] for one in texts if one and one[0] != "text"), "topic")
         names[FIRST_QUESTION] = st.text_input("What to call the present question", usual, 80)
     columns = SideColumns(first).names()
-    column = st.selectbox("The new one is about", [None, *columns], format_func=_about)
+    about = {None: "The same text"} | {
+        c: f"The column {SideColumns(first).titled(c)}" for c in columns
+    }
+    column = st.selectbox("The new one is about", [*about], format_func=about.__getitem__)
     name = st.text_input("Its name", column or "", 80, placeholder="Such as mood or reason")
     is_several = st.checkbox("A text can have several classes")
     with st.expander("More"):
@@ -75,7 +78,3 @@ def _ask_another(first: Live, states: list[State]) -> None:
             question = Question(0, name.strip(), column, shared, *(after or (None, None)))
             commands(first).add_question(question, multi_label=is_several, label_column=labels)
             open_question(next(iter(names)))
-
-
-def _about(column: str | None) -> str:
-    return "The same text" if column is None else f"The column {column}"

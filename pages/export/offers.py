@@ -21,9 +21,11 @@ from semisup_core.labeling.finding.references import References
 from semisup_core.labeling.reading_aids import needs_room
 from semisup_core.limits import MIN_DOCUMENTS
 from semisup_core.models.fit import Fit
+from semisup_core.project.commands import LABELED_TABLE
 from semisup_core.project.screens import ExportScreen, SideColumns
 from semisup_core.reporting.exports import MODEL_SUFFIX, write_votes
 from semisup_core.reporting.packaging import cost_of_sharing, curl_line, python_lines
+from semisup_core.reporting.results import Breakdown
 from semisup_core.runtime.live import Live
 from semisup_core.store.state import State
 
@@ -55,7 +57,7 @@ def offer_table(project: Live, method: str, level: int | None, fit: Fit | None) 
             ExportScreen(project).write_table(path, fit, kind, shape, every, level, passages)
 
         variant = shape, method, bool(fit), every, level, passages
-        offer_file(project, "table", "labels", kind.suffix, write, variant)
+        offer_file(project, "table", LABELED_TABLE, kind.suffix, write, variant)
     if kind.guarded:
         st.caption(f'{GUARD} For a program, choose "CSV, raw".')
 
@@ -114,26 +116,34 @@ def _show_card(card: str, file_name: str, takes_rows: bool) -> None:
     st.code(curl_line(file_name, takes_rows), language="bash")
 
 
-def offer_report(project: Live, level: int | None, fit: Fit | None) -> None:
+def offer_shares(project: Live, level: int | None, fit: Fit | None) -> None:
     _heading(
-        "Report",
-        "One web page for a colleague: class shares, accuracy, the map and typical examples. "
-        "It contains your texts.",
+        "For colleagues",
+        "The shares as a web page with the map, as slides with your pinned quotes, or as a "
+        "workbook with the table and the codebook. Each contains texts of yours.",
     )
     if fit is None:
         st.button("Export report", disabled=True)
         return
 
-    by = []
-    if columns := SideColumns(project).names():
+    by, columns = [], SideColumns(project).names()
+    questions = [one.state().question.name for one in project.in_use() if one is not project]
+    if names := [*dict.fromkeys([*questions, *columns])]:
         by = st.multiselect(
-            "Shares by", columns, placeholder="Add shares by a column", label_visibility="collapsed"
+            "Shares by", names, placeholder="Add shares by…", label_visibility="collapsed"
         )
-    if not all(groups_or_question(project, column, "report_dates") for column in by):
+    if not all(
+        name in questions or groups_or_question(project, name, "report_dates") for name in by
+    ):
         return
 
-    write = partial(ExportScreen(project).write_report, fit=fit, by=by, level=level)
-    offer_file(project, "report", "report", ".html", write, variant=(fit.method.name, by, level))
+    wanted = Breakdown(by, level=level)
+    write = partial(ExportScreen(project).write_shares, fit=fit, wanted=wanted)
+    with st.container(horizontal=True):
+        for thing, suffix in {"report": ".html", "slides": ".pptx", "workbook": ".xlsx"}.items():
+            # A workbook's table can come back with corrections, as the labeled table can.
+            what = LABELED_TABLE if thing == "workbook" else thing
+            offer_file(project, thing, what, suffix, write, (fit.method.name, wanted))
 
 
 def offer_backup(project: Live) -> None:
@@ -180,7 +190,8 @@ def offer_file(
 ) -> Path | None:
     """A button that makes the file, and becomes its download until the project changes."""
     # In a team the project never stands still, so a download stays and says how old it is.
-    moment = st.session_state.get(ROUND) if team() else project.state()
+    now = project.settings(), *(one.state() for one in project.in_use())
+    moment = st.session_state.get(ROUND) if team() else now
     made_from = moment, project.space().value, what, suffix, variant
     last: tuple[object, Path | None] = st.session_state.get(f"made-{thing}", (None, None))
     earlier, path = last

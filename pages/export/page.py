@@ -1,4 +1,4 @@
-"""The Export screen: the labeled table, the model, a report and a backup."""
+"""The Export screen: the labeled table, the model, the shares and a backup."""
 
 from dataclasses import replace
 from functools import partial
@@ -13,8 +13,8 @@ from pages.export.offers import (
     offer_backup,
     offer_documents,
     offer_model,
-    offer_report,
     offer_review,
+    offer_shares,
     offer_table,
     offer_votes,
     show_earlier,
@@ -44,7 +44,7 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
     offers = (
         partial(offer_table, project, method, level),
         partial(offer_model, project),
-        partial(offer_report, project, level),
+        partial(offer_shares, project, level),
     )
     for card, offer in zip([*top, bottom[0]], offers, strict=True):
         with card:

@@ -37,8 +37,8 @@ MOST_CONNECTIONS = 200
     "--out",
     required=True,
     type=click.Path(dir_okay=False, path_type=Path),
-    help="The results: .csv, .raw.csv (with formulas not escaped), .csv.gz, .tsv, .xlsx, .jsonl, "
-    ".json, .parquet or .label-studio.json.",
+    help="The results: .csv, .raw.csv (with formulas not escaped), .csv.gz, .tsv, .xlsx, .sav, "
+    ".jsonl, .json, .parquet or .label-studio.json.",
 )
 @precision_option
 @click.option("--probabilities", is_flag=True, help="Add each class's probability.")

@@ -32,6 +32,12 @@ level_option = click.option(
 day_first_option = click.option(
     "--day-first/--month-first", default=None, help="How to read a date such as 03/04/2025."
 )
+WEIGHT_OPTIONS = [
+    click.option("--weight", metavar="COLUMN", help="Weigh the rows by it."),
+    click.option(
+        "--sampling", is_flag=True, default=None, help="Cover the sampling of respondents."
+    ),
+]
 
 
 def file_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -121,8 +127,7 @@ def create(
 @day_first_option
 @level_option
 @method_option
-@click.option("--weight", metavar="COLUMN", help="Weigh the rows by it.")
-@click.option("--sampling", is_flag=True, default=None, help="Cover the sampling of respondents.")
+@with_flags(WEIGHT_OPTIONS)
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def shares(
     project: Path,
@@ -164,11 +169,13 @@ def _shown(value: Any) -> str:
     "--out",
     required=True,
     type=click.Path(dir_okay=False, path_type=Path),
-    help="The report (.html), the model (.semisup), a backup (.zip), a review's decisions "
-    "(.ris), the codebook (.qdc), or the labeled table in any format that `predict` writes.",
+    help="The report (.html), slides (.pptx), a workbook (.xlsx), the model (.semisup), a backup "
+    "(.zip), a review's decisions (.ris), the codebook (.qdc), or the labeled table in any format "
+    "that `predict` writes.",
 )
 @method_option
-@click.option("--by", metavar="COLUMN", multiple=True, help="Add shares by it to the report.")
+@click.option("--by", metavar="NAME", multiple=True, help="Add shares by a column or a question.")
+@with_flags(WEIGHT_OPTIONS)
 @day_first_option
 @click.option("--shape", metavar="NAME", help="How a table holds several classes for a row.")
 @click.option("--probabilities", is_flag=True, help="Add every class's probability to the table.")
@@ -178,7 +185,7 @@ def _shown(value: Any) -> str:
 @click.option("--codebook", is_flag=True, help="Write the codebook in place of the table.")
 @level_option
 def export(project: Path, question: str | None, out: Path, **choices: Any) -> None:
-    """Write a project's labeled table, report, model, codebook, votes or backup."""
+    """Write a project's labeled table, report, slides, model, codebook, votes or backup."""
     from semisup_core.project.commands import Commands
     from semisup_core.project.exporting import export_to
     from semisup_core.runtime.workspace import Workspace

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypedDict
 
 from semisup_core.documents import Document, Inputs
 from semisup_core.wording import counted, listed
@@ -108,6 +108,13 @@ class Row:
         return votes
 
 
+class Variable(TypedDict):
+    """What an SPSS or Stata file says of a column: its label, and the code of each value label."""
+
+    label: str
+    codes: dict[str, float | str]
+
+
 @dataclass(frozen=True)
 class Layout:
     """How a file was read, whether guessed or told. What doesn't apply to its format is None.
@@ -136,6 +143,12 @@ class Layout:
     guess_column: str | None = None
     feature_columns: tuple[str, ...] = ()
     sequence_column: str | None = None
+    variables: Mapping[str, Variable] = field(default_factory=dict, compare=False)
+
+    def titled(self, column: str) -> str:
+        """Return a heading with its variable's label, if it has one."""
+        label = self.variables[column]["label"] if column in self.variables else ""
+        return f"{column}: {label}" if label and label != column else column
 
     @property
     def inputs(self) -> Inputs:

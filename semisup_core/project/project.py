@@ -552,12 +552,16 @@ class Project:
         votes: bool = False,
         codebook: bool = False,
         level: int | None = None,
+        weight: str | None = None,
+        sampling: bool | None = None,
     ) -> None:
-        """Write the report (.html), the model (.semisup), a backup (.zip) or the labeled table.
+        """Write the report (.html), slides (.pptx), the model, a backup (.zip) or the table.
 
-        The report gains shares `by` some columns. With `votes`, the table is that of the votes,
-        and with `codebook` or the ending .qdc that of the classes. A `level` gives their parents.
-        With `documents`, it counts the labels of each document's paragraphs.
+        A workbook (.xlsx) has the table, the codebook and the shares. It, the report and the slides
+        gain shares `by` some columns or questions, and take `weight` and `sampling` as `shares`
+        does. With `votes`, the table is that of the votes, and with `codebook` or the ending .qdc
+        that of the classes. A `level` gives their parents. With `documents`, it counts the labels
+        of each document's paragraphs.
         """
         columns = [by] if isinstance(by, str) else by
         export_to(
@@ -573,6 +577,8 @@ class Project:
             day_first=day_first,
             shape=shape,
             probabilities=probabilities,
+            weight=weight,
+            sampling=sampling,
         )
 
     def __repr__(self) -> str:

@@ -1,7 +1,7 @@
 """The samples that open in one click, each with an answer key for its unlabeled texts."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 
 from semisup_core.documents import text_of
@@ -14,9 +14,16 @@ from semisup_core.project.commands import Commands
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.encoding import text_key
 from semisup_core.store.events import Answer
+from semisup_core.store.questions import Question
 
 ANSWERS = "answers"
 NEWSGROUP_LABELS_PER_CLASS = 5
+SURVEY_LABELS = 30
+SURVEY = {
+    "visit": ReadOptions(("visit",), "visit_label"),
+    "liked": ReadOptions(("liked",), "liked_label"),
+    "change": ReadOptions(("change",), "change_labels", label_separator="|"),
+}
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,8 @@ class Sample:
     """A text worth explaining, or nothing."""
     load: Callable[[], dict[str, Table]]
     """A table for each role, and the answer key."""
+    questions: Mapping[str, ReadOptions] = field(default_factory=dict)
+    """For several questions, how to read each one's texts and classes from the answer key."""
 
 
 def _read(sample: str, *parts: str, options: ReadOptions = GUESS) -> dict[str, Table]:
@@ -55,6 +64,12 @@ def _generated(name: str) -> dict[str, Table]:
     rows = [Row(row.text, None, None, {c: row.cells[c] for c in columns}) for row in key.rows]
     layout = replace(key.layout, label_column=None, label_columns=())
     return {**tables, "unlabeled": Table("unlabeled rows", columns, rows, layout=layout)}
+
+
+@cache
+def _survey() -> dict[str, Table]:
+    path = APP_FOLDER / "sample_data" / "survey" / "survey.csv"
+    return {"unlabeled": read_table(path, ReadOptions(("visit",), ""))}
 
 
 @cache
@@ -106,6 +121,15 @@ SAMPLES = {
         "The shower was cold and the bar next door kept us awake.",
         _hotel,
     ),
+    "survey": Sample(
+        "Library survey",
+        "Three open questions to 300 visitors, with a weight. It shows several questions in one "
+        "reading, cross-tables and slides.",
+        "Put together at random from model-written and model-labelled remarks.",
+        "",
+        _survey,
+        SURVEY,
+    ),
     "heartbeats": Sample(
         "Heartbeats",
         "Four kinds of beat, each a series of 60 numbers.",
@@ -141,12 +165,27 @@ def fill_with_sample(workspace: Workspace, name: str) -> None:
     for role, table in sample_named(name).load().items():
         if role != ANSWERS:
             Commands(workspace).add(table, role, switch=True)
+    for at, (column, reading) in enumerate(SAMPLES[name].questions.items()):
+        commands = Commands(workspace)
+        if at:
+            new = Question(0, column, column)
+            added = commands.add_question(new, multi_label=reading.asks_multi_label)
+            commands = Commands(workspace.for_question(added))
+        else:
+            commands.rename_question(column)
+            commands.change_settings(weight="weight")
+        corpus, key = commands.workspace.state().corpus, answer_key(name)
+        first = zip(corpus.ids[:SURVEY_LABELS].tolist(), corpus.text_keys, strict=False)
+        commands.label_each({document_id: key[text] for document_id, text in first})
 
 
 @cache
 def answer_key(name: str) -> dict[int, Answer]:
     """Return the answer for each of a sample's unlabeled texts, by text key."""
-    return answer_key_of(sample_named(name).load()[ANSWERS])
+    sample, path = sample_named(name), APP_FOLDER / "sample_data" / name / f"{ANSWERS}.csv"
+    tables = [read_table(path, reading) for reading in sample.questions.values()]
+    keys = map(answer_key_of, tables or [sample.load()[ANSWERS]])
+    return {text: answer for key in keys for text, answer in key.items()}
 
 
 def answer_key_of(table: Table) -> dict[int, Answer]:

@@ -22,7 +22,7 @@ from semisup_core.errors import SemisupError, TooFewLabelsError
 from semisup_core.explanation.explaining import Pair
 from semisup_core.explanation.mule_cases import Cases, find_cases
 from semisup_core.files.labels.shapes import LabelShape
-from semisup_core.files.table import Table
+from semisup_core.files.table import Layout, Table
 from semisup_core.files.writers.formats import Cell, Format
 from semisup_core.importing.planning import Loss, loss_from_removing, preview_import
 from semisup_core.importing.suitability import language_advice
@@ -35,11 +35,18 @@ from semisup_core.labeling.target import TARGETS, audit_of
 from semisup_core.map.colouring import Colouring, by_column, uploaded_columns
 from semisup_core.map.layouts import LayoutJob, layout_job
 from semisup_core.models.fit import Fit
+from semisup_core.project.exporting import write_shares
 from semisup_core.project.library import write_backup
 from semisup_core.project.simulating.play import SimulatedAnnotator, sample_annotator
-from semisup_core.reporting.exports import Export, earlier_exports, usual_shape, write_labeled_table
+from semisup_core.reporting.exports import (
+    Export,
+    earlier_exports,
+    usual_shape,
+    variables_of,
+    write_labeled_table,
+)
 from semisup_core.reporting.packaging import card_of, model_of
-from semisup_core.reporting.report import write_report
+from semisup_core.reporting.results import Breakdown
 from semisup_core.reporting.review import Review, review_of
 from semisup_core.reporting.roll_up import roll_up, write_roll_up
 from semisup_core.runtime.background import Status
@@ -64,6 +71,9 @@ class SideColumns(_Reader):
 
     def names(self) -> list[str]:
         return side_columns(self._workspace)
+
+    def titled(self, column: str) -> str:
+        return Layout(variables=variables_of(self._workspace.imports())).titled(column)
 
     def numeric(self) -> list[str]:
         """Return those that hold numbers, and so may be weights."""
@@ -240,9 +250,8 @@ class ExportScreen(_Reader):
     ) -> None:
         model_of(self._workspace, self._newest(fit), precision, min_documents).save(path)
 
-    def write_report(self, path: Path, fit: Fit, by: Sequence[str], level: int | None) -> None:
-        newest = self._newest(fit).at_level(level)
-        write_report(self._workspace, newest, path, by)
+    def write_shares(self, path: Path, fit: Fit, wanted: Breakdown) -> None:
+        write_shares(self._workspace, self._newest(fit), path, wanted)
 
     def write_backup(self, path: Path) -> None:
         write_backup(self._workspace, path)

@@ -1,6 +1,6 @@
 """The tables that a project hands back, and the folder in which the app keeps its exports."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -14,6 +14,7 @@ from semisup_core.arrays import YES
 from semisup_core.assessment.agreement import counted_votes
 from semisup_core.documents import Inputs, shown, text_of
 from semisup_core.files.atomic import cannot_write
+from semisup_core.files.cells import as_typed
 from semisup_core.files.columns.choosing import text_of_export
 from semisup_core.files.columns.headings import (
     VOTES,
@@ -23,13 +24,16 @@ from semisup_core.files.columns.headings import (
 )
 from semisup_core.files.formats.grid import SAMPLE_ROWS
 from semisup_core.files.labels.shapes import LabelShape, OneColumn
+from semisup_core.files.table import Variable
 from semisup_core.files.writers.formats import (
     CONFIDENCE_DIGITS,
     Cell,
+    ClassHeading,
     Format,
     format_of,
     write_rows,
 )
+from semisup_core.files.writers.spss import VariableHeading
 from semisup_core.importing.suitability import project_inputs
 from semisup_core.models.fit import Fit
 from semisup_core.models.passages import HEADINGS, deciding_passages, passage_cells
@@ -68,6 +72,25 @@ class AnswerColumns:
         """Return the headings with the question's name before them, for another's table."""
         name = self.state.question.name
         return [type(one)(added_name(f"{name}_{one}", taken)) for one in self.headings(())]
+
+    def coded(self, headings: list[str], variables: Mapping[str, Variable]) -> list[str]:
+        """Return the headings, with the codes of the classes on those that have one class a row."""
+        codes = self._codes(variables)
+        return [VariableHeading(h, "", codes) if type(h) is ClassHeading else h for h in headings]
+
+    def _codes(self, variables: Mapping[str, Variable]) -> dict[str, float]:
+        """Return each class's code: the codebook's, else the imported file's, else a free one."""
+        classes, codes = self.state.classes.by_id.values(), dict[str, float]()
+        files = (variable["codes"] for variable in variables.values())
+        imported = max(files, key=lambda one: len(one.keys() & self._names), default={})
+        given = [(c.name, c.code) for c in classes] + [(n, imported.get(n)) for n in self._names]
+        # By id, so that a class keeps its code from one export to the next.
+        for name, code in [*given, *((entry.name, entry.id + 1) for entry in classes)]:
+            is_number = regex.fullmatch(r"-?[0-9]+(\.[0-9]+)?", number := as_typed(code))
+            if is_number and float(number) not in codes.values():
+                codes.setdefault(name, float(number))
+        spare = count(max(codes.values(), default=0) // 1 + 1)
+        return {name: codes[name] if name in codes else next(spare) for name in self._names}
 
     def cells_of(self, document_id: int) -> list[Cell]:
         """Return a document's cells, which are empty if the question is not asked of it."""
@@ -199,12 +222,15 @@ def labeled_table(
         if not _repeats_a_column(workspace, state, columns[:n_own], guesses):
             columns.append(guess_column)
 
-    others, beside = [], list[str]()
+    others, beside, variables = [], list[str](), variables_of(imports)
     for other in workspace.others():
         own = other.fit_if_any(fit.method.name if fit else "auto")
         asked = own.state if own else other.state()
         others.append(AnswerColumns(asked, own, asked.kind.shape(shape)))
-        beside += others[-1].named_headings([*columns, *added])
+        named = others[-1].named_headings([*columns, *added])
+        beside += others[-1].coded(named, variables)
+    added = answers.coded(added, variables)
+    columns = [VariableHeading(c, **variables[c]) if c in variables else c for c in columns]
     written = text_of if inputs.has_text else shown
 
     def rows() -> Iterator[tuple[int, list[Cell]]]:
@@ -225,6 +251,10 @@ def labeled_table(
             yield id_, [*(cells.get(column, "") for column in columns), *given, *each]
 
     return LabeledTable([*columns, *beside, *added], n_own, rows())
+
+
+def variables_of(imports: Sequence[Import]) -> dict[str, Variable]:
+    return {name: one for entry in imports for name, one in entry.layout.variables.items()}
 
 
 def _repeats_a_column(workspace: Workspace, state: State, own: list[str], cells: list[str]) -> bool:

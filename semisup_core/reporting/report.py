@@ -1,6 +1,5 @@
 """The report: one HTML file that needs no network and no Semisup."""
 
-from collections.abc import Sequence
 from datetime import date
 from importlib.metadata import version
 from pathlib import Path
@@ -10,7 +9,6 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from semisup_core.assessment.agreement import Agreement, NoOverlapError, agreement_in
 from semisup_core.assessment.shares.overall import Shares
-from semisup_core.assessment.shares.tables import ShareTables
 from semisup_core.assessment.statistics.audit import CONFIDENCE
 from semisup_core.assessment.trials import best_estimate
 from semisup_core.documents import shown
@@ -20,6 +18,7 @@ from semisup_core.labeling.target import target_of
 from semisup_core.map.scene import map_fragment
 from semisup_core.models.fit import Fit
 from semisup_core.reporting.packaging import card_of
+from semisup_core.reporting.results import Breakdown
 from semisup_core.reporting.review import review_of
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.log import shown_name
@@ -30,20 +29,14 @@ EXAMPLES = 3
 EXAMPLE_CHARACTERS = 400
 
 
-def write_report(
-    workspace: Workspace,
-    fit: Fit,
-    path: Path,
-    by: Sequence[str] = (),
-    day_first: bool | None = None,
-) -> None:
-    settings = workspace.settings()
+def write_report(workspace: Workspace, fit: Fit, path: Path, wanted: Breakdown) -> None:
+    settings, tables = workspace.settings(), wanted.tables(workspace, fit)
+    fit = tables.fit
     loader = FileSystemLoader(Path(__file__).parent)
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, loader=loader
     )
     template = environment.get_template("report.html")
-    tables = ShareTables(workspace, fit)
     shares, target = tables.overall(), target_of(fit.state)
     completion = Audit(fit.state, fit).completion(target.share if target else 0.95)
     leaves = fit.leaves  # The map and the model card are of the classes themselves.
@@ -57,7 +50,7 @@ def write_report(
         completion=completion,
         methods=methods_paragraph(fit, completion, shares),
         shares=shares,
-        by_group=[tables.by(name, None, day_first) for name in by],
+        by_group=[tables.by(name, None, wanted.day_first) for name in wanted.by],
         agreement=_agreement(fit.state),
         review=review_of(workspace, leaves.state),
         shown_name=shown_name,

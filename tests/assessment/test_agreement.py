@@ -20,6 +20,7 @@ from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.project.commands import Commands
 from semisup_core.reporting.exports import write_votes
 from semisup_core.reporting.report import write_report
+from semisup_core.reporting.results import Breakdown
 
 # The worked example of Krippendorff's "Computing Krippendorff's Alpha-Reliability" (2011).
 CODERS = {"A": "123321412...", "B": "1233224125.3", "C": ".3332342251.", "D": "12332441251."}
@@ -128,7 +129,7 @@ def test_the_report_has_the_agreement_once_there_is_one(workspace, tickets, tmp_
     """The two agree on 9 of the 12 documents that both labeled."""
 
     def report():
-        write_report(workspace, workspace.fit("baseline"), tmp_path / "report.html")
+        write_report(workspace, workspace.fit("baseline"), tmp_path / "report.html", Breakdown())
         return (tmp_path / "report.html").read_text("utf-8")
 
     texts, labels = tickets(12)

@@ -47,6 +47,15 @@ def newest_change(page):
     return page.locator(".st-key-changes")
 
 
+def download(page, what, folder):
+    page.get_by_role("button", name=f"Export {what}").click()
+    with page.expect_download() as started:
+        page.get_by_role("button", name=f"Download {what}").click()
+    path = folder / started.value.suggested_filename
+    started.value.save_as(path)
+    return path
+
+
 def stored_labels(workspace):
     state = workspace.state()
     return {int(state.corpus.ids[at]): state.label_name(at) for at in state.labeled}

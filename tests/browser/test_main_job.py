@@ -8,18 +8,9 @@ from playwright.sync_api import expect
 
 from pages.data.contents import ROLES
 from semisup_core.locations import APP_FOLDER
-from tests.browser.screens import visit, wait_until_still
+from tests.browser.screens import download, visit, wait_until_still
 
 SAMPLE = APP_FOLDER / "sample_data" / "veterinary"
-
-
-def download(page, what, folder):
-    page.get_by_role("button", name=f"Export {what}").click()
-    with page.expect_download() as started:
-        page.get_by_role("button", name=f"Download {what}").click()
-    path = folder / started.value.suggested_filename
-    started.value.save_as(path)
-    return path
 
 
 def test_from_three_files_to_a_model_that_predicts_the_same(page, server, tmp_path):

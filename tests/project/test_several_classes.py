@@ -25,6 +25,7 @@ from semisup_core.project.samples import fill_with_sample
 from semisup_core.project.simulating import play
 from semisup_core.reporting.exports import write_labeled_table
 from semisup_core.reporting.report import write_report
+from semisup_core.reporting.results import Breakdown
 from semisup_core.runtime.workspace import Workspace
 
 FILES = APP_FOLDER / "sample_data" / "hotel"
@@ -138,7 +139,7 @@ def test_played_to_its_end_the_shares_and_pairs_are_the_files_own(workspace, tmp
     assert (
         top.n_rows == top.n_labeled == sum({top.first, top.second} <= {*names} for names in truth)
     )
-    write_report(workspace, fit, tmp_path / "report.html")
+    write_report(workspace, fit, tmp_path / "report.html", Breakdown())
     assert "Classes that occur together" in (tmp_path / "report.html").read_text("utf-8")
 
 

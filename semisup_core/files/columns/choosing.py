@@ -46,7 +46,9 @@ def choose_columns(
     elif not texts:
         exported = text_of_export(values) if headings.is_our_labeled_table(columns) else None
         texts = (exported,) if exported else _title_and_abstract(free())
-        texts = texts or (guess_text(name, (inputs.names and may_be_text(free())) or free()),)
+        coded = {column for column, variable in layout.variables.items() if variable["codes"]}
+        spelled = {c: cells for c, cells in free().items() if c not in coded} or free()
+        texts = texts or (guess_text(name, (inputs.names and may_be_text(spelled)) or spelled),)
         if options.usual_text_columns and {texts, ("text",)}.isdisjoint(options.usual_text_columns):
             findings.note(
                 f"The model learned from {listed(options.usual_text_columns[0])}, which {name} "

@@ -11,7 +11,7 @@ from functools import partial
 from semisup_core import limits
 from semisup_core.errors import SemisupError
 from semisup_core.files.documents.formats import format_of
-from semisup_core.files.formats import delimited, plain_text, references, structured
+from semisup_core.files.formats import delimited, plain_text, references, statistical, structured
 from semisup_core.files.formats.workbook import OTHER_SUFFIXES, read_other_workbook, read_workbook
 from semisup_core.files.sources import (
     OFFICE_97,
@@ -26,7 +26,7 @@ from semisup_core.files.table import Findings, ReadOptions, Records
 
 SAMPLE_CHARACTERS = 1_000_000
 TABLE_SUFFIXES = {*delimited.SUFFIXES, *structured.SUFFIXES, ".xlsx", ".xlsm", ".parquet"}
-TABLE_SUFFIXES |= OTHER_SUFFIXES
+TABLE_SUFFIXES |= OTHER_SUFFIXES | statistical.SUFFIXES
 _CODE_FENCE = re.compile(r"```\w*\r?\n(.*\n)```\s*", re.DOTALL)
 _FOREIGN = {b"{\\rt", b"\x89PNG", OFFICE_97}
 _FOREIGN_SUFFIXES = {".pptx", ".numbers", ".xml", ".yaml", ".yml", ".zip"}
@@ -86,6 +86,8 @@ def _open(file: File, options: ReadOptions, findings: Findings, opened: ExitStac
     magic = file.head(4)
     if magic == b"PAR1":
         return structured.read_parquet(file, findings, opened)
+    if magic in statistical.SPSS or file.suffix == ".dta":
+        return statistical.read_statistical(file, options, findings)
     if magic == OFFICE_97 or (magic == ZIP and file.suffix in OTHER_SUFFIXES):
         return read_other_workbook(file, options, findings)
     if magic == ZIP and file.suffix not in _FOREIGN_SUFFIXES:

@@ -62,7 +62,8 @@ def choose_sheet(
         raise damaged(file.name)
     if options.sheet is None:
         title = max([*filter(shown.get, shown)] or shown, key=lambda one: _fullness(lines_of(one)))
-        if others := [other for other in shown if other != title]:
+        is_ours = _fullness(lines_of(title))[0]  # Its other sheets only follow from the table.
+        if not is_ours and (others := [other for other in shown if other != title]):
             findings.note(f'Read the sheet "{title}", not {listed(others)} (--sheet changes this).')
         return title
     titles = {str(number): title for number, title in enumerate(shown, 1)}
@@ -80,11 +81,12 @@ def unmerge(spanned: list[Line], place: int, findings: Findings) -> None:
             cells[place] = value
 
 
-def _fullness(lines: Iterable[Line]) -> tuple[bool, int]:
+def _fullness(lines: Iterable[Line]) -> tuple[bool, bool, int]:
     """Ranks a table above a cover sheet or a summary. Among long tables the first wins."""
     rows = [cells for _, cells in islice(lines, 60) if any(cells)]
     named = any(headings.names_text(cell) for row in rows[:10] for cell in row if len(rows) > 1)
-    return named, min(50, sum(any(len(cell) > 12 for cell in row) for row in rows))
+    is_ours = bool(rows) and headings.is_our_labeled_table(rows[0])
+    return is_ours, named, min(50, sum(any(len(cell) > 12 for cell in row) for row in rows))
 
 
 def _unmerged(file: File, sheet: Any, findings: Findings) -> list[Line]:

@@ -8,7 +8,14 @@ from semisup_core.files.cells import LABEL_SEPARATOR, NONE_APPLIES, as_typed
 from semisup_core.files.columns import headings
 from semisup_core.files.labels.cells import list_in
 from semisup_core.files.labels.names import class_key
-from semisup_core.files.writers.formats import Cell, Format, IndicatorHeading, ListHeading
+from semisup_core.files.writers.formats import (
+    SPSS,
+    Cell,
+    ClassHeading,
+    Format,
+    IndicatorHeading,
+    ListHeading,
+)
 
 Names = Sequence[str]
 
@@ -27,6 +34,8 @@ class LabelShape(Enum):
 
     def suited_to(self, kind: Format) -> "LabelShape":
         """Return the shape to write in a format: a real list, where the format has them."""
+        if kind is SPSS:
+            return LabelShape.indicators
         stays = self is LabelShape.indicators and not kind.needs_text
         return LabelShape.list if kind.holds_lists and not stays else self
 
@@ -67,7 +76,7 @@ class OneColumn:
     """How a table spells a row's one class. It serves wherever a `LabelShape` does."""
 
     def columns(self, name: str, classes: Names, most: int, taken: Names = ()) -> list[str]:
-        return [headings.added_name(name, taken)]
+        return [ClassHeading(headings.added_name(name, taken))]
 
     def cells(
         self, classes: Names, most: int, yes: Names | None, unknown: Names = ()

@@ -15,6 +15,7 @@ from semisup_core.files.atomic import replacing
 from semisup_core.files.cells import as_typed, escape_formula
 from semisup_core.files.columns.headings import added_numbers
 from semisup_core.files.tools.label_studio import tasks_of
+from semisup_core.files.writers.spss import write_spss
 from semisup_core.files.writers.workbook import write_workbook
 
 Cell: TypeAlias = str | float | list[str] | None
@@ -30,6 +31,10 @@ GUARD = (
 
 class ListHeading(str):
     """The heading of a column of lists, whose type Parquet needs before it has seen a row."""
+
+
+class ClassHeading(str):
+    """The heading of a column with one class for each row."""
 
 
 class IndicatorHeading(str):
@@ -127,12 +132,15 @@ def _parquet(path: Path, columns: Sequence[str], rows: Rows) -> None:
 
 
 PARQUET = Format("Parquet", ".parquet", _parquet, holds_lists=True)
+EXCEL = Format("Excel", ".xlsx", write_workbook)
+SPSS = Format("SPSS", ".sav", write_spss)
 FORMATS = (
     _delimited("CSV", ".csv"),
     _delimited("CSV, raw", ".raw.csv", guarded=False),
     _delimited("CSV, gzipped", ".csv.gz"),
     _delimited("TSV", ".tsv", "\t"),
-    Format("Excel", ".xlsx", write_workbook),
+    EXCEL,
+    SPSS,
     _json_format("JSON Lines", ".jsonl", _objects, is_array=False),
     PARQUET,
     _json_format("Label Studio JSON", ".label-studio.json", tasks_of),

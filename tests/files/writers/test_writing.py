@@ -36,6 +36,8 @@ EXACT = [kind for kind in (*FORMATS, CSV_FOR_SPREADSHEETS) if kind.suffix != ".r
 @given(rows=ROWS)
 def test_any_text_and_label_come_back_and_no_prediction_does(tmp_path_factory, kind, rows):
     path = tmp_path_factory.getbasetemp() / f"out{kind.suffix}"
+    if kind.suffix == ".sav":  # SPSS pads each text with spaces, and ends it at a NUL.
+        rows = [(t.replace("\0", "0").rstrip(), n and n.replace("\0", "0")) for t, n in rows]
     write_rows(path, COLUMNS, [[*row, "typed", "a guess", 0.5] for row in rows], kind)
     assert [(row.text, row.label) for row in read_table(path).rows] == rows
 
