@@ -58,17 +58,19 @@ def _choose_question(project: Live) -> None:
     current = project.state().question.id
     key = f"question-{current}-{len(names)}"  # See "Polling" in docs/architecture.md.
     with st.container(key="question"):
-        st.selectbox(
+        chosen = st.selectbox(
             "Question",
             names,
             [*names].index(current),
             lambda id_: f"Question: {names[id_]}",
             key=key,
-            on_change=lambda: open_question(st.session_state[key]),
             label_visibility="collapsed",
             filter_mode=None,
             width=240,
         )
+    if chosen != current:  # A callback could be called for a widget whose state has been cleared.
+        open_question(chosen)
+        st.rerun()
 
 
 def _has_annotators(project: Live | None) -> bool:
