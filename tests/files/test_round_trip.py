@@ -25,6 +25,9 @@ def test_our_export_is_still_the_one_that_was_sent(workspace, tmp_path):
     Commands(workspace).add(read_table(FOLDER / "tickets.csv"), "labeled")
     write_labeled_table(workspace, workspace.fit("naive-bayes"), tmp_path / "a.label-studio.json")
     sent = without_guesses(FOLDER / "sent.label-studio.json")
+    for data, given in sent:  # Two columns have been added since.
+        data["final_label"] = data["_data_label"] or data["predicted_label"]
+        data["was_read"] = "yes" if given else "no"
     assert without_guesses(tmp_path / "a.label-studio.json") == sent
 
 
