@@ -1,13 +1,14 @@
 """Which text is explained: a typed one, or a document picked from a table."""
 
 from collections.abc import Sequence
+from secrets import token_urlsafe
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
-from pages.common.session import TEXT_TO_EXPLAIN
+from pages.common.session import TEXT_TO_EXPLAIN, member
 from semisup_core.arrays import Ints
 from semisup_core.documents import Document, has_cells, shown
 from semisup_core.labeling.filters import matching_rows
@@ -19,15 +20,37 @@ from semisup_core.wording import counted, shortened
 BOX_NUMBER = "explain-box-number"
 LAST_TYPED = "explain-last-typed"
 TAB = "explain-tab"
+TOKEN = "tab"
+MOST_TABS = 200
 LISTED = 500
 CELL_CHARACTERS = 300
 
 
 def choose_text(project: Live) -> Document:
-    """The box and its picker. The text outlives the box, so that it is there on coming back."""
+    """The box and its picker. The text is there on coming back, and after a reload.
+
+    Addresses end up in logs and histories, so the address has only a random name for the text.
+    """
     session = st.session_state
+    token = session.setdefault(TOKEN, st.query_params.get(TOKEN) or token_urlsafe(9))
+    if st.query_params.get(TOKEN) != token:
+        st.query_params[TOKEN] = token
+    kept = _kept(token, member().name, project.uid, project.state().question.id)
     if TEXT_TO_EXPLAIN not in session:
-        session[TEXT_TO_EXPLAIN] = _first_text(project)
+        session[TEXT_TO_EXPLAIN] = kept[0] if kept else _first_text(project)
+    text = _show_box(project)
+    kept[:] = [text]
+    return text
+
+
+@st.cache_resource(max_entries=MOST_TABS, show_spinner=False)
+def _kept(token: str, member_name: str, project_uid: str, question: int) -> list[Document]:
+    """Return the place in the server's memory for a tab's text, which no other member can reach."""
+    return []
+
+
+def _show_box(project: Live) -> Document:
+    session = st.session_state
     if project.state().corpus.has_features:
         if not has_cells(session[TEXT_TO_EXPLAIN]):
             session[TEXT_TO_EXPLAIN] = _first_text(project)
