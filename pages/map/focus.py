@@ -9,14 +9,22 @@ import streamlit as st
 
 from pages.common.columns import clear_filter
 from semisup_core.arrays import Bools, Floats, Ints
-from semisup_core.labeling.filters import NO_FILTER, Filter, matching_rows, similar_rows
+from semisup_core.labeling.filters import (
+    NO_FILTER,
+    Filter,
+    matching_passages,
+    matching_rows,
+    similar_rows,
+)
 from semisup_core.map.layouts import Embedding
 from semisup_core.map.scene import Mark, Scene, neighbour_marks
 from semisup_core.models.fit import Fit
+from semisup_core.palette import NO_CLASS
 from semisup_core.runtime.live import Live
 
 FOCUS = "map_focus"
 NEIGHBOURS = 8
+MOST_MARKED = 500
 
 
 @dataclass
@@ -109,6 +117,14 @@ class Desk:
         rows = self.focus.picked
         return None if rows is None else rows[self.scene.colouring.shown(self.hidden)[rows]]
 
+    @cached_property
+    def found_in_background(self) -> Ints:
+        """The background passages that match a search which finds nothing else."""
+        focus = self.focus
+        if focus.matches is None or len(focus.matches):
+            return np.arange(0)
+        return matching_passages(self.scene.space, focus.query)
+
     def hide(self, groups: list[str]) -> None:
         self.focus.hidden = {self.scene.colouring.title: frozenset(groups)}
 
@@ -129,6 +145,12 @@ class Desk:
         lit = self.selected
         if lit is not None:
             lit = np.setdiff1d(lit, list(focus.exceptions), assume_unique=True)
+        if len(passages := self.found_in_background) and passages[-1] < len(layout.places):
+            shown = passages[:MOST_MARKED]
+            marks = [
+                Mark("neighbour", layout.places[shown], [NO_CLASS], "In the background", shown),
+                *marks,
+            ]
         return replace(scene, lit=lit, marks=marks, hidden=self.hidden)
 
 

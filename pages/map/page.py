@@ -6,8 +6,9 @@ from functools import partial
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from pages.common.columns import choose_filter
+from pages.common.columns import choose_filter, groups_or_question
 from pages.common.question import kind_of
 from pages.common.session import project_with_texts
 from pages.common.waiting import follow, follow_changes
@@ -27,7 +28,9 @@ CHOSEN = "map_colouring"
 VIEWS = {"Texts": show_texts, "SULU's blends": show_sulu, "Two spaces": show_both_spaces}
 
 
-def choose_colouring(project: Live, state: State, fit: Fit | None) -> Colouring:
+def choose_colouring(
+    project: Live, state: State, fit: Fit | None, top: DeltaGenerator
+) -> Colouring:
     """Until the user chooses, colour by prediction as soon as there is one."""
     ways: dict[str, Callable[[], Colouring]] = {}
     if fit:
@@ -35,8 +38,10 @@ def choose_colouring(project: Live, state: State, fit: Fit | None) -> Colouring:
         ways["Colour by confidence"] = partial(by_confidence, state, fit)
     ways["Colour by label"] = partial(by_label, state)
     ways["Colour by role"] = partial(by_role, state)
+    columns = {}
     for column, colouring in MapScreen(project).column_colourings(state.corpus).items():
-        ways[f"Colour by column: {column}"] = colouring
+        way = f"Colour by column: {column}"
+        ways[way], columns[way] = colouring, column
 
     best, chosen = next(iter(ways)), st.session_state.get(CHOSEN)
     current = chosen if chosen in ways else best
@@ -50,6 +55,9 @@ def choose_colouring(project: Live, state: State, fit: Fit | None) -> Colouring:
     )
     if way != current:
         st.session_state[CHOSEN] = way
+    with top:  # A question about the dates goes under the controls.
+        if way in columns and not groups_or_question(project, columns[way], "map_dates"):
+            way = best
     return ways[way]()
 
 
@@ -98,7 +106,8 @@ with st.container(key=None if waiting else "map-watchers"):
         st.stop()
     watchers, noun = st.container(), space.noun
 
-with st.container(horizontal=True, vertical_alignment="center", key="map-controls"):
+top = st.container()
+with top.container(horizontal=True, vertical_alignment="center", key="map-controls"):
     view = st.segmented_control(
         "View",
         [name for name in VIEWS if space.has_words or VIEWS[name] is not show_both_spaces],
@@ -114,7 +123,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="map-control
         st.rerun()
     with watchers:
         fit = follow(lambda: project.fit("auto"), quiet=True)
-    colouring = choose_colouring(project, state, fit)
+    colouring = choose_colouring(project, state, fit, top)
     query = st.text_input(  # Closing a selection makes a new box: see "Polling" in the docs.
         "Search",
         focus.query,

@@ -114,6 +114,9 @@ def _show_neighbours(desk: Desk, row: int) -> None:
 
 def show_selection(desk: Desk, rows: Ints) -> None:
     focus, scene = desk.focus, desk.scene
+    if len(desk.found_in_background):
+        _show_passages(desk, desk.found_in_background)
+        return
     how = "found" if focus.lassoed is None else "selected"
     show_heading(f"{counted(len(rows), scene.space.noun)} {how}", focus.clear)
     describe_filter(focus.within)
@@ -132,6 +135,23 @@ def show_selection(desk: Desk, rows: Ints) -> None:
     has_majority = bool(counts) and 2 * counts[0][1] > len(rows)
     _show_actions(desk, rows, counts[0][0].id if has_majority else None)
     _show_handful(desk, rows)
+
+
+def _show_passages(desk: Desk, rows: Ints) -> None:
+    show_heading("Only in the background", desk.focus.clear)
+    st.caption(
+        "No labeled or unlabeled text has that, but it is in "
+        f"{counted(len(rows), 'background passage')}. Click one to see its nearest texts."
+    )
+    with st.container(key="map-neighbours", gap="xsmall"):
+        for row in rows[:HANDFUL].tolist():
+            st.button(
+                plain(clipped(desk.scene.space.texts.documents[row], HANDFUL_CHARACTERS)),
+                key=f"map-passage-{row}",
+                on_click=desk.focus.open,
+                args=(row,),
+                type="tertiary",
+            )
 
 
 def _show_shares(counts: list[tuple[Class, int]], is_in_view: Callable[[Class], bool]) -> None:

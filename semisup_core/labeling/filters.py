@@ -8,6 +8,7 @@ import regex
 
 from semisup_core.arrays import Bools, Floats, Ints
 from semisup_core.assessment.groups import PERIODS, cells_in, column_named, groups_by
+from semisup_core.documents import text_of
 from semisup_core.errors import SemisupError
 from semisup_core.files.cells import as_typed
 from semisup_core.files.labels.names import class_key
@@ -89,10 +90,25 @@ def matching_rows(state: State, space: Space | None, query: str) -> Ints:
     A word matches the start of a word in any case and, given a space, its other endings too.
     What is quoted matches whole words only. A text's notes count as part of it.
     """
-    parts = _QUERY_PART.findall(query)
     texts = list(state.corpus.folded_examples)
     for row, note in notes_by_row(state).items():
         texts[row] += "\n" + " ".join(fold(note).split())
+    return _matching(texts, 0, space, query)
+
+
+def matching_passages(space: Space, query: str) -> Ints:
+    """Return the space's rows for the background passages that match a query."""
+
+    def folded() -> list[str]:
+        passages = space.texts.documents[space.n_examples :]
+        return [" ".join(fold(text_of(passage)).split()) for passage in passages]
+
+    texts = space.memo.get("folded passages", folded)
+    return _matching(texts, space.n_examples, space if texts else None, query)
+
+
+def _matching(texts: list[str], first_row: int, space: Space | None, query: str) -> Ints:
+    parts = _QUERY_PART.findall(query)
     matches = np.full(len(texts), bool(parts))
     for phrase, word in parts:
         wanted = " ".join(fold(phrase or word).split())
@@ -101,9 +117,9 @@ def matching_rows(state: State, space: Space | None, query: str) -> Ints:
         search = regex.compile(start + regex.escape(wanted) + end).search
         found = np.array([wanted in text and bool(search(text)) for text in texts], bool)
         if space and word.isalpha():
-            found |= _with_stem(space, word)
+            found |= _with_stem(space, word)[first_row : first_row + len(texts)]
         matches &= found
-    return np.flatnonzero(matches)
+    return first_row + np.flatnonzero(matches)
 
 
 def similar_rows(space: Space, row: int, n: int) -> tuple[Ints, Floats]:
@@ -119,7 +135,7 @@ def similar_rows(space: Space, row: int, n: int) -> tuple[Ints, Floats]:
 def _with_stem(space: Space, word: str) -> Bools:
     columns = [found.column for found in space.terms.find(word)]
     if len(columns) != 1 or columns[0] is None:
-        return np.zeros(space.n_examples, bool)
+        return np.zeros(len(space.texts), bool)
     counts = space.texts[space.terms][:, columns].toarray()
-    used: Bools = counts[: space.n_examples, 0] > 0
+    used: Bools = counts[:, 0] > 0
     return used

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 import numpy as np
 import pandas as pd
+from plotly.colors import hex_to_rgb
 
 from semisup_core.arrays import Bools, Ints
-from semisup_core.assessment.groups import cells_in
+from semisup_core.assessment.groups import Groups, cells_in, groups_by
 from semisup_core.documents import runs_of
 from semisup_core.models.fit import Fit
 from semisup_core.palette import COLOURS, NO_CLASS
@@ -101,13 +102,25 @@ def uploaded_columns(workspace: Workspace) -> list[str]:
 
 
 def by_column(workspace: Workspace, corpus: Corpus, column: str) -> Colouring:
-    """By a text's first copy's cell. Many numbers are ranged; rare values share a group."""
+    """By a text's first copy's cell: dates by period, numbers in ranges, rare values as one."""
+    if (periods := groups_by(workspace, corpus, column)).per:
+        return _by_period(periods, corpus)
 
     def colour() -> Colouring:
         cells = np.array(cells_in(workspace, corpus, column), object)
         return _by_values(column, corpus.by_row(cells).tolist())
 
     return corpus.memo.get(("colouring", column), colour)
+
+
+def _by_period(periods: Groups, corpus: Corpus) -> Colouring:
+    """The colours run along the scale as time does."""
+    stops, steps = np.array([*map(hex_to_rgb, SCALE)]), np.arange(len(SCALE))
+    places = np.linspace(0, steps[-1], len(periods.starts))
+    shades = np.column_stack([np.interp(places, steps, channel) for channel in stops.T])
+    colours = ["#" + bytes(shade).hex().upper() for shade in shades.round().astype(np.uint8)]
+    groups = [Group(*pair) for pair in zip_longest(periods.names, colours, fillvalue=NO_CLASS)]
+    return Colouring(groups, corpus.by_row(periods.codes), periods.column)
 
 
 def _by_values(title: str, values: list[str]) -> Colouring:

@@ -14,6 +14,7 @@ from semisup_core.labeling.bulk import plan_bulk
 from semisup_core.map import colouring, layouts, scene
 from semisup_core.map.layouts import layout_at_hand, layout_job, snapshot_is_stale
 from semisup_core.map.scene import Scene, drawn_rows, lassoed_rows, map_fragment, predicted_counts
+from semisup_core.palette import NO_CLASS
 from semisup_core.project.commands import Commands
 from semisup_core.runtime.space_job import SpaceJob
 from semisup_core.runtime.workspace import Workspace
@@ -146,6 +147,19 @@ def test_an_uploaded_column_is_grouped_by_value_or_by_range(workspace):
     assert team[:3] == ["Empty", "b", "a"]
     assert age == [f"{n // 20 * 20 + 1} to {n // 20 * 20 + 20}" for n in range(100)]
     assert note.count("Other values") == 80
+
+
+def test_a_column_of_times_is_coloured_by_period_from_first_to_last(workspace):
+    lines = [f"text {n},2024-{12 - n % 12:02}-{1 + n // 12:02} 09:{n % 60:02}" for n in range(96)]
+    upload = Upload("a.csv", "\n".join(["text,sent", *lines, "late,unknown"]).encode())
+    options = ReadOptions(text_columns=("text",), label_column="", id_column="")
+    Commands(workspace).add(read_table(upload, options), "unlabeled")
+    corpus = workspace.state().corpus
+    found = colouring.by_column(workspace, corpus, "sent")
+    assert names_of(found) == [*(f"2024-{12 - n % 12:02}" for n in range(96)), "(no date)"]
+    colours = [group.colour for group in found.groups]
+    assert (colours[0], *colours[-2:]) == (colouring.SCALE[0], colouring.SCALE[-1], NO_CLASS)
+    assert len(set(colours)) == len(colours)
 
 
 def test_a_sample_keeps_every_typed_label_and_otherwise_stays_put(filled, monkeypatch):

@@ -96,3 +96,26 @@ def test_the_walk_names_the_rule_and_the_text_that_stopped_it(project):
     app.session_state[FOCUS].walk_from(0, step=1)
     words = words_on(showing(app, "Stopped by rule 2", "SULU's blends"))
     assert ">hoof hay milk<" in words
+
+
+def test_a_word_that_only_the_background_has_is_found_and_marked_there(project):
+    project.add(["donkey hoof", "cat fur"], "labeled", ["horse", "cat"])
+    project.add(["a cat has fur", "a mule is half donkey", "Mules have a hoof"], "background")
+    app = open_map(project)
+    app.text_input[0].set_value("mule")
+    (mark,) = looks(showing(app, "it is in 2 background passages"))[0]["marks"]
+    assert mark["texts"] == ["a mule is half donkey", "Mules have a hoof"]
+    app.button(key=f"map-passage-{mark['rows'][0]}").click()
+    showing(app, "Background passage")
+    app.text_input[0].set_value("donkey")
+    assert looks(showing(app, "1 text found"))[0]["marks"] == []
+
+
+def test_colouring_by_dates_that_read_two_ways_asks_which_is_meant(project, tmp_path):
+    (path := tmp_path / "a.csv").write_text("text,sent\na cat,01/02/2024\na dog,03/02/2024\n")
+    project.add(path)
+    app = open_map(project)
+    app.selectbox[0].select("Colour by column: sent")
+    showing(app, "which day is").button(key="map_dates-sent-True").click()
+    groups = looks(showing(app, "2024-02-01"))[0]["groups"]
+    assert [group["name"] for group in groups if group["count"]] == ["2024-02-01", "2024-02-03"]
