@@ -31,7 +31,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Compare", anchor=False, width="stretch")
     method = choose_method()
     basis = choose_basis(state)
-    show_play(project)
+    show_play(project, basis)
 
 standings = LiveStandings(project, basis)
 pieces = Pieces()

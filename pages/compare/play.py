@@ -4,6 +4,8 @@ import streamlit as st
 
 from pages.common.messages import reporting_errors
 from pages.common.session import commands
+from pages.compare.summary import CHOSEN_BASIS
+from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.project.screens import LabelScreen
 from semisup_core.project.simulating.play import SimulatedAnnotator, n_simulated, take_turn
 from semisup_core.runtime.live import Live
@@ -13,13 +15,15 @@ PLAYING = "compare_playing"
 TURN_SECONDS = 2
 
 
-def show_play(project: Live) -> None:
+def show_play(project: Live, basis: Basis | None) -> None:
     if not (annotator := LabelScreen(project).sample_annotator()):
         return
     state = project.state()
     finished = not len(state.open_rows)
     playing = st.session_state.get(PLAYING, False) and not finished
     st.session_state[PLAYING] = playing
+    if playing:  # Its checks would soon outnumber the test file, and take its place in mid-race.
+        st.session_state[CHOSEN_BASIS] = basis
     # The row ends at the right, so Play comes last and stays under the pointer.
     with st.container(width="content", key="compare_undoing"):
         if count := n_simulated(state):

@@ -3,8 +3,14 @@ import time
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from pages.compare import play
 from semisup_core import Project
+from semisup_core.assessment.holdout import best_holdout
+from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.locations import APP_FOLDER, PROJECTS_VARIABLE
+from semisup_core.project.commands import Commands
+from semisup_core.project.screens import LabelScreen
+from semisup_core.runtime.workspace import Workspace
 
 
 @pytest.fixture
@@ -52,3 +58,20 @@ def test_a_mistake_opens_its_documents_and_leads_to_explain(project, tickets):
     app.session_state["compare_tab"] = "Classes and mistakes"
     next(button for button in app.button if button.label == "Explain").click().run()
     assert texts[0] in [box.value for box in (*app.text_area, *app.text_input)]
+
+
+def test_play_keeps_to_the_test_file_when_the_checks_outnumber_it(project, tickets, monkeypatch):
+    texts, labels = tickets(40)
+    ids = project.add(texts[:6], "labeled", labels[:6]) + project.add(texts[6:36])
+    project.add(texts[36:], "test", labels[36:])
+    monkeypatch.setattr(LabelScreen, "sample_annotator", lambda _: "an answer key")
+    monkeypatch.setattr(play, "take_turn", lambda *_: None)
+    app = settled(project)
+    app.button(key="compare_play-False").click().run()
+    workspace = Workspace(project.path)
+    state = workspace.state()
+    checks = state.corpus.ids[state.corpus.check_order[:8]].tolist()
+    Commands(workspace).simulate(state, {one: labels[ids.index(one)] for one in checks}, checks)
+    assert best_holdout(workspace.state()).basis == Basis.CHECKS
+    (choice,) = (one for one in app.run().get("button_group") if one.label == "Measured on")
+    assert choice.value == Basis.TEST
