@@ -19,6 +19,7 @@ from benchmarks.datasets import data_parser, load
 from semisup_core import Project, SemisupError
 from semisup_core.assessment.reliability import deployed
 from semisup_core.assessment.statistics.estimate import checks_needed, estimate_of
+from semisup_core.models.cross_fitting import cross_fitted
 from semisup_core.models.risk_control import Evidence
 
 ROWS, FRESH, LABELS, CHECKS = 1_000, 4_000, 80, 150
@@ -132,7 +133,7 @@ def every_answer(run: Run, pool: pd.DataFrame) -> Iterator[Cell]:
     run.check(MOST_CHECKS)
     fit = run.project._workspace.fit("auto")
     holdout, model = deployed(fit).holdout, run.project.train()
-    scores = fit.score(holdout.texts_for(fit))
+    scores = cross_fitted(fit, holdout.source)
     right, sure = scores.answers == holdout.truth, model.predict_proba(run.fresh["text"]).max(1)
     truly = model.predict(run.fresh["text"]) == run.fresh["label"].to_numpy()
     looks = range(1, len(right) + 1)

@@ -35,6 +35,7 @@ function atOnce(change) {
 
 class Desk {
   constructor(root, data) {
+    this.root = root;
     this.part = (id) => root.querySelector(`#${id}`);
     this.finder = this.part("finder");
     this.deck = new Deck(data.project_uid, data.by);
@@ -87,8 +88,10 @@ class Desk {
     window.addEventListener("keydown", (event) => this.onKey(event), { signal, capture: true });
     window.addEventListener("pagehide", () => this.deck.keep(), { signal });
     window.addEventListener("pointerdown", () => (this.run = null), { signal, capture: true });
+    // What the desk itself takes can't change a widget, and must not hold up its polls.
+    const touch = (event) => (this.touched ||= !event.cancelBubble && !event.composedPath().includes(this.root));
     for (const type of ["pointerdown", "click", "keydown"]) {
-      window.addEventListener(type, () => (this.touched = true), { signal, capture: true });
+      window.addEventListener(type, touch, { signal, capture: true });
     }
     this.finder.addEventListener("input", () => this.typed(), { signal });
     this.timer = setInterval(() => this.poll(), POLL_MS);
@@ -177,8 +180,8 @@ class Desk {
     if (this.isElsewhere(event) || ["Shift", "Control", "Alt", "Meta"].includes(event.key)) return;
     this.tabbed = false;
     const meaning = isComposing(event) ? undefined : meaningOf(event, this.finder.value !== "");
-    this.deaf &&= performance.now() - this.lastKeyTime < PAUSE_MS && Boolean(this.deck.card);
-    this.lastKeyTime = performance.now();
+    this.deaf &&= event.timeStamp - this.lastKeyTime < PAUSE_MS && Boolean(this.deck.card);
+    this.lastKeyTime = event.timeStamp; // When it was pressed, since a busy page handles keys late.
     const isShortcut = (event.ctrlKey || event.metaKey) && !event.altKey;
     if (isShortcut && meaning === undefined) return;
     event.stopPropagation();

@@ -60,7 +60,7 @@ class Holdout:
     n_incomplete: int = 0
     """Those that were left out because a class is unknown for them."""
     families: Ints | None = None
-    """Where some are passages, a number that is the same for those of one document."""
+    """A number that is the same for the passages of one document, or the copies of one text."""
 
     @classmethod
     def at(cls, positions: Ints, basis: Basis, state: State) -> "Holdout":
@@ -72,6 +72,8 @@ class Holdout:
         families = None
         if corpus.has_siblings or basis == Basis.TEST:
             families = _families(corpus.wholes[positions], corpus.text_keys[positions])
+        elif len(np.unique(corpus.rows[positions])) < len(positions):
+            families = corpus.text_keys[positions]  # Copies say little of the texts left unread.
         return cls(basis, documents, truth, names, corpus.rows[positions], families=families)
 
     def __len__(self) -> int:

@@ -7,6 +7,7 @@ from sklearn.metrics import f1_score
 
 from semisup_core import Project, SemisupError
 from semisup_core.assessment.holdout import holdout_of
+from semisup_core.assessment.statistics.intervals import wilson
 from semisup_core.inputs import table_of
 from semisup_core.locations import APP_FOLDER
 from semisup_core.models.cross_fitting import cross_fitted
@@ -120,3 +121,14 @@ def test_passing_over_the_checks_that_the_model_gets_wrong_buys_no_guarantee(
     project.label_many({id_: truth[id_] for id_ in checks[::3]})
     project.suggest_checks(20)  # Those that are still to come stand in nobody's way.
     assert "no answer" not in project.train(precision=0.9).card
+
+
+def test_checks_that_are_copies_of_a_few_texts_are_worth_no_more_than_those(project, tickets):
+    texts, labels = tickets(30)
+    labels[::5] = labels[1::5]
+    ids = project.add(texts * 20)
+    project.label_many({id_: labels[ids.index(id_) % 30] for id_ in project.suggest_checks(25)})
+    estimate = project.estimate()
+    n_texts = len({texts[ids.index(id_) % 30] for id_ in project.labels()})
+    low, high = wilson(estimate.accuracy, n_texts)
+    assert estimate.n > 1.4 * n_texts and estimate.high - estimate.low > 0.95 * (high - low)

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from benchmarks.driving import choose
 from semisup_core import Project, load_model
 from semisup_core.project.simulating.play import n_simulated
-from tests.browser.screens import stored_labels, visit
+from tests.browser.screens import visit
 
 
 def test_play_pauses_where_it_started_and_explain_keeps_the_method(page, library, sample):
@@ -61,5 +61,4 @@ def test_from_a_precision_to_the_queue_a_careful_model_and_a_new_class(page, pro
     visit(page, "Data")
     page.get_by_role("button", name="Make it a class").first.click()
     expect(page.get_by_text("Made the class")).to_be_visible()
-    labels = stored_labels(project.workspace)
-    assert {labels[document_id] for document_id in new} == {"flood storm"}
+    assert {*own.table()["final_label"].loc[new]} == {"Storm flood"}

@@ -117,10 +117,10 @@ def test_a_lasso_adds_one_class_and_every_screen_shows_a_class(page, several, ti
     page.get_by_text("SULU's blends").click()
     expect(page.get_by_text("drawn at the mean of their members")).to_be_visible()
 
-    visit(page, "Compare")
-    expect(page.locator(".semisup-headline")).to_contain_text("Micro-F1")
     visit(page, "Results")
     expect(page.get_by_text("Classes that occur together")).to_be_visible()
+    visit(page, "Compare")
+    expect(page.locator(".semisup-headline")).to_contain_text("Micro-F1")
     page.get_by_role("tab", name="Classes and mistakes").click()
     expect(page.get_by_text("Given wrongly", exact=True)).to_be_visible()
 

@@ -57,8 +57,11 @@ def test_keys_meant_for_nothing_do_not_land_on_a_document_that_arrives(context, 
     page = open_desk(context)
     page.keyboard.press("1")
     expect(page.locator("#text")).to_contain_text("Nothing is waiting")
-    page.evaluate("""window.presses = setInterval(() => document.body.dispatchEvent(
-      new KeyboardEvent("keydown", { key: "1", code: "Digit1", bubbles: true })), 50)""")
+    # A busy page delays its timers, so each key says that it came 50 ms after the last.
+    page.evaluate("""let time = performance.now();
+      window.presses = setInterval(() => document.body.dispatchEvent(Object.defineProperty(
+        new KeyboardEvent("keydown", { key: "1", code: "Digit1", bubbles: true }),
+        "timeStamp", { value: time += 50 })), 50)""")
     commands.add(table_of("second", ["three"]), "unlabeled")
     expect(page.locator("#text")).to_have_text("three")
     page.wait_for_timeout(500)

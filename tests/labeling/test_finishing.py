@@ -141,7 +141,8 @@ def test_a_level_of_the_tree_forgives_mistakes_among_siblings(project, pile):
     truth = [f"{label} {rng.integers(2)}" for label in pile[1]]
     for name in sorted({*truth}):
         project.describe(name, parent=name.split()[0].title() + " family")
-    assert len(finish(project, truth, level=1)) < 2 * N / 3
+    # Half of the unread leaves are wrong, so those would need four rows in five read.
+    assert len(finish(project, truth, level=1)) < 0.75 * N
     parents = project.table()["final_label"].str.split().str[0]
     assert (parents == pile[1]).mean() >= 0.9 and not project.progress(0.9).reached
 
