@@ -96,6 +96,8 @@ def _confirm_removal(project: Live, entry: Import) -> None:
         f"with their notes and the labels that only this file gave. {kept * bool(loss.n_kept)}"
         "Earlier exports keep their copies."
     )
+    if remark := DataScreen(project).still_holding(entry.id):
+        st.info(plain(remark), icon=":material/info:")
     if loss.n_own_labels:
         st.warning(
             f"You gave those rows {counted(loss.n_own_labels, 'label')} here. They go too, and "

@@ -14,23 +14,38 @@ from pages.common.columns import groups_or_question
 from pages.common.messages import plain, reporting_errors, then_rerun
 from pages.common.question import kind_of
 from pages.common.session import choose_precision, commands, team
-from semisup_core.assessment.reliability import deployed
 from semisup_core.errors import SemisupError
 from semisup_core.files.writers.formats import CSV_FOR_SPREADSHEETS, FORMATS, GUARD
 from semisup_core.labeling.finding.references import References
 from semisup_core.labeling.reading_aids import needs_room
 from semisup_core.limits import MIN_DOCUMENTS
 from semisup_core.models.fit import Fit
+from semisup_core.models.model_file import ONNX_SUFFIX
 from semisup_core.project.commands import LABELED_TABLE
 from semisup_core.project.screens import ExportScreen, SideColumns
 from semisup_core.reporting.exports import MODEL_SUFFIX, write_votes
-from semisup_core.reporting.packaging import cost_of_sharing, curl_line, python_lines
+from semisup_core.reporting.packaging import (
+    Edition,
+    cost_of_sharing,
+    curl_line,
+    onnx_lines,
+    python_lines,
+)
 from semisup_core.reporting.results import Breakdown
 from semisup_core.runtime.live import Live
 from semisup_core.store.state import State
 
 ROUND = "export_round"
 TABLE_FORMATS = {kind.title: kind for kind in FORMATS} | {"CSV": CSV_FOR_SPREADSHEETS}
+
+FULL_MODEL, ONNX_MODEL = "The full model", "ONNX: shareable, and runs without Semisup"
+MODELS = {
+    FULL_MODEL: "One file that classifies next month's texts exactly as the app does.",
+    "Shareable: small, and with no rare word of your texts": (
+        "A small file that imitates the app's model, so some of its answers differ."
+    ),
+    ONNX_MODEL: "A small imitation of the app's model for any program. Some answers differ.",
+}
 
 SHOWN = 30
 
@@ -63,43 +78,46 @@ def offer_table(project: Live, method: str, level: int | None, fit: Fit | None) 
 
 
 def offer_model(project: Live, fit: Fit | None) -> None:
-    _heading("Model", "One file that classifies next month's texts exactly as the app does.")
+    st.subheader("Model", anchor=False)
+    summary, buttons = st.empty(), st.container(horizontal=True)
     if fit is None:
-        st.button("Export model", disabled=True)
+        summary.markdown(MODELS[FULL_MODEL])
+        buttons.button("Export model", disabled=True)
         return
 
-    buttons = st.container(horizontal=True)
     with st.expander("Answer only when sure, or hand it over"):
         is_careful = st.checkbox("Leave a text blank unless the model is sure")
         precision = choose_precision("Answers that must be right") if is_careful else None
-        takes_rows = fit.training.space.columns is not None
-        is_shared = not takes_rows and st.checkbox(
-            "Make it shareable: small, and with no rare word of your texts"
-        )
-        min_documents = None
-        if is_shared:
-            min_documents = st.number_input("Texts that a word must be in", 2, None, MIN_DOCUMENTS)
-        for line in _terms(fit, precision, min_documents):
+        takes_rows, kind, least = fit.training.space.columns is not None, FULL_MODEL, None
+        if not takes_rows:
+            kind = st.radio("Kind of model", MODELS, label_visibility="collapsed")
+        if kind != FULL_MODEL:
+            least = st.number_input("Texts that a word must be in", 2, None, MIN_DOCUMENTS)
+        edition = Edition(precision, least, kind == ONNX_MODEL)
+        for line in _terms(fit, edition):
             st.caption(plain(line))
+    summary.markdown(MODELS[kind])
 
     def write(path: Path) -> None:
-        ExportScreen(project).write_model(path, fit, precision, min_documents)
+        ExportScreen(project).write_model(path, commands(project), fit, edition)
 
     with buttons:
-        what = fit.method.name + "-shareable" * is_shared
-        made = offer_file(project, "model", what, MODEL_SUFFIX, write, (precision, min_documents))
+        what = f"{fit.method.name}-shareable" if least else fit.method.name
+        suffix = ONNX_SUFFIX if edition.portable else MODEL_SUFFIX
+        made = offer_file(project, "model", what, suffix, write, edition)
         if st.button("Model card and how to use it", type="tertiary", icon=":material/code:"):
             with reporting_errors():
-                card = ExportScreen(project).card(fit, precision, min_documents)
-                _show_card(card, made.name if made else f"model{MODEL_SUFFIX}", takes_rows)
+                card = ExportScreen(project).card(fit, edition)
+                _show_card(card, made.name if made else f"model{suffix}", takes_rows)
 
 
-def _terms(fit: Fit, precision: float | None, min_documents: int | None) -> list[str]:
+def _terms(fit: Fit, edition: Edition) -> list[str]:
     """Return what the model promises, and what sharing it costs."""
+    precision, min_documents, _ = edition
     try:
         with st.spinner("Measuring…") if precision or min_documents else nullcontext():
-            promise = [deployed(fit, min_documents).evidence.cut(precision)] if precision else []
-            cost = [cost_of_sharing(fit, min_documents)] if min_documents else []
+            promise = [edition.applied(fit).evidence.cut(precision)] if precision else []
+            cost = [cost_of_sharing(fit, edition)] if min_documents else []
     except SemisupError as error:
         return [str(error)]
     return [*(cut.in_words for cut in promise), *cost]
@@ -107,13 +125,20 @@ def _terms(fit: Fit, precision: float | None, min_documents: int | None) -> list
 
 @st.dialog("Model card", width="medium")
 def _show_card(card: str, file_name: str, takes_rows: bool) -> None:
+    command = f"semisup predict {file_name} new.csv --out classified.csv"
+    ways = {
+        "On the command line": (command, "bash"),
+        "In Python": (python_lines(file_name, takes_rows), "python"),
+        "As a server": (curl_line(file_name, takes_rows), "bash"),
+    }
+    if file_name.endswith(ONNX_SUFFIX):
+        ways = {
+            f"In {name}": (lines, name.lower()) for name, lines in onnx_lines(file_name).items()
+        }
     st.code(card, language=None)
-    st.markdown("**On the command line**")
-    st.code(f"semisup predict {file_name} new.csv --out classified.csv", language="bash")
-    st.markdown("**In Python**")
-    st.code(python_lines(file_name, takes_rows), language="python")
-    st.markdown("**As a server**")
-    st.code(curl_line(file_name, takes_rows), language="bash")
+    for title, (lines, language) in ways.items():
+        st.markdown(f"**{title}**")
+        st.code(lines, language=language)
 
 
 def offer_shares(project: Live, level: int | None, fit: Fit | None) -> None:
@@ -236,17 +261,17 @@ def show_earlier(project: Live) -> None:
     st.subheader("Your exports", anchor=False)
     st.caption(f"Kept in {plain(str(exports[0].path.parent))}")
     for export in exports[:SHOWN]:
-        about = f"{export.at:%d %B %Y, %H:%M} · {_size(export.size)}"
+        about = f"{export.at:%d %B %Y, %H:%M} · {size_in_words(export.size)}"
         title = f"{plain(export.path.name)} :gray[· {about}]"
         row = st.expander(title, key=f"export-{export.path.name}", on_change="rerun")
         if row.open:  # So that listing the exports reads none of them.
             with row, st.container(horizontal=True):
-                _show_actions(export.path)
+                show_actions(export.path)
     if exports[SHOWN:]:
         st.caption(f"{len(exports) - SHOWN:,} older ones are in that folder.")
 
 
-def _show_actions(path: Path) -> None:
+def show_actions(path: Path) -> None:
     download_button(path, "Download", "secondary")
     if st.button("Delete", f"delete-{path.name}", icon=":material/delete:"):
         _confirm_deletion(path)
@@ -260,7 +285,7 @@ def _confirm_deletion(path: Path) -> None:
         st.rerun()
 
 
-def _size(size: int) -> str:
+def size_in_words(size: int) -> str:
     return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{max(size / 1e3, 1):.0f} kB"
 
 

@@ -19,6 +19,7 @@ from pages.export.offers import (
     offer_votes,
     show_earlier,
 )
+from pages.export.versions import show_versions
 from semisup_core.methods.table import METHODS
 from semisup_core.models.fit import Fit
 from semisup_core.runtime.background import Status
@@ -62,5 +63,6 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
     if len(state.log.annotators) > 1:
         with st.container(border=True):
             offer_votes(project, level)
+    show_versions(project, state)
     show_earlier(project)
     follow_changes(project, state)

@@ -51,6 +51,8 @@ class Deployed:
     fit: Fit
     before: int | None = None
     """A batch that stays new, however many labels it has."""
+    portable: bool = False
+    """Whether it is for an ONNX file, to which every text is familiar."""
 
     @cached_property
     def familiarity(self) -> Familiarity:
@@ -75,10 +77,13 @@ class Deployed:
         return fit_familiarity(views, texts, fit.predictor, given, is_labeled, min_texts)
 
     def familiarity_of(self, rows: Ints) -> Floats:
-        texts, predictor = self.fit.training.space.texts, self.fit.predictor
+        texts = self.fit.training.space.texts
         batches = np.array_split(rows, max(-(-len(rows) // BATCH), 1))
-        return np.concatenate(
-            [self.familiarity.of(texts.take(some), predictor) for some in batches]
+        return np.concatenate([self._familiarity(texts.take(some)) for some in batches])
+
+    def _familiarity(self, texts: Texts) -> Floats:
+        return (
+            np.ones(len(texts)) if self.portable else self.familiarity.of(texts, self.fit.predictor)
         )
 
     @cached_property
@@ -136,24 +141,26 @@ class Deployed:
         fit, holdout = self.fit, self.holdout or holdout_on(None, self.fit.state)
         right = holdout.judge(holdout.predicted_by(fit)).right
         if isinstance(source := holdout.source, Texts):
-            return fit.score(source).confidences, self.familiarity.of(source, fit.predictor), right
+            return fit.score(source).confidences, self._familiarity(source), right
         rows, texts = np.r_[source, passed_over(holdout, fit.state)], fit.training.space.texts
         confidences, familiarity = np.zeros((2, len(rows)))
         for fold in check_folds(fit):
             if (held := fold.holds[rows]).any():
-                own = self if fold.fit is fit else Deployed(fold.fit, self.before)
+                own = self if fold.fit is fit else replace(self, fit=fold.fit)
                 confidences[held] = fold.fit.score(texts.take(rows[held])).confidences
                 familiarity[held] = own.familiarity_of(rows[held])
         return confidences, familiarity, np.r_[right, np.zeros(len(rows) - len(right), bool)]
 
 
-def deployed(fit: Fit, min_documents: int | None = None) -> Deployed:
+def deployed(fit: Fit, min_documents: int | None = None, portable: bool = False) -> Deployed:
     """Return a fit made ready for work or, given `min_documents`, its shareable likeness."""
     if min_documents is not None and (not isinstance(min_documents, int) or min_documents < 2):
         raise SemisupError(f"min_documents is {min_documents!r}. Give a whole number from 2 up.")
-    shrink = partial(_distilled, min_documents=min_documents or 0)
-    key = "deployed", min_documents
-    return fit.memo.get(key, lambda: Deployed(derived(fit, shrink) if min_documents else fit))
+    shrink = partial(_distilled, min_documents=min_documents or 0, portable=portable)
+    key = "deployed", min_documents, portable
+    return fit.memo.get(
+        key, lambda: Deployed(derived(fit, shrink) if min_documents else fit, portable=portable)
+    )
 
 
 def untaught_rows(fit: Fit) -> Ints:
@@ -162,10 +169,14 @@ def untaught_rows(fit: Fit) -> Ints:
     return at_most(unlabeled, min(len(unlabeled) // 10, 500))
 
 
-def _distilled(fit: Fit, min_documents: int) -> Fit:
+def _distilled(fit: Fit, min_documents: int, portable: bool) -> Fit:
     training = fit.training
     taught = np.setdiff1d(training.unlabeled, untaught_rows(fit))
     rows = np.r_[np.unique(training.labeled), taught, training.background]
+    if portable:
+        from semisup_core.models.portable.teaching import teach_portable  # It is slow to import.
+
+        return replace(fit, predictor=teach_portable(fit.predictor, training, rows, min_documents))
     return replace(fit, predictor=distil(fit.predictor, training, rows, min_documents))
 
 

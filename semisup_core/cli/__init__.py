@@ -17,6 +17,7 @@ from semisup_core.progress import Progress
 COMMANDS = {
     "app": "app",
     **dict.fromkeys(("train", "predict", "serve"), "models"),
+    "diff": "diff",
     "compare": "measuring",
     "explain": "explain",
     "inspect": "reading",

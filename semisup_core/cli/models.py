@@ -81,7 +81,10 @@ def predict(
 @corpora_options
 @method_option
 @click.option(
-    "--out", required=True, type=click.Path(dir_okay=False, path_type=Path), help="The model file."
+    "--out",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The model: .semisup or .onnx.",
 )
 @precision_option
 @click.option("--shareable", is_flag=True, help="Save a small model that keeps your texts private.")
@@ -100,14 +103,18 @@ def train(
     min_documents: int | None,
 ) -> None:
     """Train a classifier and save it as one file."""
-    from semisup_core.reporting.packaging import cost_of_sharing, model_of
+    from semisup_core.models.model_file import is_onnx
+    from semisup_core.project.commands import Commands
+    from semisup_core.project.exporting import export_model
+    from semisup_core.reporting.packaging import Edition, cost_of_sharing
 
-    min_documents = min_documents or (MIN_DOCUMENTS if shareable else None)
+    min_documents = min_documents or (MIN_DOCUMENTS if shareable or is_onnx(out) else None)
+    edition = Edition(precision or None, min_documents, is_onnx(out))
     with corpora.opened() as workspace:
         fit = workspace.leading.fit(method)
-        model_of(workspace, fit, precision or None, min_documents).save(out)
+        export_model(Commands(workspace), fit, out, edition)
         if min_documents:
-            note(cost_of_sharing(fit, min_documents))
+            note(cost_of_sharing(fit, edition))
     click.echo(
         f"Saved {out}: {method}, {len(fit.classes):,} classes, "
         f"{len(fit.training.labeled):,} labeled texts."
@@ -125,7 +132,7 @@ def train(
 )
 @precision_option
 def serve(model: Path, port: int, host: str, token: str | None, precision: float | None) -> None:
-    """Answer JSON over HTTP with a saved model."""
+    """Answer JSON over HTTP with a saved model, and take it up anew when its file is replaced."""
     if host not in LOOPBACK and not token:
         raise SemisupError(
             "Anyone who could reach that address could use the model. Add --token, or set the "
@@ -136,10 +143,9 @@ def serve(model: Path, port: int, host: str, token: str | None, precision: float
 
     import uvicorn
 
-    from semisup_core.models.model import load_model
     from semisup_core.serving.model_server import model_app
 
-    app = model_app(load_model(model), precision, token)
+    app = model_app(model, precision, token)
     family, name = (socket.AF_INET6, f"[{host}]") if ":" in host else (socket.AF_INET, host)
     try:
         listener = socket.create_server((host, port), family=family)

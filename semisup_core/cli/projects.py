@@ -11,6 +11,7 @@ from tqdm import tqdm
 
 from semisup_core.cli import aligned, note, progress_bar
 from semisup_core.cli.corpora import FILE, SPACE_OPTIONS, method_option, question_option
+from semisup_core.cli.models import precision_option
 from semisup_core.cli.reading import reading_options, with_flags
 from semisup_core.errors import SemisupError
 from semisup_core.files.table import ReadOptions
@@ -169,9 +170,9 @@ def _shown(value: Any) -> str:
     "--out",
     required=True,
     type=click.Path(dir_okay=False, path_type=Path),
-    help="The report (.html), slides (.pptx), a workbook (.xlsx), the model (.semisup), a backup "
-    "(.zip), a review's decisions (.ris), the codebook (.qdc), or the labeled table in any format "
-    "that `predict` writes.",
+    help="The report (.html), slides (.pptx), a workbook (.xlsx), the model (.semisup, .onnx), a "
+    "backup (.zip), a review's decisions (.ris), the codebook (.qdc), or the labeled table in any "
+    "format that `predict` writes.",
 )
 @method_option
 @click.option("--by", metavar="NAME", multiple=True, help="Add shares by a column or a question.")
@@ -184,6 +185,7 @@ def _shown(value: Any) -> str:
 @click.option("--votes", is_flag=True, help="Write each annotator's labels in place of the table.")
 @click.option("--codebook", is_flag=True, help="Write the codebook in place of the table.")
 @level_option
+@precision_option
 def export(project: Path, question: str | None, out: Path, **choices: Any) -> None:
     """Write a project's labeled table, report, slides, model, codebook, votes or backup."""
     from semisup_core.project.commands import Commands

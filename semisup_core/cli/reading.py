@@ -119,6 +119,9 @@ def inspect(files: tuple[Path, ...], as_json: bool, options: ReadOptions) -> Non
     from semisup_core.files.reading import read_table
     from semisup_core.files.sources import IsModelError
 
+    if len(files) == 1 and files[0].suffix.lower() == ".onnx":
+        _show_card(files[0], as_json)
+        return
     try:
         table = read_table(files, options)
     except IsModelError:
@@ -139,9 +142,10 @@ def inspect(files: tuple[Path, ...], as_json: bool, options: ReadOptions) -> Non
 
 
 def _show_card(path: Path, as_json: bool) -> None:
-    from semisup_core.models.model_file import read_card
+    from semisup_core.models.model import read_any_model
+    from semisup_core.models.model_file import is_onnx, read_card
 
-    card = read_card(path)
+    card = read_any_model(path).card if is_onnx(path) else read_card(path)
     click.echo(
         json.dumps({"card": card}) if as_json else "\n".join(map(printable, card.split("\n")))
     )

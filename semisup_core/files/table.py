@@ -38,7 +38,8 @@ class ReadOptions:
     `feature_columns` are names or patterns. Beside them, `text_columns` of ("",) says that there is
     no text. `inputs` are those of the project or model that the file is for, and `recall` fills
     in the options from an earlier file with the same columns. If a file `is_labeled`, its one
-    column like classes is the label, whatever its heading.
+    column like classes is the label, whatever its heading. `unheaded` has the names that the
+    columns of earlier files without a header got, less their labels.
     """
 
     text_columns: tuple[str, ...] | None = None
@@ -62,6 +63,7 @@ class ReadOptions:
     decimal_comma: bool | None = None
     inputs: Inputs | None = None
     is_labeled: bool = False
+    unheaded: tuple[tuple[str, ...], ...] = ()
     recall: "Callable[[ReadOptions, Records, Findings], ReadOptions] | None" = None
 
     @property

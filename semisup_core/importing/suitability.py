@@ -30,7 +30,17 @@ def project_inputs(imports: Sequence[Import]) -> Inputs | None:
 def reading_for(imports: Sequence[Import], options: ReadOptions) -> ReadOptions:
     """Return the options that read a further file as the project's earlier ones were read."""
     inputs = project_inputs(imports) or options.inputs
-    return replace(options, inputs=inputs, recall=Memory.of(imports))
+    return replace(options, inputs=inputs, recall=Memory.of(imports), unheaded=unheaded(imports))
+
+
+def unheaded(imports: Sequence[Import]) -> tuple[tuple[str, ...], ...]:
+    """Return the columns of each labeled file that has no header, less those of its labels."""
+    found = (
+        tuple(column for column in one.columns if column not in one.layout.label_columns)
+        for one in imports
+        if one.layout.header is False and one.layout.label_columns
+    )
+    return tuple(dict.fromkeys(found))
 
 
 def check_inputs(imports: Sequence[Import], table: Table, role: Role) -> None:

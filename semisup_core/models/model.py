@@ -25,7 +25,7 @@ from semisup_core.files.table import Findings
 from semisup_core.inputs import as_texts
 from semisup_core.methods.training import thresholds_of
 from semisup_core.models.familiarity import UNFAMILIAR
-from semisup_core.models.model_file import ModelParts, read_model, write_model
+from semisup_core.models.model_file import ModelParts, is_onnx, read_model, write_model
 from semisup_core.models.passages import deciding_passages
 from semisup_core.models.risk_control import Cut, checked_precision
 from semisup_core.models.scores import Scores
@@ -127,6 +127,8 @@ class Model:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model as one file, for `load_model` and `semisup predict`."""
+        if is_onnx(Path(path)):
+            raise SemisupError("An ONNX model is taught anew. Get one with `project.export`.")
         write_model(Path(path), self._parts)
 
     def __repr__(self) -> str:
@@ -136,7 +138,18 @@ class Model:
 def documents_for(model: Model, given: Iterable[Any]) -> list[Document]:
     parts = model._parts
     usual = [] if parts.has_own_column else [("text",)]
+    if parts.unheaded:
+        given = [_numbered(row, parts.unheaded) for row in _rows_in(given)]
     return documents_in(given, parts.inputs, [*parts.text_columns, *usual])
+
+
+def _numbered(row: Any, unheaded: Sequence[tuple[str, ...]]) -> Any:
+    """Return a row of a table without a header under the names that its columns had in training."""
+    if not isinstance(row, Mapping) or not all(str(key).isdecimal() for key in row):
+        return row
+    alike = (names for names in unheaded if len(names) == len(row))
+    names = next(alike, (f"column {place}" for place in range(1, len(row) + 1)))
+    return dict(zip(names, row.values(), strict=True))
 
 
 def _passages(model: Model, documents: list[Document], probabilities: Floats) -> list[Span]:
@@ -203,6 +216,15 @@ def other_answers(
 def load_model(path: str | PathLike[str]) -> Model:
     """Open a saved model. The file holds only JSON and arrays, so no code in it is run."""
     return Model(read_model(Path(path)))
+
+
+def read_any_model(path: Path) -> ModelParts:
+    """Read a model file or an ONNX one."""
+    if not is_onnx(path):
+        return read_model(path)
+    from semisup_core.models.portable.file import read_onnx  # It is slow to import.
+
+    return read_onnx(path)
 
 
 def _scored(

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass, replace
+from hashlib import file_digest
 from pathlib import Path
 from secrets import token_hex
 from typing import Any, NamedTuple, Self
@@ -14,9 +15,11 @@ import numpy as np
 from semisup_core.documents import Inputs
 from semisup_core.errors import SemisupError
 from semisup_core.files.archive import DAMAGE, read_manifest, read_root, write_archive
+from semisup_core.files.table import ReadOptions
 from semisup_core.methods.table import METHODS
 from semisup_core.methods.training import Predictor
 from semisup_core.models.familiarity import Familiarity
+from semisup_core.models.lineage import Lineage
 from semisup_core.models.risk_control import NO_EVIDENCE, Evidence
 from semisup_core.models.shareable import Distilled
 from semisup_core.records import KINDS, record_class
@@ -27,13 +30,14 @@ from semisup_core.space.text.weighting import Tfidf
 from semisup_core.space.text.words import hashed
 from semisup_core.space.views import Texts
 
+ONNX_SUFFIX = ".onnx"
 FORMAT = "semisup-model"
 FORMAT_VERSION = 3
 MAX_UNPACKED_BYTES = 4 * 2**30
 _KIND = re.compile(r"[a-z][a-z\d_-]*")
 _PLAIN = (
     *("multi_label", "method", "classes", "card", "text_columns", "precision"),
-    *("question", "has_own_column", "only_if"),
+    *("question", "has_own_column", "only_if", "unheaded"),
 )
 
 VOCABULARIES = {
@@ -65,21 +69,34 @@ class ModelParts(NamedTuple):
     """An earlier question's name, and the class that it must give for this one to be asked."""
     others: "tuple[ModelParts, ...]" = ()
     """The models of the project's other questions, in order."""
+    lineage: Lineage = Lineage()
+    unheaded: tuple[tuple[str, ...], ...] = ()
+    """For each training file without a header, the names of its columns other than the labels."""
+
+    def reading(self, options: ReadOptions) -> ReadOptions:
+        """Return the options that read a file as the training files were read."""
+        return replace(
+            options,
+            inputs=self.inputs,
+            usual_text_columns=self.text_columns,
+            unheaded=self.unheaded,
+        )
 
 
 def write_model(path: Path, model: ModelParts) -> None:
     salt, every = token_hex(8), (model, *model.others)
-    own, *others = (_header_of(one, salt) for one in every)
+    own, *others = (header_of(one, salt) for one in every)
     header = {"format": FORMAT, "version": FORMAT_VERSION, **own, "others": others}
     parts = (part for one in every for part in (one.predictor, one.familiarity, one.evidence))
     write_archive(path, header, with_hashed_words((*parts,), salt), compress=True)
 
 
-def _header_of(model: ModelParts, salt: str) -> dict[str, Any]:
+def header_of(model: ModelParts, salt: str) -> dict[str, Any]:
     gaps = HashedGaps.of(model.inputs.gaps, salt)
     return {name: getattr(model, name) for name in _PLAIN} | {
         "inputs": model.inputs._replace(gaps=gaps)._asdict(),
         "gaps_salt": gaps.salt,
+        "lineage": model.lineage._asdict(),
     }
 
 
@@ -91,11 +108,11 @@ def read_model(path: Path) -> ModelParts:
         # Format 1 holds the predictor alone.
         root = root if isinstance(root, tuple) else (root, None, NO_EVIDENCE)
         headers = enumerate([manifest, *manifest.get("others", ())])
-        first, *others = (_parts_of(header, *root[3 * at : 3 * at + 3]) for at, header in headers)
+        first, *others = (parts_of(header, *root[3 * at : 3 * at + 3]) for at, header in headers)
         return first._replace(others=(*others,))
 
 
-def _parts_of(
+def parts_of(
     header: dict[str, Any],
     predictor: Predictor,
     familiarity: Familiarity | None,
@@ -125,7 +142,19 @@ def _parts_of(
         str(header.get("question", "label")),
         bool(header.get("has_own_column")),
         tuple(map(str, header.get("only_if", ()))),
+        lineage=Lineage(**header.get("lineage", {})),
+        unheaded=tuple(tuple(map(str, some)) for some in header.get("unheaded", ())),
     )
+
+
+def version_of(path: Path) -> str:
+    """Return the start of a model file's SHA-256, by which a server names it."""
+    with path.open("rb") as stream:
+        return file_digest(stream, "sha256").hexdigest()[:12]
+
+
+def is_onnx(path: Path) -> bool:
+    return path.suffix.lower() == ONNX_SUFFIX
 
 
 def read_card(path: Path) -> str:
@@ -138,6 +167,8 @@ def read_card(path: Path) -> str:
 def _opened(path: Path) -> Iterator[tuple[ZipFile, dict[str, Any]]]:
     if not path.is_file():
         raise SemisupError(f"There is no model file at {path}. Check the path.")
+    if is_onnx(path):
+        raise SemisupError(f"{path} is for onnxruntime. Here, use a .semisup model.")
     try:
         with ZipFile(path) as zipped:
             if sum(member.file_size for member in zipped.infolist()) > MAX_UNPACKED_BYTES:

@@ -95,9 +95,7 @@ class FileRun:
         `observe` is shown each batch, with the file's labels if they are the model's classes.
         """
         kind, sources = format_of(out), [rereadable(file) for file in files]
-        options = replace(
-            options, usual_text_columns=self._saved.text_columns, inputs=self._saved.inputs
-        )
+        options = self._saved.reading(options)
         unlabeled = replace(options, label_column=options.label_column or "")
         with stream_table(sources, unlabeled, findings := Findings()) as parts:
             found = [(part.columns, part.layout.text_columns) for part in parts]

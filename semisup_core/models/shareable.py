@@ -58,11 +58,20 @@ def distil(teacher: Predictor, training: Training, rows: Ints, min_documents: in
     views = _common_views(space, min_documents, space.features.meaning in probe.known)
     texts = space.texts.take(at_most(rows, MAX_TEXTS))
     blocks = [texts[view] for view in views]
-    targets = teacher.predict_proba(texts).astype(np.float32)
+    *weights, intercept = imitating_weights(blocks, teacher.predict_proba(texts), multi_label)
+    halved = tuple(part.astype(np.float16) for part in weights)
+    return Distilled(
+        views, halved, intercept[0], multi_label, min_documents, thresholds_of(teacher)
+    )
+
+
+def imitating_weights(blocks: list[Any], targets: Floats, multi_label: bool) -> list[Floats]:
+    """Return a logistic regression's weights for each block of columns, and then its intercept."""
+    targets = targets.astype(np.float32)
     ends = np.cumsum([block.shape[1] for block in blocks])
     # A common column would otherwise need far smaller steps than a rare one.
     squares = [(block * block).sum(axis=0) for block in blocks]
-    steps = (np.concatenate([*squares, [len(texts)]]) / 10 + PENALTY)[:, None] ** -0.5
+    steps = (np.concatenate([*squares, [len(targets)]]) / 10 + PENALTY)[:, None] ** -0.5
 
     def objective(flat: Floats) -> tuple[float, Floats]:
         whole = (steps * flat.reshape(len(steps), -1)).astype(np.float32)
@@ -79,11 +88,7 @@ def distil(teacher: Predictor, training: Training, rows: Ints, min_documents: in
     start = np.zeros(len(steps) * targets.shape[1])
     options = {"maxiter": STEPS, "maxcor": 5}
     found = minimize(objective, start, jac=True, method="L-BFGS-B", options=options).x
-    *weights, intercept = np.split(steps * found.reshape(len(steps), -1), ends)
-    halved = tuple(part.astype(np.float16) for part in weights)
-    return Distilled(
-        views, halved, intercept[0], multi_label, min_documents, thresholds_of(teacher)
-    )
+    return np.split(steps * found.reshape(len(steps), -1), ends)
 
 
 def _common_views(space: Space, min_documents: int, with_encoder: bool) -> tuple[View[Any], ...]:

@@ -6,12 +6,14 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from itertools import chain, zip_longest
 from pathlib import Path
+from shutil import copyfile
 
 import numpy as np
 
 from semisup_core.arrays import Ints
 from semisup_core.assessment.groups import cells_in, column_named
 from semisup_core.errors import SemisupError
+from semisup_core.files.atomic import replacing
 from semisup_core.files.codebooks import Entry
 from semisup_core.files.table import Table
 from semisup_core.importing.other_questions import fill_from_cells, fill_others
@@ -21,6 +23,7 @@ from semisup_core.importing.storing import import_table, remove_import
 from semisup_core.labeling.bulk import BulkPlan, queueable
 from semisup_core.labeling.target import Batch, Target
 from semisup_core.limits import MAX_CLASSES
+from semisup_core.models.model_file import ONNX_SUFFIX, is_onnx
 from semisup_core.project.class_edits import (
     accepting,
     check_free,
@@ -30,7 +33,7 @@ from semisup_core.project.class_edits import (
     rewriting,
 )
 from semisup_core.project.outbox import Action, deliver, in_bulk
-from semisup_core.reporting.exports import new_export
+from semisup_core.reporting.exports import FOLDER, MODEL_SUFFIX, new_export
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Role
 from semisup_core.store.derived.checks import next_checks
@@ -59,6 +62,7 @@ from semisup_core.store.members import OWNER, Member, NotAllowedError
 from semisup_core.store.questions import FIRST_QUESTION, Question, write_question
 from semisup_core.store.state import State
 from semisup_core.store.store import add_export_moments, write_settings
+from semisup_core.store.versions import Figures, insert_version, name_version
 from semisup_core.themes.proposing import Theme
 
 LABELED_TABLE = "labels"
@@ -378,6 +382,22 @@ class Commands:
         with self.exporting(what):
             write(path := new_export(self.workspace, what, suffix))
         return path
+
+    def keep_version(self, path: Path, figures: Figures) -> None:
+        """Record a model that has just been saved, with a copy unless it is among the exports."""
+        if self.workspace.store.database.read_only:
+            return
+        if path.resolve().parent != self.workspace.folder / FOLDER:
+            suffix = ONNX_SUFFIX if is_onnx(path) else MODEL_SUFFIX
+            with replacing(kept := new_export(self.workspace, "model", suffix)) as temporary:
+                copyfile(path, temporary)
+            path = kept
+        with self._editing() as editor:
+            insert_version(editor.connection, path.name, figures)
+
+    def name_version(self, version_id: int, name: str) -> None:
+        with self._editing() as editor:
+            name_version(editor.connection, version_id, name.strip())
 
     @contextmanager
     def exporting(self, what: str) -> Iterator[None]:

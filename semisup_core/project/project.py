@@ -41,8 +41,8 @@ from semisup_core.project.adding import read_argument
 from semisup_core.project.commands import LABELED_TABLE, Commands
 from semisup_core.project.exporting import export_to
 from semisup_core.project.guessing import fill_guesses, with_guesses
-from semisup_core.reporting.exports import labeled_table
-from semisup_core.reporting.packaging import model_of
+from semisup_core.reporting.exports import labeled_table, still_holding
+from semisup_core.reporting.packaging import Edition, model_of
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Role
 from semisup_core.store.events import NONE, Answer
@@ -215,6 +215,8 @@ class Project:
         if file_id not in self.files().index:
             raise SemisupError(f"There is no file {file_id!r}. Use an id from `files`.")
         self._commands.remove(int(file_id))
+        if remark := still_holding(self._workspace, int(file_id)):
+            logging.getLogger("semisup").warning("%s", remark)
 
     def search(
         self,
@@ -488,7 +490,9 @@ class Project:
         A `shareable` one holds no text's vector, and only words that `min_documents` texts have.
         """
         fit = self._workspace.leading.fit(method)
-        return model_of(self._workspace, fit, precision, min_documents if shareable else None)
+        return model_of(
+            self._workspace, fit, Edition(precision, min_documents if shareable else None)
+        )
 
     def table(
         self,
@@ -554,9 +558,11 @@ class Project:
         level: int | None = None,
         weight: str | None = None,
         sampling: bool | None = None,
+        precision: float | None = None,
     ) -> None:
         """Write the report (.html), slides (.pptx), the model, a backup (.zip) or the table.
 
+        The model is a .semisup or an .onnx file, takes a `precision`, and is kept as a version.
         A workbook (.xlsx) has the table, the codebook and the shares. It, the report and the slides
         gain shares `by` some columns or questions, and take `weight` and `sampling` as `shares`
         does. With `votes`, the table is that of the votes, and with `codebook` or the ending .qdc
@@ -579,6 +585,7 @@ class Project:
             probabilities=probabilities,
             weight=weight,
             sampling=sampling,
+            precision=precision,
         )
 
     def __repr__(self) -> str:

@@ -35,17 +35,21 @@ from semisup_core.labeling.target import TARGETS, audit_of
 from semisup_core.map.colouring import Colouring, by_column, uploaded_columns
 from semisup_core.map.layouts import LayoutJob, layout_job
 from semisup_core.models.fit import Fit
-from semisup_core.project.exporting import write_shares
+from semisup_core.project.commands import Commands
+from semisup_core.project.exporting import export_model, write_shares
 from semisup_core.project.library import write_backup
 from semisup_core.project.simulating.play import SimulatedAnnotator, sample_annotator
+from semisup_core.reporting.diffs import VersionDiff, diff_of_versions
 from semisup_core.reporting.exports import (
     Export,
     earlier_exports,
+    still_holding,
     usual_shape,
     variables_of,
+    versions_kept,
     write_labeled_table,
 )
-from semisup_core.reporting.packaging import card_of, model_of
+from semisup_core.reporting.packaging import Edition, card_of
 from semisup_core.reporting.results import Breakdown
 from semisup_core.reporting.review import Review, review_of
 from semisup_core.reporting.roll_up import roll_up, write_roll_up
@@ -55,6 +59,7 @@ from semisup_core.space.space import Space
 from semisup_core.store.corpus import Corpus
 from semisup_core.store.imported import Report
 from semisup_core.store.state import State
+from semisup_core.store.versions import Version
 from semisup_core.themes.proposing import Theme
 
 T = TypeVar("T")
@@ -100,6 +105,9 @@ class DataScreen(_Reader):
 
     def loss_from_removing(self, import_id: int) -> Loss:
         return loss_from_removing(self._workspace, import_id)
+
+    def still_holding(self, import_id: int) -> str:
+        return still_holding(self._workspace, import_id)
 
     def language_advice(self) -> str | None:
         return language_advice(self._workspace)
@@ -245,10 +253,8 @@ class ExportScreen(_Reader):
     def write_roll_up(self, path: Path, fit: Fit | None, level: int | None) -> None:
         write_roll_up(self._workspace.state(), fit and self._newest(fit), level, path)
 
-    def write_model(
-        self, path: Path, fit: Fit, precision: float | None, min_documents: int | None
-    ) -> None:
-        model_of(self._workspace, self._newest(fit), precision, min_documents).save(path)
+    def write_model(self, path: Path, commands: Commands, fit: Fit, edition: Edition) -> None:
+        export_model(commands, self._newest(fit), path, edition)
 
     def write_shares(self, path: Path, fit: Fit, wanted: Breakdown) -> None:
         write_shares(self._workspace, self._newest(fit), path, wanted)
@@ -256,14 +262,20 @@ class ExportScreen(_Reader):
     def write_backup(self, path: Path) -> None:
         write_backup(self._workspace, path)
 
-    def card(self, fit: Fit, precision: float | None, min_documents: int | None) -> str:
-        return card_of(self._workspace, fit, precision, min_documents)
+    def card(self, fit: Fit, edition: Edition) -> str:
+        return card_of(self._workspace, fit, edition)
 
     def review(self, state: State, class_id: int | None = None) -> Review | None:
         return review_of(self._workspace, state, class_id)
 
     def references(self, corpus: Corpus) -> References:
         return references_of(self._workspace, corpus)
+
+    def versions(self) -> dict[Version, Path]:
+        return versions_kept(self._workspace)
+
+    def diff(self, state: State, old: Version, new: Version) -> VersionDiff:
+        return diff_of_versions(self._workspace, state, old, new)
 
     def earlier(self) -> list[Export]:
         return earlier_exports(self._workspace)

@@ -43,6 +43,8 @@ from semisup_core.store.events import NONE, Source
 from semisup_core.store.imported import Import
 from semisup_core.store.questions import FIRST_QUESTION
 from semisup_core.store.state import State
+from semisup_core.store.versions import Version
+from semisup_core.wording import listed
 
 FOLDER = "exports"
 UNWRITTEN = "\0"
@@ -322,13 +324,35 @@ def new_export(workspace: Workspace, what: str, suffix: str) -> Path:
     return next(path for path in paths if not path.exists())
 
 
+def versions_kept(workspace: Workspace) -> dict[Version, Path]:
+    """Return the models whose files are still there, the newest first."""
+    paths = {
+        one: workspace.folder / FOLDER / Path(one.file).name for one in workspace.store.versions()
+    }
+    return {version: path for version, path in paths.items() if path.is_file()}
+
+
+def still_holding(workspace: Workspace, import_id: int) -> str:
+    """Return which models learned something from a file, as a sentence, or nothing."""
+    titles = [one.title for one in versions_kept(workspace) if import_id in one.imports]
+    return (
+        ""
+        if not titles
+        else (
+            f"These models still hold something of it, such as its words, until you delete them on "
+            f"the Export screen: {listed(titles, 30)}."
+        )
+    )
+
+
 def earlier_exports(workspace: Workspace) -> list[Export]:
-    """The newest first."""
+    """Return all but the models, the newest first."""
+    models = {*versions_kept(workspace).values()}
     found = {path: path.stat() for path in workspace.folder.glob(f"{FOLDER}/[!.]*")}
     exports = [
         Export(path, datetime.fromtimestamp(status.st_mtime), status.st_size)
         for path, status in found.items()
-        if path.is_file()
+        if path.is_file() and path not in models
     ]
     return sorted(exports, key=lambda export: export.at, reverse=True)
 

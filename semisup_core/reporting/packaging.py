@@ -6,17 +6,20 @@ from dataclasses import fields, is_dataclass
 from datetime import date
 from importlib.metadata import version
 from textwrap import fill
-from typing import Any
+from typing import Any, NamedTuple
 
 from semisup_core.assessment.holdout import holdouts
-from semisup_core.assessment.reliability import deployed, untaught_rows
+from semisup_core.assessment.reliability import Deployed, deployed, untaught_rows
+from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.assessment.trials import outcome_of
 from semisup_core.documents import Inputs
 from semisup_core.errors import SemisupError
-from semisup_core.importing.suitability import project_inputs
+from semisup_core.importing.suitability import project_inputs, unheaded
+from semisup_core.limits import MIN_DOCUMENTS
 from semisup_core.locations import SERVING_PORT
 from semisup_core.methods.neighbors import NoisyOr, without_order
 from semisup_core.models.fit import Fit, teaching_positions
+from semisup_core.models.lineage import Lineage
 from semisup_core.models.model import Model, learned_inputs
 from semisup_core.models.model_file import ModelParts
 from semisup_core.runtime.workspace import Workspace
@@ -25,33 +28,65 @@ from semisup_core.space.neighbours import Neighbours
 from semisup_core.space.tables.numbers import Numbers
 from semisup_core.space.text.tone import Tone
 from semisup_core.store.events import NONE
+from semisup_core.store.state import State
 from semisup_core.store.store import Settings
 from semisup_core.wording import counted, listed
 
 WIDTH = 78
+ONLY_WORDS = (
+    "No vector of any one text, no ids and no other columns. A name or a signature that so many "
+    "texts share is in it."
+)
 
 
-def model_of(
-    workspace: Workspace,
-    fit: Fit,
-    precision: float | None = None,
-    min_documents: int | None = None,
-) -> Model:
-    """Return the model, with that of each other question that has labels enough for one.
+class Edition(NamedTuple):
+    """What kind of model is wanted. Given `min_documents`, it is the shareable kind."""
 
-    Given `min_documents`, it is the shareable kind.
-    """
+    precision: float | None = None
+    min_documents: int | None = None
+    portable: bool = False
+    """Whether it is an ONNX one, which is always shareable."""
+
+    def applied(self, fit: Fit) -> Deployed:
+        least = self.min_documents or (MIN_DOCUMENTS if self.portable else self.min_documents)
+        return deployed(fit, least, self.portable)
+
+
+FULL = Edition()
+
+
+def model_of(workspace: Workspace, fit: Fit, edition: Edition = FULL) -> Model:
+    return Model(parts_for(fits_for(workspace, fit, edition), edition))
+
+
+def parts_for(fits: list[tuple[Workspace, Fit]], edition: Edition) -> ModelParts:
+    own, *others = (_parts_of(*each, edition) for each in fits)
+    return own._replace(others=(*others,))
+
+
+def fits_for(workspace: Workspace, fit: Fit, edition: Edition) -> list[tuple[Workspace, Fit]]:
+    """Return the fit, and that of each other question that has labels enough for one."""
     workspace = workspace.for_question(fit.state.question.id)
-    others = ((one, one.fit_if_any(fit.method.name)) for one in workspace.others())
-    parts = (_parts_of(one, own, precision, min_documents) for one, own in others if own)
-    return Model(_parts_of(workspace, fit, precision, min_documents)._replace(others=(*parts,)))
+    others = ((one, one.fit_if_any(fit.method.name)) for one in _others(workspace, edition))
+    return [(workspace, fit), *((one, own) for one, own in others if own)]
 
 
-def _parts_of(
-    workspace: Workspace, fit: Fit, precision: float | None, min_documents: int | None
-) -> ModelParts:
-    made, state = deployed(fit, min_documents), fit.state
-    if precision is not None and (cut := made.evidence.cut(precision)).confidence is None:
+def _others(workspace: Workspace, edition: Edition) -> list[Workspace]:
+    """Return the other questions that the file answers. An ONNX one has only one input."""
+    column = workspace.state().question.text_column
+    return [
+        one
+        for one in workspace.others()
+        if not edition.portable or one.state().question.text_column == column
+    ]
+
+
+def _parts_of(workspace: Workspace, fit: Fit, edition: Edition) -> ModelParts:
+    made, state = edition.applied(fit), fit.state
+    if (
+        edition.precision is not None
+        and (cut := made.evidence.cut(edition.precision)).confidence is None
+    ):
         raise SemisupError(
             (f"{state.question.name}: " if state.questions[1:] else "") + cut.in_words
         )
@@ -62,16 +97,18 @@ def _parts_of(
         fit.method.name,
         [entry.name for entry in fit.classes],
         without_order(made.fit.predictor),
-        card_of(workspace, fit, precision, min_documents),
+        card_of(workspace, fit, edition),
         text_columns_of(workspace),
         fit.state.multi_label,
-        made.familiarity,
+        None if edition.portable else made.familiarity,
         made.evidence,
-        precision,
+        edition.precision,
         learned_inputs(_inputs_of(workspace), fit.training.space, fit.state.corpus.texts),
         state.question.name,
         state.question.text_column is not None,
         only_if,
+        lineage=Lineage.of(fit, is_shared=made.fit is not fit),
+        unheaded=unheaded(workspace.imports()),
     )
 
 
@@ -80,39 +117,31 @@ def _inputs_of(workspace: Workspace) -> Inputs:
     return Inputs() if is_own else project_inputs(workspace.imports()) or Inputs()
 
 
-def card_of(
-    workspace: Workspace,
-    fit: Fit,
-    precision: float | None = None,
-    min_documents: int | None = None,
-) -> str:
+def card_of(workspace: Workspace, fit: Fit, edition: Edition = FULL) -> str:
     """Return a model's card as plain text, which reads as well in a terminal as on a page."""
-    settings, made = workspace.settings(), deployed(fit, min_documents)
-    parts = list(_records_in((made.fit.predictor, made.familiarity), set()))
-    encoders = {(part.name, part.extra) for part in parts if isinstance(part, Encoder)}
-    inputs, others = (
-        _inputs_of(workspace),
-        [one.state().question.name for one in workspace.others()],
+    settings, made, inputs = workspace.settings(), edition.applied(fit), _inputs_of(workspace)
+    parts = (
+        [] if edition.portable else [*_records_in((made.fit.predictor, made.familiarity), set())]
     )
+    encoders = {(part.name, part.extra) for part in parts if isinstance(part, Encoder)}
     sections = {
         "Project": f"{settings.name}, on {date.today()}, with Semisup {version('semisup')}.",
-        "Question": others
-        and f'"{fit.state.question.name}", which this card is about. The file also answers '
-        f"{listed(others, 20)}, where they have labels enough.",
+        "Question": _questions(workspace, edition),
         "Method": f"{fit.method.title} ({fit.method.name}). {fit.method.summary}",
         "Data": _data(settings, fit),
         "Text": inputs.has_text and _text(text_columns_of(workspace)),
         "Columns": inputs.names and f"Each row needs {inputs.in_words}.",
         "Labels": _labels(fit),
         "Accuracy": _accuracy(made.fit),
-        "Sharing": min_documents and cost_of_sharing(fit, min_documents),
-        "Not sure": precision and made.evidence.cut(precision).in_words,
-        "Contains": _contents(parts, min_documents),
+        "Measured": _measured_on(workspace, fit.state, edition),
+        "Sharing": made.fit is not fit and cost_of_sharing(fit, edition),
+        "Not sure": edition.precision and made.evidence.cut(edition.precision).in_words,
+        "Contains": _contents(parts, edition),
         "Needs": "".join(
             f"The encoder {name}, which is not in this file, and Semisup's {extra} extra."
             for name, extra in encoders
         )
-        or "Semisup. No network and no other file.",
+        or f"{'onnxruntime' if edition.portable else 'Semisup'}. No network and no other file.",
     }
     return "\n".join(
         fill(str(text), WIDTH, initial_indent=f"{title:<10}", subsequent_indent=" " * 10)
@@ -141,6 +170,22 @@ def python_lines(file_name: str, takes_rows: bool = False) -> str:
     )
 
 
+def onnx_lines(file_name: str) -> dict[str, str]:
+    """Return the lines that run an ONNX file, by language."""
+    return {
+        "Python": "import onnxruntime  # pip install onnxruntime\n\n"
+        f'session = onnxruntime.InferenceSession("{file_name}")\n'
+        'texts = ["a new text", "another"]\n'
+        'labels, probabilities = session.run(["label", "probabilities"], {"text": texts})\n'
+        "print(labels)",
+        "JavaScript": 'import * as ort from "onnxruntime-web"; // npm install onnxruntime-web\n\n'
+        f'const session = await ort.InferenceSession.create("./{file_name}");\n'
+        'const text = new ort.Tensor("string", ["a new text", "another"]);\n'
+        "const { label, probabilities } = await session.run({ text });\n"
+        "console.log(label.data);",
+    }
+
+
 def curl_line(file_name: str, takes_rows: bool = False) -> str:
     body = '{"rows": [{"column": 1.5}]}' if takes_rows else '{"texts": ["a new text"]}'
     return (
@@ -150,9 +195,9 @@ def curl_line(file_name: str, takes_rows: bool = False) -> str:
     )
 
 
-def cost_of_sharing(fit: Fit, min_documents: int) -> str:
+def cost_of_sharing(fit: Fit, edition: Edition) -> str:
     """Return how the shareable model differs from the full one."""
-    small = deployed(fit, min_documents)
+    small = edition.applied(fit)
     words = ""
     if len(rows := untaught_rows(fit)):
         same = (small.fit.scores.answers[rows] == fit.scores.answers[rows]).reshape(len(rows), -1)
@@ -165,6 +210,34 @@ def cost_of_sharing(fit: Fit, min_documents: int) -> str:
         f"{words}Its {own.measure} is {own.accuracy:.1%} against the full model's "
         f"{full.accuracy:.1%}, on {own.rests_on}."
     )
+
+
+def _questions(workspace: Workspace, edition: Edition) -> str:
+    inside = [one.state().question.name for one in _others(workspace, edition)]
+    rest = [name for one in workspace.others() if (name := one.state().question.name) not in inside]
+    sentences = [
+        (inside or rest) and f'"{workspace.state().question.name}", which this card is about.',
+        inside and f"The file also answers {listed(inside, 20)}, where they have labels enough.",
+        rest and f"For {listed(rest, 20)}, which read other columns, export files of their own.",
+    ]
+    return " ".join(map(str, filter(None, sentences)))
+
+
+def _measured_on(workspace: Workspace, state: State, edition: Edition) -> str:
+    """Return which of the project's files the accuracy speaks for."""
+    found, imports, sentences = holdouts(state, rough=False), workspace.imports(), []
+    if Basis.CHECKS in found:
+        piles = [one for one in imports if one.holds_examples]
+        last = state.corpus.batches[state.checks.population].max()
+        later = [one for one in piles if one.step > last and one.report.added]
+        drawn = listed(dict.fromkeys(one.name for one in piles if one.step <= last))
+        rest = f", and not from {listed(one.name for one in later)}" if later else ""
+        sentences.append(f"The checks were drawn from {drawn}{rest}.")
+    if Basis.TEST in found:
+        names = dict.fromkeys(one.name for one in imports if one.role == "test")
+        sentences.append(f"The test rows are from {listed(names)}.")
+    how = " The figures come from running the ONNX graph." if edition.portable else ""
+    return " ".join(sentences) and f"{' '.join(sentences)}{how} Later data may differ."
 
 
 def _data(settings: Settings, fit: Fit) -> str:
@@ -201,7 +274,12 @@ def _accuracy(fit: Fit) -> str:
     return figures or "Not measured: the project had no random checks and no test file."
 
 
-def _contents(parts: list[Any], min_documents: int | None) -> str:
+def _contents(parts: list[Any], edition: Edition) -> str:
+    if edition.portable:
+        return (
+            "The class names, and the words and pairs of words that are each in at least "
+            f"{edition.min_documents or MIN_DOCUMENTS:,} different texts. {ONLY_WORDS}"
+        )
     pieces = {
         piece
         for part in parts
@@ -210,15 +288,14 @@ def _contents(parts: list[Any], min_documents: int | None) -> str:
         if _is_strings(value := getattr(part, field.name)) and field.name != "stop_words"
         for piece in value
     }
-    if min_documents:
+    if min_documents := edition.min_documents:
         return (
             f"The class names, and {len(pieces):,} word stems and phrases of up to three words, "
-            f"each found in at least {min_documents:,} different texts. No vector of any one text, "
-            "no ids and no other columns. A name or a signature that so many texts share is in it."
+            f"each found in at least {min_documents:,} different texts. {ONLY_WORDS}"
         )
     words = (
-        f"{len(pieces):,} words, word parts, phrases or categories, as salted hashes. None can be "
-        "read off, but whoever guesses one can confirm it."
+        f"{len(pieces):,} words, word parts, phrases or categories, as salted hashes. So are "
+        "the labeled rows. None can be read off, but whoever guesses one can confirm it."
     )
     if any(isinstance(part, Numbers) for part in parts):
         return (

@@ -1,6 +1,9 @@
 """A saved model behind HTTP."""
 
+import logging
+from pathlib import Path
 from secrets import compare_digest
+from threading import Lock
 from typing import Annotated, Any
 
 from anyio import CapacityLimiter, to_thread
@@ -25,6 +28,9 @@ from semisup_core.models.model import (
     documents_for,
     other_answers,
 )
+from semisup_core.models.model_file import ModelParts, read_model, version_of
+
+log = logging.getLogger("semisup")
 
 AT_ONCE = 2
 """Requests that are worked on together. The rest wait, so memory stays level."""
@@ -54,13 +60,56 @@ class Prediction(BaseModel):
 
 class Reply(BaseModel):
     predictions: list[Prediction]
+    version: str
+    """The start of the SHA-256 of the model file that answered."""
 
 
 class Problem(BaseModel):
     detail: str
 
 
-def model_app(model: Model, precision: float | None = None, token: str | None = None) -> FastAPI:
+class Served:
+    """The model in a file, which may be replaced while requests are being answered."""
+
+    def __init__(self, path: Path, precision: float | None) -> None:
+        self._path, self._precision, self._loading = path, precision, Lock()
+        self._seen, self._parts = self._stamp(), self._read()
+        self._current = Model(self._parts), version_of(path)
+
+    def newest(self) -> tuple[Model, str]:
+        """Return the model and its version. One request loads a new file, and the rest go on."""
+        if self._stamp() != self._seen and self._loading.acquire(blocking=False):
+            try:
+                self._swap()
+            except (SemisupError, OSError) as error:
+                log.warning("Kept version %s. %s", self._current[1], error)
+            finally:
+                self._loading.release()
+        return self._current
+
+    def _swap(self) -> None:
+        self._seen = self._stamp()
+        parts, version = self._read(), version_of(self._path)
+        if not {*parts.inputs.names} <= {*self._parts.inputs.names}:
+            raise SemisupError(f"The new model needs {parts.inputs.in_words}. Restart to use it.")
+        if self._stamp() == self._seen:  # Or else the two may be of different files.
+            self._parts, self._current = parts, (Model(parts), version)
+            log.warning("Now serving version %s.", version)
+
+    def _read(self) -> ModelParts:
+        parts = read_model(self._path)
+        cut_of(Model(parts), self._precision)  # One that can't be kept fails now, not in a request.
+        return parts
+
+    def _stamp(self) -> tuple[int, ...]:
+        try:
+            found = self._path.stat()
+        except OSError:
+            return ()
+        return found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns
+
+
+def model_app(path: Path, precision: float | None = None, token: str | None = None) -> FastAPI:
     """Return the application. Without a `token`, it answers only to this machine's own names."""
     app = FastAPI(
         title="Semisup model",
@@ -73,8 +122,7 @@ def model_app(model: Model, precision: float | None = None, token: str | None = 
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
         exception_handlers={RequestValidationError: _invalid, SemisupError: _refused},
     )
-    turn = CapacityLimiter(AT_ONCE)
-    cut_of(model, precision)  # A precision that can't be kept fails now, and not in a request.
+    turn, served = CapacityLimiter(AT_ONCE), Served(path, precision)
 
     @app.get("/health")
     async def health() -> dict[str, str]:
@@ -89,8 +137,8 @@ def model_app(model: Model, precision: float | None = None, token: str | None = 
     async def predict(query: Query, request: Request) -> Reply:
         async with turn:
             if await request.is_disconnected():  # Its client gave up while it waited.
-                return Reply(predictions=[])
-            return await to_thread.run_sync(_answer, model, query, precision)
+                return Reply(predictions=[], version="")
+            return await to_thread.run_sync(_answer, served, query, precision)
 
     if token:
         app.add_middleware(_guarded, token)
@@ -100,7 +148,8 @@ def model_app(model: Model, precision: float | None = None, token: str | None = 
     return app
 
 
-def _answer(model: Model, query: Query, usual_precision: float | None) -> Reply:
+def _answer(served: Served, query: Query, usual_precision: float | None) -> Reply:
+    model, version = served.newest()
     cut = cut_of(model, usual_precision if query.precision is None else query.precision)
     if (query.texts is None) == (query.rows is None):
         raise SemisupError('Send either {"texts": ["…"]} or {"rows": [{"column": …}]}.')
@@ -121,7 +170,7 @@ def _answer(model: Model, query: Query, usual_precision: float | None) -> Reply:
             more["questions"] = {name: _brief(other, at) for name, other in others.items()}
         confidence = answers.confidences[at] if has_text else None
         predictions.append(Prediction(label=answers.names[at], confidence=confidence, **more))
-    return Reply(predictions=predictions)
+    return Reply(predictions=predictions, version=version)
 
 
 def _brief(answers: Predictions, at: int) -> Prediction:

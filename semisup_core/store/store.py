@@ -16,6 +16,7 @@ from semisup_core.store.imported import Import, from_stored, read_imports
 from semisup_core.store.log import Log
 from semisup_core.store.questions import FIRST_QUESTION, Question, labeled_by_files, read_questions
 from semisup_core.store.state import State
+from semisup_core.store.versions import Version, read_versions
 
 MOST_EXPORTS = 20
 """The exports whose moments are kept. An older one is taken for the nearest of them."""
@@ -136,6 +137,10 @@ class Store:
     def imports(self) -> list[Import]:
         with self.database.reading() as connection:
             return read_imports(connection)
+
+    def versions(self) -> list[Version]:
+        with self.database.reading() as connection:
+            return read_versions(connection)
 
     def originals(self) -> Iterator[Original]:
         """Yield the labeled and unlabeled documents in order, those without a text too."""

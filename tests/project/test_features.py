@@ -92,7 +92,8 @@ def test_a_column_that_is_absent_or_no_number_is_named(tmp_path):
     with pytest.raises(SemisupError, match="only words"):
         project.train(shareable=True)
 
-    client = TestClient(model_app(model), "http://localhost")
+    model.save(path := project.path / "served.semisup")
+    client = TestClient(model_app(path), "http://localhost")
     reply = client.post("/predict", json={"rows": [{"size": 2e6, "tiny": None, "constant": 7}]})
     assert reply.json()["predictions"][0]["label"] == "c"
     assert "constant" in client.post("/predict", json={"rows": [{"size": 1}]}).json()["detail"]

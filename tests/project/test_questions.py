@@ -85,7 +85,7 @@ def test_questions_share_the_space_the_checks_the_table_and_the_model(project, s
     run("predict", path, tmp_path / "in.csv", "--out", tmp_path / "out.parquet")
     written = pd.read_parquet(tmp_path / "out.parquet")
     assert written["wishes_predicted_label"].tolist() == table["wishes_predicted_label"].tolist()
-    client = TestClient(model_app(load_model(path)), base_url="http://127.0.0.1")
+    client = TestClient(model_app(path), base_url="http://127.0.0.1")
     (reply,) = client.post("/predict", json={"texts": [survey["text"][1]]}).json()["predictions"]
     assert reply["questions"]["mood"]["label"] == survey["mood"][1]
     assert reply["questions"]["wishes"] == {"label": None, "confidence": None, "reason": "no text"}

@@ -13,7 +13,7 @@ from semisup_core.inputs import table_of
 from semisup_core.methods.table import METHODS
 from semisup_core.project.commands import Commands
 from semisup_core.reporting.exports import earlier_exports, new_export, write_labeled_table
-from semisup_core.reporting.packaging import model_of
+from semisup_core.reporting.packaging import Edition, model_of
 from semisup_core.reporting.report import typical_examples
 
 MARCH = """\
@@ -143,7 +143,7 @@ def test_the_card_counts_the_words_that_the_model_holds(workspace):
 def test_the_card_names_an_encoder_however_deep_it_lies(taught, encoder_folder):
     Commands(taught).change_settings(encoder=str(encoder_folder))
     assert "The encoder" in model_of(taught, taught.fit("auto")).card
-    assert "No network" in model_of(taught, taught.fit("em"), min_documents=2).card
+    assert "No network" in model_of(taught, taught.fit("em"), Edition(min_documents=2)).card
 
 
 def test_an_export_that_was_added_again_does_not_pile_up_our_columns(workspace, tmp_path):

@@ -1,6 +1,7 @@
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from hashlib import sha256
 from unittest.mock import AsyncMock, Mock
 
 import anyio
@@ -22,27 +23,54 @@ def model(tmp_path, tickets):
     texts, labels = tickets(60)
     project = Project.create(tmp_path / "p")
     project.add(texts, "labeled", labels[:9] + [None] * 51)
-    return project.train()
+    project.train().save(path := tmp_path / "m.semisup")
+    return path
 
 
 def client_of(model, **options):
     return TestClient(model_app(model, **options), base_url="http://127.0.0.1")
 
 
-def test_sixteen_clients_get_the_answers_of_load_model(model, tickets, tmp_path):
-    model.save(path := tmp_path / "m.semisup")
+def version_of(path):
+    return sha256(path.read_bytes()).hexdigest()[:12]
+
+
+def test_sixteen_clients_lose_no_request_while_the_model_is_replaced(model, tickets, tmp_path):
+    project, successor = Project.open(tmp_path / "p"), tmp_path / "next.semisup"
+    project.rename_class("billing", "money")
+    project.train().save(successor)
+    models = {version_of(path): load_model(path) for path in (model, successor)}
     server = Server(tmp_path / "server")
-    flags = ["serve", path, f"--port={server.port}"]
+    flags = ["serve", model, f"--port={server.port}"]
     server.command = lambda: [sys.executable, "-m", "semisup_core", *flags]
-    batches = [tickets(20, seed)[0] for seed in range(32)]
+
+    def ask(number):
+        if number == 32:
+            successor.replace(model)
+        texts = tickets(20, number)[0]
+        return texts, http.post(f"{server.url}/predict", json={"texts": texts}).json()
+
     with server, httpx2.Client(trust_env=False, timeout=60) as http, ThreadPoolExecutor(16) as pool:
-        ask = lambda texts: http.post(f"{server.url}/predict", json={"texts": texts}).json()  # noqa: E731
-        replies = list(pool.map(ask, batches))
-    loaded = load_model(path)
-    for texts, reply in zip(batches, replies, strict=True):
+        replies = [*pool.map(ask, range(80)), ask(80)]
+    assert replies[-1][1]["version"] == [*models][1]
+    assert {reply["version"] for _, reply in replies} == {*models}
+    for texts, reply in replies:
+        loaded = models[reply["version"]]
         assert [each["label"] for each in reply["predictions"]] == loaded.predict(texts).tolist()
         confidences = [each["confidence"] for each in reply["predictions"]]
         assert confidences == pytest.approx(loaded.predict_proba(texts).max(axis=1), abs=1e-5)
+
+
+def test_a_bad_file_leaves_the_old_model_in_place(model, tmp_path, caplog):
+    client, old = client_of(model), version_of(model)
+    Project.open(tmp_path / "p").train("baseline").save(successor := tmp_path / "next.semisup")
+    ask = lambda: client.post("/predict", json={"texts": ["invoice"]}).json()["version"]  # noqa: E731
+    model.write_bytes(successor.read_bytes()[:500])
+    assert [ask(), ask()] == [old, old] and caplog.text.count("is damaged") == 1
+    model.unlink()
+    assert ask() == old
+    model.write_bytes(successor.read_bytes())
+    assert ask() == version_of(successor)
 
 
 def test_odd_texts_are_answered_and_an_empty_one_says_why_not(model):
@@ -51,7 +79,7 @@ def test_odd_texts_are_answered_and_an_empty_one_says_why_not(model):
     first, second = client.post("/predict", content=body, headers=headers).json()["predictions"]
     assert first["label"] == "billing" and sum(first["probabilities"].values()) == pytest.approx(1)
     assert second == {"label": None, "confidence": None, "reason": "no text"}
-    assert client.post("/predict", json={"texts": []}).json() == {"predictions": []}
+    assert client.post("/predict", json={"texts": []}).json()["predictions"] == []
     assert client.get("/health").json() == {"status": "ok"}
     assert "/predict" in client.get("/openapi.json").json()["paths"]
 
@@ -87,8 +115,8 @@ def test_a_token_is_needed_once_there_is_one(model):
     assert client_of(model).get("/health", headers={"Host": "example.org"}).status_code == 400
 
 
-def test_it_does_not_start_unguarded_or_on_a_taken_port(model, tmp_path):
-    model.save(path := str(tmp_path / "m.semisup"))
+def test_it_does_not_start_unguarded_or_on_a_taken_port(model):
+    path = str(model)
     assert "Add --token" in CliRunner().invoke(semisup, ["serve", path, "--host=0.0.0.0"]).stderr
     with socket.create_server(("127.0.0.1", 0)) as taken:
         said = CliRunner().invoke(semisup, ["serve", path, f"--port={taken.getsockname()[1]}"])

@@ -52,6 +52,8 @@ def read_grid(
         header = [""] * (mode(map(len, rows)) if layout.separator and rows else widest)
         if len(header) > 1 and options.header is None:
             findings.note("The first row looks like data, so it was not taken as a header.")
+        # Without its labels, a table's later columns would get other numbers than they had.
+        header = next(([*one] for one in options.unheaded if len(one) == len(header)), header)
     else:
         header = rows[at]
         if at:
