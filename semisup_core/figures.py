@@ -19,20 +19,22 @@ SMALL = "font-size:.75rem;font-weight:400;opacity:.75;line-height:1.3"
 
 
 class Beside(NamedTuple):
-    """Another row, whose series are drawn as dashed lines."""
+    """Another row, whose series are drawn as dashed lines, or as faint ones if it is of a crowd."""
 
     title: str
     colour: str
     document: Document
+    faint: bool = False
 
 
 @lru_cache(maxsize=512)  # The desk asks for the same cards after every key.
-def figure(document: Document, beside: tuple[Beside, ...] = ()) -> str:
+def figure(document: Document, beside: tuple[Beside, ...] = (), colour: str = LINE) -> str:
     """Return a row as HTML, in which all that came from the user is escaped."""
     row, others = as_row(document), [(one, as_row(one.document).series()) for one in beside]
     parts = [f'<div dir="auto">{escape(row.text[:MOST_CHARACTERS])}</div>'] * bool(row.text)
     for name, values in row.series().items():
-        parts.append(_chart(name, values, [(one, own[name]) for one, own in others if name in own]))
+        alike = [(one, own[name]) for one, own in others if name in own]
+        parts.append(_chart(name, values, colour, alike))
     parts += map(_blocks, row.sequences.values())
     parts.append(_table(row.singles()))
     return f'<div class="figure" style="display:grid;gap:.5rem">{"".join(parts)}</div>'
@@ -66,7 +68,10 @@ def _commonest(values: Sequence[Any]) -> Any:
 
 
 def _chart(
-    name: str, values: list[float | None], others: list[tuple[Beside, list[float | None]]]
+    name: str,
+    values: list[float | None],
+    colour: str,
+    others: list[tuple[Beside, list[float | None]]],
 ) -> str:
     known = [v for line in (values, *(own for _, own in others)) for v in line if v is not None]
     low, high = min(known), max(known)
@@ -81,22 +86,33 @@ def _chart(
         return f'<polyline points="{points}" vector-effect="non-scaling-stroke" {style}/>'
 
     dashed = 'stroke-width="1.6" stroke-dasharray="5 3"'
-    lines = [line(own, f'stroke="{one.colour}" {dashed}') for one, own in others]
-    lines.append(line(values, f'stroke="{LINE}" stroke-width="2.6"'))
+    # The larger the crowd, the fainter each line, so that it never adds up to a solid band.
+    faint = f'stroke-width="1" opacity="{0.6 / max(len(others), 1) ** 0.4:.2f}"'
+    lines = [
+        line(own, f'stroke="{one.colour}" {faint if one.faint else dashed}') for one, own in others
+    ]
+    lines.append(line(values, f'stroke="{colour}" stroke-width="2.6"'))
     # An image, since Streamlit strips an <svg> from a page.
     svg = (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {HEIGHT}" fill="none" '
         f'stroke-linejoin="round">{"".join(lines)}</svg>'
     )
     keys = "".join(
-        f' &ensp;<b style="color:{colour}">●</b>&nbsp;{escape(title)}'
-        for title, colour in dict.fromkeys(one[:2] for one, _ in others)
+        f' &ensp;<b style="color:{shade}">●</b>&nbsp;{escape(title)}'
+        for title, shade in dict.fromkeys(one[:2] for one, _ in others)
     )
+    # The axes are HTML, whose numbers keep their size when the image shrinks.
+    ends = f"{SMALL};display:flex;justify-content:space-between"
     return (
-        f'<div><img alt="A line of {escape(name)}" style="display:block;width:100%;max-width:'
-        f'{WIDTH}px" src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}">'
-        f'<div style="{SMALL}">{escape(name)}, on a scale from {low:.3g} to {high:.3g}{keys}</div>'
-        "</div>"
+        f'<div style="display:grid;grid-template-columns:auto minmax(0,{WIDTH}px);'
+        'justify-content:start;column-gap:.3rem">'
+        f'<div style="{ends};flex-direction:column;text-align:end;min-width:2rem">'
+        f"<span>{high:.3g}</span><span>{low:.3g}</span></div>"
+        f'<img alt="A line of {escape(name)}" style="width:100%;border:solid {LINE}80;'
+        f'border-width:0 0 1px 1px" src="data:image/svg+xml;base64,'
+        f'{b64encode(svg.encode()).decode()}"><div style="{ends};grid-column:2;gap:.6rem">'
+        f'<span>1</span><span style="text-align:center">{escape(name)}{keys}</span>'
+        f"<span>{len(values):,}</span></div></div>"
     )
 
 

@@ -11,7 +11,7 @@ from pages.map.canvas import show_canvas
 from pages.map.focus import Desk
 from pages.map.panels import COLUMNS, quoted, show_heading, show_words
 from semisup_core.documents import has_cells
-from semisup_core.figures import Beside, centroid, figure
+from semisup_core.figures import LINE, Beside, centroid, figure
 from semisup_core.map.blends import Blends, blends_of, centroid_words, with_centroids, with_walk
 from semisup_core.map.scene import Scene, clipped
 from semisup_core.methods.sulu import MAX_NEIGHBOURS, SYNTHESIS_RATE
@@ -90,7 +90,8 @@ def _show_pass(desk: Desk, blends: Blends) -> None:
         # The longest walks have the most to show.
         sorted(blends.walks, key=lambda seed: -len(blends.walks[seed].members)),
         index=None,
-        format_func=lambda seed: f"{clipped(texts[seed], 60)} ({blends.class_of(seed).name})",
+        # The class comes first, since the list cuts off what is too long for it.
+        format_func=lambda seed: f"{blends.class_of(seed).name}: {clipped(texts[seed], 60)}",
         key="map_seed",
         on_change=pick,
         placeholder=f"Pick a labeled {noun}",
@@ -117,9 +118,8 @@ def _show_walk(desk: Desk, blends: Blends, seed: int, step: int) -> None:
     st.html(_story(desk, blends, walk, step))
     if space.columns:
         members = [space.texts.documents[row] for row in walk.members[: step + 1]]
-        colour = blends.class_of(seed).colour
-        beside = tuple(Beside("its members", colour, member) for member in members)
-        st.html(figure(centroid(members), beside))
+        beside = tuple(Beside("its members", LINE, member, faint=True) for member in members)
+        st.html(figure(centroid(members), beside, blends.class_of(seed).colour))
     show_words(centroid_words(space, np.array(walk.members[: step + 1]), WORDS))
     if seed not in blends.made:
         st.caption("This pass shows the seed as it is. This is the blend that it would get.")
