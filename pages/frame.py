@@ -31,12 +31,7 @@ def show_app() -> None:
         with suppress(SemisupError):  # The screen says why it has no project.
             project = current_project()
         titles = [title for title in SCREENS if title != "Team" or _has_annotators(project)]
-        # No icons: Streamlit would make them the tab's icon too, and fetch that from Google.
-        screens = [
-            st.Page(SCREENS[title].path, title=title, url_path=title.lower())
-            for title in (titles if is_owner else ["Label"])
-        ]
-        screen = st.navigation(screens, position="top")
+        screen = _navigate(titles if is_owner else ["Label"])
         st.set_page_config(page_title=f"{screen.title} · Semisup")
 
         if project and len(project.state().questions) > 1:
@@ -51,6 +46,22 @@ def show_app() -> None:
             elif project:
                 _show_activity(project, named=screen.title != "Data")  # Its title is the name.
         screen.run()
+
+
+def _navigate(titles: list[str]) -> st.Page:
+    """Offer these screens. The first is at "/", where its own address and any other's lead."""
+    # No icons: Streamlit would make them the tab's icon too, and fetch that from Google.
+    first = st.Page(SCREENS[titles[0]].path, title=titles[0], url_path="", default=True)
+    others = [st.Page(SCREENS[one].path, title=one, url_path=one.lower()) for one in titles[1:]]
+    detours = [
+        st.Page(lambda: None, title=one, url_path=one.lower(), visibility="hidden")
+        for one in SCREENS
+        if one not in titles[1:]
+    ]
+    screen = st.navigation([first, *others, *detours], position="top")
+    if screen.visibility == "hidden":
+        st.switch_page(first, query_params=st.query_params.to_dict())
+    return screen
 
 
 def _choose_question(project: Live) -> None:
