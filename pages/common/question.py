@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
+from pages.common.dialogs import dialog
 from pages.common.messages import class_chip, then_rerun
 from pages.common.session import CLASS_IN_VIEW, LAST_CLASSED, commands, go_to_explain
 from pages.common.waiting import follow
@@ -206,7 +207,7 @@ def choose_for_new_project() -> Callable[[Live], None]:
     return lambda project: commands(project).allow_several_classes() if wanted else None
 
 
-@st.dialog("Allow several classes?")
+@dialog("Allow several classes?")
 def _confirm_switch(project: Live) -> None:
     st.markdown(
         "A document can then have any number of classes, or none. Keys tick classes, and Enter "

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from pages.common.dialogs import IS_OPEN
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import link_to, team
 from semisup_core.errors import SemisupError, TooFewLabelsError
@@ -31,7 +32,8 @@ def follow(ask: Callable[[], Status[T]], *, quiet: bool = False) -> T | None:
     def watch() -> None:
         with reporting_errors():
             status = ask()
-            if status.value is not shown.value or str(status.error) != str(shown.error):
+            is_newer = status.value is not shown.value or str(status.error) != str(shown.error)
+            if is_newer and IS_OPEN not in st.session_state:
                 st.rerun()
             if not quiet:
                 _describe(status)

@@ -7,6 +7,7 @@ from html import escape
 
 import streamlit as st
 
+from pages.common.dialogs import dialog
 from pages.common.messages import plain, then_rerun
 from pages.common.session import commands, link_to
 from pages.common.waiting import follow
@@ -87,7 +88,7 @@ def show_imports(project: Live) -> None:
                 _confirm_removal(project, entry)
 
 
-@st.dialog("Remove this file?")
+@dialog("Remove this file?")
 def _confirm_removal(project: Live, entry: Import) -> None:
     loss = DataScreen(project).loss_from_removing(entry.id)
     kept = f"Another {counted(loss.n_kept, 'row')} will stay, since other files hold them too. "

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pages.common.dialogs import dialog
 from pages.common.messages import plain, reporting_errors, then_rerun
 from pages.common.question import choose_for_new_project, kind_of
 from pages.common.session import commands, library, open_project
@@ -19,7 +20,7 @@ def show_heading(project: Live) -> None:
         st.title(plain(settings.name), anchor=False, width="stretch")
         show_others(project.folder.name)
         if st.button("New project", icon=":material/add:"):
-            st.dialog("New project", width="large")(show_start)()
+            dialog("New project", width="large")(show_start)()
     if settings.sample in SAMPLES:
         sample = SAMPLES[settings.sample]
         st.caption(plain(f"{sample.summary} {sample.credit}"))
@@ -182,7 +183,7 @@ def _change(project: Live, **values: str | None) -> None:
             project.drop_unfinished()
 
 
-@st.dialog("Delete this project?")
+@dialog("Delete this project?")
 def _confirm_deletion(project: Live) -> None:
     st.markdown(
         f"**{plain(project.settings().name)}** goes for good, with its "

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from pages.common.dialogs import dialog
 from pages.common.messages import plain, then_rerun
 from pages.common.session import commands, open_question
 from semisup_core.errors import SemisupError
@@ -41,7 +42,7 @@ def _in_words(state: State) -> str:
     return f"{', '.join(parts)}. {len(state.labeled):,} labeled."
 
 
-@st.dialog("Ask another question")
+@dialog("Ask another question")
 def _ask_another(first: Live, states: list[State]) -> None:
     st.caption("Each text is read once, and its questions come in turn.")
     names = {state.question.id: state.question.name for state in states}

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
+from pages.common.dialogs import dialog
 from pages.common.session import TEXT_TO_EXPLAIN, member
 from semisup_core.arrays import Ints
 from semisup_core.documents import Document, has_cells, shown
@@ -111,7 +112,7 @@ def _first_text(project: Live) -> Document:
     return state.corpus.examples[next(iter(state.open_rows), 0)]
 
 
-@st.dialog("Pick a document", width="large")
+@dialog("Pick a document", width="large")
 def _pick_document(project: Live) -> None:
     state = project.state()
     corpus = state.corpus

@@ -11,6 +11,7 @@ import streamlit as st
 
 from pages.common.changes import show_changes
 from pages.common.columns import groups_or_question
+from pages.common.dialogs import dialog
 from pages.common.messages import plain, reporting_errors, then_rerun
 from pages.common.question import kind_of
 from pages.common.session import choose_precision, commands, team
@@ -123,7 +124,7 @@ def _terms(fit: Fit, edition: Edition) -> list[str]:
     return [*(cut.in_words for cut in promise), *cost]
 
 
-@st.dialog("Model card", width="medium")
+@dialog("Model card", width="medium")
 def _show_card(card: str, file_name: str, takes_rows: bool) -> None:
     command = f"semisup predict {file_name} new.csv --out classified.csv"
     ways = {
@@ -277,7 +278,7 @@ def show_actions(path: Path) -> None:
         _confirm_deletion(path)
 
 
-@st.dialog("Delete this export?")
+@dialog("Delete this export?")
 def _confirm_deletion(path: Path) -> None:
     st.text(path.name)
     if st.button("Delete for good", type="primary"):

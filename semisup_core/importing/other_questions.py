@@ -1,11 +1,13 @@
 """Labels for the other questions, from the columns of a file that was read for one of them."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
 from semisup_core.arrays import YES
 from semisup_core.files.cells import EXCEL_ERRORS, LIKE_MISSING
+from semisup_core.files.columns.headings import is_our_labeled_table
 from semisup_core.files.labels.names import class_key, plain_number
 from semisup_core.files.table import Table
 from semisup_core.store.editor import Editor
@@ -18,17 +20,40 @@ from semisup_core.wording import counted
 _NO_LABEL = {"", *EXCEL_ERRORS, *LIKE_MISSING} - {"None"}
 
 
-def fill_others(editor: Editor, store: Store, table: Table, ids: list[int]) -> list[str]:
-    """Give each other question the labels in the column that is headed like it. Return notes."""
+def exported_for(table: Table, questions: Sequence[Question]) -> Question | None:
+    """Return the question whose labels have the plain headings in our table of several."""
+    rest = [one for one in questions if f"{one.name}_label_source" not in table.columns]
+    is_ours = is_our_labeled_table(table.columns) and len(rest) < len(questions)
+    return next(iter(rest), None) if is_ours else None
+
+
+def fill_questions(
+    editor: Editor, store: Store, table: Table, ids: list[int], labeled: int
+) -> list[str]:
+    """Give each question the labels in the column that is headed like it. Return notes.
+
+    The table's own label column is that of the question with the id `labeled`.
+    """
     layout, notes = table.layout, []
     free = {*table.columns} - {*layout.text_columns, *layout.label_columns, layout.label_column}
     for question in editor.state.questions:
-        if question.id != editor.question and (column := _column_for(question, free)):
+        if question.id == labeled == editor.question:
+            continue
+        if column := layout.label_column if question.id == labeled else _column_for(question, free):
             rows = newest_cells(editor.connection, {*ids, *textless_in_last(editor.connection)})
-            cells = {id_: row.get(column, "") for id_, row in rows}
-            n = fill_from_cells(editor.for_question(store, question.id), cells)
-            notes.append(f'The column "{column}" gave {counted(n, "label")} to its question.')
+            cells = {id_: _label_in(row, column) for id_, row in rows}
+            if n := fill_from_cells(editor.for_question(store, question.id), cells):
+                notes.append(f'The column "{column}" gave {counted(n, "label")} to its question.')
     return notes
+
+
+def _label_in(row: Mapping[str, str], column: str) -> str:
+    """Return a row's label or else, in our own table, a final label that has been corrected."""
+    final, guess = (
+        row.get(re.sub("(?=labels?$)", part, column), "") for part in ("final_", "predicted_")
+    )
+    is_corrected = guess and class_key(final) != class_key(guess)
+    return row.get(column, "").strip() or (final if is_corrected else "")
 
 
 def _column_for(question: Question, columns: Iterable[str]) -> str | None:

@@ -16,7 +16,7 @@ from semisup_core.errors import SemisupError
 from semisup_core.files.atomic import replacing
 from semisup_core.files.codebooks import Entry
 from semisup_core.files.table import Table
-from semisup_core.importing.other_questions import fill_from_cells, fill_others
+from semisup_core.importing.other_questions import exported_for, fill_from_cells, fill_questions
 from semisup_core.importing.planning import needs_several_classes
 from semisup_core.importing.returning import edited_notes, with_own_columns_known
 from semisup_core.importing.storing import import_table, remove_import
@@ -84,11 +84,19 @@ class Commands:
 
         A table with several classes a row needs a several-class project, or `switch` to make one.
         """
+        # A table of ours goes back to the question that was chosen when it left.
+        chosen = exported_for(table, [one.state().question for one in self.workspace.in_use()])
+        reader = chosen and (FIRST_QUESTION if chosen.text_column else chosen.id)
+        if reader and reader != self.workspace.question:
+            return Commands(self.workspace.for_question(reader), self.member).add(table, role)
         if column := self.workspace.state().question.text_column:
             raise SemisupError(
                 f"This question reads the column {column!r}, so files are added to the project's "
                 "first question. A column that is headed like this question gives it labels."
             )
+        takes_labels = Role.named(role) in (Role.LABELED, Role.TEST)
+        if chosen and chosen.text_column and takes_labels:
+            role = "unlabeled"  # Its labels are about another column than the text.
         with self._editing() as editor:
             if needs_several_classes(editor.state, table, role):
                 if not switch:
@@ -97,7 +105,7 @@ class Commands:
                         "Allow several classes in its settings on the Data screen."
                     )
                 _allow_several_classes(editor)
-            notes, takes_labels = None, Role.named(role) in (Role.LABELED, Role.TEST)
+            notes, labeled = None, chosen.id if chosen else editor.question
             if Role.named(role) in Role.LABELED.kin:
                 table, notes = with_own_columns_known(editor.connection, editor.state, table)
             added = import_table(editor, table, Role.named(role))
@@ -108,7 +116,8 @@ class Commands:
                     editor, ((text_key(r.text), r.cells.get(column)) for r in table.rows)
                 )
             ids, report = added
-            more = fill_others(editor, self.workspace.store, table, ids) if takes_labels else []
+            store = self.workspace.store
+            more = fill_questions(editor, store, table, ids, labeled) if takes_labels else []
             return ids, replace(report, notes=[*report.notes, *more])
 
     def add_question(

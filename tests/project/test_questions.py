@@ -218,3 +218,22 @@ def test_a_pinned_quote_shows_its_entities_and_follows_a_merge(project):
     Commands(project._workspace).quote(id_, 0)
     project.rename_class("food", "meals")
     assert quotes_of(project._workspace.state()) == {1: ["Fish & chips"]}
+
+
+@pytest.mark.parametrize("left", ["label", "mood", "wishes"])
+@pytest.mark.parametrize("back", ["label", "mood", "wishes"])
+def test_corrections_go_back_to_their_own_questions(project, survey, tmp_path, left, back):
+    asked = {"label": project, "mood": project.question("mood")}
+    asked["wishes"] = project.question("wishes", text_column="wish")
+    for question, truth in zip(asked.values(), ["topic", "mood", "wished"], strict=True):
+        read(question, survey[truth], [2, 3, 4, 6, 7, 8])
+    before = {name: question.labels() for name, question in asked.items()}
+    asked[left].export(path := tmp_path / "all.csv", method="naive-bayes")
+    table = pd.read_csv(path)
+    for name in asked:
+        prefix = "" if name == left else f"{name}_"
+        table.loc[21, f"{prefix}label"] = table.loc[22, f"{prefix}final_label"] = f"new {name}"
+    table.to_csv(path, index=False)
+    asked[back].add(path, "labeled")
+    for name, question in asked.items():
+        assert question.labels() == before[name] | dict.fromkeys([22, 23], f"new {name}")
