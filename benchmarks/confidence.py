@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -52,6 +53,24 @@ def confidence(task: Task) -> Iterator[Cell]:
             yield "Promise kept", right[answered].sum() >= PRECISION * answered.sum()
 
 
+def corrected(task: Task) -> Iterator[Cell]:
+    """The calibration error of a project with 200 chosen labels, as its checks come in."""
+    pool = task.pool.drop_duplicates("text")[:POOL]
+    with TemporaryDirectory() as folder:
+        project = Project.create(Path(folder, "project"))
+        truth = pool["label"].set_axis(project.add(pool["text"]))
+        for _ in range(max(BUDGETS) // BATCH):
+            project.label_many(truth.loc[project.suggest(BATCH)])
+        for before, n in pairwise((0, 0, 100, CHECKS)):
+            project.label_many(truth.loc[project.suggest_checks(n - before) if n else []])
+            model, texts = project.train(), task.test["text"]
+            right = model.predict(texts) == task.test["label"].to_numpy()
+            yield (
+                f"Error at {n} checks",
+                calibration_error(model.predict_proba(texts).max(1), right),
+            )
+
+
 def new_topics(task: Task) -> Iterator[Cell]:
     for seed in SEEDS:
         names = np.random.default_rng(seed).permutation(task.names)
@@ -89,6 +108,7 @@ def project_of(folder: str, pool: pd.DataFrame, given: Ints) -> Project:
 
 PARTS = {
     "confidence": (confidence, (*SETS, *SKEWED)),
+    "checks": (corrected, ("trec", "stackoverflow", "airline_tweets")),
     "new-topics": (new_topics, ("banking77", "stackoverflow", "newsgroups", "ag_news")),
     "sharing": (sharing, ("tweet_emotion", "banking77", "stackoverflow", "ag_news", "webkb")),
 }
