@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 DEV_EXTRAS := encoder,cluster,dev
-PIP := $(BIN)/python -m pip install --only-binary=:all:
+# Nothing is compiled. quotequail has no wheel, but is plain Python.
+PIP := $(BIN)/python -m pip install --only-binary=:all: --no-binary=quotequail
 # Intel Macs and macOS 13 have no wheels of some tested versions, so older ones may stand in.
 INSTALL = $(PIP) --constraint requirements.txt --editable "$(1)" || $(PIP) --editable "$(1)"
 
