@@ -77,7 +77,7 @@ def replays(
 def asreview(python: str, review: pd.DataFrame) -> float:
     with TemporaryDirectory() as folder:
         review.to_csv(path := Path(folder, "review.csv"), index=False)
-        script = Path(__file__).with_name("finding_asreview.py")
+        script = Path(__file__).parent / "accuracy" / "finding_asreview.py"
         printed = subprocess.check_output([python, script, path, *map(str, SEEDS)], text=True)
     return float(np.mean([*map(float, printed.split())]))
 

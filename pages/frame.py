@@ -5,7 +5,6 @@ from contextlib import suppress
 import streamlit as st
 
 from pages.common.components import component, show_courier
-from pages.common.dialogs import IS_OPEN
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import (
     SCREENS,
@@ -16,6 +15,7 @@ from pages.common.session import (
     open_question,
     team,
 )
+from pages.common.waiting import DIALOG_IS_OPEN
 from semisup_core.errors import SemisupError
 from semisup_core.locations import APP_FOLDER
 from semisup_core.runtime.background import Status
@@ -27,7 +27,7 @@ _watch_for_signing_out = component("signed_out", APP_FOLDER / "pages" / "common"
 def show_app() -> None:
     st.set_page_config(page_icon="🏷️", layout="wide")
     st.html(APP_FOLDER / "pages" / "common" / "style.css")
-    st.session_state.pop(IS_OPEN, None)
+    st.session_state.pop(DIALOG_IS_OPEN, None)
     with reporting_errors():
         is_owner, project = member().is_owner, None
         with suppress(SemisupError):  # The screen says why it has no project.

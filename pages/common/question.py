@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from pages.common.dialogs import dialog
 from pages.common.messages import class_chip, then_rerun
 from pages.common.session import CLASS_IN_VIEW, LAST_CLASSED, commands, go_to_explain
-from pages.common.waiting import follow
+from pages.common.waiting import dialog, follow
 from semisup_core.documents import Document
 from semisup_core.explanation.explaining import check_text
 from semisup_core.files.labels.shapes import LabelShape

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, Literal, ParamSpec, TypeVar
 
 import streamlit as st
 
-from pages.common.dialogs import IS_OPEN
 from pages.common.messages import plain, reporting_errors
 from pages.common.session import link_to, team
 from semisup_core.errors import SemisupError, TooFewLabelsError
@@ -15,10 +14,13 @@ from semisup_core.runtime.background import Status
 from semisup_core.runtime.live import Live
 from semisup_core.store.state import State
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 POLL_SECONDS = 0.7
 TEAM_SECONDS = 10
+DIALOG_IS_OPEN = "dialog_is_open"
+"""Each run of the whole screen clears it, and one follows a dismissal."""
 
 
 def follow(ask: Callable[[], Status[T]], *, quiet: bool = False) -> T | None:
@@ -33,7 +35,7 @@ def follow(ask: Callable[[], Status[T]], *, quiet: bool = False) -> T | None:
         with reporting_errors():
             status = ask()
             is_newer = status.value is not shown.value or str(status.error) != str(shown.error)
-            if is_newer and IS_OPEN not in st.session_state:
+            if is_newer and DIALOG_IS_OPEN not in st.session_state:
                 st.rerun()
             if not quiet:
                 _describe(status)
@@ -54,6 +56,21 @@ def _describe(status: Status[object]) -> None:
         st.caption(f":material/sync: {plain(status.step)}…")
     else:
         st.caption(":material/check: Up to date")
+
+
+def dialog(
+    title: str, width: Literal["small", "medium", "large"] = "small"
+) -> Callable[[Callable[P, None]], Callable[P, None]]:
+    """Return a dialog that new results wait for, since showing one would close it."""
+
+    def decorate(body: Callable[P, None]) -> Callable[P, None]:
+        def show(*args: P.args, **kwargs: P.kwargs) -> None:
+            st.session_state[DIALOG_IS_OPEN] = True
+            st.dialog(title, width=width, on_dismiss="rerun")(body)(*args, **kwargs)
+
+        return show
+
+    return decorate
 
 
 def follow_changes(project: Live, drawn: State) -> None:

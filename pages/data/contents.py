@@ -7,10 +7,9 @@ from html import escape
 
 import streamlit as st
 
-from pages.common.dialogs import dialog
 from pages.common.messages import plain, then_rerun
 from pages.common.session import commands, link_to
-from pages.common.waiting import follow
+from pages.common.waiting import dialog, follow
 from semisup_core.assessment.novelty import has_later_file, novelty_in
 from semisup_core.codebook.proposals import proposals
 from semisup_core.project.screens import DataScreen

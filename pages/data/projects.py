@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from pages.common.dialogs import dialog
 from pages.common.messages import plain, reporting_errors, then_rerun
 from pages.common.question import choose_for_new_project, kind_of
 from pages.common.session import commands, library, open_project
+from pages.common.waiting import dialog
 from semisup_core.project.library import restore_backup
 from semisup_core.project.samples import SAMPLES
 from semisup_core.project.screens import DataScreen

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from pages.common.dialogs import dialog
 from pages.common.messages import plain, then_rerun
 from pages.common.session import commands, open_question
+from pages.common.waiting import dialog
 from semisup_core.errors import SemisupError
 from semisup_core.project.screens import SideColumns
 from semisup_core.runtime.live import Live

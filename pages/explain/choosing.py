@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from pages.common.dialogs import dialog
 from pages.common.session import TEXT_TO_EXPLAIN, member
+from pages.common.waiting import dialog
 from semisup_core.arrays import Ints
 from semisup_core.documents import Document, has_cells, shown
 from semisup_core.labeling.filters import matching_rows

@@ -11,10 +11,10 @@ import streamlit as st
 
 from pages.common.changes import show_changes
 from pages.common.columns import groups_or_question
-from pages.common.dialogs import dialog
 from pages.common.messages import plain, reporting_errors, then_rerun
 from pages.common.question import kind_of
 from pages.common.session import choose_precision, commands, team
+from pages.common.waiting import dialog
 from semisup_core.errors import SemisupError
 from semisup_core.files.writers.formats import CSV_FOR_SPREADSHEETS, FORMATS, GUARD
 from semisup_core.labeling.finding.references import References

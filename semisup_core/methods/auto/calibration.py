@@ -2,8 +2,8 @@
 
 A few labels can't tell how often a model is right, and chosen ones are the hardest texts. So the
 chance that an answer is right is a logistic regression on signs that hold across corpora, which
-`benchmarks/calibration.py` fits. With many labels, or a few dozen checks, the cross-validated
-scores take over.
+`benchmarks/accuracy/calibration.py` fits. With many labels, or a few dozen checks, the
+cross-validated scores take over.
 """
 
 from dataclasses import replace

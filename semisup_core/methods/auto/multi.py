@@ -7,8 +7,8 @@ A lasso shows what its class looks like, and not how common it is. So the class'
 without bulk labels, and both the ridge and the cut are held to it.
 
 A score's probability is first guessed by a logistic regression on signs that hold across corpora,
-which `benchmarks/multi_calibration.py` fits. The held-out labels then stretch and shift it, as in
-Platt's scaling.
+which `benchmarks/accuracy/multi_calibration.py` fits. The held-out labels then stretch and shift
+it, as in Platt's scaling.
 """
 
 from dataclasses import dataclass
