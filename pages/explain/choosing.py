@@ -1,7 +1,6 @@
 """Which text is explained: a typed one, or a document picked from a table."""
 
 from collections.abc import Sequence
-from secrets import token_urlsafe
 from typing import Any
 
 import numpy as np
@@ -21,8 +20,7 @@ from semisup_core.wording import counted, shortened
 BOX_NUMBER = "explain-box-number"
 LAST_TYPED = "explain-last-typed"
 TAB = "explain-tab"
-TOKEN = "tab"
-MOST_TABS = 200
+MOST_KEPT = 200
 LISTED = 500
 CELL_CHARACTERS = 300
 
@@ -30,13 +28,10 @@ CELL_CHARACTERS = 300
 def choose_text(project: Live) -> Document:
     """The box and its picker. The text is there on coming back, and after a reload.
 
-    Addresses end up in logs and histories, so the address has only a random name for the text.
+    It stays out of the address, since addresses end up in logs and histories.
     """
     session = st.session_state
-    token = session.setdefault(TOKEN, st.query_params.get(TOKEN) or token_urlsafe(9))
-    if st.query_params.get(TOKEN) != token:
-        st.query_params[TOKEN] = token
-    kept = _kept(token, member().name, project.uid, project.state().question.id)
+    kept = _kept(member().name, project.uid, project.state().question.id)
     if TEXT_TO_EXPLAIN not in session:
         session[TEXT_TO_EXPLAIN] = kept[0] if kept else _first_text(project)
     text = _show_box(project)
@@ -44,9 +39,9 @@ def choose_text(project: Live) -> Document:
     return text
 
 
-@st.cache_resource(max_entries=MOST_TABS, show_spinner=False)
-def _kept(token: str, member_name: str, project_uid: str, question: int) -> list[Document]:
-    """Return the place in the server's memory for a tab's text, which no other member can reach."""
+@st.cache_resource(max_entries=MOST_KEPT, show_spinner=False)
+def _kept(member_name: str, project_uid: str, question: int) -> list[Document]:
+    """Return the place in the server's memory for the text that a member last explained."""
     return []
 
 

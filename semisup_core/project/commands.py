@@ -394,6 +394,7 @@ class Commands:
 
     def keep_version(self, path: Path, figures: Figures) -> None:
         """Record a model that has just been saved, with a copy unless it is among the exports."""
+        self.member.require_owner()
         if self.workspace.store.database.read_only:
             return
         if path.resolve().parent != self.workspace.folder / FOLDER:

@@ -113,11 +113,7 @@ def test_a_reload_keeps_the_text_though_the_address_does_not_hold_it(project, tm
     app.text_input[0].input("confidential apple").run()
     assert "confidential" not in str(app.query_params)
 
-    def text_at(address):
-        tab = AppTest.from_file(APP_FOLDER / "app.py", default_timeout=60)
-        tab.session_state["project"] = "texts"
-        tab.run().switch_page("pages/explain/page.py").query_params.update(address)
-        return tab.run().text_input[0].value
-
-    assert text_at(app.query_params) == "confidential apple"
-    assert text_at({}) == "red leaf"
+    tab = AppTest.from_file(APP_FOLDER / "app.py", default_timeout=60)
+    tab.session_state["project"] = "texts"
+    tab.run().switch_page("pages/explain/page.py").run()
+    assert tab.text_input[0].value == "confidential apple"

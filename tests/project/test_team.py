@@ -83,6 +83,8 @@ def test_an_annotator_is_refused_every_command_but_those_for_their_own_labels(li
         "guess": ({1: "a"},),
         "guess_from_column": ("text",),
         "forget_guesses": (),
+        "keep_version": (None, None),
+        "name_version": (1, "first"),
     }
     public = {name for name in vars(Commands) if not name.startswith("_")}
     allowed = {"label", "label_each", "note", "skip", "undo", "deliver", "show_check", "offer"}
