@@ -1,6 +1,7 @@
 """Which text is explained: a typed one, or a document picked from a table."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,7 @@ def choose_text(project: Live) -> Document:
     It stays out of the address, since addresses end up in logs and histories.
     """
     session = st.session_state
-    kept = _kept(member().name, project.uid, project.state().question.id)
+    kept = _kept(member().name, project.folder / project.uid, project.state().question.id)
     if TEXT_TO_EXPLAIN not in session:
         session[TEXT_TO_EXPLAIN] = kept[0] if kept else _first_text(project)
     text = _show_box(project)
@@ -40,7 +41,7 @@ def choose_text(project: Live) -> Document:
 
 
 @st.cache_resource(max_entries=MOST_KEPT, show_spinner=False)
-def _kept(member_name: str, project_uid: str, question: int) -> list[Document]:
+def _kept(member_name: str, project: Path, question: int) -> list[Document]:
     """Return the place in the server's memory for the text that a member last explained."""
     return []
 

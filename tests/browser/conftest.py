@@ -2,6 +2,7 @@ import os
 import shutil
 from contextlib import suppress
 from types import SimpleNamespace
+from uuid import uuid4
 
 import numpy as np
 import psutil
@@ -79,6 +80,8 @@ def page(context):
 def sample(library, built_veterinary):
     """The name of the veterinary sample, whose space is built already."""
     shutil.copytree(built_veterinary, library.folder / "veterinary")
+    # The server outlives each test, and must not take this copy for the last one.
+    Commands(library.open("veterinary").workspace).change_settings(uid=uuid4().hex)
     return "veterinary"
 
 

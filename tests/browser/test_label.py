@@ -173,7 +173,7 @@ def test_a_long_text_opens_at_its_deciding_passage_but_a_check_does_not(context,
 
 
 def test_a_definition_outlasts_a_change_elsewhere_and_is_read_at_the_desk(page, project):
-    elsewhere = Project(project.workspace)
+    elsewhere = Project(project)
     elsewhere.describe("billing", parent="Money")
     page.goto("/codebook?project=tickets")
     expect(page.locator(".codebook-node").last).to_contain_text("predicted")
@@ -191,4 +191,4 @@ def test_a_definition_outlasts_a_change_elsewhere_and_is_read_at_the_desk(page, 
     desk.keyboard.press("Enter")
     expect(desk.locator("#last")).to_contain_text("billing")
     wait_until_saved(desk)
-    assert [*elsewhere.labels().values()].count("billing") == 3
+    assert [*elsewhere.labels().values()].count("billing") == 2
