@@ -19,7 +19,7 @@ from benchmarks.datasets import data_parser, draw_labels, load
 from semisup_core.arrays import Floats, Ints
 from semisup_core.assessment.shares.overall import class_shares
 from semisup_core.assessment.statistics import f1
-from semisup_core.assessment.statistics.estimate import Basis, estimate_of
+from semisup_core.assessment.statistics.estimate import Basis
 from semisup_core.assessment.statistics.f1 import Confusion
 from semisup_core.assessment.statistics.intervals import paired_difference, wilson
 from semisup_core.assessment.statistics.shares import Guesses, corrected_shares
@@ -126,7 +126,7 @@ def redraw_checks(texts: list[str], classes: Ints, n_runs: int) -> dict[int, Tal
         tally.runs["counting"].append(np.abs(n_predicted / len(pool) - tally.true_shares).sum() / 2)
         for _ in range(n_runs):
             checks = rng.choice(len(pool), n, replace=False)
-            estimate = estimate_of(right[checks])
+            estimate = Confusion.of(truth[checks], auto[checks]).headline()
             tally.add("accuracy", right.mean(), estimate.low, estimate.high)
             lead = paired_difference(right[checks], rival_right[checks])
             tally.add("difference", right.mean() - rival_right.mean(), lead.low, lead.high)

@@ -4,7 +4,8 @@ python -m benchmarks.together DATA [--runs N] [--only CASE ...]
 
 Each run makes a project of its own random rows, gives it the labels that it asks for, and answers
 its checks. Accuracy and the shares are then compared with those of its own rows. Precision, and
-accuracy once more, are compared with those on fresh rows, which the project never had.
+accuracy once more, are compared with those on fresh rows, which the project never had. Accuracy
+leaves out every text that was read.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -18,7 +19,7 @@ import pandas as pd
 from benchmarks.datasets import data_parser, load
 from semisup_core import Project, SemisupError
 from semisup_core.assessment.reliability import deployed
-from semisup_core.assessment.statistics.estimate import checks_needed, estimate_of
+from semisup_core.assessment.statistics.estimate import checks_needed
 from semisup_core.models.cross_fitting import cross_fitted
 from semisup_core.models.risk_control import Evidence
 
@@ -137,8 +138,10 @@ def every_answer(run: Run, pool: pd.DataFrame) -> Iterator[Cell]:
     right, sure = scores.answers == holdout.truth, model.predict_proba(run.fresh["text"]).max(1)
     truly = model.predict(run.fresh["text"]) == run.fresh["label"].to_numpy()
     looks = range(1, len(right) + 1)
-    n = next((n for n in looks if not checks_needed(estimate_of(right[:n]))), len(right))
-    estimate = estimate_of(right[:n])
+    for n in looks:
+        estimate = holdout.take(np.arange(len(right)) < n).judge(scores.answers[:n]).estimate
+        if not checks_needed(estimate):
+            break
     yield "Accuracy", estimate.low <= own_accuracy(run) <= estimate.high
     yield "On fresh rows", estimate.low <= truly.mean() <= estimate.high
     # The hardest case is a precision that even the surest answers just miss.
@@ -150,7 +153,8 @@ def every_answer(run: Run, pool: pd.DataFrame) -> Iterator[Cell]:
 
 def figures(run: Run) -> Iterator[Cell]:
     project, estimate = run.project, run.project.estimate()
-    fresh = micro_f1(project.train().predict(run.fresh["text"]), run.fresh["label"])
+    new = run.fresh[~run.fresh["text"].isin(run.rows["text"][~untaught_rows(run)[1]])]
+    fresh = micro_f1(project.train().predict(new["text"]), new["label"])
     yield "Accuracy", estimate.low <= own_accuracy(run) <= estimate.high
     yield "On fresh rows", estimate.low <= fresh <= estimate.high
     for share in project.shares().itertuples():
@@ -159,11 +163,15 @@ def figures(run: Run) -> Iterator[Cell]:
     yield "Precision", keeps_precision(run)
 
 
-def own_accuracy(run: Run) -> float:
-    """The accuracy on the project's rows, but for those whose labels the model was taught."""
+def untaught_rows(run: Run) -> tuple[np.ndarray, np.ndarray]:
+    """Each document's row, and whether the model was taught no label that was read for it."""
     fit = run.project._workspace.fit("auto")
     rows = fit.state.corpus.rows[fit.state.corpus.positions_of(run.rows.index.to_numpy())]
-    untaught = ~np.isin(rows, fit.training.labeled[~fit.training.bulk])
+    return rows, ~np.isin(rows, fit.training.labeled[~fit.training.bulk])
+
+
+def own_accuracy(run: Run) -> float:
+    fit, (rows, untaught) = run.project._workspace.fit("auto"), untaught_rows(run)
     given = [[*map(fit.state.classes.name, fit.scores.given_to(row))] for row in rows[untaught]]
     return micro_f1(given, run.rows["label"][untaught])
 

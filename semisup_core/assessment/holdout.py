@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semisup_core.arrays import NO, UNKNOWN, YES, Bools, Ints
-from semisup_core.assessment.statistics.estimate import Basis, Outcome, design_effect
+from semisup_core.assessment.statistics.estimate import Basis, Outcome
 from semisup_core.assessment.statistics.f1 import Confusion, Tally
 from semisup_core.documents import Document
 from semisup_core.errors import SemisupError
@@ -61,6 +61,8 @@ class Holdout:
     """Those that were left out because a class is unknown for them."""
     families: Ints | None = None
     """A number that is the same for the passages of one document, or the copies of one text."""
+    inflation: float = 1.0
+    """How many of the documents count as one, because they teach the fits that score each other."""
 
     @classmethod
     def at(cls, positions: Ints, basis: Basis, state: State) -> "Holdout":
@@ -129,10 +131,10 @@ class Holdout:
             detail = Confusion.of(self.truth, predicted)
         else:
             detail = Tally.of(self.class_ids, self.truth.astype(np.int8), predicted)
-        outcome = Outcome(self.basis, self.truth, predicted, detail, self.scope, self.families)
-        if self.families is None:
-            return outcome
-        effect = design_effect(outcome.right, self.families)
+        outcome = Outcome(
+            self.basis, self.truth, predicted, detail, self.scope, self.families, self.inflation
+        )
+        effect = outcome.design_effect_on(outcome.right)
         return replace(outcome, detail=replace(detail, design_effect=effect))
 
     def class_sizes(self) -> dict[int, int]:
@@ -283,10 +285,24 @@ def _holdout(basis: Basis, state: State, whole: bool = False) -> Holdout:
         holdout = replace(holdout, scope=" of the earlier files")
     holdout = qualified(holdout, corpus.text_keys[positions], state, whole=whole)
     if basis != Basis.TEST:
-        return holdout
+        return replace(holdout, inflation=_inflation(state, positions))
     # Kept, so that they are weighted and encoded once and not for each fit.
     key = "test texts", *holdout.documents
     return replace(holdout, source=corpus.memo.get(key, lambda: Texts(holdout.documents)))
+
+
+def _inflation(state: State, scored: Ints) -> float:
+    """Return 1 plus the share of the labels that are also scored.
+
+    Each of those sways the fits that score the others, so their errors are not independent, and a
+    plain interval is too narrow (Bates, Hastie and Tibshirani, 2024). The factor is a rule of
+    thumb, which `benchmarks/together.py` puts to the test.
+    """
+    if not len(scored):
+        return 1.0
+    rows = state.corpus.rows
+    is_scored = np.isin(rows[teaching_positions(state)], rows[scored])
+    return 1 + int(is_scored.sum()) / max(len(is_scored), 1)
 
 
 @dataclass(frozen=True, eq=False)

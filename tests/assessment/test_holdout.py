@@ -132,3 +132,15 @@ def test_checks_that_are_copies_of_a_few_texts_are_worth_no_more_than_those(proj
     n_texts = len({texts[ids.index(id_) % 30] for id_ in project.labels()})
     low, high = wilson(estimate.accuracy, n_texts)
     assert estimate.n > 1.4 * n_texts and estimate.high - estimate.low > 0.95 * (high - low)
+
+
+def test_checks_that_teach_each_other_count_as_fewer(project, tickets):
+    texts, labels = tickets(200)
+    project.add(texts[:20], labels[:20])
+    truth = dict(zip(project.add(texts[20:]), labels[20:], strict=True))
+    project.label_many({id_: truth[id_] for id_ in project.suggest_checks(60)})
+
+    # They are three quarters of the labels, so 1.75 of them count as one.
+    estimate = project.estimate()
+    assert estimate.n == 60
+    assert (estimate.low, estimate.high) == pytest.approx(wilson(estimate.accuracy, 60 / 1.75))

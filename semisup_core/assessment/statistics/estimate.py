@@ -12,7 +12,7 @@ from scipy.special import stdtrit
 
 from semisup_core.arrays import Bools, Ints
 from semisup_core.assessment.statistics.f1 import Confusion, Interval, Tally
-from semisup_core.assessment.statistics.intervals import Difference, Z, wilson
+from semisup_core.assessment.statistics.intervals import Difference, Z
 
 
 class Basis(StrEnum):
@@ -66,13 +66,6 @@ class Estimate:
         return f"{self.accuracy:.1%} ({interval}), on {self.rests_on}"
 
 
-def estimate_of(right: Bools, basis: Basis = Basis.TEST) -> Estimate:
-    """Return the accuracy, given whether each answer was right. There is at least one."""
-    accuracy = float(np.mean(right))
-    low, high = wilson(accuracy, len(right))
-    return Estimate(accuracy, float(low), float(high), len(right), basis)
-
-
 def design_effect(values: NDArray[Any], clusters: Ints) -> float:
     """Return how many rows count as one in the mean of `values`, where a cluster's are alike.
 
@@ -93,12 +86,20 @@ def checks_needed(estimate: Estimate | None, half_width: float = 0.05) -> int:
     """Return about how many more checks would bring the interval to ± `half_width`."""
     if estimate and estimate.high - estimate.low <= 2 * half_width:
         return 0
+    if estimate is None:
+        return ceil(_trials(0.5, half_width))
     # The interval's middle is nearer one half than a lucky start is, so promises less.
-    accuracy, n = ((estimate.low + estimate.high) / 2, estimate.n) if estimate else (0.5, 0)
-    # Wilson's half-width, solved for the number of trials.
+    wanted = _trials((estimate.low + estimate.high) / 2, half_width)
+    # Checks that are not independent count as fewer trials, which the interval's width shows.
+    counted = _trials(estimate.accuracy, (estimate.high - estimate.low) / 2)
+    return max(ceil(round(estimate.n * (wanted / counted - 1), 6)), 1)
+
+
+def _trials(accuracy: float, half_width: float) -> float:
+    """Return the number of trials at which Wilson's interval has this half-width."""
     spread = accuracy * (1 - accuracy)
     root = sqrt(spread**2 + half_width**2 * (1 - 4 * spread))
-    return max(ceil(Z**2 * ((spread + root) / (2 * half_width**2) - 1)) - n, 1)
+    return Z**2 * ((spread + root) / (2 * half_width**2) - 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,6 +114,12 @@ class Outcome:
     scope: str = ""
     families: Ints | None = None
     """A number that passages of one document share."""
+    inflation: float = 1.0
+
+    def design_effect_on(self, values: NDArray[Any]) -> float:
+        """Return how many of the documents count as one in the mean of `values`."""
+        clustering = 1.0 if self.families is None else design_effect(values, self.families)
+        return self.inflation * clustering
 
     @cached_property
     def right(self) -> Bools:
@@ -135,8 +142,6 @@ class Outcome:
 
     def lead_over(self, rival: "Outcome") -> Difference:
         lead = self.detail.lead_over(cast(Any, rival.detail))
-        if self.families is None:
-            return lead
-        stretch = sqrt(design_effect(1.0 * self.right - rival.right, self.families))
+        stretch = sqrt(self.design_effect_on(1.0 * self.right - rival.right))
         ends = lead.gain + stretch * (np.array([lead.low, lead.high]) - lead.gain)
         return Difference(lead.gain, *ends.clip(-1, 1).tolist())

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.stats import binom, binomtest
@@ -7,7 +9,8 @@ from semisup_core.assessment.comparing.questions import (
     whether_it_helped,
     whether_it_is_noise,
 )
-from semisup_core.assessment.statistics.estimate import checks_needed, estimate_of
+from semisup_core.assessment.statistics.estimate import Basis, Outcome, checks_needed
+from semisup_core.assessment.statistics.f1 import Confusion
 from semisup_core.assessment.statistics.intervals import (
     Difference,
     jeffreys,
@@ -18,6 +21,12 @@ from semisup_core.assessment.statistics.intervals import (
 
 def marks(n_right, n):
     return np.arange(n) < n_right
+
+
+def estimate_of(right, design_effect=1):
+    truth, predicted = np.ones(len(right), int), right.astype(int)
+    detail = replace(Confusion.of(truth, predicted), design_effect=design_effect)
+    return Outcome(Basis.TEST, truth, predicted, detail).estimate
 
 
 @pytest.mark.parametrize(("n_right", "n"), [(0, 1), (1, 1), (0, 30), (24, 30), (300, 300)])
@@ -43,6 +52,8 @@ def test_checks_needed_reach_the_width_and_no_fewer_would():
 
     assert half_width(checks_needed(None)) <= 0.05 < half_width(checks_needed(None) - 1)
     assert checks_needed(estimate_of(marks(50, 100))) == checks_needed(None) - 100
+    # Where two count as one, it takes twice the 380.3 trials.
+    assert checks_needed(estimate_of(marks(50, 100), design_effect=2)) == 761 - 100
     assert checks_needed(estimate_of(marks(240, 300))) == 0
     assert checks_needed(estimate_of(marks(5, 5))) > 200
 
