@@ -4,13 +4,12 @@ from html import escape
 
 import streamlit as st
 
-from pages.codebook.dialogs import dialog, opener, then_close
 from pages.codebook.themes import choose_parts
 from pages.common.changes import show_changes
-from pages.common.messages import class_chip, plain, reporting_errors
+from pages.common.messages import class_chip, plain, reporting_errors, then_rerun
 from pages.common.question import kind_of
 from pages.common.session import commands, link_to
-from pages.common.waiting import follow
+from pages.common.waiting import dialog, follow
 from pages.export.offers import offer_file
 from semisup_core.codebook.outline import Confusion, entries_of, labeled_counts, overview
 from semisup_core.files.codebooks import read_codebook, write_codebook
@@ -50,8 +49,10 @@ def show_classes(project: Live, state: State) -> None:
         for node in nodes[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 st.html(_row(state, node, counts[node.id], sizes.get(node.id)), width="stretch")
-                if opener("Edit", f"edit-{node.id}"):
-                    dialog(node.name)(_edit)(project, state, node, counts[node.id])
+                if st.button("Edit", f"edit-{node.id}", type="tertiary"):
+                    dialog(plain(node.name), width="medium")(_edit)(
+                        project, state, node, counts[node.id]
+                    )
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         if n_open := len({*state.corpus.rows[state.labels.reopened & state.corpus.is_example]}):
             st.caption(f"A split has left {counted(n_open, 'text')} to label again.")
@@ -84,7 +85,7 @@ def _show_confusions(project: Live, state: State, confusions: list[Confusion]) -
                 st.html(f"{chips}<br><small>{pair.evidence}</small>", width="stretch")
                 key = f"join-{at}-{pair.first.id}-{pair.second.id}"
                 if st.button("Merge", key, type="tertiary"):
-                    with then_close():
+                    with then_rerun():
                         commands(project).merge_class(pair.second.id, pair.first.id)
 
 
@@ -93,7 +94,7 @@ def _offer_new_class(project: Live) -> None:
         name = st.text_input("New class")
         keywords = st.text_input("Keywords", help=KEYWORDS_HELP)
         if st.form_submit_button("Add class", type="primary"):
-            with then_close():
+            with then_rerun():
                 commands(project).add_class(name, keywords)
 
 
@@ -115,7 +116,7 @@ def _offer_files(project: Live, state: State) -> None:
             listing = f"It lists {len(found.entries):,} classes and parents, {n_new:,} of them new."
             st.caption(plain(" ".join([listing, *found.notes])))
             if st.button("Import", f"import-{file.file_id}", type="primary"):
-                with then_close():
+                with then_rerun():
                     commands(project).describe_classes(found.entries)
 
 
@@ -133,12 +134,12 @@ def _edit(project: Live, state: State, node: Class, n_labeled: int) -> None:
             others = [other for other in alike if other.id != node.id]
             target = st.selectbox("Merge into", others, None, lambda other: other.name)
             if st.button("Merge", f"merge-{target and target.id}", disabled=not target) and target:
-                with then_close():
+                with then_rerun():
                     commands(project).merge_class(node.id, target.id)
         on_deleting = kind_of(project).on_deleting_a_class.format(n=n_labeled)
         st.caption("Deleting it moves its classes up a level." if is_parent else on_deleting)
         if st.button(f"Delete “{plain(node.name)}”", f"delete-{node.id}", icon=":material/delete:"):
-            with then_close():
+            with then_rerun():
                 commands(project).delete_class(node.id)
     if split and split[0].open:
         with split[0], reporting_errors():
@@ -146,7 +147,7 @@ def _edit(project: Live, state: State, node: Class, n_labeled: int) -> None:
             if n_labeled:
                 st.caption(f"Its {counted(n_labeled, 'label')} will be asked for again.")
             if st.button("Split", f"split-{node.id}", type="primary", disabled=not parts):
-                with then_close():
+                with then_rerun():
                     commands(project).accept(parts, splitting=node.id)
 
 
@@ -175,5 +176,5 @@ def _offer_definition(project: Live, state: State, node: Class) -> None:
         details["examples"] = st.text_area("Pinned examples, one on each line", node.examples)
         keywords = st.text_input("Keywords", node.keywords or "", help=KEYWORDS_HELP)
         if st.form_submit_button("Save", type="primary"):
-            with then_close():
+            with then_rerun():
                 commands(project).edit_class(node.id, name, keywords, **details)

@@ -7,11 +7,10 @@ from itertools import groupby
 
 import streamlit as st
 
-from pages.codebook.dialogs import dialog, opener, then_close
 from pages.common.endpoint import choose_endpoint
 from pages.common.messages import plain, reporting_errors, then_rerun
 from pages.common.session import commands
-from pages.common.waiting import follow
+from pages.common.waiting import dialog, follow
 from semisup_core.codebook.describing import described, in_words
 from semisup_core.codebook.proposals import Proposal, proposals
 from semisup_core.project.screens import CodebookScreen
@@ -99,9 +98,9 @@ def _show_theme(
                 st.badge("Fits no class", color="orange")
             st.caption(counted(proposal.n_documents, "text"), width="content")
             _offer(project, "Accept", [theme])
-            if opener("More", f"more-{key}"):
+            if st.button("More", f"more-{key}", type="tertiary"):
                 others = [each.theme for each in shown if each is not proposal]
-                dialog(theme.name)(_look_at)(project, state, theme, others)
+                dialog(plain(theme.name), width="medium")(_look_at)(project, state, theme, others)
         if theme.definition:
             st.caption(plain(theme.definition))
         _list(theme.examples[1:3] or theme.examples)
@@ -116,7 +115,7 @@ def _look_at(project: Live, state: State, theme: Theme, others: list[Theme]) -> 
         st.markdown("Borderline")
         _list(theme.borderline, 3 * EXCERPT)
         if st.button("Dismiss this theme", f"dismiss-{theme.key}", icon=":material/close:"):
-            with then_close():
+            with then_rerun():
                 commands(project).dismiss(theme)
     with merge:
         partners = {other.name: [other] for other in others}
@@ -161,7 +160,7 @@ def choose_parts(find: Callable[[int | None], list[Theme]]) -> list[Theme]:
 def _offer(project: Live, label: str, themes: list[Theme], *, is_main: bool = False) -> None:
     key = f"accept-{label}-{hash(tuple(theme.key for theme in themes))}"
     if st.button(label, key, type="primary" if is_main else "secondary", disabled=not themes):
-        with then_close():
+        with then_rerun():
             commands(project).accept(themes)
 
 

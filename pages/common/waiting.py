@@ -28,12 +28,12 @@ def follow(ask: Callable[[], Status[T]], *, quiet: bool = False) -> T | None:
 
     Unless `quiet`, one line here says what it is waiting for, or why there is no result.
     """
-    shown = ask()
+    first = iter([shown := ask()])  # To run again in mid-run would lose a click further down.
 
     @st.fragment(run_every=POLL_SECONDS)
     def watch() -> None:
         with reporting_errors():
-            status = ask()
+            status = next(first, None) or ask()
             is_newer = status.value is not shown.value or str(status.error) != str(shown.error)
             if is_newer and DIALOG_IS_OPEN not in st.session_state:
                 st.rerun()
@@ -81,7 +81,7 @@ def follow_changes(project: Live, drawn: State) -> None:
     # In a team there is always news, and a screen must stand still for long enough to be used.
     @st.fragment(run_every=TEAM_SECONDS if team() else POLL_SECONDS)
     def watch() -> None:
-        if next(is_first, False):
+        if next(is_first, False) or DIALOG_IS_OPEN in st.session_state:
             return
         with suppress(SemisupError):  # The line above every screen says what is wrong.
             if project.state().whole is not drawn.whole:

@@ -175,7 +175,7 @@ def offer_shares(project: Live, level: int | None, fit: Fit | None) -> None:
 def offer_backup(project: Live) -> None:
     _heading(
         "Backup",
-        "Every text and label with its history, to keep or to move. Restore it under "
+        "Every text, label and model version, to keep or to move. Restore it under "
         "New project on the Data screen.",
     )
     offer_file(project, "backup", "backup", ".zip", ExportScreen(project).write_backup)

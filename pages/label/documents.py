@@ -8,6 +8,7 @@ from pages.common.messages import plain, reporting_errors
 from pages.common.picker import pick_label
 from pages.common.question import kind_of
 from pages.common.session import commands, go_to_explain, member
+from pages.common.waiting import dialog
 from semisup_core.arrays import Ints
 from semisup_core.documents import Document, has_cells, shown
 from semisup_core.figures import figure
@@ -81,7 +82,7 @@ def _show_document(
         pick_label(project, state, position, f"class-{document_id}", suggested=bool(doubt))
 
 
-@st.dialog("Note")
+@dialog("Note")
 def _edit_note(project: Live, row: int, document_id: int, text: Document) -> None:
     st.text(shown(text)[:EXCERPT])
     with st.form(f"noting-{document_id}", border=False), reporting_errors():

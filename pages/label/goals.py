@@ -5,7 +5,7 @@ import streamlit as st
 from pages.common.finishing import choose_target, choose_target_level
 from pages.common.messages import plain, then_rerun
 from pages.common.session import SCREENS, commands, member
-from pages.common.waiting import follow
+from pages.common.waiting import dialog, follow
 from semisup_core.labeling.finding.goal import Goal, goal_of, last_goal
 from semisup_core.labeling.finding.screening import progress_chart
 from semisup_core.labeling.target import TARGETS
@@ -45,7 +45,7 @@ def offer_progress(project: Live) -> None:
         st.page_link(SCREENS["Results"].path, label="Progress", icon=":material/trending_up:")
 
 
-@st.dialog("Progress", width="medium")
+@dialog("Progress", width="medium")
 def _show_progress(project: Live) -> None:
     state = project.state()
     if (goal := goal_of(state)) is None:

@@ -11,7 +11,7 @@ import streamlit as st
 from pages.common.finishing import choose_level
 from pages.common.messages import plain, reporting_errors, then_rerun
 from pages.common.session import SCREENS, commands, member, project_with_texts, team
-from pages.common.waiting import follow_changes
+from pages.common.waiting import dialog, follow_changes
 from semisup_core.assessment.agreement import Agreement, NoOverlapError, agreement_in, contributions
 from semisup_core.assessment.trials import best_estimate
 from semisup_core.labeling.queue import Mode, Overlap
@@ -74,7 +74,7 @@ def _show_member(project: Live, team: Team, one: Member) -> None:
             _confirm_revoking(team, one.name)
 
 
-@st.dialog("Revoke this member?")
+@dialog("Revoke this member?")
 def _confirm_revoking(team: Team, name: str) -> None:
     st.markdown(
         f"**{plain(name)}** is signed out at once, and their link stops working. Their labels "

@@ -61,11 +61,14 @@ def side_columns(workspace: Workspace) -> list[str]:
     return list(dict.fromkeys(own))
 
 
+def all_columns(workspace: Workspace) -> list[str]:
+    imports = [entry for entry in workspace.imports() if entry.holds_examples]
+    return list(dict.fromkeys(column for entry in imports for column in entry.columns))
+
+
 def column_named(workspace: Workspace, name: str) -> str:
     """Return the heading that a name means, however it is capitalised."""
-    imports = [entry for entry in workspace.imports() if entry.holds_examples]
-    columns = list(dict.fromkeys(column for entry in imports for column in entry.columns))
-    return find_column("The project", str(name), columns)
+    return find_column("The project", str(name), all_columns(workspace))
 
 
 def cells_in(workspace: Workspace, corpus: Corpus, column: str) -> list[str]:

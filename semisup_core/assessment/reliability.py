@@ -102,7 +102,10 @@ class Deployed:
             rests_on += f" ({n_passed:,} more have no answer, and count as wrong)"
         # An unfamiliar text is never answered, so it takes no part in any cut.
         counted = confidences * (familiarity >= UNFAMILIAR)
-        return Evidence.of(counted, right, rests_on, grows=holdout.basis == Basis.CHECKS)
+        if holdout.basis != Basis.CHECKS:
+            return Evidence.of(counted, right, rests_on, grows=False)
+        n_left = len(self.fit.state.corpus.check_order) - len(right)
+        return replace(Evidence.of(counted, right, rests_on), n_left=n_left)
 
     def bins(self) -> list[Bin]:
         """Return the reliability plot's points, each of equally many documents."""

@@ -1,92 +1,94 @@
-"""Labels for the other questions, from the columns of a file that was read for one of them."""
+"""The columns of a file that hold the labels of other questions than the one it is read for."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from semisup_core.arrays import YES
-from semisup_core.files.cells import EXCEL_ERRORS, LIKE_MISSING
-from semisup_core.files.columns.headings import is_our_labeled_table
-from semisup_core.files.labels.names import class_key, plain_number
-from semisup_core.files.table import Table
-from semisup_core.store.editor import Editor
-from semisup_core.store.events import NONE, Source
-from semisup_core.store.imported import newest_cells, textless_in_last
+from semisup_core.errors import SemisupError
+from semisup_core.files.columns.headings import (
+    added_group,
+    among,
+    is_our_labeled_table,
+    last_added,
+    last_added_columns,
+)
+from semisup_core.files.table import Row, Table
+from semisup_core.importing.effects import Arrival, Effects, when_exported
+from semisup_core.importing.returning import OUR_COLUMN, names_in, with_final_labels
+from semisup_core.runtime.workspace import Workspace
+from semisup_core.store.events import NONE
 from semisup_core.store.questions import Question
-from semisup_core.store.store import Store
-from semisup_core.wording import counted
-
-_NO_LABEL = {"", *EXCEL_ERRORS, *LIKE_MISSING} - {"None"}
+from semisup_core.store.state import State
 
 
-def exported_for(table: Table, questions: Sequence[Question]) -> Question | None:
-    """Return the question whose labels have the plain headings in our table of several."""
-    rest = [one for one in questions if f"{one.name}_label_source" not in table.columns]
-    is_ours = is_our_labeled_table(table.columns) and len(rest) < len(questions)
-    return next(iter(rest), None) if is_ours else None
+def route(workspace: Workspace, table: Table) -> tuple[Question, Question]:
+    """Return the question that takes a table's rows, and the one that its label column is for.
 
-
-def fill_questions(
-    editor: Editor, store: Store, table: Table, ids: list[int], labeled: int
-) -> list[str]:
-    """Give each question the labels in the column that is headed like it. Return notes.
-
-    The table's own label column is that of the question with the id `labeled`.
+    A table of ours goes back to the question that was chosen when it left.
     """
-    layout, notes = table.layout, []
-    free = {*table.columns} - {*layout.text_columns, *layout.label_columns, layout.label_column}
-    for question in editor.state.questions:
-        if question.id == labeled == editor.question:
-            continue
-        if column := layout.label_column if question.id == labeled else _column_for(question, free):
-            rows = newest_cells(editor.connection, {*ids, *textless_in_last(editor.connection)})
-            cells = {id_: _label_in(row, column) for id_, row in rows}
-            if n := fill_from_cells(editor.for_question(store, question.id), cells):
-                notes.append(f'The column "{column}" gave {counted(n, "label")} to its question.')
-    return notes
+    state, asked = workspace.state(), [one.state().question for one in workspace.in_use()]
+    plain = [one for one in asked if f"{one.name}_label_source" not in table.columns]
+    if is_our_labeled_table(table.columns) and 0 < len(plain) < len(asked):
+        return state.questions[0] if plain[0].text_column else plain[0], plain[0]
+    if column := state.question.text_column:
+        raise SemisupError(
+            f"This question reads the column {column!r}, so files are added to the project's "
+            "first question. A column that is headed like this question gives it labels."
+        )
+    return state.question, state.question
 
 
-def _label_in(row: Mapping[str, str], column: str) -> str:
-    """Return a row's label or else, in our own table, a final label that has been corrected."""
-    final, guess = (
-        row.get(re.sub("(?=labels?$)", part, column), "") for part in ("final_", "predicted_")
-    )
-    is_corrected = guess and class_key(final) != class_key(guess)
-    return row.get(column, "").strip() or (final if is_corrected else "")
+def columns_for(question: Question, table: Table, *, is_chosen: bool) -> dict[str, str]:
+    """Return a question's columns, by the headings that they would have if it were the only one."""
+    if is_chosen:
+        return {column: column for column in last_added_columns(table.columns)}
+    layout, name = table.layout, re.escape(question.name)
+    taken = {*layout.text_columns, *layout.label_columns, layout.label_column, question.text_column}
+    free = [column for column in table.columns if column not in taken]
+    matches = (re.fullmatch(f"(?s)(?:semisup_)?(?i:{name})_({OUR_COLUMN}.*)", one) for one in free)
+    found = {match[1]: match[0] for match in matches if match}
+    if _label_columns([*found]):
+        return found
+    return {"label": column} if (column := among(question.name, free)) else {}
 
 
-def _column_for(question: Question, columns: Iterable[str]) -> str | None:
-    """Return the column that is headed like a question, or like its labels in our own table."""
-    found = {class_key(column): column for column in columns if column != question.text_column}
-    keys = (class_key(f"{question.name}{ending}") for ending in ("_label", "_labels", ""))
-    return next((found[key] for key in keys if key in found), None)
+def arrivals_for(
+    state: State,
+    cells: Mapping[int, Mapping[str, str]],
+    columns: Mapping[str, str],
+    moments: Sequence[int],
+) -> tuple[Table, list[tuple[int, Arrival]]]:
+    """Return a question's `columns` as a table, and what each row does to its document.
 
+    `cells` are by document id, and `moments` are those of the question's exports.
+    """
+    given = _label_columns([*columns])
+    classes = {column: own for column in given if (own := column.partition(": ")[2])}
+    source = last_added("label_source", [*columns]) or ""
 
-def fill_from_cells(editor: Editor, cells: Mapping[int, str]) -> int:
-    """Give each document, by id, the label in its cell. Return how many got a new one."""
-    state, labels = editor.state, editor.state.labels
-    positions = state.corpus.positions_of(np.array([*cells], np.int64)).tolist()
-    answers = {
-        at: [*map(plain_number, state.kind.names_in(cell))]
-        for at, cell in zip(positions, map(str.strip, cells.values()), strict=True)
-        if at != NONE and cell not in _NO_LABEL
-    }
-    for name in dict.fromkeys(name for names in answers.values() for name in names):
-        if state.classes.id_in_file(name) == NONE:
-            editor.class_id(name)
-    given = {at: {*map(editor.class_id_in_file, names)} - {NONE} for at, names in answers.items()}
-    # A label that was given here stands, since the file may well be older.
-    is_own = labels.present & (labels.sources != Source.IMPORTED)
-    news = [
-        at
-        for at, class_ids in given.items()
-        if not (is_own[at] or (labels.present[at] and class_ids == {*state.class_ids_of(at)}))
+    def row_of(found: Mapping[str, str]) -> Row:
+        own = {heading: found.get(column, "") for heading, column in columns.items()}
+        names = names_in(own, given, state)
+        unknown = tuple(name for column, name in classes.items() if not own[column].strip())
+        is_partial = own.get(source) == "partial"
+        return Row("", None, None, own, labels=names, unknown=unknown, partial=is_partial)
+
+    corpus = state.corpus
+    positions = [
+        at for at in corpus.positions_of(np.array([*cells], np.int64)).tolist() if at != NONE
     ]
-    votes, n_ids = editor.votes(np.array(news, np.int64), Source.IMPORTED), editor.next_class_id
-    editor.write(
-        event
-        for at, vote in zip(news, votes, strict=True)
-        for event in state.kind.voting(vote, dict.fromkeys(given[at], YES), n_ids)
-    )
-    return len(news)
+    ids = corpus.ids[positions].tolist()
+    rows = [row_of(cells[id_]) for id_ in ids]
+    table = Table("", (*columns,), rows, classes=(*classes.values(),))
+    if exported := when_exported(state, table, moments, zip(rows, positions, strict=True)):
+        rows = with_final_labels(table, exported, rows, positions)
+    effects, keys = Effects(state, table, [], exported), corpus.text_keys.tolist()
+    return table, [
+        (id_, Arrival(row, keys[at], True, id_, at, effects.of(row, at, {}), {}))
+        for id_, row, at in zip(ids, rows, positions, strict=True)
+    ]
+
+
+def _label_columns(columns: Sequence[str]) -> list[str]:
+    return added_group("labels", columns) or added_group("label", columns)

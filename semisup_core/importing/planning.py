@@ -14,6 +14,7 @@ from semisup_core.importing.returning import (
     has_our_decision,
     is_our_votes,
     is_our_votes_or_ris,
+    with_final_labels,
     with_ruling,
 )
 from semisup_core.importing.suitability import (
@@ -69,6 +70,8 @@ def plan_import(connection: sqlite3.Connection, state: State, table: Table, role
     positions = state.corpus.positions_of(documents).tolist()
     moments = read_export_moments(connection, state.log.question)
     exported = when_exported(state, table, moments, zip(rows, positions, strict=True))
+    if exported and role == Role.LABELED:
+        rows = with_final_labels(table, exported, rows, positions)
     namesakes = [old.step for old in earlier if old.name == table.name]
     effects, arrivals = Effects(state, table, namesakes, exported), []
     is_ours = is_our_votes_or_ris(table)

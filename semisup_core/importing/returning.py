@@ -3,15 +3,24 @@
 import re
 import sqlite3
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from semisup_core.files.columns.headings import VOTES, is_our_labeled_table, last_added
-from semisup_core.files.labels.names import class_key
+from semisup_core.arrays import NO
+from semisup_core.files.cells import EXCEL_ERRORS, LIKE_MISSING
+from semisup_core.files.columns.headings import (
+    VOTES,
+    added_group,
+    added_labels,
+    is_our_labeled_table,
+    last_added,
+)
+from semisup_core.files.labels.names import class_key, plain_number
+from semisup_core.files.labels.separators import VERDICTS, mark_of
 from semisup_core.files.labels.shapes import LabelShape
 from semisup_core.files.table import Row, Table
 from semisup_core.files.writers.ris import KEYWORDS, NOTES
+from semisup_core.importing.effects import holds
 from semisup_core.store.derived.notes import MOST_CHARACTERS
 from semisup_core.store.encoding import text_key
 from semisup_core.store.events import NONE, Kind, Note
@@ -19,7 +28,8 @@ from semisup_core.store.imported import read_imports
 from semisup_core.store.log import shown_name
 from semisup_core.store.state import State
 
-_OUR_COLUMN = r"(labels?|label_source|(predicted|final)_label|confidence|was_read)($|: | \()"
+OUR_COLUMN = r"(labels?|label_source|(predicted|final)_label|confidence|was_read)($|: | \()"
+_NO_LABEL = {"", *EXCEL_ERRORS, *LIKE_MISSING} - {"None"}
 
 
 def is_our_votes(table: Table) -> bool:
@@ -70,31 +80,61 @@ def with_own_columns_known(
         notes = None  # As a column, it loses nothing.
     guesses = last_added("guess", others) if len(state.guesses) else None
     names = "|".join(re.escape(one.name) for one in state.questions)
-    answers = [one for one in others if re.match(f"(semisup_)?({names})_{_OUR_COLUMN}", one)]
+    answers = [one for one in others if re.match(f"(semisup_)?({names})_{OUR_COLUMN}", one)]
     added = [*layout.tool_columns, *filter(None, [notes, guesses]), *answers]
     tool_columns = tuple(dict.fromkeys(added))
     guess_column = layout.guess_column or (guesses if state.kind.takes_guesses else None)
     layout = replace(layout, tool_columns=tool_columns, guess_column=guess_column)
-    return replace(table, layout=layout, rows=_with_final_labels(table, state)), notes
+    return replace(table, layout=layout), notes
 
 
-def _with_final_labels(table: Table, state: State) -> list[Row]:
-    """Return the rows with each final label that was corrected outside as their label."""
-    final, predicted = (
-        last_added(one, table.columns) for one in ("final_label", "predicted_label")
-    )
-    if not (final and predicted) or table.layout.multi_label:
-        return table.rows
-    keys = np.array([text_key(row.text) for row in table.rows], np.int64)
+def with_final_labels(
+    table: Table, then: State, rows: list[Row], positions: list[int]
+) -> list[Row]:
+    """Return the rows with each final label that was corrected outside as their label.
+
+    `then` is the question as it was when the table was exported.
+    """
+    given = added_labels(table.columns)
+    predicted, final = (added_group(f"{a}_label", table.columns) for a in ("predicted", "final"))
 
     def corrected(row: Row, at: int) -> Row:
-        cell, guess = (row.cells.get(column, "").strip() for column in (final, predicted))
-        # Where the label was edited instead, the final label is merely out of date.
-        is_unedited = at != NONE and row.label == state.row_label_name(at)
-        is_corrected = is_unedited and cell and class_key(cell) != class_key(row.label or guess)
-        return replace(row, label=cell) if is_corrected else row
+        label, guess, last = ([*map(row.cells.get, some)] for some in (given, predicted, final))
+        if at == NONE or last == (label if any(label) else guess):
+            return row
+        if row.names is not None and not holds(then, at, row, table):
+            return row  # The label was edited instead, so the final label is merely out of date.
+        exported = {*(row.names or ())}
+        if row.names is None or row.partial:
+            denied = map(then.classes.name, then.class_ids_of(at, NO))
+            exported |= {*(names_in(row.cells, predicted, then) or ())}.difference(denied)
+        names = names_in(row.cells, final, then)
+        if names is None or {*map(class_key, names)} == {*map(class_key, exported)}:
+            return row
+        if row.labels is None and len(names) == 1:
+            return Row(row.text, names[0], row.id, row.cells)
+        return Row(row.text, None, row.id, row.cells, labels=names)
 
-    return [*map(corrected, table.rows, state.corpus.rows_of_keys(keys).tolist())]
+    return [*map(corrected, rows, positions)]
+
+
+def names_in(
+    cells: Mapping[str, str], columns: Sequence[str], state: State
+) -> tuple[str, ...] | None:
+    """Return the classes in the columns of one answer, in any shape, or None if it is blank."""
+    names: list[str] = []
+    is_given = False
+    for column in columns:
+        cell, (_, _, own_class) = cells.get(column, "").strip(), column.partition(": ")
+        is_class = state.classes.id_in_file(cell) != NONE
+        if cell in _NO_LABEL and not is_class:
+            continue
+        is_given = True
+        if own_class:
+            names += [own_class] if VERDICTS.get(mark_of(cell)) else []
+        else:
+            names += [cell] if is_class else map(plain_number, state.kind.names_in(cell))
+    return tuple(names) if names or (is_given and state.kind.takes_none) else None
 
 
 def edited_notes(state: State, table: Table, ids: list[int], column: str) -> list[Note]:

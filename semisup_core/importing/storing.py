@@ -1,21 +1,26 @@
 """Writing a file's rows, labels and votes into a project, and taking them out again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from itertools import count
 from random import Random
 
 from semisup_core.arrays import NO, UNKNOWN, YES
+from semisup_core.errors import SemisupError
 from semisup_core.files.labels.names import class_key
 from semisup_core.files.table import Row, Table
 from semisup_core.importing.effects import Arrival, Effect
+from semisup_core.importing.other_questions import arrivals_for, columns_for
 from semisup_core.importing.planning import plan_import
 from semisup_core.importing.remembering import told_of
-from semisup_core.limits import MAX_LEVELS
+from semisup_core.importing.returning import edited_notes, with_own_columns_known
+from semisup_core.limits import MAX_CLASSES, MAX_LEVELS
 from semisup_core.store.corpus import Role
 from semisup_core.store.editor import Editor
+from semisup_core.store.encoding import text_key
 from semisup_core.store.events import NONE, Event, Kind, Move, Source, Tick, Vote
+from semisup_core.store.guesses import write_guesses
 from semisup_core.store.imported import (
     Report,
     StoredRow,
@@ -28,10 +33,62 @@ from semisup_core.store.imported import (
     make_unlabeled,
     read_imports,
 )
+from semisup_core.store.questions import Question
+from semisup_core.store.store import Store, read_export_moments
+from semisup_core.wording import listed
 
 
-def import_table(editor: Editor, table: Table, role: Role) -> tuple[list[int], Report]:
-    """Add a table. Return the document id of each row that has a text, and what was done."""
+def import_table(
+    editor: Editor, store: Store, table: Table, role: Role, chosen: Question
+) -> tuple[list[int], Report]:
+    """Add a table, whose label column is for the `chosen` question.
+
+    Return the document id of each row that has a text, and what was done.
+    """
+    notes, takes_labels = None, role in (Role.LABELED, Role.TEST)
+    if role in Role.LABELED.kin:
+        table, notes = with_own_columns_known(editor.connection, editor.state, table)
+    if chosen.text_column and takes_labels:
+        role = Role.UNLABELED  # Its labels are about another column than the text.
+    arrivals, report = _store_rows(editor, table, role)
+    ids = [document for document, arrival in arrivals if arrival.has_text]
+    if notes:
+        editor.write(edited_notes(editor.state, table, ids, notes))
+    if column := table.layout.guess_column:
+        store_guesses(editor, ((text_key(row.text), row.cells.get(column)) for row in table.rows))
+    for question in editor.state.questions if takes_labels else ():
+        columns = columns_for(question, table, is_chosen=question == chosen)
+        if columns and not question.id == chosen.id == editor.question:
+            cells = {document: arrival.row.cells for document, arrival in arrivals}
+            if n := store_labels(editor.for_question(store, question.id), cells, columns):
+                note = f"Labels given to the question {listed([question.name])}: {n:,}."
+                report = replace(report, notes=[*report.notes, note])
+    return ids, report
+
+
+def store_labels(
+    editor: Editor, cells: Mapping[int, Mapping[str, str]], columns: Mapping[str, str]
+) -> int:
+    """Give documents, by id, the labels in the question's `columns`. Return how many are new."""
+    moments = read_export_moments(editor.connection, editor.question)
+    table, arrivals = arrivals_for(editor.state, cells, columns, moments)
+    editor.write(label_events(editor, table, arrivals))
+    return sum(arrival.effect == Effect.GIVES for _, arrival in arrivals)
+
+
+def store_guesses(editor: Editor, cells: Iterable[tuple[int, str | None]]) -> None:
+    """Store the cells of a column of guesses, by text key."""
+    if not editor.state.kind.takes_guesses:
+        raise SemisupError("Guesses need a project with one class for each text.")
+    names = {key: name for key, cell in cells if (name := (cell or "").strip())}
+    if len(set(names.values())) > MAX_CLASSES:
+        raise SemisupError(f"The guesses name over {MAX_CLASSES:,} classes. Check their column.")
+    write_guesses(editor.connection, editor.question, names.items())
+
+
+def _store_rows(
+    editor: Editor, table: Table, role: Role
+) -> tuple[list[tuple[int, Arrival]], Report]:
     connection = editor.connection
     plan = plan_import(connection, editor.state, table, role)
     new_ids = count(last_document_id(connection) + 1)
@@ -47,7 +104,7 @@ def import_table(editor: Editor, table: Table, role: Role) -> tuple[list[int], R
             for id_, a in arrivals
         )
         insert_rows(connection, import_id, rows)
-    return [document for document, arrival in arrivals if arrival.has_text], plan.report
+    return arrivals, plan.report
 
 
 def remove_import(editor: Editor, import_id: int) -> None:

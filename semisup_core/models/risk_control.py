@@ -56,6 +56,8 @@ class Evidence:
     """Such as "300 random checks"."""
     grows: bool = False
     """Whether the documents came one by one, so that someone may have stopped at a lucky moment."""
+    n_left: int | None = None
+    """How many more checks the project could give."""
 
     @classmethod
     def of(
@@ -75,7 +77,11 @@ class Evidence:
                 f"{answered.sum():,} right."
             )
             return Cut(precision, confidence, 0, words)
-        if n_more := self._more_needed(precision):
+        n_more = self._more_needed(precision)
+        if self.n_left is not None and n_more > self.n_left:
+            n_more = 0
+            advice = "That would take more checks than there are rows. Label more, or ask for less."
+        elif n_more:
             how_many = f"{'At least' if self.too_few(precision) else 'About'} {n_more:,} more"
             advice = f"{how_many} random checks are needed."
         else:

@@ -16,10 +16,9 @@ from semisup_core.errors import SemisupError
 from semisup_core.files.atomic import replacing
 from semisup_core.files.codebooks import Entry
 from semisup_core.files.table import Table
-from semisup_core.importing.other_questions import exported_for, fill_from_cells, fill_questions
+from semisup_core.importing.other_questions import route
 from semisup_core.importing.planning import needs_several_classes
-from semisup_core.importing.returning import edited_notes, with_own_columns_known
-from semisup_core.importing.storing import import_table, remove_import
+from semisup_core.importing.storing import import_table, remove_import, store_guesses, store_labels
 from semisup_core.labeling.bulk import BulkPlan, queueable
 from semisup_core.labeling.target import Batch, Target
 from semisup_core.limits import MAX_CLASSES
@@ -39,7 +38,6 @@ from semisup_core.store.corpus import Role
 from semisup_core.store.derived.checks import next_checks
 from semisup_core.store.derived.notes import as_note
 from semisup_core.store.editor import Editor, editing
-from semisup_core.store.encoding import text_key
 from semisup_core.store.events import (
     NONE,
     SET,
@@ -84,41 +82,17 @@ class Commands:
 
         A table with several classes a row needs a several-class project, or `switch` to make one.
         """
-        # A table of ours goes back to the question that was chosen when it left.
-        chosen = exported_for(table, [one.state().question for one in self.workspace.in_use()])
-        reader = chosen and (FIRST_QUESTION if chosen.text_column else chosen.id)
-        if reader and reader != self.workspace.question:
-            return Commands(self.workspace.for_question(reader), self.member).add(table, role)
-        if column := self.workspace.state().question.text_column:
-            raise SemisupError(
-                f"This question reads the column {column!r}, so files are added to the project's "
-                "first question. A column that is headed like this question gives it labels."
-            )
-        takes_labels = Role.named(role) in (Role.LABELED, Role.TEST)
-        if chosen and chosen.text_column and takes_labels:
-            role = "unlabeled"  # Its labels are about another column than the text.
-        with self._editing() as editor:
-            if needs_several_classes(editor.state, table, role):
+        reader, chosen = route(self.workspace, table)
+        workspace = self.workspace.for_question(reader.id)
+        with Commands(workspace, self.member)._editing() as editor:
+            if reader == chosen and needs_several_classes(editor.state, table, role):
                 if not switch:
                     raise SemisupError(
                         f"{table.name} gives a row several classes, and this project gives it one. "
                         "Allow several classes in its settings on the Data screen."
                     )
                 _allow_several_classes(editor)
-            notes, labeled = None, chosen.id if chosen else editor.question
-            if Role.named(role) in Role.LABELED.kin:
-                table, notes = with_own_columns_known(editor.connection, editor.state, table)
-            added = import_table(editor, table, Role.named(role))
-            if notes:
-                editor.write(edited_notes(editor.state, table, added[0], notes))
-            if column := table.layout.guess_column:
-                _store_guesses(
-                    editor, ((text_key(r.text), r.cells.get(column)) for r in table.rows)
-                )
-            ids, report = added
-            store = self.workspace.store
-            more = fill_questions(editor, store, table, ids, labeled) if takes_labels else []
-            return ids, replace(report, notes=[*report.notes, *more])
+            return import_table(editor, workspace.store, table, Role.named(role), chosen)
 
     def add_question(
         self, question: Question, *, multi_label: bool = False, label_column: str | None = None
@@ -130,8 +104,8 @@ class Commands:
             column = column_named(first, question.text_column)
             question = replace(question, text_column=None if texts == {(column,)} else column)
         if label_column:
-            column = column_named(first, label_column)
-            cells = {row.id: row.cells.get(column, "") for row in first.store.originals()}
+            label_column = column_named(first, label_column)
+            cells = {row.id: row.cells for row in first.store.originals()}
         with self._editing() as editor:
             known = editor.state.questions
             if shared := question.codebook:
@@ -141,7 +115,7 @@ class Commands:
             editor = editor.for_question(first.store, question.id)
             if multi_label:
                 _allow_several_classes(editor)
-            fill_from_cells(editor, cells)
+            store_labels(editor, cells, {"label": label_column or ""})
         return question.id
 
     def rename_question(self, name: str) -> None:
@@ -157,7 +131,7 @@ class Commands:
         corpus = self.workspace.state().corpus
         cells = cells_in(self.workspace, corpus, column)
         with self._editing() as editor:
-            _store_guesses(editor, zip(corpus.text_keys.tolist(), cells, strict=True))
+            store_guesses(editor, zip(corpus.text_keys.tolist(), cells, strict=True))
 
     def forget_guesses(self) -> None:
         with self._editing() as editor:
@@ -413,13 +387,14 @@ class Commands:
     def exporting(self, what: str) -> Iterator[None]:
         """Remember when a labeled table left, so that its edits are known if it comes back."""
         self.member.require_owner()
-        before = len(self.workspace.state().log)
+        store, asked = self.workspace.store, self.workspace.state().questions
+        before = {one.id: len(store.state(one.id).log) for one in asked}
         yield
-        if what == LABELED_TABLE and not self.workspace.store.database.read_only:
+        if what == LABELED_TABLE and not store.database.read_only:
             with self._editing() as editor:
-                add_export_moments(
-                    editor.connection, editor.question, before, len(editor.state.log)
-                )
+                for question, moment in before.items():
+                    now = len(store.state_in(editor.connection, question).log)
+                    add_export_moments(editor.connection, question, moment, now)
 
     def _editing(self, *, by_anyone: bool = False) -> AbstractContextManager[Editor]:
         member, store = self.member, self.workspace.store
@@ -428,15 +403,6 @@ class Commands:
         if not by_anyone:
             member.require_owner()
         return editing(store, self.workspace.question, member.name, is_owner=member.is_owner)
-
-
-def _store_guesses(editor: Editor, cells: Iterable[tuple[int, str | None]]) -> None:
-    if not editor.state.kind.takes_guesses:
-        raise SemisupError("Guesses need a project with one class for each text.")
-    names = {key: name for key, cell in cells if (name := (cell or "").strip())}
-    if len(set(names.values())) > MAX_CLASSES:
-        raise SemisupError(f"The guesses name over {MAX_CLASSES:,} classes. Check their column.")
-    write_guesses(editor.connection, editor.question, names.items())
 
 
 def _allow_several_classes(editor: Editor) -> None:

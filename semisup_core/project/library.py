@@ -1,6 +1,6 @@
 """The folder that holds a user's projects, and a project's backup.
 
-A backup is the database in a zip. Caches and exports are left out.
+A backup is a zip of the database and the model versions. Caches and other exports are left out.
 """
 
 import shutil
@@ -28,6 +28,7 @@ from semisup_core.files.sources import megabytes
 from semisup_core.labeling.queue import Queue
 from semisup_core.project.commands import Commands
 from semisup_core.project.samples import fill_with_sample, sample_named
+from semisup_core.reporting.exports import FOLDER, version_path, versions_kept
 from semisup_core.runtime.live import Live
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.database import FILE_NAME, stored_setting
@@ -179,6 +180,8 @@ def write_backup(workspace: Workspace, path: Path) -> None:
         workspace.store.database.copy_to(copy)
         with ZipFile(temporary, "w", ZIP_DEFLATED, compresslevel=3) as archive:
             archive.write(copy, f"{workspace.folder.name}/{FILE_NAME}")
+            for model in versions_kept(workspace).values():
+                archive.write(model, model.relative_to(workspace.folder.parent))
 
 
 def restore_backup(library: Library, file_name: str, stream: IO[bytes]) -> str:
@@ -188,16 +191,19 @@ def restore_backup(library: Library, file_name: str, stream: IO[bytes]) -> str:
             (entry,) = (
                 e for e in archive.infolist() if PurePosixPath(e.filename).name == FILE_NAME
             )
-            if entry.file_size > limits.MAX_BACKUP_BYTES:
+            if sum(each.file_size for each in archive.infolist()) > limits.MAX_BACKUP_BYTES:
                 raise SemisupError(
                     f"{file_name} is over the limit of {megabytes(limits.MAX_BACKUP_BYTES)} "
                     f"unpacked. Unzip it into {library.folder} yourself."
                 )
-            name = library.free_name(PurePosixPath(entry.filename).parent.name or "restored")
-            with library.preparing(name) as folder:
-                with archive.open(entry) as packed, (folder / FILE_NAME).open("wb") as unpacked:
-                    shutil.copyfileobj(packed, unpacked)
-                _adopt(Workspace(folder))
+            root = PurePosixPath(entry.filename).parent
+            with library.preparing(name := library.free_name(root.name or "restored")) as folder:
+                _unpack(archive, entry.filename, folder / FILE_NAME)
+                _adopt(workspace := Workspace(folder))
+                for version in workspace.store.versions():
+                    path = version_path(workspace, version)
+                    if (inside := f"{root / FOLDER / path.name}") in archive.namelist():
+                        _unpack(archive, inside, path)
     except DAMAGE as error:
         if isinstance(error, SemisupError) and not isinstance(error.__cause__, DatabaseError):
             raise
@@ -206,6 +212,12 @@ def restore_backup(library: Library, file_name: str, stream: IO[bytes]) -> str:
             '"Export backup" on the Export screen.'
         ) from error
     return name
+
+
+def _unpack(archive: ZipFile, name: str, path: Path) -> None:
+    path.parent.mkdir(exist_ok=True)
+    with archive.open(name) as packed, path.open("wb") as unpacked:
+        shutil.copyfileobj(packed, unpacked)
 
 
 def _adopt(workspace: Workspace) -> None:

@@ -21,7 +21,7 @@ from semisup_core.methods.training import at_most
 from semisup_core.models.lineage import Lineage
 from semisup_core.models.model import Model, documents_for, read_any_model
 from semisup_core.models.model_file import ModelParts
-from semisup_core.reporting.exports import FOLDER
+from semisup_core.reporting.exports import version_path
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Role
 from semisup_core.store.derived.classes import LABELING, Classes
@@ -151,7 +151,7 @@ def diff_of_versions(workspace: Workspace, state: State, old: Version, new: Vers
     documents = [corpus.texts[at] for at in positions.tolist()]
 
     def run(version: Version) -> tuple[ModelParts, list[Names]]:
-        path = workspace.folder / FOLDER / Path(version.file).name
+        path = version_path(workspace, version)
         parts = _asking(
             read_any_model(path), version.figures[str(workspace.question)]["name"], path
         )

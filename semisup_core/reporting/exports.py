@@ -324,11 +324,13 @@ def new_export(workspace: Workspace, what: str, suffix: str) -> Path:
     return next(path for path in paths if not path.exists())
 
 
+def version_path(workspace: Workspace, version: Version) -> Path:
+    return workspace.folder / FOLDER / Path(version.file).name
+
+
 def versions_kept(workspace: Workspace) -> dict[Version, Path]:
     """Return the models whose files are still there, the newest first."""
-    paths = {
-        one: workspace.folder / FOLDER / Path(one.file).name for one in workspace.store.versions()
-    }
+    paths = {one: version_path(workspace, one) for one in workspace.store.versions()}
     return {version: path for version, path in paths.items() if path.is_file()}
 
 

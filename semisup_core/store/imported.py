@@ -141,14 +141,6 @@ def documents_only_in(connection: sqlite3.Connection, import_id: int) -> list[in
     return [document for (document,) in connection.execute(_ONLY_IN_IMPORT, (import_id,))]
 
 
-def textless_in_last(connection: sqlite3.Connection) -> list[int]:
-    """Return the newest file's documents that have no text. Another column may have one."""
-    query = (
-        "SELECT document FROM rows WHERE text IS NULL AND import_id = (SELECT max(id) FROM imports)"
-    )
-    return [document for (document,) in connection.execute(query)]
-
-
 def count_texts_in(connection: sqlite3.Connection, import_id: int) -> int:
     query = "SELECT count(text) FROM rows WHERE import_id = ?"
     return int(connection.execute(query, (import_id,)).fetchone()[0])

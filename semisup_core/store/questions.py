@@ -54,6 +54,10 @@ def write_question(connection: sqlite3.Connection, question: Question) -> None:
 
 
 def labeled_by_files(connection: sqlite3.Connection, question: int) -> list[int]:
-    """Return the ids of the documents that a file has ever labeled for a question."""
-    query = "SELECT document FROM events WHERE question = ? AND kind = ? AND source = ?"
-    return [id_ for (id_,) in connection.execute(query, (question, Kind.LABEL, Source.IMPORTED))]
+    """Return the ids of the documents whose first label for a question came from a file."""
+    found = connection.execute(
+        "SELECT document, source, min(id) FROM events WHERE question = ? AND kind = ? "
+        "GROUP BY document",
+        (question, Kind.LABEL),
+    )
+    return [id_ for id_, source, _ in found if source == Source.IMPORTED]

@@ -175,15 +175,18 @@ def test_a_long_text_opens_at_its_deciding_passage_but_a_check_does_not(context,
 def test_a_definition_outlasts_a_change_elsewhere_and_is_read_at_the_desk(page, project):
     elsewhere = Project(project)
     elsewhere.describe("billing", parent="Money")
-    page.goto("/codebook?project=tickets")
+    with page.expect_websocket() as socket:
+        page.goto("/codebook?project=tickets")
     expect(page.locator(".codebook-node").last).to_contain_text("predicted")
     page.get_by_role("button", name="Edit").last.click()
     dialog = page.get_by_role("dialog")
     dialog.get_by_label("What to leave out").fill("<b>Parcels</b>")
     elsewhere.describe("another")
-    expect(page.locator(".codebook-node").first).to_contain_text("another")
+    for _ in range(12):  # Polls, each of which finds the change.
+        socket.value.wait_for_event("framesent")
     dialog.get_by_role("button", name="Save").click()
     expect(dialog).to_be_hidden()
+    expect(page.locator(".codebook-node").first).to_contain_text("another")
 
     desk = open_desk(page.context)
     desk.keyboard.type("money")

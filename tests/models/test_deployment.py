@@ -63,7 +63,7 @@ def test_the_cut_travels_in_the_file_and_blanks_have_a_reason(project, tickets, 
 
 
 def test_a_precision_that_the_checks_cannot_vouch_for_is_not_exported(project):
-    with pytest.raises(SemisupError, match="366 more"):
+    with pytest.raises(SemisupError, match="more checks than there are rows"):
         project.train(precision=0.99)
 
 

@@ -42,6 +42,7 @@ def test_a_theme_is_renamed_accepted_or_dismissed_with_one_undo_each(project):
     names(app)[0].input("<b>Mine</b>")
     app.button(key=f"accept-Accept-{hash((project.themes()[0].key,))}").click().run()
     press(app, "More")
+    next(one for one in app.button if one.label == "More").click()  # AppTest has no fragment runs.
     press(app, "Dismiss")
     assert project.codebook()["name"].tolist() == ["<b>Mine</b>"]
     assert [box.value for box in names(app)] == [third]

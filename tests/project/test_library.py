@@ -8,6 +8,7 @@ import pytest
 from semisup_core import Project
 from semisup_core.errors import SemisupError
 from semisup_core.project.library import Library, restore_backup, write_backup
+from semisup_core.reporting.exports import versions_kept
 
 
 @pytest.fixture
@@ -73,3 +74,13 @@ def test_a_backup_from_a_newer_version_says_so(library, backup, tmp_path):
         connection.execute("PRAGMA user_version = 999")
     with pytest.raises(SemisupError, match="newer Semisup"):
         restore_backup(library, "b.zip", io.BytesIO(zipped("project.sqlite", path.read_bytes())))
+
+
+def test_a_backup_holds_the_model_versions(library, tmp_path, tickets):
+    project = Project(library.open(library.create("Tickets")).workspace)
+    project.add(tickets(12)[0], "labeled", tickets(12)[1])
+    project.export(model := tmp_path / "a.semisup", method="naive-bayes")
+    project.export(backup := tmp_path / "backup.zip")
+    name = restore_backup(library, "b.zip", io.BytesIO(backup.read_bytes()))
+    (kept,) = versions_kept(library.open(name).workspace).values()
+    assert kept.read_bytes() == model.read_bytes()

@@ -237,3 +237,50 @@ def test_corrections_go_back_to_their_own_questions(project, survey, tmp_path, l
     asked[back].add(path, "labeled")
     for name, question in asked.items():
         assert question.labels() == before[name] | dict.fromkeys([22, 23], f"new {name}")
+
+
+def test_a_table_corrects_another_questions_own_labels_but_not_later_ones(
+    project, survey, tmp_path
+):
+    mood = project.question("mood")
+    read(project, survey["topic"], range(1, 9))
+    mood.label_many({1: "calm", 2: "calm", 3: "angry", 4: "angry"})
+    project.export(path := tmp_path / "all.csv", method="naive-bayes")
+    mood.label(4, "later")
+    table = pd.read_csv(path)
+    table.loc[0, "mood_label"] = table.loc[1, "mood_final_label"] = "angry"
+    for last in ("angry", "calm"):  # The second time, the project has all its rows already.
+        table.loc[2, "mood_label"] = last
+        table.to_csv(path, index=False)
+        project.add(path, "labeled")
+        assert mood.labels() == {1: "angry", 2: "angry", 3: last, 4: "later"}
+
+
+@pytest.mark.parametrize("shape", ["separated", "list", "repeated", "indicators"])
+@pytest.mark.parametrize("prefix", ["", "tags_"])
+def test_a_final_label_of_several_classes_is_corrected(project, survey, tmp_path, shape, prefix):
+    tags = project.question("tags", multi_label=True)
+    read(project, survey["topic"], range(1, 9))
+    tags.label_many({id_: [survey["mood"][id_]] for id_ in range(3, 12)} | {1: ["calm"]})
+    tags.label(2, ["angry", "calm"])
+    tags.label_in_bulk([30], "calm")
+    before = tags.labels()
+    (project if prefix else tags).export(path := tmp_path / "all.csv", shape=shape)
+    table = pd.read_csv(path, dtype=str)
+    final = [column for column in table if column.startswith(f"{prefix}final_label")]
+    table.loc[[0, 20], final] = table.loc[1, final].to_numpy()
+    table.to_csv(path, index=False)
+    project.add(path, "labeled")
+    assert tags.labels() == before | {1: ["angry", "calm"], 21: ["angry", "calm"]}
+
+
+def test_shares_by_the_question_itself_say_so(project, survey):
+    read(mood := project.question("mood"), survey["mood"], range(1, 9))
+    with pytest.raises(SemisupError, match='the question "mood" itself'):
+        mood.shares(by="mood", method="naive-bayes")
+
+
+def test_no_more_checks_are_asked_for_than_there_are_rows(project, survey):
+    read(project, survey["topic"], [*range(1, 9), *project.suggest_checks(10)])
+    with pytest.raises(SemisupError, match="more checks than there are rows"):
+        project.train("naive-bayes", precision=0.99)

@@ -6,15 +6,17 @@ from typing import Any
 import numpy as np
 
 from semisup_core.arrays import Ints
-from semisup_core.assessment.groups import groups_by
+from semisup_core.assessment.groups import all_columns, groups_by
 from semisup_core.assessment.shares.by_group import GroupShares, group_shares
 from semisup_core.assessment.shares.by_question import groups_of, question_shares
 from semisup_core.assessment.shares.overall import Shares, class_shares
 from semisup_core.assessment.shares.weights import Weighting, weighting_by
 from semisup_core.errors import SemisupError
+from semisup_core.files.columns.headings import among
 from semisup_core.models.fit import Fit
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.questions import question_named
+from semisup_core.wording import listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +87,13 @@ class ShareTables:
 
     def _question(self, name: str) -> Fit | None:
         found = question_named(self.fit.state.questions, str(name))
-        if found is None or found == self.fit.state.question:
+        is_own = found == self.fit.state.question
+        if is_own and not among(name, all_columns(self.workspace)):
+            raise SemisupError(
+                f"These are the shares of the question {listed([name])} itself. Give them by "
+                "another question or by a column, or leave `by` (--by) out."
+            )
+        if found is None or is_own:
             return None
         other = self.workspace.for_question(found.id)
         return other.fit(self.fit.method.name) if other in self.workspace.in_use() else None

@@ -148,15 +148,15 @@ def _stem(column: str) -> str:
     return re.sub(r"(?s)(: .+| \(\d+\))$", "", column)
 
 
-def _last_added_group(name: str, columns: Sequence[str]) -> list[str]:
-    """The columns under the stem that was last given out for `name`."""
+def added_group(name: str, columns: Sequence[str]) -> list[str]:
+    """Return the columns under the stem that was last given out for `name`."""
     stem = last_added(name, [_stem(column) for column in columns])
     return [column for column in columns if _stem(column) == stem]
 
 
 def is_our_multi_label_table(columns: Sequence[str]) -> bool:
     """Return whether Semisup wrote these columns for a project with several classes a row."""
-    if not is_our_labeled_table(columns) or not (found := _last_added_group("labels", columns)):
+    if not is_our_labeled_table(columns) or not (found := added_group("labels", columns)):
         return False
     return found[0].startswith("semisup_") or not last_added("label", columns)
 
@@ -164,13 +164,13 @@ def is_our_multi_label_table(columns: Sequence[str]) -> bool:
 def added_labels(columns: Sequence[str]) -> list[str]:
     """Return the columns that hold the labels in one of our labeled tables."""
     if is_our_multi_label_table(columns):
-        return _last_added_group("labels", columns)
+        return added_group("labels", columns)
     return [label] if (label := last_added("label", columns)) else []
 
 
 def is_our_export(columns: Sequence[str]) -> bool:
     """Whether Semisup wrote a table with these columns."""
-    return bool(last_added("confidence", columns) and _last_added_group("predicted_label", columns))
+    return bool(last_added("confidence", columns) and added_group("predicted_label", columns))
 
 
 def is_ours(columns: Sequence[str]) -> bool:
@@ -194,7 +194,7 @@ def last_added_columns(columns: Sequence[str]) -> list[str]:
         return []
     source, confidence = last_added("label_source", columns), last_added("confidence", columns)
     labels = [*added_labels(columns), source] if source else []
-    predicted = _last_added_group("predicted_label", columns)
+    predicted = added_group("predicted_label", columns)
     after = columns[list(columns).index(confidence) + 1 :] if confidence else ()
     return [*labels, *predicted, *filter(None, [confidence]), *takewhile(_OPTIONAL.match, after)]
 
