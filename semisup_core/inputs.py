@@ -102,3 +102,8 @@ def _multi_label_row(text: str, label: object) -> Row:
     names = as_class_names(label)
     cell = "" if names is None else as_typed(list(names))
     return Row(text, None, None, {"text": text, "label": cell}, labels=names)
+
+
+def check_target(share: object) -> None:
+    if isinstance(share, bool) or not (isinstance(share, Real) and 0 < float(share) <= 1):
+        raise SemisupError(f"The target {share!r} is no share. Give one such as 0.95.")

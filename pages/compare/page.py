@@ -7,18 +7,9 @@ import streamlit as st
 
 from pages.common.session import project_with_texts, remembered_tabs
 from pages.common.waiting import Pieces
+from pages.compare import summary
 from pages.compare.classes import show_classes
 from pages.compare.play import show_play
-from pages.compare.summary import (
-    choose_basis,
-    choose_curves,
-    choose_method,
-    show_accuracy,
-    show_curves,
-    show_finding,
-    show_no_basis,
-    show_table,
-)
 from semisup_core.assessment.comparing.comparison import contenders
 from semisup_core.assessment.comparing.questions import FLATTERY, ComparisonQuestion
 from semisup_core.assessment.comparing.standings import LiveStandings
@@ -29,8 +20,8 @@ st.html(Path(__file__).with_name("style.css"))
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Compare", anchor=False, width="stretch")
-    method = choose_method()
-    basis = choose_basis(state)
+    method = summary.choose_method()
+    basis = summary.choose_basis(state)
     show_play(project, basis)
 
 standings = LiveStandings(project, basis)
@@ -39,14 +30,14 @@ status_line = st.container(key="status_line")
 
 if basis is None:
     if pieces.add(partial(project.fit, method)).value:
-        show_no_basis(state)
+        summary.show_no_basis(state)
     with status_line:
         pieces.follow()
     st.stop()
 
 score = pieces.add(partial(standings.score, method)).value
 if score:
-    show_accuracy(project, score, state)
+    summary.show_accuracy(project, score, state)
     has_words = (space := project.space().value) is None or space.has_words
     questions = [
         one for one in ComparisonQuestion if has_words or one != ComparisonQuestion.BACKGROUND
@@ -54,7 +45,7 @@ if score:
     for column, question in zip(st.columns(len(questions), border=True), questions, strict=True):
         with column:
             finding = pieces.add(partial(standings.finding, question, method))
-            show_finding(question, finding, has_words=has_words)
+            summary.show_finding(question, finding, has_words=has_words)
 
     methods_tab, classes_tab = remembered_tabs(["Methods", "Classes and mistakes"], "compare_tab")
     if methods_tab.open:
@@ -62,13 +53,13 @@ if score:
         with table:
             methods = contenders(state)
             scores = {name: pieces.add(partial(standings.score, name)) for name in methods}
-            show_table(methods, scores, method, score.estimate.title)
+            summary.show_table(methods, scores, method, score.estimate.title)
             st.caption(FLATTERY)
         with curves:
             chart = st.container()
-            names = choose_curves(method, basis)
+            names = summary.choose_curves(method, basis)
             with chart:
-                show_curves(
+                summary.show_curves(
                     {name: pieces.add(partial(standings.curve, name)) for name in names},
                     score.estimate.title,
                 )

@@ -24,7 +24,7 @@ from semisup_core.models.fit import Fit
 from semisup_core.models.model_file import ONNX_SUFFIX
 from semisup_core.project.commands import LABELED_TABLE
 from semisup_core.project.screens import ExportScreen, SideColumns
-from semisup_core.reporting.exports import MODEL_SUFFIX, write_votes
+from semisup_core.reporting.exports import MODEL_SUFFIX, TableOptions, write_votes
 from semisup_core.reporting.packaging import (
     Edition,
     cost_of_sharing,
@@ -67,13 +67,11 @@ def offer_table(project: Live, method: str, level: int | None, fit: Fit | None) 
     with line:
         title = st.selectbox("Format", TABLE_FORMATS, label_visibility="collapsed", width=190)
         kind = TABLE_FORMATS[title]
-        shape = kind_of(project).choose_label_shape(kind)
-
-        def write(path: Path) -> None:
-            ExportScreen(project).write_table(path, fit, kind, shape, every, level, passages)
-
-        variant = shape, method, bool(fit), every, level, passages
-        offer_file(project, "table", LABELED_TABLE, kind.suffix, write, variant)
+        options = TableOptions(kind_of(project).choose_label_shape(kind), every, passages, level)
+        write = partial(ExportScreen(project).write_table, fit=fit, kind=kind, options=options)
+        offer_file(
+            project, "table", LABELED_TABLE, kind.suffix, write, (options, method, bool(fit))
+        )
     if kind.guarded:
         st.caption(f'{GUARD} For a program, choose "CSV, raw".')
 
@@ -185,14 +183,8 @@ def offer_votes(project: Live, level: int | None) -> None:
     _heading(
         "Votes", "A CSV file with a row for each person's label of each document, and any ruling."
     )
-    offer_file(
-        project,
-        "votes",
-        "votes",
-        ".csv",
-        lambda path: write_votes(project.state().at_level(level), path),
-        level,
-    )
+    write = partial(write_votes, project.state().at_level(level))
+    offer_file(project, "votes", "votes", ".csv", write, level)
 
 
 def offer_documents(project: Live, level: int | None, fit: Fit | None) -> None:
@@ -260,14 +252,14 @@ def show_earlier(project: Live) -> None:
     if not exports:
         return
     st.subheader("Your exports", anchor=False)
-    st.caption(f"Kept in {plain(str(exports[0].path.parent))}")
-    for export in exports[:SHOWN]:
-        about = f"{export.at:%d %B %Y, %H:%M} · {size_in_words(export.size)}"
-        title = f"{plain(export.path.name)} :gray[· {about}]"
-        row = st.expander(title, key=f"export-{export.path.name}", on_change="rerun")
+    st.caption(f"Kept in {plain(str(exports[0].parent))}")
+    for path in exports[:SHOWN]:
+        about = f"{datetime.fromtimestamp(path.stat().st_mtime):%d %B %Y, %H:%M} · {size_of(path)}"
+        title = f"{plain(path.name)} :gray[· {about}]"
+        row = st.expander(title, key=f"export-{path.name}", on_change="rerun")
         if row.open:  # So that listing the exports reads none of them.
             with row, st.container(horizontal=True):
-                show_actions(export.path)
+                show_actions(path)
     if exports[SHOWN:]:
         st.caption(f"{len(exports) - SHOWN:,} older ones are in that folder.")
 
@@ -286,7 +278,8 @@ def _confirm_deletion(path: Path) -> None:
         st.rerun()
 
 
-def size_in_words(size: int) -> str:
+def size_of(path: Path) -> str:
+    size = path.stat().st_size
     return f"{size / 1e6:,.1f} MB" if size >= 1e6 else f"{max(size / 1e3, 1):.0f} kB"
 
 

@@ -9,16 +9,7 @@ from pages.common.finishing import choose_level
 from pages.common.messages import plain
 from pages.common.session import project_with_texts
 from pages.common.waiting import follow, follow_changes
-from pages.export.offers import (
-    offer_backup,
-    offer_documents,
-    offer_model,
-    offer_review,
-    offer_shares,
-    offer_table,
-    offer_votes,
-    show_earlier,
-)
+from pages.export import offers
 from pages.export.versions import show_versions
 from semisup_core.methods.table import METHODS
 from semisup_core.models.fit import Fit
@@ -40,14 +31,14 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
         is_whole = status.value and not space.behind and status.value.training.space is space.value
         return status if is_whole else replace(status, value=None)
 
-    offer_review(project, state)
+    offers.offer_review(project, state)
     top, bottom = st.columns(2, border=True), st.columns(2, border=True)
-    offers = (
-        partial(offer_table, project, method, level),
-        partial(offer_model, project),
-        partial(offer_shares, project, level),
+    with_fit = (
+        partial(offers.offer_table, project, method, level),
+        partial(offers.offer_model, project),
+        partial(offers.offer_shares, project, level),
     )
-    for card, offer in zip([*top, bottom[0]], offers, strict=True):
+    for card, offer in zip([*top, bottom[0]], with_fit, strict=True):
         with card:
             buttons = st.container()
             fit = follow(newest_fit)  # Beside each button, where the eye is.
@@ -56,13 +47,13 @@ with st.container(horizontal_alignment="center"), st.container(width=1000):
             with buttons:
                 offer(fit)
     with bottom[1]:
-        offer_backup(project)
+        offers.offer_backup(project)
     if state.corpus.has_passages:
         with st.container(border=True):
-            offer_documents(project, level, newest_fit().value)
+            offers.offer_documents(project, level, newest_fit().value)
     if len(state.log.annotators) > 1:
         with st.container(border=True):
-            offer_votes(project, level)
+            offers.offer_votes(project, level)
     show_versions(project, state)
-    show_earlier(project)
+    offers.show_earlier(project)
     follow_changes(project, state)

@@ -5,7 +5,7 @@ import streamlit as st
 
 from pages.common.messages import plain, reporting_errors, then_rerun
 from pages.common.session import commands, link_to
-from pages.export.offers import show_actions, size_in_words
+from pages.export.offers import show_actions, size_of
 from semisup_core.assessment.comparing.diff import spelled
 from semisup_core.assessment.statistics.intervals import Verdict
 from semisup_core.documents import shown
@@ -45,8 +45,7 @@ def show_versions(project: Live, state: State) -> None:
         if row.open:
             with row:
                 st.caption(plain(_in_words(project, version)))
-                size, digest = size_in_words(path.stat().st_size), version_of(path)
-                st.caption(f"{plain(path.name)} · {size} · SHA-256 {digest}…")
+                st.caption(f"{plain(path.name)} · {size_of(path)} · SHA-256 {version_of(path)}…")
                 with st.container(horizontal=True, vertical_alignment="bottom"):
                     key = f"version-name-{version.id}-{version.name}"
                     name = st.text_input("Name", version.name, 80, key, width=320)

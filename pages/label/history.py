@@ -10,6 +10,7 @@ from pages.common.waiting import follow
 from pages.label.documents import show_documents
 from semisup_core.labeling.history import doubted_labels, history_filters, newest_first
 from semisup_core.runtime.live import Live
+from semisup_core.store.events import NONE
 from semisup_core.store.log import shown_name
 from semisup_core.store.state import State
 from semisup_core.wording import counted
@@ -83,11 +84,9 @@ def show_review(project: Live, state: State) -> None:
         return
     asked = question.state()
     likelier = {
-        doubt.position: asked.classes.name(doubt.likelier)
-        for doubt in doubts
-        if doubt.likelier in asked.classes.by_id
-        and asked.labels.present[doubt.position]
-        and asked.labels.classes[doubt.position] != doubt.likelier
+        at: asked.classes.name(class_id)
+        for at, class_id in doubts.items()
+        if class_id in asked.classes.by_id and asked.labels.classes[at] not in (NONE, class_id)
     }
     show_changes(project)
     if likelier:

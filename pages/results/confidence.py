@@ -6,17 +6,13 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pages.common.charts import draw
-from pages.common.messages import plain, then_rerun
-from pages.common.session import choose_precision, commands, link_to
+from pages.common.messages import plain
+from pages.common.session import choose_precision, link_to
 from semisup_core.assessment.reliability import Automation, Bin
 from semisup_core.palette import COLOURS, NO_CLASS
-from semisup_core.runtime.live import Live
-from semisup_core.wording import counted
-
-MOST_QUEUED = 500
 
 
-def show_confidence(project: Live, automation_at: Callable[[float], Automation | None]) -> None:
+def show_confidence(automation_at: Callable[[float], Automation | None]) -> None:
     plot, choice = st.columns(2, gap="large")
     with choice:
         st.markdown("**Answer only when sure**")
@@ -24,7 +20,7 @@ def show_confidence(project: Live, automation_at: Callable[[float], Automation |
         if (found := automation_at(precision)) is None:
             st.caption(":material/hourglass_top: Working it out…")
             return
-        _show_automation(project, found)
+        _show_automation(found)
     with plot:
         st.markdown("**Does confidence mean what it says?**")
         if not found.bins:
@@ -37,7 +33,7 @@ def show_confidence(project: Live, automation_at: Callable[[float], Automation |
         )
 
 
-def _show_automation(project: Live, found: Automation) -> None:
+def _show_automation(found: Automation) -> None:
     if found.cut.confidence is None:
         st.info(plain(found.cut.in_words), icon=":material/info:")
         link_to("Label", "Label some checks" if found.cut.n_more else "Label more texts")
@@ -47,16 +43,6 @@ def _show_automation(project: Live, found: Automation) -> None:
         "would be answered</strong><br><small>The rest are left for a person.</small></div></div>"
     )
     st.caption(plain(found.cut.in_words))
-    ids = found.unsure_ids[:MOST_QUEUED]
-    if ids and st.session_state.get("queued_unsure") == ids:
-        st.success("They are at the front of the queue.", icon=":material/check:")
-        link_to("Label", "Label them")
-    elif ids:
-        which = "least sure" if len(ids) < len(found.unsure_ids) else "other"
-        if st.button(f"Send the {which} {counted(len(ids), 'text')} to the queue"):
-            with then_rerun():
-                commands(project).send_to_queue(ids)
-                st.session_state["queued_unsure"] = ids
     link_to("Export", "Export a model that keeps to it")
 
 

@@ -41,7 +41,7 @@ if pieces.add(partial(project.fit, "auto")).value:
             st.dataframe(frame, hide_index=True, column_config=titles)
 
     st.subheader("A model for new texts", anchor=False)
-    show_confidence(project, lambda wanted: pieces.add(partial(screen.automation, wanted)).value)
+    show_confidence(lambda wanted: pieces.add(partial(screen.automation, wanted)).value)
 
 with status_line:
     pieces.follow()

@@ -75,7 +75,7 @@ def cells_in(workspace: Workspace, corpus: Corpus, column: str) -> list[str]:
     """Return each position's cell in a column."""
 
     def read() -> list[str]:
-        cells = {each.id: each.cells.get(column, "") for each in workspace.store.originals()}
+        cells = {id_: row.get(column, "") for id_, row in workspace.store.originals()}
         return [cells.get(each, "").strip() for each in corpus.ids.tolist()]
 
     return corpus.memo.get(("cells", column), read)

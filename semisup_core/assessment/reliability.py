@@ -39,8 +39,6 @@ class Automation:
     cut: Cut
     share: float
     """Of the labeled and unlabeled documents, those that would be answered."""
-    unsure_ids: list[int]
-    """The others that are still open, the least sure first."""
     bins: list[Bin]
 
 
@@ -123,13 +121,9 @@ class Deployed:
 
     def automation(self, precision: float) -> Automation:
         """Return what keeping to a precision would do on the corpus."""
-        state, confidences = self.fit.state, self.fit.scores.confidences
-        corpus, cut = state.corpus, self.evidence.cut(precision)
-        answered = cut.passes(confidences) & self._is_familiar
-        rows = state.open_rows[~answered[state.open_rows]]
-        ids = corpus.ids_of_rows(rows[np.argsort(confidences[rows], kind="stable")])
-        share = float(answered[corpus.rows[corpus.is_example]].mean())
-        return Automation(cut, share, ids, self.bins())
+        corpus, cut = self.fit.state.corpus, self.evidence.cut(precision)
+        answered = cut.passes(self.fit.scores.confidences) & self._is_familiar
+        return Automation(cut, float(answered[corpus.rows[corpus.is_example]].mean()), self.bins())
 
     @cached_property
     def _is_familiar(self) -> Bools:

@@ -2,7 +2,7 @@
 
 import socket
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 from tqdm import tqdm
@@ -47,21 +47,13 @@ MOST_CONNECTIONS = 200
 @click.option("--scheduler", metavar="ADDRESS", help="Classify on this Dask cluster.")
 @reading_options
 def predict(
-    model: Path,
-    files: tuple[Path, ...],
-    out: Path,
-    precision: float | None,
-    probabilities: bool,
-    familiarity: bool,
-    passages: bool,
-    scheduler: str | None,
-    options: ReadOptions,
+    model: Path, files: tuple[Path, ...], out: Path, options: ReadOptions, **wanted: Any
 ) -> None:
     """Classify the rows of files of any length with a saved model."""
     from semisup_core.assessment.monitoring import Monitor
     from semisup_core.models.predicting import FileRun
 
-    run = FileRun(model, precision, probabilities, familiarity, scheduler, passages)
+    run = FileRun(model, **wanted)
     monitor = Monitor(run.kind, run.language)
     with tqdm(desc="Classifying", unit=" rows", unit_scale=True, disable=None, leave=False) as bar:
 

@@ -1,8 +1,9 @@
 """The commands that work on a project's folder."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -41,35 +42,43 @@ WEIGHT_OPTIONS = [
 ]
 
 
-def file_options(command: Callable[..., None]) -> Callable[..., None]:
+def on_project(command: Callable[..., str]) -> Callable[..., None]:
+    """Give a command the `workspace` that DIR and --question name, and print what it returns."""
+
+    @wraps(command)
+    def opened(project: Path, question: str | None, **flags: Any) -> None:
+        from semisup_core.runtime.workspace import Workspace
+
+        with progress_bar() as progress:
+            printed = command(Workspace(project, progress).named(question), **flags)
+        click.echo(printed)
+
+    return click.argument("project", metavar="DIR", type=FILE)(question_option(opened))
+
+
+def file_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Give a command a flag for each role, and the reading flags."""
     flags = [click.option(f"--{r}", type=FILE, multiple=True, help=ROLES[r]) for r in ROLES]
     return with_flags(flags)(reading_options(command))
 
 
 @click.command()
-@click.argument("project", metavar="DIR", type=FILE)
-@question_option
+@on_project
 @file_options
-def add(
-    project: Path, question: str | None, options: ReadOptions, **files: tuple[Path, ...]
-) -> None:
+def add(workspace: "Workspace", options: ReadOptions, **files: tuple[Path, ...]) -> str:
     """Add files to a project. Rows that it has already are not added twice."""
-    from semisup_core.runtime.workspace import Workspace
-
     if not any(files.values()):
         raise SemisupError("Name a file with --labeled, --unlabeled, --background or --test.")
-    add_files(Workspace(project).named(question), files, options, click.echo)
+    return "\n".join(_add_files(workspace, files, options, switch=options.asks_multi_label))
 
 
-def add_files(
+def _add_files(
     workspace: "Workspace",
     files: Mapping[str, Sequence[Path]],
     options: ReadOptions,
-    say: Callable[[str], None],
     *,
-    switch: bool = False,
-) -> None:
+    switch: bool,
+) -> Iterator[str]:
     """Add files by role. All are read first, so that none is added if one can't be read."""
     from semisup_core.importing.suitability import reading_for
     from semisup_core.project.adding import read_for
@@ -82,10 +91,10 @@ def add_files(
         if role != "background":
             options = replace(options, inputs=table.layout.inputs)
     for role, table in tables:
-        _, report = Commands(workspace).add(table, role, switch=switch or options.asks_multi_label)
+        _, report = Commands(workspace).add(table, role, switch=switch)
         for remark in report.notes:
             note(f"{table.name}: {remark}")
-        say(f"{table.name}: added {report.added:,} of {counted(report.read, f'{role} row')}.")
+        yield f"{table.name}: added {report.added:,} of {counted(report.read, f'{role} row')}."
 
 
 @click.command()
@@ -105,12 +114,11 @@ def create(
     from semisup_core.store.database import FILE_NAME
 
     was_there = project.exists()
-    lines: list[str] = []
     workspace = Workspace.create(project, language=language or "english", encoder=encoder)
     try:
         if options.asks_multi_label:
             Commands(workspace).allow_several_classes()
-        add_files(workspace, files, options, lines.append, switch=True)
+        lines = [*_add_files(workspace, files, options, switch=True)]
     except SemisupError:
         # So that the same command can be run again, once it is mended.
         (project / FILE_NAME).unlink()
@@ -121,8 +129,7 @@ def create(
 
 
 @click.command()
-@click.argument("project", metavar="DIR", type=FILE)
-@question_option
+@on_project
 @click.option("--by", metavar="NAME", help="A column or a question to give the shares by.")
 @click.option("--per", metavar="PERIOD", help="day, week, month, quarter or year.")
 @day_first_option
@@ -131,8 +138,7 @@ def create(
 @with_flags(WEIGHT_OPTIONS)
 @click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 def shares(
-    project: Path,
-    question: str | None,
+    workspace: "Workspace",
     weight: str | None,
     sampling: bool | None,
     by: str | None,
@@ -141,20 +147,16 @@ def shares(
     level: int | None,
     method: str,
     as_json: bool,
-) -> None:
+) -> str:
     """Print each class's share of a project's rows, with its 95% interval."""
     from semisup_core.assessment.shares.tables import ShareTables
-    from semisup_core.runtime.workspace import Workspace
 
-    with progress_bar() as progress:
-        workspace = Workspace(project, progress).named(question)
-        tables = ShareTables(workspace, workspace.fit(method).at_level(level), weight, sampling)
-        rows, caption = tables.rows(by, per, day_first)
+    tables = ShareTables(workspace, workspace.fit(method).at_level(level), weight, sampling)
+    rows, caption = tables.rows(by, per, day_first)
     if as_json:
-        click.echo(json.dumps({"shares": rows, "caption": caption}, indent=2))
-        return
+        return json.dumps({"shares": rows, "caption": caption}, indent=2)
     cells = [[*map(_shown, row.values())] for row in rows]
-    click.echo("\n".join([*aligned([[*rows[0]], *cells]), "", caption]))
+    return "\n".join([*aligned([[*rows[0]], *cells]), "", caption])
 
 
 def _shown(value: Any) -> str:
@@ -164,8 +166,7 @@ def _shown(value: Any) -> str:
 
 
 @click.command()
-@click.argument("project", metavar="DIR", type=FILE)
-@question_option
+@on_project
 @click.option(
     "--out",
     required=True,
@@ -186,29 +187,23 @@ def _shown(value: Any) -> str:
 @click.option("--codebook", is_flag=True, help="Write the codebook in place of the table.")
 @level_option
 @precision_option
-def export(project: Path, question: str | None, out: Path, **choices: Any) -> None:
+def export(workspace: "Workspace", out: Path, **choices: Any) -> str:
     """Write a project's labeled table, report, slides, model, codebook, votes or backup."""
     from semisup_core.project.commands import Commands
     from semisup_core.project.exporting import export_to
-    from semisup_core.runtime.workspace import Workspace
 
-    with progress_bar() as progress:
-        what = export_to(Commands(Workspace(project, progress).named(question)), out, **choices)
-    click.echo(f"Saved the {what} as {out}.")
+    return f"Saved the {export_to(Commands(workspace), out, **choices)} as {out}."
 
 
 @click.command()
-@click.argument("project", metavar="DIR", type=FILE)
-@question_option
+@on_project
 @click.option("--add", "source", type=FILE, help="First import this CSV, Excel or .qdc codebook.")
-def codebook(project: Path, question: str | None, source: Path | None) -> None:
+def codebook(workspace: "Workspace", source: Path | None) -> str:
     """Print a project's classes as a tree."""
     from semisup_core.codebook.outline import labeled_counts
     from semisup_core.files.codebooks import read_codebook
     from semisup_core.project.commands import Commands
-    from semisup_core.runtime.workspace import Workspace
 
-    workspace = Workspace(project).named(question)
     if source:
         found = read_codebook(source)
         Commands(workspace).describe_classes(found.entries)
@@ -219,7 +214,7 @@ def codebook(project: Path, question: str | None, source: Path | None) -> None:
         ["  " * (len(classes.path(n.id)) - 1) + _shown(n.name), n.code, _shown(counts[n.id])]
         for n in classes.in_tree_order
     ]
-    click.echo("\n".join(aligned([["class", "code", "labeled"], *cells])))
+    return "\n".join(aligned([["class", "code", "labeled"], *cells]))
 
 
 @click.command()

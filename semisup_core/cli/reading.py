@@ -15,7 +15,7 @@ from semisup_core.files.cells import NONE_APPLIES
 from semisup_core.files.table import GUESS, SEPARATORS, TEXT_UNITS, ReadOptions, Table
 from semisup_core.wording import counted, listed, shortened
 
-Decorator = Callable[[Callable[..., None]], Callable[..., None]]
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 _FLAGS = [
     click.option(
@@ -77,11 +77,11 @@ _FLAGS = [
 SHOWN_ROWS = 5
 
 
-def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """Give a command the reading flags. It receives them as one argument, `options`."""
 
     @wraps(command)
-    def with_options(*arguments: Any, **flags: Any) -> None:
+    def with_options(*arguments: Any, **flags: Any) -> Any:
         marks = {name: mark for mark, name in SEPARATORS.items()} | {r"\t": "\t"}
         separator, minus_one = flags.pop("separator"), flags.pop("minus_one")
         labels, between = flags.pop("label_columns"), flags.pop("label_separator")
@@ -99,7 +99,7 @@ def reading_options(command: Callable[..., None]) -> Callable[..., None]:
         }
         as_given = {name: flags.pop(name) for name in vars(GUESS) if name in flags}
         options = ReadOptions(**read, **as_given)
-        command(*arguments, options=options, **flags)
+        return command(*arguments, options=options, **flags)
 
     return with_flags(_FLAGS)(with_options)
 

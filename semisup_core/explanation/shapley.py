@@ -12,9 +12,7 @@ def is_exact(n_players: int, budget: int) -> bool:
     return n_players < budget.bit_length()
 
 
-def shapley_values(
-    payoff: Callable[[Bools], Floats], n_players: int, budget: int, seed: int = 0
-) -> Floats:
+def shapley_values(payoff: Callable[[Bools], Floats], n_players: int, budget: int) -> Floats:
     """Return each player's part in the payoff of all players over that of none.
 
     `payoff` scores a batch of coalitions, one a row, and is asked about at most `budget` of them.
@@ -25,7 +23,7 @@ def shapley_values(
     if is_exact(n_players, budget):
         coalitions, weights = _every_coalition(n_players)
     else:
-        coalitions, weights = _sampled_coalitions(n_players, budget - 2, seed)
+        coalitions, weights = _sampled_coalitions(n_players, budget - 2)
     ends = np.repeat([[False], [True]], n_players, axis=1)
     scores = np.asarray(payoff(np.concatenate([ends, coalitions])), np.float64)
     even_part = (scores[1] - scores[0]) / n_players
@@ -47,9 +45,9 @@ def _every_coalition(n_players: int) -> tuple[Bools, Floats]:
     return coalitions, 1 / (comb(n_players, sizes) * sizes * (n_players - sizes))
 
 
-def _sampled_coalitions(n_players: int, budget: int, seed: int) -> tuple[Bools, Floats]:
+def _sampled_coalitions(n_players: int, budget: int) -> tuple[Bools, Floats]:
     """Return coalitions drawn as often as the kernel weighs them, each with its complement."""
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(0)
     sizes = np.arange(2, n_players - 1)
     mass = 1 / (sizes * (n_players - sizes))
     n_drawn = budget // 2 - n_players

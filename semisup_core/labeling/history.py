@@ -1,6 +1,5 @@
 """Looking back over the labels: what was done, and which the other labels speak against."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -17,13 +16,6 @@ from semisup_core.space.space import Space
 from semisup_core.store.derived.notes import notes_by_row
 from semisup_core.store.events import Kind, Source
 from semisup_core.store.state import State
-
-
-@dataclass(frozen=True)
-class Doubt:
-    position: int
-    likelier: int
-    """The id of the class that the other labels point to."""
 
 
 def newest_first(state: State) -> Ints:
@@ -52,16 +44,16 @@ def _has_note(state: State) -> Bools:
     return np.isin(state.corpus.rows, [*notes_by_row(state, state.log.only)])
 
 
-def doubted_labels(state: State, space: Space) -> list[Doubt]:
-    """Return the labels that the others speak most against, but for those that were given twice."""
+def doubted_labels(state: State, space: Space) -> dict[int, int]:
+    """Return the likelier class of each doubted position, unless its label was given twice."""
     positions = teaching_positions(state)
     training, classes = training_for(METHODS["auto"], state, space, positions)
     indexes, likelier, _ = suspects(training)
-    return [
-        Doubt(position, classes[column].id)
+    return {
+        position: classes[column].id
         for position, column in zip(positions[indexes].tolist(), likelier.tolist(), strict=True)
         if not _was_confirmed(state, position)
-    ]
+    }
 
 
 def _was_confirmed(state: State, position: int) -> bool:

@@ -1,12 +1,12 @@
 """How right a project's table must be, and the reading that brings it there."""
 
 from dataclasses import dataclass
-from numbers import Real
 
 import numpy as np
 
 from semisup_core.arrays import Ints
-from semisup_core.errors import SemisupError, TooFewLabelsError
+from semisup_core.errors import TooFewLabelsError
+from semisup_core.inputs import check_target
 from semisup_core.labeling.finishing import Audit
 from semisup_core.labeling.suggest import suggested_rows
 from semisup_core.runtime.workspace import Workspace
@@ -26,9 +26,7 @@ class Target:
     """The level of the tree at which a label must be right."""
 
     def __post_init__(self) -> None:
-        share = self.share
-        if isinstance(share, bool) or not (isinstance(share, Real) and 0 < share <= 1):
-            raise SemisupError(f"The target {share!r} is no share. Give one such as 0.95.")
+        check_target(self.share)
 
 
 @dataclass(frozen=True)

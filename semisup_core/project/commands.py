@@ -6,14 +6,12 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from itertools import chain, zip_longest
 from pathlib import Path
-from shutil import copyfile
 
 import numpy as np
 
 from semisup_core.arrays import Ints
 from semisup_core.assessment.groups import cells_in, column_named
 from semisup_core.errors import SemisupError
-from semisup_core.files.atomic import replacing
 from semisup_core.files.codebooks import Entry
 from semisup_core.files.table import Table
 from semisup_core.importing.other_questions import route
@@ -22,17 +20,9 @@ from semisup_core.importing.storing import import_table, remove_import, store_gu
 from semisup_core.labeling.bulk import BulkPlan, queueable
 from semisup_core.labeling.target import Batch, Target
 from semisup_core.limits import MAX_CLASSES
-from semisup_core.models.model_file import ONNX_SUFFIX, is_onnx
-from semisup_core.project.class_edits import (
-    accepting,
-    check_free,
-    deleting,
-    describing,
-    merging,
-    rewriting,
-)
+from semisup_core.project import class_edits
 from semisup_core.project.outbox import Action, deliver, in_bulk
-from semisup_core.reporting.exports import FOLDER, MODEL_SUFFIX, new_export
+from semisup_core.reporting.exports import among_exports, new_export
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Role
 from semisup_core.store.derived.checks import next_checks
@@ -105,7 +95,7 @@ class Commands:
             question = replace(question, text_column=None if texts == {(column,)} else column)
         if label_column:
             label_column = column_named(first, label_column)
-            cells = {row.id: row.cells for row in first.store.originals()}
+            cells = dict(first.store.originals())
         with self._editing() as editor:
             known = editor.state.questions
             if shared := question.codebook:
@@ -287,7 +277,7 @@ class Commands:
             # The texts without the class need an answer too.
             if label is not None and len(editor.state.classes) == 1 and not state.kind.takes_none:
                 rest = Entry(f"Not {editor.state.classes.name(class_id).lower()}")
-                editor.write(describing(editor, [rest]))
+                editor.write(class_edits.describing(editor, [rest]))
 
     def offer(self, document_ids: Iterable[int], class_id: int) -> None:
         """Record that the ranking for a class gave these documents their turn, in this order."""
@@ -324,15 +314,15 @@ class Commands:
             editor.write(events)
         return [*filter(None, chain(*zip_longest(corpus.ids[batch.checks].tolist(), ids)))]
 
-    def add_class(self, name: str, keywords: str = "", parent: str | None = None) -> str | None:
+    def add_class(self, name: str, keywords: str = "") -> str | None:
         with self._editing() as editor:
-            check_free(editor.state, name)
-            return editor.write(describing(editor, [Entry(name, parent, keywords=keywords)]))
+            class_edits.check_free(editor.state, name)
+            return editor.write(class_edits.describing(editor, [Entry(name, keywords=keywords)]))
 
     def describe_classes(self, entries: Sequence[Entry]) -> str | None:
         """Make or change classes and parents, by name."""
         with self._editing() as editor:
-            return editor.write(describing(editor, entries))
+            return editor.write(class_edits.describing(editor, entries))
 
     def edit_class(
         self, class_id: int, name: str, keywords: str | None = None, **details: str
@@ -340,21 +330,21 @@ class Commands:
         """Give a class or a parent a name, and any other fields of an `Entry`."""
         entry = Entry(name, keywords=keywords, **details)
         with self._editing() as editor:
-            return editor.write(rewriting(editor, class_id, entry))
+            return editor.write(class_edits.rewriting(editor, class_id, entry))
 
     def merge_class(self, class_id: int, into: int) -> str | None:
         with self._editing() as editor:
-            return editor.write(merging(editor.state, class_id, into))
+            return editor.write(class_edits.merging(editor.state, class_id, into))
 
     def delete_class(self, class_id: int) -> str | None:
         """Delete a class with its labels, or a parent, whose children move up."""
         with self._editing() as editor:
-            return editor.write(deleting(editor.state, class_id))
+            return editor.write(class_edits.deleting(editor.state, class_id))
 
     def accept(self, themes: Sequence[Theme], splitting: int | None = None) -> str | None:
         """Make each theme a class, or add it to the one of its name. They may replace a class."""
         with self._editing() as editor:
-            return editor.write(accepting(editor, themes, splitting))
+            return editor.write(class_edits.accepting(editor, themes, splitting))
 
     def dismiss(self, theme: Theme) -> str | None:
         with self._editing() as editor:
@@ -371,13 +361,9 @@ class Commands:
         self.member.require_owner()
         if self.workspace.store.database.read_only:
             return
-        if path.resolve().parent != self.workspace.folder / FOLDER:
-            suffix = ONNX_SUFFIX if is_onnx(path) else MODEL_SUFFIX
-            with replacing(kept := new_export(self.workspace, "model", suffix)) as temporary:
-                copyfile(path, temporary)
-            path = kept
+        kept = among_exports(self.workspace, path)
         with self._editing() as editor:
-            insert_version(editor.connection, path.name, figures)
+            insert_version(editor.connection, kept.name, figures)
 
     def name_version(self, version_id: int, name: str) -> None:
         with self._editing() as editor:

@@ -1,8 +1,7 @@
 """Whatever the app can give, as a file at a path of the caller's choice."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 from semisup_core.assessment.holdout import best_holdout
 from semisup_core.assessment.trials import outcome_of
@@ -15,7 +14,12 @@ from semisup_core.models.fit import Fit
 from semisup_core.models.model_file import ONNX_SUFFIX, is_onnx, write_model
 from semisup_core.project.commands import LABELED_TABLE, Commands
 from semisup_core.project.library import write_backup
-from semisup_core.reporting.exports import MODEL_SUFFIX, write_labeled_table, write_votes
+from semisup_core.reporting.exports import (
+    MODEL_SUFFIX,
+    TableOptions,
+    write_labeled_table,
+    write_votes,
+)
 from semisup_core.reporting.packaging import Edition, fits_for, parts_for
 from semisup_core.reporting.report import write_report
 from semisup_core.reporting.results import Breakdown, write_results
@@ -59,11 +63,7 @@ def export_to(
     asked = {"votes": votes, "codebook": codebook, "documents": documents}
     wanted = Breakdown(by, day_first, level, weight, sampling)
     what = _named(path, next(filter(asked.get, asked), None), wanted, precision)
-    columns: dict[str, Any] = {
-        "shape": shape_named(shape),
-        "probabilities": probabilities,
-        "passages": passages,
-    }
+    options = TableOptions(shape_named(shape), probabilities, passages, level)
     match what:
         case "votes":
             write_votes(workspace.state().at_level(level), path)
@@ -86,11 +86,10 @@ def export_to(
             write_shares(workspace.leading, workspace.leading.fit(method), path, wanted)
         case "workbook":
             with commands.exporting(LABELED_TABLE):
-                write_results(workspace, workspace.fit_if_any(method), path, wanted, **columns)
+                write_results(workspace, workspace.fit_if_any(method), path, wanted, options)
         case _:
             with commands.exporting(LABELED_TABLE):
-                guesses = workspace.fit_if_any(method)
-                write_labeled_table(workspace, guesses, path, level=level, **columns)
+                write_labeled_table(workspace, workspace.fit_if_any(method), path, options=options)
     return what
 
 
@@ -120,6 +119,7 @@ def write_shares(workspace: Workspace, fit: Fit, path: Path, wanted: Breakdown) 
     """Write the report, the slides or the workbook, as the path's ending says."""
     from semisup_core.reporting.slides import write_slides  # It is slow to import.
 
+    writers: dict[str, Callable[[Workspace, Fit, Path, Breakdown], None]]
     writers = {".html": write_report, ".pptx": write_slides, ".xlsx": write_results}
     writers[path.suffix.lower()](workspace, fit, path, wanted)
 

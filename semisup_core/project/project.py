@@ -41,7 +41,7 @@ from semisup_core.project.adding import read_argument
 from semisup_core.project.commands import LABELED_TABLE, Commands
 from semisup_core.project.exporting import export_to
 from semisup_core.project.guessing import fill_guesses, with_guesses
-from semisup_core.reporting.exports import labeled_table, still_holding
+from semisup_core.reporting.exports import TableOptions, labeled_table, still_holding
 from semisup_core.reporting.packaging import Edition, model_of
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Role
@@ -164,15 +164,10 @@ class Project:
         `guesses` are another model's answers, with None where it has none. They are no labels.
         """
         if isinstance(texts, pd.DataFrame | PathLike):
-            table = read_argument(
-                texts,
-                role,
-                labels,
-                reading,
-                self._workspace.state().kind,
-                self._workspace.imports(),
+            kind, imports = self._workspace.state().kind, self._workspace.imports()
+            table = with_guesses(
+                read_argument(texts, role, labels, reading, kind, imports), guesses
             )
-            table = with_guesses(table, guesses)
             ids, report = self._commands.add(table, role)
             for remark in report.notes:
                 logging.getLogger("semisup").warning("%s: %s", table.name, remark)
@@ -319,7 +314,7 @@ class Project:
 
         With `multi_label`, give the whole answer as a list. An empty one says that none applies.
         """
-        self._workspace.state().corpus.example_position(document_id)
+        self._workspace.state().corpus.example_position(document_id)  # A list is no dict's key.
         self.label_many({document_id: label})
 
     def label_many(self, labels: "Mapping[int, object] | pd.Series[Any]") -> None:
@@ -506,14 +501,8 @@ class Project:
         with self._commands.exporting(LABELED_TABLE):
             fit = self._workspace.fit_if_any(method)
             # Like Parquet, a DataFrame can hold several classes as a list.
-            table = labeled_table(
-                self._workspace,
-                fit,
-                PARQUET,
-                probabilities=probabilities,
-                passages=passages,
-                level=level,
-            )
+            options = TableOptions(None, probabilities, passages, level)
+            table = labeled_table(self._workspace, fit, PARQUET, options)
             return frame_of(table.columns, dict(table.rows), table.n_own)
 
     def shares(
@@ -569,7 +558,6 @@ class Project:
         that of the classes. A `level` gives their parents. With `documents`, it counts the labels
         of each document's paragraphs.
         """
-        columns = [by] if isinstance(by, str) else by
         export_to(
             self._commands,
             Path(path),
@@ -579,7 +567,7 @@ class Project:
             codebook=codebook,
             level=level,
             method=method,
-            by=columns,
+            by=[by] if isinstance(by, str) else by,
             day_first=day_first,
             shape=shape,
             probabilities=probabilities,

@@ -41,7 +41,7 @@ from semisup_core.project.library import write_backup
 from semisup_core.project.simulating.play import SimulatedAnnotator, sample_annotator
 from semisup_core.reporting.diffs import VersionDiff, diff_of_versions
 from semisup_core.reporting.exports import (
-    Export,
+    TableOptions,
     earlier_exports,
     still_holding,
     usual_shape,
@@ -84,7 +84,7 @@ class SideColumns(_Reader):
         """Return those that hold numbers, and so may be weights."""
 
         def found() -> list[str]:
-            rows = [row.cells for row in islice(self._workspace.store.originals(), 100)]
+            rows = [cells for _, cells in islice(self._workspace.store.originals(), 100)]
             filled = {
                 name: [*filter(None, (row.get(name) for row in rows))] for name in self.names()
             }
@@ -226,29 +226,11 @@ class ExportScreen(_Reader):
         shapes = (usual_shape(self._workspace), *LabelShape)
         return list(dict.fromkeys(shape.suited_to(kind) for shape in shapes))
 
-    def write_table(
-        self,
-        path: Path,
-        fit: Fit | None,
-        kind: Format,
-        shape: LabelShape | None,
-        every: bool,
-        level: int | None,
-        passages: bool,
-    ) -> None:
+    def write_table(self, path: Path, fit: Fit | None, kind: Format, options: TableOptions) -> None:
         newest = None
         with suppress(TooFewLabelsError):
             newest = fit and self._newest(fit)
-        write_labeled_table(
-            self._workspace,
-            newest,
-            path,
-            kind,
-            shape,
-            probabilities=every,
-            passages=passages,
-            level=level,
-        )
+        write_labeled_table(self._workspace, newest, path, kind, options)
 
     def write_roll_up(self, path: Path, fit: Fit | None, level: int | None) -> None:
         write_roll_up(self._workspace.state(), fit and self._newest(fit), level, path)
@@ -277,7 +259,7 @@ class ExportScreen(_Reader):
     def diff(self, state: State, old: Version, new: Version) -> VersionDiff:
         return diff_of_versions(self._workspace, state, old, new)
 
-    def earlier(self) -> list[Export]:
+    def earlier(self) -> list[Path]:
         return earlier_exports(self._workspace)
 
     def _newest(self, fit: Fit) -> Fit:

@@ -16,6 +16,7 @@ from semisup_core.files.labels.names import class_key
 from semisup_core.files.reading import read_table
 from semisup_core.files.table import ReadOptions, Table
 from semisup_core.files.writers.formats import write_rows
+from semisup_core.importing.other_questions import columns_for
 from semisup_core.labeling.bulk import queueable
 from semisup_core.methods.training import at_most
 from semisup_core.models.lineage import Lineage
@@ -28,6 +29,7 @@ from semisup_core.store.derived.classes import LABELING, Classes
 from semisup_core.store.encoding import text_key
 from semisup_core.store.events import NONE, Kind, Source
 from semisup_core.store.question import kind_for
+from semisup_core.store.questions import Question
 from semisup_core.store.state import State
 from semisup_core.store.versions import Version
 from semisup_core.store.wholes import UNCUT, number_wholes
@@ -83,11 +85,8 @@ def _read(file: Path, options: ReadOptions, old: ModelParts, new: ModelParts) ->
         return read_table(file, labeled)
     unlabeled = read_table(file, replace(options, label_column=""))
     # One file may hold the labels of several questions, each headed like its own.
-    headings = {
-        class_key(c): c for c in unlabeled.columns if c not in unlabeled.layout.text_columns
-    }
-    own = (class_key(f"{new.question}{ending}") for ending in ("_label", "_labels", ""))
-    column = next(filter(None, map(headings.get, own)), None) if new.question != "label" else None
+    own = columns_for(Question(name=new.question), unlabeled, is_chosen=False)
+    column = (own.get("label") or own.get("labels")) if new.question != "label" else None
     try:
         table = read_table(file, replace(labeled, label_column=column))
     except SemisupError:

@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from itertools import count, islice
 from pathlib import Path
+from shutil import copyfile
 
 import numpy as np
 import regex
@@ -13,7 +14,7 @@ import regex
 from semisup_core.arrays import YES
 from semisup_core.assessment.agreement import counted_votes
 from semisup_core.documents import Inputs, shown, text_of
-from semisup_core.files.atomic import cannot_write
+from semisup_core.files.atomic import cannot_write, replacing
 from semisup_core.files.cells import as_typed
 from semisup_core.files.columns.choosing import text_of_export
 from semisup_core.files.columns.headings import (
@@ -36,6 +37,7 @@ from semisup_core.files.writers.formats import (
 from semisup_core.files.writers.spss import VariableHeading
 from semisup_core.importing.suitability import project_inputs
 from semisup_core.models.fit import Fit
+from semisup_core.models.model_file import ONNX_SUFFIX, is_onnx
 from semisup_core.models.passages import HEADINGS, deciding_passages, passage_cells
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.derived.notes import notes_by_row
@@ -149,10 +151,16 @@ class AnswerColumns:
 
 
 @dataclass(frozen=True)
-class Export:
-    path: Path
-    at: datetime
-    size: int
+class TableOptions:
+    """What a labeled table has beside its usual columns, and how it spells its classes."""
+
+    shape: LabelShape | None = None
+    probabilities: bool = False
+    passages: bool = False
+    level: int | None = None
+
+
+USUAL = TableOptions()
 
 
 @dataclass(frozen=True)
@@ -169,44 +177,30 @@ def write_labeled_table(
     fit: Fit | None,
     path: Path,
     kind: Format | None = None,
-    shape: LabelShape | None = None,
-    *,
-    probabilities: bool = False,
-    passages: bool = False,
-    level: int | None = None,
+    options: TableOptions = USUAL,
 ) -> None:
-    kind = kind or format_of(path)
-    table = labeled_table(
-        workspace, fit, kind, shape, probabilities=probabilities, passages=passages, level=level
-    )
+    table = labeled_table(workspace, fit, kind := kind or format_of(path), options)
     write_rows(path, table.columns, (cells for _, cells in table.rows), kind)
 
 
 def labeled_table(
-    workspace: Workspace,
-    fit: Fit | None,
-    kind: Format,
-    shape: LabelShape | None = None,
-    *,
-    probabilities: bool = False,
-    passages: bool = False,
-    level: int | None = None,
+    workspace: Workspace, fit: Fit | None, kind: Format, options: TableOptions
 ) -> LabeledTable:
     """Every labeled and unlabeled row as it came in, then its label and, given a fit, its guess."""
-    fit = fit and fit.at_level(level)
-    state = fit.state if fit else workspace.state().at_level(level)
+    fit = fit and fit.at_level(options.level)
+    state = fit.state if fit else workspace.state().at_level(options.level)
     imports = [entry for entry in workspace.imports() if entry.holds_examples]
     columns = _own_columns(workspace, imports)
     n_own, notes, note_column = len(columns), notes_by_row(state), added_name("note", columns)
-    shape = (shape or usual_shape(workspace)).suited_to(kind)
+    shape = (options.shape or usual_shape(workspace)).suited_to(kind)
     answers = AnswerColumns(state, fit, state.kind.shape(shape))
     added, scores = answers.headings(columns), None
     n_answers = len(added)
-    if fit and probabilities:
+    if fit and options.probabilities:
         scores = fit.scores.probabilities.astype(float).round(CONFIDENCE_DIGITS)
         added += probability_names([entry.name for entry in fit.classes], columns)
     spans = []
-    if fit and passages:
+    if fit and options.passages:
         best = fit.leaves.scores.columns.tolist()
         spans = deciding_passages(fit.predictor, state.corpus.examples, best)
         added += [added_name(name, columns) for name in HEADINGS]
@@ -300,16 +294,16 @@ def _own_columns(workspace: Workspace, imports: list[Import]) -> list[str]:
         or column not in entry.layout.text_columns
     )
     blank = {column for column in columns if regex.fullmatch(r"column \d+", column)}
-    for original in workspace.store.originals() if blank else ():
-        blank -= {column for column in blank if original.cells.get(column, "").strip()}
+    for _, cells in workspace.store.originals() if blank else ():
+        blank -= {column for column in blank if cells.get(column, "").strip()}
     return [column for column in columns if column not in blank]
 
 
 def _examples(workspace: Workspace, state: State) -> Iterator[tuple[int, int, dict[str, str]]]:
     """Yield each labeled or unlabeled row's id, position (`NONE` without a text) and cells."""
     position_of = dict(zip(state.corpus.ids.tolist(), count(), strict=False))
-    for original in workspace.store.originals():
-        yield original.id, position_of.get(original.id, NONE), original.cells
+    for id_, cells in workspace.store.originals():
+        yield id_, position_of.get(id_, NONE), cells
 
 
 def new_export(workspace: Workspace, what: str, suffix: str) -> Path:
@@ -322,6 +316,16 @@ def new_export(workspace: Workspace, what: str, suffix: str) -> Path:
     stem = regex.sub(r"\W+", "-", f"{workspace.folder.name}-{what}-{datetime.now():%Y-%m-%d}")
     paths = (folder / f"{stem}{f'-{n}' if n > 1 else ''}{suffix}" for n in count(1))
     return next(path for path in paths if not path.exists())
+
+
+def among_exports(workspace: Workspace, model: Path) -> Path:
+    """Return a model's file if it is among the project's exports, and otherwise a copy there."""
+    if model.resolve().parent == workspace.folder / FOLDER:
+        return model
+    kept = new_export(workspace, "model", ONNX_SUFFIX if is_onnx(model) else MODEL_SUFFIX)
+    with replacing(kept) as temporary:
+        copyfile(model, temporary)
+    return kept
 
 
 def version_path(workspace: Workspace, version: Version) -> Path:
@@ -337,26 +341,19 @@ def versions_kept(workspace: Workspace) -> dict[Version, Path]:
 def still_holding(workspace: Workspace, import_id: int) -> str:
     """Return which models learned something from a file, as a sentence, or nothing."""
     titles = [one.title for one in versions_kept(workspace) if import_id in one.imports]
+    if not titles:
+        return ""
     return (
-        ""
-        if not titles
-        else (
-            f"These models still hold something of it, such as its words, until you delete them on "
-            f"the Export screen: {listed(titles, 30)}."
-        )
+        "These models still hold something of it, such as its words, until you delete them on the "
+        f"Export screen: {listed(titles, 30)}."
     )
 
 
-def earlier_exports(workspace: Workspace) -> list[Export]:
+def earlier_exports(workspace: Workspace) -> list[Path]:
     """Return all but the models, the newest first."""
-    models = {*versions_kept(workspace).values()}
-    found = {path: path.stat() for path in workspace.folder.glob(f"{FOLDER}/[!.]*")}
-    exports = [
-        Export(path, datetime.fromtimestamp(status.st_mtime), status.st_size)
-        for path, status in found.items()
-        if path.is_file() and path not in models
-    ]
-    return sorted(exports, key=lambda export: export.at, reverse=True)
+    files = {*filter(Path.is_file, workspace.folder.glob(f"{FOLDER}/[!.]*"))}
+    files -= {*versions_kept(workspace).values()}
+    return sorted(files, key=lambda path: path.stat().st_mtime, reverse=True)
 
 
 def write_votes(state: State, path: Path) -> None:

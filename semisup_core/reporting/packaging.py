@@ -48,7 +48,7 @@ class Edition(NamedTuple):
     """Whether it is an ONNX one, which is always shareable."""
 
     def applied(self, fit: Fit) -> Deployed:
-        least = self.min_documents or (MIN_DOCUMENTS if self.portable else self.min_documents)
+        least = (self.min_documents or MIN_DOCUMENTS) if self.portable else self.min_documents
         return deployed(fit, least, self.portable)
 
 

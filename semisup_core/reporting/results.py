@@ -1,7 +1,7 @@
 """Every question's shares and cross-tables, and the workbook that holds them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from textwrap import wrap
 from typing import Any
@@ -17,7 +17,7 @@ from semisup_core.files.codebooks import COLUMNS
 from semisup_core.files.writers.formats import EXCEL
 from semisup_core.files.writers.workbook import Bold, Percent, Sheet, write_workbook
 from semisup_core.models.fit import Fit
-from semisup_core.reporting.exports import labeled_table, variables_of
+from semisup_core.reporting.exports import USUAL, TableOptions, labeled_table, variables_of
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.questions import question_named
 from semisup_core.store.state import State
@@ -75,7 +75,11 @@ def _title(workspace: Workspace) -> str:
 
 
 def write_results(
-    workspace: Workspace, fit: Fit | None, path: Path, wanted: Breakdown, **columns: Any
+    workspace: Workspace,
+    fit: Fit | None,
+    path: Path,
+    wanted: Breakdown,
+    options: TableOptions = USUAL,
 ) -> None:
     """Write the labeled table as a workbook's first sheet, and then the codebook and the shares."""
     sheets: dict[str, Sheet] = {"Codebook": [*_codebook(workspace)]}
@@ -89,7 +93,7 @@ def write_results(
         sheets.setdefault("Shares", []).extend(_shares(result))
         for found in result.by_group:
             sheets.setdefault(f"By {found.column}", []).extend(_cross_table(result.title, found))
-    table = labeled_table(workspace, fit, EXCEL, level=wanted.level, **columns)
+    table = labeled_table(workspace, fit, EXCEL, replace(options, level=wanted.level))
     with replacing(path) as temporary:
         write_workbook(temporary, table.columns, (cells for _, cells in table.rows), sheets)
 

@@ -103,15 +103,15 @@ class Review:
 
         def decided() -> Iterator[tuple[dict[str, str], bool | None]]:
             corpus, kept = self.state.corpus, set(self._kept_ids)
-            for original in self.workspace.store.originals():
-                if original.id in kept:
-                    position = corpus.example_position(original.id)
+            for id_, cells in self.workspace.store.originals():
+                if id_ in kept:
+                    position = corpus.example_position(id_)
                     text = documents.shown(corpus.texts[position])
-                    title = {} if original.id in self.references.citations else {"title": text}
+                    title = {} if id_ in self.references.citations else {"title": text}
                     note = {SCREENERS_NOTE: " ".join(notes[records[corpus.rows[position]]])}
-                    yield original.cells | title | note, self._decision(original.id)
-                elif corpus.positions_of(np.array([original.id]))[0] == NONE:
-                    yield original.cells, None
+                    yield cells | title | note, self._decision(id_)
+                elif corpus.positions_of(np.array([id_]))[0] == NONE:
+                    yield cells, None
 
         write_ris(path, decided())
 

@@ -51,14 +51,6 @@ class Settings:
         return dict(json.loads(self.day_first or "{}"))
 
 
-@dataclass(frozen=True)
-class Original:
-    """A labeled or unlabeled document as its files had it. The newest file's cell stands."""
-
-    id: int
-    cells: dict[str, str]
-
-
 class Store:
     """Its calls are about one question, which is the first unless it came from `for_question`."""
 
@@ -142,8 +134,11 @@ class Store:
         with self.database.reading() as connection:
             return read_versions(connection)
 
-    def originals(self) -> Iterator[Original]:
-        """Yield the labeled and unlabeled documents in order, those without a text too."""
+    def originals(self) -> Iterator[tuple[int, dict[str, str]]]:
+        """Yield the id and the cells of each labeled and unlabeled document, even without a text.
+
+        Where several files hold a document, the newest one's cell stands.
+        """
         with self.database.reading() as connection:  # Closed before the caller starts its work.
             found = connection.execute(
                 "SELECT document, cells FROM rows JOIN documents ON documents.id = document "
@@ -152,7 +147,7 @@ class Store:
             ).fetchall()
         for document, rows in groupby(found, lambda row: row[0]):
             cells = (cell for _, packed in rows for cell in json.loads(packed).items())
-            yield Original(document, dict(cells))
+            yield document, dict(cells)
 
     def step_uids(self, steps: list[int]) -> dict[int, str]:
         with self.database.reading() as connection:

@@ -47,16 +47,16 @@ def test_every_kind_of_download_can_be_fetched_late(page, workspace):
     page.get_by_role("button", name="Export table").click()
     table = fetched_late(page, "Download table")
     (kept,) = earlier_exports(workspace)
-    assert table == kept.path.read_bytes()
+    assert table == kept.read_bytes()
 
     page.reload()
     expect(page.get_by_text("Up to date").first).to_be_visible()
-    page.get_by_text(kept.path.name).click()
+    page.get_by_text(kept.name).click()
     assert fetched_late(page, "Download") == table
     page.get_by_role("button", name="Delete").click()
     page.get_by_role("button", name="Delete for good").click()
     expect(page.get_by_text("Your exports")).to_be_hidden()
-    assert not kept.path.exists()
+    assert not kept.exists()
 
     page.goto("/map?project=tickets")
     expect(page.get_by_role("combobox", name="Colour")).to_have_value("Colour by prediction")

@@ -13,7 +13,7 @@ from semisup_core import Project, SemisupError, load_model
 from semisup_core.assessment.novelty import novelty_in
 from semisup_core.cli import semisup
 from semisup_core.files.reading import read_table
-from semisup_core.reporting.exports import write_labeled_table
+from semisup_core.reporting.exports import TableOptions, write_labeled_table
 from semisup_core.reporting.packaging import _records_in
 
 SECRET = "Zebulon phoned 5550199 about xylophone hunter2"
@@ -150,7 +150,9 @@ def test_nothing_is_stored_in_the_order_of_the_corpus(project, method):
 
 def test_a_table_with_probabilities_comes_back_as_the_users_own(project, tmp_path):
     fit = project._workspace.fit("auto")
-    write_labeled_table(project._workspace, fit, tmp_path / "t.csv", probabilities=True)
+    write_labeled_table(
+        project._workspace, fit, tmp_path / "t.csv", options=TableOptions(probabilities=True)
+    )
     table = pd.read_csv(tmp_path / "t.csv").filter(like="probability_")
     np.testing.assert_allclose(table, fit.scores.probabilities, atol=1e-3)
     layout = read_table(tmp_path / "t.csv").layout

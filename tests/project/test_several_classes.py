@@ -23,7 +23,7 @@ from semisup_core.methods.table import METHODS
 from semisup_core.project.commands import Commands
 from semisup_core.project.samples import fill_with_sample
 from semisup_core.project.simulating import play
-from semisup_core.reporting.exports import write_labeled_table
+from semisup_core.reporting.exports import TableOptions, write_labeled_table
 from semisup_core.reporting.report import write_report
 from semisup_core.reporting.results import Breakdown
 from semisup_core.runtime.workspace import Workspace
@@ -94,7 +94,9 @@ def test_an_export_comes_back_as_it_went_and_fills_a_new_project(workspace, tmp_
     ids = Project(workspace).suggest(3)
     commands.label(ids[:1], [])
     commands.label_in_bulk(plan_bulk(workspace.state(), ids[1:]), "noise")
-    write_labeled_table(workspace, workspace.fit("auto"), tmp_path / "out.csv", shape=shape)
+    write_labeled_table(
+        workspace, workspace.fit("auto"), tmp_path / "out.csv", options=TableOptions(shape)
+    )
     before, table = all_answers(workspace), read_table(tmp_path / "out.csv")
     report = commands.add(table, "labeled")[1]
     assert (report.added, report.changed, all_answers(workspace)) == (0, 0, before)

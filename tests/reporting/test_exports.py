@@ -131,7 +131,7 @@ def test_typical_examples_belong_to_their_class(taught, tickets):
 def test_a_new_export_never_replaces_an_earlier_one(workspace):
     for content in ("first", "second"):
         new_export(workspace, "labels", ".csv").write_text(content)
-    assert {export.path.read_text() for export in earlier_exports(workspace)} == {"first", "second"}
+    assert {path.read_text() for path in earlier_exports(workspace)} == {"first", "second"}
 
 
 def test_the_card_counts_the_words_that_the_model_holds(workspace):

@@ -51,7 +51,6 @@ def _goal(state: State, index: int) -> Goal | None:
 
 @dataclass(frozen=True)
 class Ranking:
-    goal: Goal
     rows: Ints
     overdue: Ints
     recall: Recall
@@ -65,7 +64,7 @@ def newest_ranking(project: Live, goal: Goal) -> Status[Ranking]:
         rows = screening.ranked(space)
         is_random = len(rows) > 9 and np.array_equal(rows, screening.waiting)
         overdue, recall = screening.overdue(goal.target), screening.recall(goal.target)
-        return Ranking(goal, rows, overdue, recall, is_random)
+        return Ranking(rows, overdue, recall, is_random)
 
     return project.derive(("find", goal), rank, quick=True)
 

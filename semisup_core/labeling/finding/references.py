@@ -190,11 +190,7 @@ def references_of(workspace: Workspace, corpus: Corpus) -> References:
         if not any(map(holds_references, layouts)):
             return References(corpus, {})
         ids = set(corpus.ids[corpus.is_example].tolist())
-        found = {
-            original.id: citation_of(original.cells)
-            for original in workspace.store.originals()
-            if original.id in ids
-        }
+        found = {id_: citation_of(row) for id_, row in workspace.store.originals() if id_ in ids}
         return References(
             corpus, {id_: one for id_, one in found.items() if one.title or one.abstract}
         )

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
-from numbers import Real
 
 import numpy as np
 
 from semisup_core.arrays import Bools, Ints
 from semisup_core.assessment.statistics.stopping import LEVEL, fewest_missed, p_value, reads_to_go
 from semisup_core.errors import SemisupError
+from semisup_core.inputs import check_target
 from semisup_core.labeling.finding.ranking import relevance
 from semisup_core.labeling.finding.references import references_of
 from semisup_core.runtime.workspace import Workspace
@@ -119,8 +119,7 @@ class Screening:
         return np.flatnonzero(self.is_found[self.is_read][np.argsort(order, kind="stable")]) + 1
 
     def recall(self, target: float = TARGET) -> Recall:
-        if isinstance(target, bool) or not (isinstance(target, Real) and 0 < target <= 1):
-            raise SemisupError(f"The target {target!r} is no share. Give one such as 0.95.")
+        check_target(target)
         n_unread, n_missed, n_undecided = self._counts(target)
         chance = self._p_value(target)
         return Recall(

@@ -162,7 +162,7 @@ def replay_review(
     The start is one random record of the class and one other or, given `keywords`, those alone.
     """
     commands = Commands(workspace)
-    is_relevant = _import_review(commands, pool, name)
+    is_relevant = _import_review(workspace, pool, name)
     commands.add_class(FOUND, keywords or "")
     state = workspace.state()
     corpus, class_id = state.corpus, state.classes.id_of(FOUND)
@@ -198,16 +198,15 @@ def replay_review(
     return Replay(n_records, len(relevant), finds[needed - 1], saved, *stop, finds)
 
 
-def _import_review(commands: Commands, pool: Table, name: str) -> Bools:
+def _import_review(workspace: Workspace, pool: Table, name: str) -> Bools:
     """Import the labeled rows without their labels. Return whether each text has the class."""
     rows = [row for row in pool.rows if row.names is not None]
-    has_class = np.array([class_key(name) in map(class_key, row.names or ()) for row in rows], bool)
-    if not has_class.any():
+    relevant = [row for row in rows if class_key(name) in map(class_key, row.names or ())]
+    if not relevant:
         names = sorted({each for row in rows for each in row.names or ()})
         remedy = f"Its classes are {listed(names)}." if names else "Check its label column."
         raise SemisupError(f"No row of {pool.name} has the class {name!r}. {remedy}")
     hidden = [replace(row, label=None, labels=None, votes=()) for row in rows]
-    ids, _ = commands.add(replace(pool, rows=hidden, textless={}), "unlabeled")
-    corpus = commands.workspace.state().corpus
-    relevant = corpus.rows[corpus.positions_of(np.array(ids))][has_class]
-    return np.isin(np.arange(corpus.n_rows), relevant)
+    Commands(workspace).add(replace(pool, rows=hidden, textless={}), "unlabeled")
+    corpus = workspace.state().corpus
+    return np.isin(corpus.by_row(corpus.text_keys), [text_key(row.text) for row in relevant])
