@@ -4,7 +4,7 @@ DEV_EXTRAS := encoder,cluster,dev
 # Nothing is compiled. quotequail has no wheel, but is plain Python.
 PIP := $(BIN)/python -m pip install --only-binary=:all: --no-binary=quotequail
 # Intel Macs and macOS 13 have no wheels of some tested versions, so older ones may stand in.
-INSTALL = $(PIP) --constraint requirements.txt --editable "$(1)" || $(PIP) --editable "$(1)"
+INSTALL = $(PIP) --constraint .ci/constraints.txt --editable "$(1)" || $(PIP) --editable "$(1)"
 
 .PHONY: run install encoder test lint
 

@@ -13,7 +13,7 @@ from benchmarks.driving import Server, launch_chromium
 from benchmarks.map_driving import drawn, lasso
 from semisup_core.map.layouts import layout_job
 from semisup_core.project.library import Library
-from semisup_core.runtime.worker import NUMBA_CACHE
+from semisup_core.runtime.processes import numba_cache
 from semisup_core.runtime.workspace import Workspace
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -58,7 +58,7 @@ PICTURES: dict[str, tuple[str, int, Callable[[Page, Workspace], None]]] = {
 
 
 def main() -> None:
-    os.environ.setdefault("NUMBA_CACHE_DIR", str(NUMBA_CACHE))
+    os.environ["NUMBA_CACHE_DIR"] = str(numba_cache())
     expect.set_options(timeout=PATIENCE_MS)
     IMAGES.mkdir(exist_ok=True)
     with TemporaryDirectory() as folder, sync_playwright() as playwright:

@@ -14,27 +14,36 @@ from pages.common.session import (
     open_project,
     open_question,
     team,
+    visit,
 )
 from pages.common.waiting import DIALOG_IS_OPEN
 from semisup_core.errors import SemisupError
-from semisup_core.locations import APP_FOLDER
+from semisup_core.locations import APP_FOLDER, is_demo
+from semisup_core.project.demo import IDLE_MINUTES
 from semisup_core.runtime.background import Status
 from semisup_core.runtime.live import Live
 
+BRAND = APP_FOLDER / "pages" / "brand"
 _watch_for_signing_out = component("signed_out", APP_FOLDER / "pages" / "common" / "signed_out.js")
 
 
 def show_app() -> None:
-    st.set_page_config(page_icon="🏷️", layout="wide")
+    st.set_page_config(page_icon=str(BRAND / "mark.svg"), layout="wide")
+    st.logo(str(BRAND / "logo.svg"), size="large")
     st.html(APP_FOLDER / "pages" / "common" / "style.css")
     st.session_state.pop(DIALOG_IS_OPEN, None)
     with reporting_errors():
         is_owner, project = member().is_owner, None
         with suppress(SemisupError):  # The screen says why it has no project.
-            project = current_project()
+            project = current_project(in_address=False)
+        if visitor := visit():
+            visitor.note_activity()
         titles = [title for title in SCREENS if title != "Team" or _has_annotators(project)]
-        screen = _navigate(titles if is_owner else ["Label"])
+        screen = _navigate(titles if is_owner else ["Label"], lists_tour=is_demo() or not project)
         st.set_page_config(page_title=f"{screen.title} · Semisup")
+        if screen.title == "Tour":  # It has no project, and nothing to wait for.
+            screen.run()
+            return
 
         if project and len(project.state().questions) > 1:
             _choose_question(project)
@@ -50,18 +59,26 @@ def show_app() -> None:
         screen.run()
 
 
-def _navigate(titles: list[str]) -> st.Page:
+def _navigate(titles: list[str], *, lists_tour: bool) -> st.Page:
     """Offer these screens. The first is at "/", where its own address and any other's lead."""
     # No icons: Streamlit would make them the tab's icon too, and fetch that from Google.
     first = st.Page(SCREENS[titles[0]].path, title=titles[0], url_path="", default=True)
-    others = [st.Page(SCREENS[one].path, title=one, url_path=one.lower()) for one in titles[1:]]
+    others = [
+        st.Page(
+            SCREENS[one].path,
+            title=one,
+            url_path=one.lower(),
+            visibility="visible" if one != "Tour" or lists_tour else "hidden",
+        )
+        for one in titles[1:]
+    ]
     detours = [
         st.Page(lambda: None, title=one, url_path=one.lower(), visibility="hidden")
         for one in SCREENS
         if one not in titles[1:]
     ]
     screen = st.navigation([first, *others, *detours], position="top")
-    if screen.visibility == "hidden":
+    if screen in detours:
         st.switch_page(first, query_params=st.query_params.to_dict())
     return screen
 
@@ -95,10 +112,14 @@ def _has_annotators(project: Live | None) -> bool:
 @st.fragment(run_every=1)
 def _show_activity(project: Live, *, named: bool) -> None:
     with reporting_errors():
+        if (visitor := visit()) and project.folder.name not in visitor.names():
+            st.rerun()  # It was idle for too long, and the screen says so.
         project.space()  # Asking starts it, so that it is ready by the time a screen needs it.
         line = st.container(horizontal=True, vertical_alignment="center", height=42, border=False)
         name = project.settings().name
-        line.caption(f":material/folder_open: {plain(name)}" if named else "", width="stretch")
+        notes = [f":material/folder_open: {plain(name)}"] if named else []
+        notes += [f"Your own copy, kept until {IDLE_MINUTES} idle minutes pass"] if visitor else []
+        line.caption(" · ".join(notes), width="stretch")
         for job, status in project.started().items():
             if status.behind and status.step != Status().step:
                 line.progress(min(status.done, 1.0), plain(status.step), width=300)

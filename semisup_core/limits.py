@@ -35,3 +35,12 @@ MAX_BACKUP_BYTES = 4096 * MEGABYTE
 """A project's backup, once unpacked."""
 MIN_DOCUMENTS = 5
 """The texts that a word must be in for a shareable model to hold it, unless the user says."""
+
+DEMO_JOBS_RUNNING, DEMO_JOBS_WAITING = 2, 20
+
+
+def lower_for_demo() -> None:
+    """Hold this process to what a small machine can do for many strangers. See docs/demo.md."""
+    global MAX_DOCUMENTS, MAX_UPLOAD_BYTES, MAX_UNPACKED_BYTES, MAX_MARKUP_BYTES
+    MAX_DOCUMENTS, MAX_UPLOAD_BYTES = 5_000, 2 * MEGABYTE
+    MAX_UNPACKED_BYTES = MAX_MARKUP_BYTES = 10 * MEGABYTE

@@ -13,6 +13,12 @@ SERVING_PORT = 8000
 JOIN_PATH = "/join/"
 TEAM_VARIABLE = "SEMISUP_TEAM_URL"
 """How `semisup app --team` tells its pages that there is a team, and at what address."""
+DEMO_VARIABLE = "SEMISUP_DEMO"
+VISITOR_COOKIE = "semisup_visitor"
+
+
+def is_demo() -> bool:
+    return os.environ.get(DEMO_VARIABLE, "").strip().lower() not in ("", "0", "false", "no", "off")
 
 
 def projects_folder() -> Path:

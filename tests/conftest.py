@@ -12,6 +12,7 @@ from hypothesis import settings
 from onnx.numpy_helper import from_array
 from onnx.parser import parse_model
 
+from semisup_core.map.compiling import compiled_marker
 from semisup_core.methods.training import Training
 from semisup_core.project.commands import Commands
 from semisup_core.project.samples import fill_with_sample
@@ -37,6 +38,15 @@ settings.load_profile("repeatable")
 def seed_check_keys(monkeypatch):
     seeds = count()
     monkeypatch.setattr("semisup_core.importing.storing.Random", lambda: Random(next(seeds)))
+
+
+@pytest.fixture(autouse=True, scope="session")
+def nothing_compiled_ahead(tmp_path_factory):
+    """Each server would begin minutes of work. A folder for each process has its own lock."""
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path_factory.mktemp("numba")))
+        compiled_marker().touch()
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -41,7 +41,7 @@ def test_the_app_starts_without_the_encoder_and_says_how_to_add_it(make_run):
 
 
 def test_other_versions_stand_in_where_the_tested_ones_have_no_wheels(make_run):
-    said = make_run("*requirements.txt*")
+    said = make_run("*constraints.txt*")
     assert said.endswith(".[encoder]\nstarted\n")
 
 

@@ -5,9 +5,13 @@ from collections.abc import Sequence
 from streamlit.delta_generator import DeltaGenerator
 
 from semisup_core.labeling.guessing import Endpoint
+from semisup_core.locations import is_demo
 
 
 def choose_endpoint(columns: Sequence[DeltaGenerator]) -> Endpoint | None:
+    if is_demo():
+        columns[0].caption("The demo connects to no other service. Install Semisup to use this.")
+        return None
     address, name, secret = columns
     example = "http://localhost:11434/v1"
     url = address.text_input("Address", placeholder=example, key="url", persist_state="session")

@@ -1,6 +1,7 @@
 """What a tab remembers as it moves between screens: its project, its member and its choices."""
 
 import os
+import secrets
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,14 +10,17 @@ import streamlit as st
 
 from semisup_core.documents import Document
 from semisup_core.errors import SemisupError
-from semisup_core.locations import TEAM_VARIABLE, projects_folder
+from semisup_core.locations import TEAM_VARIABLE, VISITOR_COOKIE, is_demo, projects_folder
 from semisup_core.project.commands import Commands
+from semisup_core.project.demo import IDLE_MINUTES, Visit, the_demo
 from semisup_core.project.library import Library, library_at
+from semisup_core.project.samples import SAMPLES
 from semisup_core.runtime.live import Live
 from semisup_core.store.members import OWNER, Member
 from semisup_core.store.team import Team
 
 MEMBER = "member"
+VISITOR = "visitor"
 PROJECT = "project"
 PROJECT_UID = "project_uid"
 QUESTION = "question"
@@ -27,6 +31,7 @@ LAST_CLASSED = "last_classed"
 """The text for which the class in view was chosen, on the Explain screen."""
 NOT_ADDED = "You have not been added to this project. The team's owner can add you."
 GONE = "This tab's project has been deleted or moved. Open another on the Data screen."
+GONE_FROM_DEMO = f"{GONE} The demo deletes a visitor's projects after {IDLE_MINUTES} idle minutes."
 
 PRECISIONS = (0.7, 0.8, 0.85, 0.9, 0.95, 0.98, 0.99)
 
@@ -47,11 +52,12 @@ SCREENS = {
     "Explain": Screen(_PAGES / "explain" / "page.py", ":material/lightbulb:"),
     "Export": Screen(_PAGES / "export" / "page.py", ":material/download:"),
     "Team": Screen(_PAGES / "team" / "page.py", ":material/group:"),
+    "Tour": Screen(_PAGES / "tour" / "page.py", ":material/explore:"),
 }
 
 
 def team() -> Team | None:
-    return Team(projects_folder()) if TEAM_VARIABLE in os.environ else None
+    return Team(projects_folder()) if TEAM_VARIABLE in os.environ and not is_demo() else None
 
 
 def member() -> Member:
@@ -66,11 +72,28 @@ def member() -> Member:
     return found
 
 
+def visit() -> Visit | None:
+    """In the demo, return this browser's projects or, where cookies don't arrive, this tab's."""
+    if not is_demo():
+        return None
+    if VISITOR not in st.session_state:
+        st.session_state[VISITOR] = st.context.cookies.get(VISITOR_COOKIE) or secrets.token_hex()
+    return the_demo().visit(st.session_state[VISITOR])
+
+
 def library() -> Library:
-    return library_at(projects_folder()).seen_by(member())
+    return visit() or library_at(projects_folder()).seen_by(member())
 
 
-def current_project() -> Live | None:
+def forget_all_but(*keys: str) -> None:
+    """Empty the tab's memory, but for who is at it."""
+    session = st.session_state
+    kept = {key: session[key] for key in (MEMBER, VISITOR, *keys) if key in session}
+    session.clear()
+    session.update(kept)
+
+
+def current_project(*, in_address: bool = True) -> Live | None:
     """Return the tab's project. It stands in the address, so a refresh or a restart keeps it.
 
     No other takes the place of one that is deleted, or a click meant for it would land there.
@@ -81,31 +104,30 @@ def current_project() -> Live | None:
         return None
     session[PROJECT] = name
     if name not in library().names():
-        raise SemisupError(GONE if member().is_owner else NOT_ADDED)
+        if not is_demo():
+            raise SemisupError(GONE if member().is_owner else NOT_ADDED)
+        if PROJECT_UID in session or name not in SAMPLES or SAMPLES[name].needs_download:
+            raise SemisupError(GONE_FROM_DEMO)
+        library().create_sample(name)  # Another visitor's link leads to one's own copy.
     project = library().open(name)
     if session.setdefault(PROJECT_UID, project.uid) != project.uid:
         raise SemisupError(GONE)
-    if st.query_params.get(PROJECT) != name:
+    if in_address and st.query_params.get(PROJECT) != name:
         st.query_params[PROJECT] = name
     if len(questions := project.in_use()) == 1 and questions[0] is project:
         return project
     by_id = {str(one.state().question.id): one for one in questions}
     wanted = session.get(QUESTION) or st.query_params.get(QUESTION)
     session[QUESTION] = wanted if wanted in by_id else next(iter(by_id))
-    if st.query_params.get(QUESTION) != session[QUESTION]:
+    if in_address and st.query_params.get(QUESTION) != session[QUESTION]:
         st.query_params[QUESTION] = session[QUESTION]
     return by_id[session[QUESTION]]
 
 
 def open_question(question: int) -> None:
     """Switch this tab to a question. What its screens remembered may name another's classes."""
-    kept = {
-        key: st.session_state[key]
-        for key in (MEMBER, PROJECT, PROJECT_UID)
-        if key in st.session_state
-    }
-    st.session_state.clear()
-    st.session_state.update(kept | {QUESTION: str(question)})
+    forget_all_but(PROJECT, PROJECT_UID)
+    st.session_state[QUESTION] = str(question)
 
 
 def commands(project: Live) -> Commands:
@@ -117,9 +139,16 @@ def open_project(name: str) -> None:
     """Switch this tab to a project, and forget what its screens remembered of the last one."""
     library().open(name)
     library().set_last_opened(name)
-    st.session_state.clear()
+    forget_all_but()
     st.session_state[PROJECT] = name
     st.query_params.pop(QUESTION, None)
+
+
+def open_sample(sample: str, screen: str) -> None:
+    """Switch this tab to a new copy of a sample, on one of its screens."""
+    with st.spinner("Opening the sample…"):
+        open_project(library().create_sample(sample))
+    st.switch_page(SCREENS[screen].path)
 
 
 def project_with_texts() -> Live:
@@ -133,7 +162,7 @@ def project_with_texts() -> Live:
             "This project has no texts yet." if project else "No project is open yet.",
             icon=":material/info:",
         )
-        link_to("Data", "Add your texts" if project else "Create a project or open a sample")
+        link_to("Data", "Add your texts" if project else "Open a sample, or bring your own file")
         st.stop()
     return project
 

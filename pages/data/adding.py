@@ -11,7 +11,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pages.common.messages import plain, then_rerun
-from pages.common.session import commands
+from pages.common.session import commands, visit
 from pages.data.contents import ROLES, news_in, show_notes, without_flags
 from pages.data.overrides import choose_columns, choose_format, choose_reading, warn_of_switch
 from semisup_core.documents import Document, has_cells, text_of
@@ -20,14 +20,17 @@ from semisup_core.figures import figure
 from semisup_core.files.reading import outline
 from semisup_core.files.table import Layout, ReadOptions, Row, Table, Upload
 from semisup_core.importing.remembering import read_remembering
-from semisup_core.importing.suitability import reading_for
+from semisup_core.importing.suitability import reading_for, suited_settings
 from semisup_core.project.screens import DataScreen
 from semisup_core.runtime.live import Live
+from semisup_core.space.encoders import catalogue
 from semisup_core.space.text.passages import is_long
 from semisup_core.store.imported import Report
 from semisup_core.store.state import NONE_APPLIES, State
 from semisup_core.wording import counted, listed, shortened
 
+BROUGHT = "brought"
+"""The uploads that the project was made for, on the first screen."""
 PREVIEW_ROWS = 5
 MOST_OFFERED = 6
 PREVIEW_CHARACTERS = 220
@@ -75,8 +78,9 @@ def show_adding(project: Live, state: State) -> None:
     switch = warn_of_switch(state, table, role, preview)
     wanted = action.button(title, f"add-{shown}", type="primary")
     with preview:
+        changes = {} if project.imports() else _suit_settings(project, table)
         if wanted:
-            _add(project, table, role, switch=switch)
+            _add(project, table, role, changes, switch=switch)
         if report.added < report.read:
             st.info(
                 f"Against what the project has: {news_in(report)}.", icon=":material/difference:"
@@ -134,15 +138,45 @@ def _foreseen(project: Live, table: Table, role: str, inputs: Hashable) -> Repor
     return cast(Report | SemisupError, st.session_state["foreseen"][1])
 
 
-def _add(project: Live, table: Table, role: str, *, switch: bool) -> None:
+def _suit_settings(project: Live, first: Table) -> dict[str, str | None]:
+    """Say how a project's first file will be read, and return those settings."""
+    now = project.settings()
+    suited, notes = suited_settings(now, first), []
+    if suited.language != now.language:
+        notes.append(f"These texts seem to be in {suited.language.title()}, and are read so.")
+    if named := catalogue.NAMED.get(suited.encoder or ""):
+        notes.append(f"Semisup will use the encoder {suited.encoder}, a ready-made language model.")
+        if size := catalogue.megabytes_to_download(str(suited.encoder), named.extra):
+            notes.append(
+                f"It downloads {size} MB from Hugging Face, once, and sends none of your text. "
+                "Offline, it goes on without."
+            )
+    if notes:
+        st.caption(" ".join([*notes, "You can change that under Settings."]))
+    return {} if suited == now else {"language": suited.language, "encoder": suited.encoder}
+
+
+def _add(
+    project: Live, table: Table, role: str, settings: dict[str, str | None], *, switch: bool
+) -> None:
     with then_rerun(), st.spinner("Adding…"):
+        if visitor := visit():
+            visitor.check_room()
+        if settings:
+            commands(project).change_settings(**settings)
         _, report = commands(project).add(table, role, switch=switch)
+        st.session_state.pop(BROUGHT, None)
         st.session_state["last_import"] = table.name, report
         st.session_state["import_round"] = st.session_state.get("import_round", 0) + 1
 
 
 def _choose_uploads(round_: int) -> tuple[list[Upload], str]:
     """The files or else the pasted text, with a key that changes when they do."""
+    if brought := st.session_state.get(BROUGHT):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f":material/draft: {plain(listed(one.name for one in brought))}")
+            st.button("Choose another", on_click=st.session_state.pop, args=(BROUGHT, None))
+        return brought, BROUGHT
     from_files, from_clipboard = st.tabs(["Upload files", "Paste text"])
     files = from_files.file_uploader(
         "Tables (CSV, Excel, SPSS, Stata, JSON, Parquet), documents (PDF, Word, mail, web pages, "

@@ -63,11 +63,24 @@ def show_counts(state: State, *, has_text: bool) -> None:
         if has_text or role != "background"
     )
     st.html(f'<div class="semisup-counts">{tiles}</div>')
-    with st.container(horizontal=True):
-        if counts["unlabeled"]:
-            link_to("Label", f"Next: label some {'texts' if has_text else 'rows'}")
-        if n_examples and len(state.classes) > 1:
-            link_to("Compare", f"See how well its {len(state.classes):,} classes are learned")
+
+
+def show_next_step(state: State, noun: str) -> None:
+    if not state.corpus.examples:
+        return
+    if len(state.classes) < 2:
+        advice = f"Let Semisup propose classes from your {noun}s, or name your own as you label."
+        links = {"Codebook": "Find your classes", "Label": f"Label some {noun}s"}
+    elif len(state.open_rows):
+        advice = f"Label the {noun}s that teach the most, until your table is right enough."
+        links = {"Label": f"Label some {noun}s", "Results": "See how right it is"}
+    else:
+        advice = f"Every {noun} has a label. Take the table or a model, or add more {noun}s."
+        links = {"Export": "Export", "Compare": "Compare the methods"}
+    with st.container(horizontal=True, vertical_alignment="center", key="next-step"):
+        st.markdown(f"**Next:** {advice}", width="stretch")
+        for screen, label in links.items():
+            link_to(screen, label)
 
 
 def show_imports(project: Live) -> None:

@@ -1,12 +1,14 @@
-"""Making, restoring, switching and deleting projects, and their settings."""
+"""Switching and deleting projects, and their settings."""
 
 import streamlit as st
 
 from pages.common.messages import plain, reporting_errors, then_rerun
-from pages.common.question import choose_for_new_project, kind_of
-from pages.common.session import commands, library, open_project
+from pages.common.question import kind_of
+from pages.common.session import commands, forget_all_but, library, open_project
 from pages.common.waiting import dialog
-from semisup_core.project.library import restore_backup
+from pages.data.start import LONGEST_NAME, show_start
+from semisup_core.importing.suitability import encoder_for
+from semisup_core.locations import is_demo
 from semisup_core.project.samples import SAMPLES
 from semisup_core.project.screens import DataScreen
 from semisup_core.runtime.live import Live
@@ -40,49 +42,6 @@ def _entry(name: str) -> str:
     return plain(title) + f" :gray[{plain(name)}]" * (title.lower().replace(" ", "-") != name)
 
 
-def show_start() -> None:
-    own, samples = st.columns(2, gap="large")
-    with own:
-        _show_form()
-        _show_restore()
-    with samples:
-        _show_samples()
-
-
-def _show_form() -> None:
-    st.subheader("Start with your own texts", anchor=False)
-    with st.container(border=True), reporting_errors():
-        title = st.text_input("Project name", placeholder="Support tickets", max_chars=80)
-        language = choose_language("english", key="new-language")
-        encoder = choose_encoder(None, language, key="new-encoder")
-        set_kind = choose_for_new_project()
-        if st.button("Create project", type="primary"):
-            name = library().create(title, language=language, encoder=encoder)
-            set_kind(library().open(name))
-            _switch_to(name)
-
-
-def _show_restore() -> None:
-    with st.expander("Restore a backup"), reporting_errors():
-        backup = st.file_uploader("A backup from the Export screen. It opens as a new project.")
-        if backup:
-            with st.spinner("Restoring…"):
-                name = restore_backup(library(), backup.name, backup)
-            _switch_to(name)
-
-
-def _show_samples() -> None:
-    st.subheader("Or try a sample", anchor=False)
-    for key, sample in SAMPLES.items():
-        with st.container(border=True), reporting_errors():
-            st.markdown(f"**{sample.title}**  \n{sample.summary}")
-            st.caption(sample.credit)
-            if st.button(f"Open {sample.title}"):
-                with st.spinner("Opening the sample…"):
-                    name = library().create_sample(key)
-                _switch_to(name)
-
-
 def _switch_to(name: str) -> None:
     open_project(name)
     st.rerun()
@@ -95,14 +54,13 @@ def choose_language(current: str, key: str) -> str:
 
 
 def choose_encoder(current: str | None, language: str, key: str) -> str | None:
-    usual = "minilm" if language == "english" else "multilingual"
     wanted = st.checkbox(
         "Use a ready-made language model (the encoder)",
         value=current is not None,
         disabled=current is None and not catalogue.is_installed(catalogue.ONNX),
         key=key,
     )
-    encoder = current or usual
+    encoder = current or encoder_for(language)
     if wanted and current:
         names = list(dict.fromkeys([*catalogue.NAMED, current]))
         encoder = st.selectbox(
@@ -154,22 +112,23 @@ def show_settings(project: Live, *, has_text: bool) -> None:
         # Keyed by the stored values, so that a change made in another tab is shown, not undone.
         key = f"{settings.uid}-{settings.name}-{settings.language}-{settings.encoder}"
         left, right = st.columns([1, 2], gap="large")
-        name = left.text_input("Project name", settings.name, 80, f"name-{key}").strip()
+        name = left.text_input("Project name", settings.name, LONGEST_NAME, f"name-{key}").strip()
         language, encoder = settings.language, settings.encoder
         if has_text:
             with left:
                 language = choose_language(language, key=f"language-{key}")
+        if has_encoder := has_text and not is_demo():
             with right:
                 encoder = choose_encoder(encoder, language, key=f"encoder-{key}")
         if (name, language, encoder) != (settings.name, settings.language, settings.encoder):
             _change(project, name=name, language=language, encoder=encoder)
         kind_of(project).offer_switch()
-        if has_text:
+        if has_encoder:
             with st.expander("Another encoder"):
                 _choose_other_encoder(project, settings.encoder, key)
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(f"Kept in {plain(str(project.folder))}", width="stretch")
+        st.caption("" if is_demo() else f"Kept in {plain(str(project.folder))}", width="stretch")
         if st.button("Delete project", icon=":material/delete:", type="tertiary"):
             _confirm_deletion(project)
 
@@ -193,5 +152,5 @@ def _confirm_deletion(project: Live) -> None:
         with then_rerun():
             project.state()  # Raises if another project has taken the folder's name since.
             library().delete(project.folder.name)
-            st.session_state.clear()
+            forget_all_but()
             st.query_params.clear()

@@ -44,7 +44,7 @@ def show_answer(project: Live, method: str, text: Document) -> Status[Fit]:
     if fit and text:
         check_text(text)
         with answer:
-            _show("answer", drawing.answer_html(fit, text, sample_of(project)))
+            show_sheet("answer", drawing.answer_html(fit, text, sample_of(project)))
     return Status(fit, error=ask().error)
 
 
@@ -52,7 +52,7 @@ def show_contrast(project: Live, text: str) -> None:
     if not text:
         st.caption(TYPE_SOMETHING)
     elif pair := _pair(project):
-        _show("contrast", _remembered(drawing.contrast_html, pair, text))
+        show_sheet("contrast", _remembered(drawing.contrast_html, pair, text))
         _note_missing_background(pair)
 
 
@@ -78,7 +78,7 @@ def show_reasons(project: Live, fit: Fit | None, text: Document) -> None:
                 )
             examples = weighed[1] if weighed else examples
     with sheet:
-        _show("reasons", drawing.reasons_html(reasons, examples))
+        show_sheet("reasons", drawing.reasons_html(reasons, examples))
 
 
 def show_near_words(project: Live, text: str) -> None:
@@ -94,7 +94,7 @@ def show_near_words(project: Live, text: str) -> None:
     if word and len(word.split()) > 1:
         st.caption("Type one word at a time.")
     elif word:
-        _show("near-words", drawing.near_words_html(pair, word))
+        show_sheet("near-words", drawing.near_words_html(pair, word))
         _note_missing_background(pair)
 
 
@@ -173,5 +173,5 @@ def _remembered(compute: Callable[..., T], *arguments: Hashable) -> T:
     return cast(T, st.session_state[key][1])
 
 
-def _show(name: str, html: str) -> None:
+def show_sheet(name: str, html: str) -> None:
     _sheet(key=f"sheet-{name}", data={"html": html})

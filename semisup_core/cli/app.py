@@ -6,7 +6,6 @@ import sys
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from importlib import import_module
 from pathlib import Path
 from threading import Timer
 from typing import Any
@@ -18,13 +17,16 @@ from semisup_core.cli import note
 from semisup_core.errors import SemisupError
 from semisup_core.locations import (
     APP_FOLDER,
+    DEMO_VARIABLE,
     JOIN_PATH,
     PROJECTS_VARIABLE,
     TEAM_VARIABLE,
+    is_demo,
     projects_folder,
 )
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
+DEMO_NOTE = "This is the demo. It shows none of your projects, and keeps nothing."
 
 
 @click.command()
@@ -36,50 +38,60 @@ LOOPBACK = ("127.0.0.1", "localhost", "::1")
 @click.option("--port", type=click.IntRange(1, 65535), help="[default: 8501, or the next free]")
 @click.option("--no-browser", is_flag=True, help="Don't open a browser.")
 @click.option("--team", is_flag=True, help="Let in only those with a personal link.")
+@click.option("--demo", is_flag=True, help="Give each visitor private, temporary samples.")
 @click.option(
-    "--host", default=LOOPBACK[0], metavar="ADDRESS", help="With --team, where to listen."
+    "--host", default=LOOPBACK[0], metavar="ADDRESS", help="With --team or --demo, where to listen."
 )
-@click.option("--url", metavar="PUBLIC_URL", help="With --team, the address that links begin with.")
+@click.option("--url", metavar="PUBLIC_URL", help="With those, the address that links begin with.")
 def app(
     projects: Path | None,
     port: int | None,
     no_browser: bool,
     team: bool,
+    demo: bool,
     host: str,
     url: str | None,
 ) -> None:
-    """Open the app in your browser. Without --team, only this machine can reach it."""
-    if not team and (host not in LOOPBACK or url):
+    """Open the app in your browser. Without --team or --demo, only this machine can reach it."""
+    demo = demo or is_demo()
+    if team and demo:
+        raise SemisupError("A demo is open to anyone, and a team is not. Choose one of the two.")
+    if not (team or demo) and (host not in LOOPBACK or url):
         raise SemisupError(
             "Anyone who could reach that address would see and change your projects. Add --team, "
-            "which lets in only those who have a personal link."
+            "which lets in only those who have a personal link, or --demo, which shows none."
         )
     url = url and _checked(url)
     import streamlit as st
 
+    from semisup_core.serving.app_server import RECEPTION, lifespan, show_app
+
     os.environ[PROJECTS_VARIABLE] = str((projects or projects_folder()).resolve())
     os.environ.pop(TEAM_VARIABLE, None)
-    click.echo(f"Your projects are in {projects_folder()}")
+    os.environ[DEMO_VARIABLE] = str(int(demo))
+    click.echo(DEMO_NOTE if demo else f"Your projects are in {projects_folder()}")
     # These outrank any Streamlit settings that the user keeps for other apps.
     config: dict[str, object] = {"server.address": host, "browser.gatherUsageStats": False}
     config |= {"server.port": port} if port else {}
     config |= {"server.headless": True} if no_browser else {}
-    parts, path = _team_parts(config, host, url) if team else ({}, "/")
+    config |= {"server.corsAllowedOrigins": [url]} if url else {}
+    parts, path = _team_parts(config, host, url) if team else ({"middleware": [RECEPTION]}, "/")
 
     @asynccontextmanager
-    async def announcing(_: object) -> AsyncIterator[None]:
+    async def announcing(app: object) -> AsyncIterator[None]:
         address = url or f"http://{_name_in_links(host)}:{st.get_option('server.port')}"
         if team:
             os.environ[TEAM_VARIABLE] = address
             click.echo(f"The owner's link, which is for you alone: {address}{path}")
-        if not st.get_option("server.headless"):
-            Timer(0.5, webbrowser.open, [address + path]).start()  # Once the server is listening.
-        yield
+        async with lifespan(app):
+            if not st.get_option("server.headless"):
+                Timer(0.5, webbrowser.open, [address + path]).start()  # Once it is listening.
+            yield
 
     # Streamlit finds `.streamlit/` and `pages` beside the file that was launched.
     sys.argv = [str(APP_FOLDER / "app.py")]
     # Given a script, it would take `pages/` for its own, and call a link to a screen not found.
-    st.App(_show, lifespan=announcing, **parts).run(config=config)
+    st.App(show_app, lifespan=announcing, **parts).run(config=config)
 
 
 def _team_parts(
@@ -101,7 +113,6 @@ def _team_parts(
         "server.baseUrlPath": "",
         "logger.hideWelcomeMessage": True,
     }
-    config |= {"server.corsAllowedOrigins": [url]} if url else {}
     # A save gives up the interpreter at each call to SQLite, and must not wait 5 ms to get it back.
     sys.setswitchinterval(0.0005)
     team = Team(projects_folder())
@@ -128,7 +139,3 @@ def _checked(url: str) -> str:
     ):
         raise SemisupError(f"--url is {url!r}. Give one without a path, like https://example.org.")
     return f"{parts.scheme}://{parts.netloc}"
-
-
-def _show() -> None:
-    import_module("pages.frame").show_app()

@@ -13,10 +13,12 @@ from semisup_core.files.labels.names import class_key
 from semisup_core.files.table import ReadOptions, Table
 from semisup_core.importing.remembering import Memory
 from semisup_core.runtime.workspace import Workspace
+from semisup_core.space.encoders import catalogue
 from semisup_core.space.text.languages import language_of
 from semisup_core.store.corpus import Role
 from semisup_core.store.imported import Import
 from semisup_core.store.state import State
+from semisup_core.store.store import Settings
 from semisup_core.wording import listed
 
 ENGLISH_ONLY = ("minilm", "best")
@@ -96,6 +98,30 @@ def answered(table: Table) -> Table:
         f"Write {NONE_APPLIES} where no class applies."
     )
     return replace(table, rows=rows, notes=[*table.notes, note])
+
+
+def encoder_for(language: str) -> str:
+    return "minilm" if language == "english" else "multilingual"
+
+
+def usual_encoder(language: str) -> str | None:
+    """Return the encoder that suits a language, if what runs it is installed."""
+    name = encoder_for(language)
+    return name if catalogue.is_installed(catalogue.NAMED[name].extra) else None
+
+
+def suited_settings(settings: Settings, first: Table) -> Settings:
+    """Return the settings for a project's first file, unless a language has been chosen."""
+    if not first.layout.inputs.has_text:
+        return replace(settings, encoder=None)
+    if settings.language != "english":
+        return settings
+    found = language_of([text_of(row.text) for row in first.rows[:: len(first.rows) // 500 + 1]])
+    if found in (None, "english"):
+        return settings
+    encoder = usual_encoder(found) if settings.encoder in ENGLISH_ONLY else settings.encoder
+    # Codes and jargon pass for a rare language, and those keep their English stemming.
+    return replace(settings, language="english" if found == "other" else found, encoder=encoder)
 
 
 def language_advice(workspace: Workspace) -> str | None:

@@ -14,6 +14,7 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.utils.extmath import randomized_svd
 
 from semisup_core.arrays import Floats, Ints
+from semisup_core.map.compiling import sole_use_of_umap
 from semisup_core.progress import Progress, silent
 from semisup_core.space.lsi import Projection
 from semisup_core.space.matrices import unit_rows
@@ -68,7 +69,9 @@ def umap_places(
         if len(distinct) < UMAP_NEEDS:
             return start
         anchors = distinct[:UMAP_ANCHORS]
-        anchor_places = _umap(units[anchors], start[anchors], seed, progress)
+        progress("Starting UMAP (minutes, the first time)", 0.1)
+        with sole_use_of_umap():
+            anchor_places = _umap(units[anchors], start[anchors], seed, progress)
         places = np.empty_like(start)
         places[anchors] = anchor_places
         rest = np.setdiff1d(np.arange(len(units)), anchors)
@@ -142,7 +145,6 @@ def _arrange_centres(centres: Floats, seed: int) -> Floats:
 
 
 def _umap(units: Floats, start: Floats, seed: int, progress: Progress) -> Floats:
-    progress("Starting UMAP (minutes, the first time)", 0.1)
     # Importing umap compiles code for seconds or minutes, so only the worker may do it.
     from umap import UMAP
 

@@ -1,8 +1,12 @@
 """The samples that open in one click, each with an answer key for its unlabeled texts."""
 
+import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Lock
 
 from semisup_core.documents import text_of
 from semisup_core.errors import SemisupError, why_download_failed
@@ -24,6 +28,7 @@ SURVEY = {
     "liked": ReadOptions(("liked",), "liked_label"),
     "change": ReadOptions(("change",), "change_labels", label_separator="|"),
 }
+_preparing = Lock()
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,7 @@ class Sample:
     """A table for each role, and the answer key."""
     questions: Mapping[str, ReadOptions] = field(default_factory=dict)
     """For several questions, how to read each one's texts and classes from the answer key."""
+    needs_download: bool = False
 
 
 def _read(sample: str, *parts: str, options: ReadOptions = GUESS) -> dict[str, Table]:
@@ -151,6 +157,7 @@ SAMPLES = {
         "A post's label is the group that its author sent it to.",
         "the goalie was pulled in the third period",
         _newsgroups,
+        needs_download=True,
     ),
 }
 
@@ -161,7 +168,16 @@ def sample_named(name: str) -> Sample:
     return SAMPLES[name]
 
 
+def shipped_cache(name: str) -> Path:
+    """Return the folder of a sample's finished maps, which `make_layouts.py` writes."""
+    return APP_FOLDER / "sample_data" / name / "cache"
+
+
 def fill_with_sample(workspace: Workspace, name: str) -> None:
+    for layout in shipped_cache(name).rglob("*.zip"):
+        target = workspace.results.cache.folder / layout.relative_to(shipped_cache(name))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(layout, target)
     for role, table in sample_named(name).load().items():
         if role != ANSWERS:
             Commands(workspace).add(table, role, switch=True)
@@ -177,6 +193,23 @@ def fill_with_sample(workspace: Workspace, name: str) -> None:
         corpus, key = commands.workspace.state().corpus, answer_key(name)
         first = zip(corpus.ids[:SURVEY_LABELS].tolist(), corpus.text_keys, strict=False)
         commands.label_each({document_id: key[text] for document_id, text in first})
+
+
+def prepared_sample(name: str) -> Workspace:
+    """Return a sample with its spaces built, which this process shares and never changes."""
+    with _preparing:
+        return _prepared(name)[0]
+
+
+@cache
+def _prepared(name: str) -> tuple[Workspace, TemporaryDirectory[str]]:
+    scratch = TemporaryDirectory(prefix="semisup-sample-", ignore_cleanup_errors=True)
+    fill_with_sample(workspace := Workspace.create(Path(scratch.name), sample=name), name)
+    for question in workspace.in_use():
+        corpus = question.state().corpus
+        question.space(corpus)
+        question.space(corpus, with_background=not corpus.passages)
+    return workspace, scratch
 
 
 @cache

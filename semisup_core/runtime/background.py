@@ -9,6 +9,7 @@ from typing import Any, Generic, TypeVar
 
 from semisup_core.errors import SemisupError
 from semisup_core.runtime.jobs import Job
+from semisup_core.runtime.turns import LANES, WORKERS
 from semisup_core.runtime.worker import Worker
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Corpus
@@ -47,7 +48,8 @@ class Task(Generic[T]):
     def _run(self, workspace: Workspace, job: Job[T], corpus: Corpus) -> None:
         def load_or_build() -> T:
             if (value := workspace.results.cached(job, corpus)) is None:
-                self._worker.run(self._report)
+                with WORKERS.taken():
+                    self._worker.run(self._report)
                 value = workspace.results.cached(job, corpus)
             if value is None:
                 cause = "cancelled" if self._worker.cancelled else "interrupted"
@@ -102,7 +104,8 @@ class Lane:
     def _serve(self) -> None:
         while main_thread().is_alive() and (work := self._next()):
             slot, request = work
-            status = _attempt(request)
+            with LANES.taken():
+                status = _attempt(request)
             with self._lock:
                 slot.status = replace(status, behind=slot.request is not None)
 

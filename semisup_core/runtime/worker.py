@@ -1,7 +1,6 @@
 """Running a job in a process of its own, so that the app stays quick meanwhile.
 
 The worker leaves its result in the cache and reports on standard output, one JSON list a line.
-It ends when its standard input closes, which happens on cancelling and when the app dies.
 """
 
 import json
@@ -13,19 +12,16 @@ from contextlib import suppress
 from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
-from threading import Event, Lock, Thread
+from threading import Event, Lock
 from typing import Any
-
-from platformdirs import user_cache_path
 
 from semisup_core.errors import SemisupError
 from semisup_core.progress import Progress
 from semisup_core.runtime.jobs import Job
+from semisup_core.runtime.processes import exit_when_abandoned, start_module
 from semisup_core.runtime.workspace import Workspace
 
 GRACE_SECONDS = 2
-NUMBA_CACHE = user_cache_path("semisup", False) / "numba"
-"""Without a lasting cache, numba compiles UMAP anew for minutes on every start."""
 
 
 class Worker:
@@ -41,13 +37,7 @@ class Worker:
         with self._lock:
             if self.cancelled:
                 return
-            self._process = process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__, *self._arguments],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                text=True,
-                env={"NUMBA_CACHE_DIR": str(NUMBA_CACHE), **os.environ},
-            )
+            self._process = process = start_module(__name__, *self._arguments)
         failure = None
         with process:
             for line in process.stdout or ():
@@ -77,11 +67,9 @@ def main(folder: str, question: str, module: str, kind: str, fields: str) -> int
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     abandoned = Event()
 
-    def watch() -> None:
-        os.read(sys.stdin.fileno(), 1)
+    def wind_up() -> None:
         abandoned.set()
         time.sleep(GRACE_SECONDS)  # Time to reach the next report and keep what is done.
-        os._exit(1)
 
     def report(message: str, done: float | None) -> None:
         if abandoned.is_set():
@@ -89,7 +77,7 @@ def main(folder: str, question: str, module: str, kind: str, fields: str) -> int
         with suppress(OSError):
             print(json.dumps([message, done]), file=reports)
 
-    Thread(target=watch, daemon=True).start()
+    exit_when_abandoned(wind_up)
     try:
         workspace = Workspace(Path(folder), report).for_question(int(question))
         job = getattr(import_module(module), kind)(**json.loads(fields))

@@ -26,6 +26,8 @@ SAMPLE = 6_000
 NEIGHBOURS = 15
 CLEAR, FAINT = 0.9, 0.85
 """A large eigenvalue stands for a cluster that keeps about that share of its links to itself."""
+LOPSIDED = 0.75
+"""A cluster with a larger share of the rows is only "the rest", so the faint ones count too."""
 MOST_CHOSEN, LEAST_MEAN_SIZE = 60, 20
 """Limits on the number of clusters, where the caller leaves it open."""
 MOST_EIGENVECTORS, DENSE_UP_TO = 300, 600
@@ -69,7 +71,15 @@ def spectral_clusters(points: Floats, n: int | None) -> Ints:
     """
     most = min(n or max(min(MOST_CHOSEN, len(points) // LEAST_MEAN_SIZE), 2), len(points))
     values, vectors = _spectrum(_graph(points), min(2 * most + 6, MOST_EIGENVECTORS))
-    n = most if n else min(_n_clusters(values), most)
+    if n:
+        return _clustered(values, vectors, most)
+    clusters = _clustered(values, vectors, min(_n_clusters(values), most))
+    if np.bincount(clusters).max() <= LOPSIDED * len(points):
+        return clusters
+    return _clustered(values, vectors, int(np.clip(np.sum(values > FAINT), min(2, most), most)))
+
+
+def _clustered(values: Floats, vectors: Floats, n: int) -> Ints:
     values, vectors = values[: 2 * n + 6], vectors[:, : 2 * n + 6]
     embedding = unit_rows(vectors * (values - values[-1] + 1e-3))
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):

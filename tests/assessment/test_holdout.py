@@ -136,7 +136,7 @@ def test_checks_that_are_copies_of_a_few_texts_are_worth_no_more_than_those(proj
 
 def test_checks_that_teach_each_other_count_as_fewer(project, tickets):
     texts, labels = tickets(200)
-    project.add(texts[:20], labels[:20])
+    project.add(texts[:20], "labeled", labels[:20])
     truth = dict(zip(project.add(texts[20:]), labels[20:], strict=True))
     project.label_many({id_: truth[id_] for id_ in project.suggest_checks(60)})
 

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from benchmarks.driving import choose
 from semisup_core.files.reading import read_table
 from semisup_core.project.commands import Commands
+from tests.browser.screens import wait_until_still
 
 INPUTS = Path(__file__).parents[1] / "files" / "inputs"
 
@@ -30,12 +31,17 @@ def download(page, thing, folder):
 
 def test_from_an_empty_start_to_an_export_and_back(page, library, tmp_path):
     page.goto("/")
+    page.get_by_text("Start an empty project").click()
     press(page, "Create project")
     expect(page.get_by_text("A project needs a name")).to_be_visible()
     page.get_by_label("Project name").fill("Tickets")
     press(page, "Create project")
     expect(page.get_by_role("heading", name="Add texts")).to_be_visible()
     preview, counts = page.locator(".semisup-preview"), page.locator(".semisup-counts")
+    expect(page.get_by_role("checkbox", name="the encoder")).to_be_checked()
+    page.get_by_text("Use a ready-made language model").click()
+    expect(page.get_by_role("combobox", name="Encoder")).to_have_count(0)
+    wait_until_still(page)
 
     upload(page, "broken.csv", (INPUTS / "unclosed-quote.csv").read_bytes())
     expect(page.get_by_role("alert")).to_contain_text("line 3")

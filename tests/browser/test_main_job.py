@@ -15,6 +15,7 @@ SAMPLE = APP_FOLDER / "sample_data" / "veterinary"
 
 def test_from_three_files_to_a_model_that_predicts_the_same(page, server, tmp_path):
     page.goto("/")
+    page.get_by_text("Start an empty project").click()
     page.get_by_label("Project name").fill("Animals")
     page.get_by_role("button", name="Create project").click()
     expect(page.get_by_role("heading", name="Add texts")).to_be_visible()

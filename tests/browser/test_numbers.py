@@ -15,11 +15,9 @@ def test_from_a_numeric_file_to_a_model_that_predicts_the_same(page, tmp_path):
     file = tmp_path / "beats.csv"
     beats.assign(label=beats["label"][:20]).to_csv(file, sep=";", decimal=",", index=False)
     page.goto("/")
-    page.get_by_label("Project name").fill("Beats")
-    page.get_by_role("button", name="Create project").click()
-    expect(page.get_by_role("heading", name="Add texts")).to_be_visible()
+    page.locator("input[type=file]").first.set_input_files(file)
+    expect(page.get_by_role("heading", name="beats")).to_be_visible()
     expect(page.get_by_text("Restore a backup")).to_be_hidden()
-    page.locator("input[type=file]").set_input_files(file)
     expect(page.get_by_text("and more as numbers")).to_be_visible()
     page.get_by_role("button", name="Add 150 rows").click()
     expect(page.get_by_text("from beats.csv")).to_be_visible()

@@ -7,7 +7,6 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from semisup_core.map import umap_layout as layout
 from semisup_core.map.umap_layout import quick_places, umap_places
-from semisup_core.runtime.worker import NUMBA_CACHE
 
 
 def clusters(n, n_clusters=6, seed=0):
@@ -26,7 +25,6 @@ def agreement(places, members, n_first):
 @pytest.fixture
 def lazily_compiled_umap(monkeypatch):
     """Importing UMAP compiles each function that has a signature, for minutes. Few are called."""
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(NUMBA_CACHE.with_name("numba-tests")))
     import numba
 
     def without_signature(function=None, njit=numba.njit, **options):

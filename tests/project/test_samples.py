@@ -5,6 +5,7 @@ from urllib.error import URLError
 import pytest
 
 from semisup_core.errors import SemisupError
+from semisup_core.map.layouts import layout_job
 from semisup_core.project.library import Library
 from semisup_core.project.samples import SAMPLES, answer_key
 from semisup_core.store.corpus import Role
@@ -54,3 +55,13 @@ def test_any_title_makes_a_project_inside_the_library(library, title):
     names = [library.create(title), library.create(title)]
     assert sorted(library.names()) == sorted(set(names)) and len(set(names)) == 2
     assert library.open(names[1]).workspace.store.settings().name == title
+
+
+@pytest.mark.parametrize("sample", [key for key in SAMPLES if not SAMPLES[key].needs_download])
+def test_a_sample_comes_with_its_finished_map(library, sample):
+    """If it fails, run sample_data/make_layouts.py."""
+    for question in library.open(library.create_sample(sample)).workspace.in_use():
+        corpus = question.state().corpus
+        layout = question.results.cached(layout_job(question), corpus)
+        assert layout and not layout.provisional
+        assert len(layout.places) == corpus.n_rows + len(corpus.passages)

@@ -74,3 +74,10 @@ def test_names_are_whole_phrases_of_the_texts():
 def test_no_two_names_have_the_same_words():
     first, second, _ = named([["charged fees"] * 3, ["fee charged"] * 3, ["a horse"] * 30])
     assert first == "Charged fees" and second in ("Fee", "Charged")
+
+
+def test_no_theme_is_merely_the_rest(veterinary):
+    """The sample has one clear cluster, of a ninth of its titles, and several faint ones."""
+    space = veterinary.space(veterinary.state().corpus)
+    clusters = clustering.find_clusters(space, np.arange(space.n_examples))
+    assert len(clusters) > 2 and len(clusters[0]) < space.n_examples / 2

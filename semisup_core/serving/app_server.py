@@ -1,0 +1,91 @@
+"""What runs beside the app's screens: UMAP's compilation, and the demo's cookie and upkeep."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+
+from starlette.datastructures import MutableHeaders
+from starlette.middleware import Middleware
+from starlette.requests import HTTPConnection
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit import config
+
+from semisup_core import limits
+from semisup_core.locations import VISITOR_COOKIE, is_demo
+from semisup_core.map.compiling import compiling_ahead
+from semisup_core.runtime.turns import LANES, WORKERS
+
+SWEEP_SECONDS = 30
+
+
+def show_app() -> None:
+    import_module("pages.frame").show_app()  # Its components need a server that is running.
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    """Whether this is the demo is known only now, since Streamlit's secrets may say so."""
+    with compiling_ahead():
+        if is_demo():
+            async with _running_demo():
+                yield
+        else:
+            yield
+
+
+@asynccontextmanager
+async def _running_demo() -> AsyncIterator[None]:
+    from semisup_core.project.demo import the_demo
+    from semisup_core.project.tour import the_tour
+
+    limits.lower_for_demo()
+    config.set_option("server.maxUploadSize", limits.MAX_UPLOAD_BYTES // limits.MEGABYTE)
+    config.set_option("server.allowedHosts", ["*"])  # Nothing here is the owner's.
+    WORKERS.most_running = LANES.most_running = limits.DEMO_JOBS_RUNNING
+    WORKERS.most_waiting = limits.DEMO_JOBS_WAITING
+    the_tour()
+
+    async def sweep() -> None:
+        while True:
+            await asyncio.sleep(SWEEP_SECONDS)
+            await asyncio.to_thread(the_demo().sweep, time.time())
+
+    sweeping = asyncio.create_task(sweep())
+    try:
+        yield
+    finally:
+        sweeping.cancel()
+        the_demo().close()
+
+
+class _Reception:
+    """Gives each of the demo's browsers a secret, by which it finds its own projects again."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or not is_demo():
+            return await self._app(scope, receive, send)
+        if "/_stcore/metrics" in scope["path"]:
+            return await PlainTextResponse("The demo shows no figures.", 404)(scope, receive, send)
+        request = HTTPConnection(scope)
+        if VISITOR_COOKIE in request.cookies or "html" not in request.headers.get("accept", ""):
+            return await self._app(scope, receive, send)
+
+        async def send_with_cookie(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                cookie = f"{VISITOR_COOKIE}={secrets.token_urlsafe()}; Path=/; HttpOnly"
+                headers = MutableHeaders(scope=message)
+                headers.append("Set-Cookie", f"{cookie}; SameSite=Lax")
+                headers["Cache-Control"] = "no-store"  # A proxy must not hand it to the next.
+            await send(message)
+
+        return await self._app(scope, receive, send_with_cookie)
+
+
+RECEPTION = Middleware(_Reception)
