@@ -65,7 +65,7 @@ def show_walk(tour: Tour) -> None:
         "walk",
         tour,
         walk=walk,
-        at=Frame.around(tour.places[[*members, walk.stopped_by]], 0.2),
+        at=Frame.around(tour.places[np.r_[members, walk.stopped_by]], 0.2),
         centroids=[tour.places[part].mean(axis=0) for part in parts],
         words=[centroid_words(tour.space, part, CENTROID_WORDS) for part in parts],
         class_of=tour.blends.class_of,

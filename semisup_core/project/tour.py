@@ -88,7 +88,7 @@ class Tour:
 
         def room(walk: SyntheticExample) -> float:
             """Return how much of a picture of the walk its members fill, and how many they are."""
-            places = self.places[[*walk.members, walk.stopped_by]]
+            places = self.places[np.r_[walk.members, walk.stopped_by]]
             return len(walk.members) * float(places[:-1].std(0).sum() / places.std(0).sum())
 
         return max(filter(is_clear, self.blends.walks.values()), key=room)
