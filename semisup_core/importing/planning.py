@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from semisup_core import limits
 from semisup_core.errors import SemisupError
 from semisup_core.files.table import Table
 from semisup_core.importing.effects import Arrival, Effect, Effects, when_exported
@@ -23,7 +24,6 @@ from semisup_core.importing.suitability import (
     check_test_labels,
     taught_names,
 )
-from semisup_core.limits import MAX_DOCUMENTS
 from semisup_core.runtime.workspace import Workspace
 from semisup_core.store.corpus import Role
 from semisup_core.store.encoding import text_key
@@ -110,17 +110,17 @@ def _returning(state: State, table: Table, arrival: Arrival, takes_label: bool) 
 
 def _n_surely_new(state: State, table: Table) -> int:
     """How many rows can match no document, counted only if the limit is near. It is quick."""
-    if len(state.corpus) + len(table.rows) <= MAX_DOCUMENTS:
+    if len(state.corpus) + len(table.rows) <= limits.MAX_DOCUMENTS:
         return 0
     keys = np.array([text_key(row.text) for row in table.rows if not row.id], np.int64)
     return int(np.isin(keys, state.corpus.text_keys, invert=True).sum())
 
 
 def _check_room(state: State, table: Table, n_added: int) -> None:
-    if len(state.corpus) + n_added > MAX_DOCUMENTS:
+    if len(state.corpus) + n_added > limits.MAX_DOCUMENTS:
         raise SemisupError(
-            f"A project can hold at most {MAX_DOCUMENTS:,} documents, and {table.name} would pass "
-            "that. Label a random part of it, then run `semisup predict` on the whole."
+            f"A project can hold at most {limits.MAX_DOCUMENTS:,} documents, and {table.name} "
+            "would pass that. Label a random part of it, then run `semisup predict` on the whole."
         )
 
 

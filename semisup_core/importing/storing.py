@@ -49,7 +49,9 @@ def import_table(
     if role in Role.LABELED.kin:
         table, notes = with_own_columns_known(editor.connection, editor.state, table)
     if chosen.text_column and takes_labels:
-        role = Role.UNLABELED  # Its labels are about another column than the text.
+        # Its labels are about another column than the text, so the rows come without them.
+        bare = [replace(row, label=None, labels=None) for row in table.rows]
+        table, role = replace(table, rows=bare), Role.UNLABELED
     arrivals, report = _store_rows(editor, table, role)
     ids = [document for document, arrival in arrivals if arrival.has_text]
     if notes:

@@ -120,6 +120,8 @@ class SeveralClasses:
         return names
 
     def names_in(self, cell: str) -> Sequence[str]:
+        if (members := list_in(cell)) is not None:
+            return members
         names = LabelShape.separated.names_in(cell if "|" in cell else cell.replace(";", "|"))
         return [*filter(None, map(str.strip, names))]
 

@@ -239,7 +239,7 @@ def test_a_test_file_needs_labels_and_a_class_of_the_project(add):
 
 
 def test_a_project_past_its_limit_is_left_as_it_was(add, workspace, monkeypatch):
-    monkeypatch.setattr("semisup_core.importing.planning.MAX_DOCUMENTS", 3)
+    monkeypatch.setattr("semisup_core.limits.MAX_DOCUMENTS", 3)
     with pytest.raises(SemisupError, match="at most 3 documents"):
         add(JANUARY)
     assert (contents(workspace), len(workspace.state().classes)) == ([], 0)

@@ -284,3 +284,14 @@ def test_no_more_checks_are_asked_for_than_there_are_rows(project, survey):
     read(project, survey["topic"], [*range(1, 9), *project.suggest_checks(10)])
     with pytest.raises(SemisupError, match="more checks than there are rows"):
         project.train("naive-bayes", precision=0.99)
+
+
+@pytest.mark.parametrize("ending", ["csv", "jsonl"])
+def test_a_table_that_nobody_edited_changes_no_other_question(project, survey, tmp_path, ending):
+    tags = project.question("tags", multi_label=True)
+    read(project, survey["topic"], range(1, 9))
+    tags.label_many({1: ["a;b"], 2: ["a;b", "c|d"], 3: [], 4: ["7"], 5: ["7", "c|d"]})
+    before = tags.labels(), tags.codebook()["name"].tolist()
+    project.export(path := tmp_path / f"all.{ending}", method="naive-bayes")
+    project.add(path, "labeled")
+    assert (tags.labels(), tags.codebook()["name"].tolist()) == before
