@@ -21,6 +21,11 @@ ANSWERS = json.loads((FORMAT_2 / "answers.json").read_text("utf-8"))
 NEW = pd.read_csv(FORMAT_2 / "new.csv")
 
 
+def model_file(name):
+    (path,) = FORMAT_2.rglob(f"{name}.semisup")
+    return path
+
+
 @pytest.fixture
 def projects(tmp_path):
     return shutil.copytree(FORMAT_2 / "projects", tmp_path / "projects")
@@ -78,8 +83,8 @@ def test_a_project_of_columns_keeps_its_cells_and_still_learns_from_them(project
 @pytest.mark.parametrize("name", ANSWERS)
 def test_a_model_gives_the_answers_that_it_gave_when_saved(name, encoder_folder, monkeypatch):
     monkeypatch.chdir(encoder_folder.parent)  # One model names its encoder as a folder there.
-    model, answers = load_model(FORMAT_2 / f"{name}.semisup"), ANSWERS[name]
-    rows = NEW if name.startswith(("numbers", "sequence", "text-and")) else NEW["text"]
+    model, answers = load_model(model_file(name)), ANSWERS[name]
+    rows = NEW if model_file(name).parent.name == "features" else NEW["text"]
     assert list(model.classes_) == answers["classes"]
     assert model.predict(rows).tolist() == answers["labels"]
     np.testing.assert_allclose(model.predict_proba(rows), answers["probabilities"], atol=1e-4)
@@ -90,7 +95,7 @@ def test_a_cluster_gives_the_same_file_for_every_kind_of_model(tmp_path):
     distributed = pytest.importorskip("distributed")
 
     def written(name, *flags):
-        files = FORMAT_2 / f"{name}.semisup", FORMAT_2 / "new.csv", "--out", tmp_path / "out.csv"
+        files = model_file(name), FORMAT_2 / "new.csv", "--out", tmp_path / "out.csv"
         result = CliRunner().invoke(semisup, ["predict", *map(str, files), "--familiarity", *flags])
         assert result.exit_code == 0, result.output
         return files[-1].read_bytes()

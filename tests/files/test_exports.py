@@ -249,9 +249,11 @@ def test_rayyans_screeners_vote_and_maybe_excludes_nothing(read):
 
 
 def test_ris_goes_out_as_it_came_with_the_screeners_note(tmp_path):
-    cells = read_table(EXPORTS / "r1.ris").rows[0].cells | {SCREENERS_NOTE: "Too small;\nn = 4"}
+    cells = read_table(EXPORTS / "references" / "r1.ris").rows[0].cells | {
+        SCREENERS_NOTE: "Too small;\nn = 4"
+    }
     write_ris(tmp_path / "out.ris", [(cells, False)])
-    came = (EXPORTS / "r1.ris").read_text().partition("N1  - ASReview")[0]
+    came = (EXPORTS / "references" / "r1.ris").read_text().partition("N1  - ASReview")[0]
     added = "N1  - Screener's note: Too small; n = 4\nKW  - Semisup: excluded\n"
     assert (
         tmp_path / "out.ris"

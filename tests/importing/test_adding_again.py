@@ -239,10 +239,11 @@ def test_a_test_file_needs_labels_and_a_class_of_the_project(add):
 
 
 def test_a_project_past_its_limit_is_left_as_it_was(add, workspace, monkeypatch):
-    monkeypatch.setattr("semisup_core.limits.MAX_DOCUMENTS", 3)
-    with pytest.raises(SemisupError, match="at most 3 documents"):
+    monkeypatch.setattr("semisup_core.limits.MAX_DOCUMENTS", 4)
+    add("text\nlocked out\n")
+    with pytest.raises(SemisupError, match="at most 4 documents"):
         add(JANUARY)
-    assert (contents(workspace), len(workspace.state().classes)) == ([], 0)
+    assert (contents(workspace), len(workspace.state().classes)) == ([("locked out", None)], 0)
 
 
 def test_a_removed_file_leaves_no_text_behind_and_typed_labels_return(add, commands, workspace):

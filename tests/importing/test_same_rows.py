@@ -12,7 +12,7 @@ from semisup_core import Project
 from semisup_core.cli import semisup
 from semisup_core.importing.overlap import Look, same_rows
 
-EXPORTS = Path(__file__).parents[1] / "files" / "exports"
+REFERENCES = Path(__file__).parents[1] / "files" / "exports" / "references"
 COMMON = ["Great"] * 6 + ["Fine", "Fine", "No comment", "Nothing to add, thank you"]
 WORDS = ["parcel", "card", "login", "refund", "late", "broken", "wrong", "slow", "driver", "fee"]
 
@@ -48,9 +48,9 @@ def sentence(rng):
 
 def test_a_later_paper_by_the_same_authors_is_another_row(project):
     for reading in ({}, {"id_column": "Author(s) ID"}):
-        first = project.add(EXPORTS / "scopus.csv", "labeled", **reading)
+        first = project.add(REFERENCES / "scopus.csv", "labeled", **reading)
         before = labeled_texts(project)
-        assert len({*first, *project.add(EXPORTS / "sc3.csv", **reading)}) == 13
+        assert len({*first, *project.add(REFERENCES / "sc3.csv", **reading)}) == 13
         assert labeled_texts(project) == before
         for file_id in project.files().index:
             project.remove_file(file_id)
@@ -122,8 +122,8 @@ def test_an_id_carries_a_label_to_an_edit_and_not_to_another_text(project, add, 
 
 
 def test_our_ris_comes_back_and_changes_nothing(project, tmp_path):
-    project.add(EXPORTS / "rayyan.csv")
-    ids = project.add(EXPORTS / "refs.bib")
+    project.add(REFERENCES / "rayyan.csv")
+    ids = project.add(REFERENCES / "refs.bib")
     project.describe("keep", "card")
     project.suggest(1, find="keep")
     project.label_many({1: "keep", ids[1]: "drop"})
