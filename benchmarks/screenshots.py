@@ -1,6 +1,5 @@
-"""Regenerate the README's pictures from the veterinary sample: python -m benchmarks.screenshots"""
+"""Regenerate the docs' pictures from the veterinary sample: python -m benchmarks.screenshots"""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,7 +12,6 @@ from benchmarks.driving import Server, launch_chromium
 from benchmarks.map_driving import drawn, lasso
 from semisup_core.map.layouts import layout_job
 from semisup_core.project.library import Library
-from semisup_core.runtime.processes import numba_cache
 from semisup_core.runtime.workspace import Workspace
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
@@ -21,14 +19,10 @@ PATIENCE_MS = 180_000
 SETTLE_MS = 1_500
 
 
-def pose_map(page: Page, workspace: Workspace) -> None:
-    expect(page.get_by_label("Colour")).to_have_value("Colour by prediction")
-    drawn(page)
-
-
 def pose_lasso(page: Page, workspace: Workspace) -> None:
     """A lasso around the texts that lie nearest to the first region about horses."""
-    pose_map(page, workspace)
+    expect(page.get_by_label("Colour")).to_have_value("Colour by prediction")
+    drawn(page)
     corpus = workspace.state().corpus
     layout = workspace.results.get(layout_job(workspace), corpus)
     region = next(region for region in layout.regions if "horse" in str(region.words).lower())
@@ -48,8 +42,12 @@ def pose_label(page: Page, workspace: Workspace) -> None:
     expect(page.locator("#score")).to_contain_text("%")
 
 
+def pose_tour(page: Page, workspace: Workspace) -> None:
+    expect(page.get_by_role("button", name="Play again")).to_be_visible()
+
+
 PICTURES: dict[str, tuple[str, int, Callable[[Page, Workspace], None]]] = {
-    "map": ("map", 768, pose_map),
+    "tour": ("tour?step=background", 740, pose_tour),
     "lasso": ("map", 768, pose_lasso),
     "explain": ("explain", 1000, pose_explain),
     "label": ("label", 768, pose_label),
@@ -58,19 +56,17 @@ PICTURES: dict[str, tuple[str, int, Callable[[Page, Workspace], None]]] = {
 
 
 def main() -> None:
-    os.environ["NUMBA_CACHE_DIR"] = str(numba_cache())
     expect.set_options(timeout=PATIENCE_MS)
     IMAGES.mkdir(exist_ok=True)
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         library = Library(Path(folder, "projects"))
-        project = library.create_sample("veterinary")
+        library.set_last_opened(project := library.create_sample("veterinary"))
         workspace = library.open(project).workspace
-        workspace.results.get(layout_job(workspace), workspace.state().corpus)
         with Server(library.folder) as server:
             page = launch_chromium(playwright).new_page(device_scale_factor=1.5)
             for name, (screen, height, pose) in PICTURES.items():
                 page.set_viewport_size({"width": 1366, "height": height})
-                page.goto(f"{server.url}/{screen}?project={project}", timeout=PATIENCE_MS)
+                page.goto(f"{server.url}/{screen}", timeout=PATIENCE_MS)
                 pose(page, workspace)
                 page.mouse.move(0, 0)
                 page.wait_for_timeout(SETTLE_MS)

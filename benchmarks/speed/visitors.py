@@ -44,7 +44,7 @@ async def visit(browser: Browser, url: str, number: int, toured: asyncio.Barrier
             await timed(following, page.get_by_role("heading", name=heading))
             await asyncio.sleep(10)
         await page.get_by_role("textbox", name="Your words").fill(words := f"kitten {number}")
-        await timed(page.keyboard.press("Enter"), page.locator(".mover", has_text=words))
+        await timed(page.keyboard.press("Enter"), page.locator(".mover b", has_text=words))
         await toured.wait()
 
         opening = page.get_by_role("button", name="Label this sample").dispatch_event("click")
@@ -60,7 +60,6 @@ async def visit(browser: Browser, url: str, number: int, toured: asyncio.Barrier
 
 async def measure(server: Server, n_visitors: int, n_rounds: int) -> None:
     process = psutil.Process(server.process.pid)
-    print(f"At the start, the server has {process.memory_info().rss / 1e6:.0f} MB.")
     async with async_playwright() as playwright:
         path = shutil.which("chromium-headless-shell") or find_chromium(playwright)
         browser = await playwright.chromium.launch(executable_path=path, args=QUIET)
