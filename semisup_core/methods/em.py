@@ -295,7 +295,7 @@ def fit_mixture(training: Training, words: View[Sparse], columns: Columns, other
 
 def gaussian_classes(numbers: Floats, memberships: Floats) -> tuple[Floats, Floats]:
     """Return the slopes and intercepts of each class's log density, less what all share."""
-    sizes, width = memberships.sum(axis=0), numbers.shape[1]
+    sizes, width = np.maximum(memberships.sum(axis=0), 1e-9), numbers.shape[1]
     if not width:
         return np.zeros((0, len(sizes))), np.zeros(len(sizes))
     means = numbers.T @ memberships / sizes

@@ -32,6 +32,10 @@ class Linear:
     def predict_proba(self, texts: Texts) -> Floats:
         return linear_probabilities(texts[self.view], self.coefficients, self.intercepts)
 
+    def scores(self, texts: Texts) -> Floats:
+        scores: Floats = texts[self.view] @ self.coefficients + self.intercepts
+        return scores
+
 
 def fit_multi_baseline(training: Training) -> OneAgainstRest:
     # Unbalanced, a regression hardly ever says yes to a rare class.

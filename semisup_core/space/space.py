@@ -35,13 +35,11 @@ from semisup_core.space.lsi import (
     fit_projection,
 )
 from semisup_core.space.tables.columns import Columns, fit_columns
-from semisup_core.space.text.terms import Terms, fit_terms
+from semisup_core.space.text.terms import SMALL_CORPUS, Terms, fit_terms
 from semisup_core.space.text.weighting import Tfidf, Weighted, entropy_weights, fit_tfidf
 from semisup_core.space.views import Texts
 
 MAX_LSI_TEXTS = 100_000
-SMALL_CORPUS = 2_000
-"""Texts, below which a word that only one has is kept. It may be all that a label has to teach."""
 
 WORTH_REUSING = 10_000
 """Examples. A smaller space is built in seconds, and still gains from every text."""

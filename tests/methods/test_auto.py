@@ -5,8 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from semisup_core.assessment.comparing.standings import compare_all
 from semisup_core.methods.auto.fit import fit_auto
 from semisup_core.methods.table import METHODS
+from semisup_core.project.samples import fill_with_sample
 from semisup_core.space.views import Texts
 
 
@@ -41,6 +43,28 @@ def test_it_backs_off_where_the_classes_cut_across_the_topics(training_of):
     training = training_of(reviews(0), moods[:120].tolist())
     assert np.mean(predicted(METHODS["em"].fit(training), reviews(1)) == moods) < 0.6
     assert np.mean(predicted(fit_auto(training), reviews(1)) == moods) > 0.85
+
+
+def test_unlabeled_text_takes_no_rare_word_away_from_the_labels(training_of):
+    classes = np.arange(400) % 4
+    texts = corpus(classes)
+    texts[0] += " okapi calf"
+    model = fit_auto(training_of(texts, classes[:8].tolist()))
+    phrases = next(part for part in model.parts if part.name == "phrases")
+    assert (Texts(["okapi"])[phrases.view] @ phrases.weights)[0, 0] > 0
+    assert "okapi calf" not in phrases.view.patterns  # Such pairs would spell a text out.
+
+
+def test_titles_that_teach_little_do_no_clear_harm(workspace):
+    fill_with_sample(workspace, "veterinary")
+    unlabeled, background, *_ = compare_all(workspace).findings
+    assert unlabeled.difference.high > 0 and background.difference.low > 0.25
+
+
+@pytest.mark.parametrize("sample", ["heartbeats", "dna"])
+def test_it_keeps_up_with_em_where_the_classes_are_a_mixture(workspace, sample):
+    fill_with_sample(workspace, sample)
+    assert compare_all(workspace).scores[0].against["em"].gain > -0.03
 
 
 def test_as_many_labels_of_each_class_do_not_make_it_expect_even_classes(training_of):

@@ -1,7 +1,9 @@
-"""Fitting `auto`, whose two learners are blended into log odds that held-out labels bear out."""
+"""Fitting `auto`, whose learners are blended into log odds that held-out labels bear out."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from operator import mul
 
 import numpy as np
@@ -10,6 +12,7 @@ from scipy.special import log_softmax
 
 from semisup_core.arrays import Floats, Ints
 from semisup_core.methods.auto.calibration import fit_calibration
+from semisup_core.methods.auto.mixture import held_out_mixture_scores, scaled_mixture, takes_mixture
 from semisup_core.methods.auto.model import Auto, Part
 from semisup_core.methods.auto.parameters import DEFAULTS, Parameters
 from semisup_core.methods.auto.ridge import Ridge, choose_weights
@@ -22,13 +25,15 @@ from semisup_core.methods.auto.self_training import (
     weight_of_a_label,
 )
 from semisup_core.methods.auto.training_set import TrainingSet, rows_of, training_set_of
-from semisup_core.methods.training import Training
+from semisup_core.methods.training import Training, at_most
+from semisup_core.space.space import Space
+from semisup_core.space.text.terms import SMALL_CORPUS
 from semisup_core.threads import one_blas_thread
 
 
 @one_blas_thread()
 def fit_auto(training: Training, params: Parameters = DEFAULTS) -> Auto:
-    views = training.space.features.by_name
+    views, params = training.space.features.by_name, _suited_to(training.space, params)
     train = training_set_of(training, params)
     weights = choose_weights(train)
     ridge = Ridge(_sparing_the_fold(train), weights)
@@ -48,8 +53,13 @@ def fit_auto(training: Training, params: Parameters = DEFAULTS) -> Auto:
     skew = clear_skew(sizes, training.coverage, params)
 
     weight = weight_of_a_label(train, examples)
+    mixed = None
+    if takes_mixture(training.space, params):
+        mixed = partial(held_out_mixture_scores, training, at_most(rows, params.cv_unlabeled))
     with ThreadPoolExecutor(1) as thread:  # Both are mostly products, which free the interpreter.
-        blend = thread.submit(cross_validated_blend, train, weight, ridge, unlabeled, sizes, skew)
+        blend = thread.submit(
+            cross_validated_blend, train, weight, ridge, unlabeled, sizes, skew, mixed
+        )
         self_trained, own_scores = self_train(
             train, weight, unlabeled, scores, sizes, params.rounds
         )
@@ -64,11 +74,40 @@ def fit_auto(training: Training, params: Parameters = DEFAULTS) -> Auto:
     ]
     ridge_intercept = sharpness * supervised.intercept
     offsets = by_size * skew
-    blended = (sharpness * scores + reliance * own_scores + offsets)[unlabeled.measured]
+    blended = sharpness * scores + reliance * own_scores + offsets
+    intercept = ridge_intercept + reliance * self_trained.intercept + offsets
+    if mixed:
+        mixture = scaled_mixture(training, rows, blend.result()[3])
+        parts.append(Part("mixture", mixture.view, mixture.coefficients))
+        blended += mixture.scores(texts)
+        intercept += mixture.intercepts
+    blended = blended[unlabeled.measured]
     boosts = rare_class_boosts(blended, params)
-    intercept = ridge_intercept + reliance * self_trained.intercept + offsets + boosts
     calibration = fit_calibration(train, blended + boosts)
-    return Auto(tuple(parts), intercept, ridge_intercept, weights.noise, sharpness, calibration)
+    return Auto(
+        tuple(parts), intercept + boosts, ridge_intercept, weights.noise, sharpness, calibration
+    )
+
+
+def _suited_to(space: Space, params: Parameters) -> Parameters:
+    """Return the settings for rows without words, for a small corpus, or else `params`."""
+    if not space.has_words:
+        is_numeric = "numbers" in space.features.by_name
+        return replace(
+            params,
+            label_weight=params.wordless_label_weight,
+            blend_prior_width=params.wordless_prior_width,
+            prior_blend=params.numeric_blend if is_numeric else params.prior_blend,
+        )
+    if len(space.texts) >= SMALL_CORPUS:
+        return params
+    params = replace(params, label_weight=params.small_label_weight)
+    if space.features.meaning:
+        return params
+    params = replace(params, without_views=(*params.without_views, *params.small_without_views))
+    if len(space.texts) > space.n_examples:  # Softer, it would let uneven background tilt it.
+        return params
+    return replace(params, pseudo_label_sharpness=params.small_sharpness)
 
 
 def _unlabeled_rows(training: Training, most: int) -> Ints:
@@ -85,16 +124,17 @@ def cross_validated_blend(
     unlabeled: Unlabeled,
     sizes: Floats,
     skew: Floats,
+    mixed: Callable[[Ints], Floats] | None,
 ) -> list[float]:
     """Return the multipliers of the ridge's scores, the self-trained ones and the `skew`.
 
-    Both learners are fitted again for each fold. Merely taking a label back out of the
+    If `mixed` gives the mixture's scores for a fold, a fourth multiplier is theirs.
+    The learners are fitted again for each fold. Merely taking a label back out of the
     self-trained counts would flatter them, since the pseudo-labels around it began from it.
     """
     params = train.params
     folds = _folds(train)
-    is_numeric = "numbers" in train.views and not train.views["words"].shape[1]
-    prior = params.numeric_blend if is_numeric else params.prior_blend
+    prior = (*params.prior_blend, params.mixture_blend) if mixed else params.prior_blend
     if not folds:
         return list(prior)
     few = unlabeled.sample(params.cv_unlabeled)
@@ -108,7 +148,8 @@ def cross_validated_blend(
         held_out = rows_of(train.views, fold)
         by_ridge = supervised(held_out) / few.spread(scores)
         by_size = np.broadcast_to(skew, by_ridge.shape)
-        predicted.append([by_ridge, self_trained(held_out), by_size])
+        terms = [by_ridge, self_trained(held_out), by_size]
+        predicted.append([*terms, mixed(fold)] if mixed else terms)
     rows = np.concatenate(folds)
     worth = 1 - (1 - params.chosen_label_worth) * train.trust_in_checks
     weights = train.sample_weights[rows] * np.where(np.isin(rows, train.checks), 1, worth)

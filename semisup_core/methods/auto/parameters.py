@@ -87,8 +87,6 @@ class Parameters:
     third is for the log class sizes, on which a model that has learned little should fall back."""
     ample_labels: int = 15_000
     """The labels from which one fold is no more than a fiftieth of them."""
-    numeric_blend: tuple[float, ...] = (1.5, 0.2, 0.3)
-    """`prior_blend` for rows of numbers, whose kernels have learned from the unlabeled rows."""
     cv_folds: int = 3
     """The blend's folds. More hide fewer labels at a time, and each costs a self-training."""
     cv_labels: int = 300
@@ -101,6 +99,26 @@ class Parameters:
     """What another label counts for in the blend beside ample checks. It was chosen as hard."""
     blend_prior_width: float = 0.8
     """The prior's width in log multipliers. A wider one follows the labels and their luck."""
+
+    # A small corpus, where little shows which words go together
+    small_label_weight: float = 4.0
+    """`label_weight` there. More would drown out the few unlabeled texts."""
+    small_sharpness: float = 1.5
+    """`pseudo_label_sharpness` without an encoder. A text's rare words repeat its last guess."""
+    small_without_views: tuple[str, ...] = ("neighbours",)
+    """Without an encoder, the landmarks are mostly chance, and few labels can't show that."""
+
+    # Rows without words
+    numeric_blend: tuple[float, ...] = (1.5, 0.2, 0.3)
+    """`prior_blend` for rows of numbers, whose kernels have learned from the unlabeled rows."""
+    mixture_blend: float = 0.8
+    """The same for EM's scores. More suits classes that are Gaussian, and less curved ones."""
+    wordless_prior_width: float = 2.0
+    """`blend_prior_width` there. Which learner is best differs far more than among texts."""
+    wordless_label_weight: float = 1.0
+    """`label_weight` there. Every row has every column, so a label has no rare word to keep."""
+    max_mixture_numbers: int = 300
+    """The numbers in a row up to which EM is tried. Its covariance takes cubic time in them."""
 
     # Another model's guesses
     max_guesses_weighed: int = 10_000

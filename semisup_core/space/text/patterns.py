@@ -11,7 +11,7 @@ from semisup_core.arrays import Bools, Floats, Ints, Sparse
 from semisup_core.records import record
 from semisup_core.space.matrices import unit_rows
 from semisup_core.space.text.languages import stems_of
-from semisup_core.space.text.terms import common_columns
+from semisup_core.space.text.terms import SMALL_CORPUS, common_columns
 from semisup_core.space.text.words import Pieces, hashed, regroup, tally, without_emoji
 from semisup_core.space.views import Texts
 
@@ -162,8 +162,12 @@ def fit_patterns(kind: str, texts: Texts, language: str) -> Patterns:
     """Return the view, and leave `texts` knowing its matrix."""
     counts, seen = COUNTERS[kind](_starts_of(texts, language, True))
     counts.sum_duplicates()
+    columns = {*common_columns(counts, names=seen).tolist()}
+    if kind == "phrases" and len(texts) < SMALL_CORPUS:
+        # Single words only, since the pairs that only one text has would spell it out.
+        columns.update(at for at in common_columns(counts, 1, seen).tolist() if " " not in seen[at])
     # In alphabetical order. In the order that they were met, phrases would spell the texts out.
-    kept = sorted(common_columns(counts, names=seen).tolist(), key=seen.__getitem__)
+    kept = sorted(columns, key=seen.__getitem__)
     n_texts = np.bincount(counts.indices, minlength=len(seen))[kept]
     # An opening matters for being first, and the common ones ("who", "why") matter most.
     idf = np.ones(len(kept)) if kind == "openings" else 1 + np.log(len(texts) / n_texts)

@@ -17,6 +17,8 @@ MAX_TERMS = 50_000
 SHORT_TEXT = 25
 """Words in the median text, up to which stop words are kept: "who" or "not" may be the class."""
 KEPT_STOP_WORD_WEIGHT = 0.5
+SMALL_CORPUS = 2_000
+"""Texts, below which a word that only one has is kept. It may be all that a label has to teach."""
 TINY_CORPUS = 100
 """Texts, below which too few terms repeat for the corpus to do without the others."""
 FEWEST_WITH_A_NUMBER = 5
