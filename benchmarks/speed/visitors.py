@@ -63,6 +63,7 @@ async def measure(server: Server, n_visitors: int, n_rounds: int) -> None:
     async with async_playwright() as playwright:
         path = shutil.which("chromium-headless-shell") or find_chromium(playwright)
         browser = await playwright.chromium.launch(executable_path=path, args=QUIET)
+        await (await browser.new_page()).goto(server.url, timeout=300_000)  # It has started.
         for _ in range(n_rounds):
             toured, cpu = asyncio.Barrier(n_visitors), sum(process.cpu_times()[:2])
             visits = (visit(browser, server.url, n, toured) for n in range(n_visitors))

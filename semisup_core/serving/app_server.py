@@ -13,6 +13,8 @@ from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import config
+from streamlit.runtime import Runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from semisup_core import limits
 from semisup_core.locations import VISITOR_COOKIE, is_demo
@@ -20,9 +22,13 @@ from semisup_core.map.compiling import compiling_ahead
 from semisup_core.runtime.turns import LANES, WORKERS
 
 SWEEP_SECONDS = 30
+_sweeps_missed: dict[str, int] = {}
+"""For each of the demo's sessions, how many sweeps in a row have found its tab gone."""
 
 
 def show_app() -> None:
+    if is_demo() and (context := get_script_run_ctx()):
+        _sweeps_missed[context.session_id] = 0
     import_module("pages.frame").show_app()  # Its components need a server that is running.
 
 
@@ -52,6 +58,7 @@ async def _running_demo() -> AsyncIterator[None]:
     async def sweep() -> None:
         while True:
             await asyncio.sleep(SWEEP_SECONDS)
+            _close_left_sessions()
             await asyncio.to_thread(the_demo().sweep, time.time())
 
     sweeping = asyncio.create_task(sweep())
@@ -60,6 +67,16 @@ async def _running_demo() -> AsyncIterator[None]:
     finally:
         sweeping.cancel()
         the_demo().close()
+
+
+def _close_left_sessions() -> None:
+    """Streamlit would keep them, and the projects that they drew, until another visitor left."""
+    runtime = Runtime.instance()
+    for session, missed in [*_sweeps_missed.items()]:
+        _sweeps_missed[session] = 0 if runtime.is_active_session(session) else missed + 1
+        if _sweeps_missed[session] > 2:  # A minute is left for a tab to reconnect.
+            runtime.close_session(session)
+            del _sweeps_missed[session]
 
 
 class _Reception:
