@@ -30,7 +30,7 @@ def rows(data: Path) -> list[Row]:
         LogisticRegression(C=10).fit(vectors[:N_LABELS], turns["label"][:N_LABELS])
 
     work, peer_name = f"{N_TEXTS:,} texts to a first model", "TF-IDF, SVD and regression"
-    return [Row(work, timed(ours)[0], peer_name, timed(peer)[0], "3× as long (0.33)")]
+    return [Row(work, timed(ours)[0], peer_name, timed(peer)[0], "2.5× as long (0.4)")]
 
 
 def next_month(data: Path) -> str:

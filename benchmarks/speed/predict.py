@@ -29,7 +29,7 @@ def rows(data: Path) -> list[Row]:
     pipeline, model = make_pipeline(vectorizer, regression), _model(data)
     ours, peer = (timed(lambda each=each: each.predict(texts))[0] for each in (model, pipeline))
     work = f"Predicting {N_TEXTS:,} stackoverflow titles"
-    return [Row(work, ours, "TF-IDF of 1- and 2-grams, regression", peer, "4× as long (0.25)")]
+    return [Row(work, ours, "TF-IDF of 1- and 2-grams, regression", peer, "2.5× as long (0.4)")]
 
 
 def serving(data: Path) -> str:

@@ -38,7 +38,7 @@ MAX_FITTED = 30_000
 MAX_COMPARED, MAX_TONED = 300, 2_000
 """Texts in which boilerplate is sought, and long texts from which words learn their tone."""
 BATCH = 10_000
-MAX_FACTORED = 12_000
+MAX_FACTORED = 10_000
 """Of those texts, the ones that the topics' SVD reads. Its time is most of a first model's."""
 ROUGH_TEXTS, ROUGH_FACTORS = 5_000, 48
 SPELLING_SHARE = 0.8

@@ -9,7 +9,7 @@ from semisup_core.arrays import Floats, Ints, Sparse
 from semisup_core.records import record
 from semisup_core.space.encoders.view import Encoder
 from semisup_core.space.lsi import factors_for
-from semisup_core.space.matrices import truncated_svd, unit_rows
+from semisup_core.space.matrices import Factored, scaled_rows, truncated_svd, unit_rows
 from semisup_core.space.views import Texts, View
 
 WIDTHS = (16, 64, 256)
@@ -40,7 +40,7 @@ class Topics:
     widths: tuple[int, ...]
 
     def compute(self, texts: Texts) -> Floats:
-        factors = _joined(texts, self.sources, self.shares)[:, self.columns] @ self._vectors
+        factors = _joined(texts, self.sources, self.shares).columns(self.columns) @ self._vectors
         readings = [centred(factors[:, :width], self.centre[:width]) for width in self.widths]
         topics: Floats = unit_rows(np.hstack(readings))
         return topics
@@ -53,19 +53,32 @@ class Topics:
 def fit_topics(texts: Texts, shares: dict[View[Sparse], float], widest: int = WIDTHS[-1]) -> Topics:
     sources = tuple(shares), tuple(shares.values())
     rows = _joined(texts, *sources)
-    n_texts = np.bincount(rows.indices, minlength=rows.shape[1])
+    n_texts = np.bincount(rows.whole().indices, minlength=rows.shape[1])
     columns = np.sort(np.argsort(-n_texts, kind="stable")[:MAX_COLUMNS])
-    rows = rows[:, columns]
+    rows = rows.columns(columns)
     n_factors = factors_for(rows.shape, at_most=widest)
-    vectors = truncated_svd(rows, n_factors, n_iter=2)[1].astype(np.float16)
-    centre = rows.mean(axis=0).astype(np.float32) @ vectors.astype(np.float32)
+    vectors = truncated_svd(rows, n_factors, n_iter=2)[1]
+    centre = rows.T @ np.full(len(texts), 1 / len(texts), np.float32) @ vectors
     widths = tuple(sorted({min(width, n_factors) for width in WIDTHS}))
-    return Topics(*sources, columns, vectors, centre, widths)
+    return Topics(*sources, columns, vectors.astype(np.float16), centre, widths)
 
 
-def _joined(texts: Texts, sources: tuple[View[Sparse], ...], shares: tuple[float, ...]) -> Sparse:
-    blocks = [share * texts[source] for source, share in zip(sources, shares, strict=True)]
-    return unit_rows(sparse.hstack(blocks, format="csr"))
+def _joined(texts: Texts, sources: tuple[View[Sparse], ...], shares: tuple[float, ...]) -> Factored:
+    """Return the sources side by side, each times its share, in rows of unit length."""
+    lefts, rights, rests, squares = [], [], [], np.zeros(len(texts))
+    for source, share in zip(sources, shares, strict=True):
+        block = texts[source]
+        if isinstance(block, Factored):  # Its rows have a length of 1, or are empty.
+            squares += share**2 * (block.left.sum(axis=1) > 0)
+        else:
+            squares += share**2 * block.power(2).sum(axis=1)
+            block = Factored(block[:, :0], block[:0], block)
+        lefts.append(share * block.left)
+        rights.append(block.right)
+        rests.append(share * block.rest)
+    scales = np.where(squares > 0, squares, 1) ** -0.5
+    left, rest = (scaled_rows(sparse.hstack(each, "csr"), scales) for each in (lefts, rests))
+    return Factored(left, sparse.block_diag(rights, "csr"), rest)
 
 
 @record

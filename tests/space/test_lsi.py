@@ -3,10 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from scipy import sparse
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from semisup_core import LSI, LogEntropy
 from semisup_core.space.lsi import fit_projection
 from semisup_core.space.matrices import truncated_svd
+from semisup_core.space.text.patterns import fit_patterns
 from semisup_core.space.text.terms import fit_terms
 from semisup_core.space.views import Texts
 
@@ -75,3 +77,20 @@ def test_the_views_are_the_estimators(tickets):
         expected,
         atol=1e-5,
     )
+
+
+def test_spellings_kept_by_word_are_the_tfidf_of_each_texts_runs():
+    strings = ["banana bandana", "band band stand", "", "a bandstand", "banana", "zzz"]
+    texts = Texts(strings)
+    view = fit_patterns("spellings", texts, "english")
+    padded = [[f" {word} " for word in text.split()] for text in strings]
+    runs = [
+        [w[at : at + n] for w in words for n in (3, 4, 5) for at in range(len(w) - n + 1)]
+        for words in padded
+    ]
+    tfidf = TfidfVectorizer(analyzer=list, sublinear_tf=True, smooth_idf=False)
+    expected = tfidf.fit_transform(runs).toarray()
+    assert view.patterns == tuple(tfidf.get_feature_names_out())
+    for rows in (texts[view], Texts(strings)[view]):
+        np.testing.assert_allclose(rows @ np.eye(rows.shape[1]), expected, atol=1e-6)
+        np.testing.assert_allclose(rows.T @ np.eye(len(strings)), expected.T, atol=1e-6)

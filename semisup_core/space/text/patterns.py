@@ -1,15 +1,16 @@
 """What counts of stems leave out: how a text is phrased, how it opens and how it is spelled."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy import sparse
+from sklearn.utils.extmath import row_norms
 
 from semisup_core.arrays import Bools, Floats, Ints, Sparse
 from semisup_core.records import record
-from semisup_core.space.matrices import unit_rows
+from semisup_core.space.matrices import Factored, scaled_rows, unit_rows
 from semisup_core.space.text.languages import stems_of
 from semisup_core.space.text.terms import SMALL_CORPUS, common_columns
 from semisup_core.space.text.words import Pieces, hashed, regroup, tally, without_emoji
@@ -76,6 +77,10 @@ class _Starts:
     def tokens(self) -> Tokens:
         return Tokens(self.pieces, self.language)
 
+    @cached_property
+    def words(self) -> Counts:
+        return self.pieces.count()
+
 
 _STARTS: WeakKeyDictionary[Texts, dict[tuple[str, bool], _Starts]] = WeakKeyDictionary()
 
@@ -113,13 +118,17 @@ def _openings(starts: _Starts) -> Counts:
 
 
 def _spellings(starts: _Starts) -> Counts:
-    """Return runs of three to five letters, which see through typing errors and compounds."""
-    counts, words = starts.pieces.count()
-    runs_in_words, runs = tally(
-        [word[at : at + n] for n in (3, 4, 5) for at in range(len(word) - n + 1)]
-        for word in map(" {} ".format, words)
-    )
-    return counts @ runs_in_words, runs
+    """Return the runs of three to five letters in each word, and not in each text.
+
+    They see through typing errors and compounds.
+    """
+    padded = map(" {} ".format, starts.words[1])
+    return tally(map(word.__getitem__, _runs_in(len(word))) for word in padded)
+
+
+@lru_cache(64)
+def _runs_in(length: int) -> list[slice]:
+    return [slice(at, at + n) for n in (3, 4, 5) for at in range(length - n + 1)]
 
 
 COUNTERS: dict[str, Callable[[_Starts], Counts]] = {
@@ -143,15 +152,33 @@ class Patterns:
     salt: str = ""
     """Set in a model file, which has hashes in place of the patterns."""
 
-    def compute(self, texts: Texts) -> Sparse:
+    def compute(self, texts: Texts) -> Sparse | Factored:
         if not self.patterns:
             return sparse.csr_array((len(texts), 0), dtype=np.float32)
-        return self.weigh(COUNTERS[self.kind](_starts_of(texts, self.language, self.reads_emoji)))
+        starts = _starts_of(texts, self.language, self.reads_emoji)
+        return self.weigh(COUNTERS[self.kind](starts), starts)
 
-    def weigh(self, counts: Counts) -> Sparse:
+    def weigh(self, counts: Counts, starts: _Starts) -> Sparse | Factored:
         rows = regroup(counts[0], hashed(counts[1], self.salt), self._columns)
+        if self.kind == "spellings":
+            return self._through_words(starts.words[0], rows)
         rows.data = (1 + np.log(rows.data)) * self.idf[rows.indices]
         return unit_rows(rows)
+
+    def _through_words(self, words: Sparse, runs: Sparse) -> Factored:
+        """A text has ten runs to a word, so its rows are kept as the sum of its words' rows.
+
+        That is exact but for the runs that a text repeats, which `rest` puts right.
+        """
+        rest = words @ runs
+        idf = self.idf[rest.indices]
+        counted, rest.data = rest.data * idf, (1 + np.log(rest.data)) * idf
+        lengths = row_norms(rest)
+        scales = 1 / np.where(lengths > 0, lengths, np.inf)
+        rest.data -= counted
+        rest.eliminate_zeros()
+        runs.data *= self.idf[runs.indices]
+        return Factored(scaled_rows(words, scales), runs, scaled_rows(rest, scales))
 
     @cached_property
     def _columns(self) -> dict[str, int]:
@@ -160,8 +187,10 @@ class Patterns:
 
 def fit_patterns(kind: str, texts: Texts, language: str) -> Patterns:
     """Return the view, and leave `texts` knowing its matrix."""
-    counts, seen = COUNTERS[kind](_starts_of(texts, language, True))
-    counts.sum_duplicates()
+    starts = _starts_of(texts, language, True)
+    found, seen = COUNTERS[kind](starts)
+    found.sum_duplicates()
+    counts = starts.words[0] @ found if kind == "spellings" else found
     columns = {*common_columns(counts, names=seen).tolist()}
     if kind == "phrases" and len(texts) < SMALL_CORPUS:
         # Single words only, since the pairs that only one text has would spell it out.
@@ -172,5 +201,5 @@ def fit_patterns(kind: str, texts: Texts, language: str) -> Patterns:
     # An opening matters for being first, and the common ones ("who", "why") matter most.
     idf = np.ones(len(kept)) if kind == "openings" else 1 + np.log(len(texts) / n_texts)
     view = Patterns(kind, language, (*map(seen.__getitem__, kept),), idf.astype(np.float32), True)
-    texts.known[view] = view.weigh((counts, seen))
+    texts.known[view] = view.weigh((found, seen), starts)
     return view

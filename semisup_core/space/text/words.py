@@ -121,7 +121,7 @@ def regroup(counts: Sparse, names: Iterable[str], columns: Mapping[str, int]) ->
     return (counts @ moves).tocsc().tocsr()
 
 
-def tally(rows: Iterable[list[str]]) -> tuple[Sparse, list[str]]:
+def tally(rows: Iterable[Iterable[str]]) -> tuple[Sparse, list[str]]:
     """Return a matrix with a 1 for each item of each row, repeats not summed, and its columns."""
     columns: defaultdict[str, int] = defaultdict(count().__next__)
     column_of = columns.__getitem__
