@@ -5,9 +5,10 @@ from contextlib import suppress
 import streamlit as st
 
 from pages.common.components import component, show_courier
-from pages.common.messages import plain, reporting_errors
+from pages.common.messages import plain, reporting_errors, then_rerun
 from pages.common.session import (
     SCREENS,
+    commands,
     current_project,
     library,
     member,
@@ -134,6 +135,12 @@ def _show_activity(project: Live, *, named: bool) -> None:
                 with st.container(horizontal=True, vertical_alignment="center"):
                     st.warning(plain(failure), icon=":material/warning:")
                     st.button("Start again", f"retry-{job}", on_click=project.retry, args=(job,))
+                    if failure == project.encoder_failure() and st.button(
+                        "Turn the encoder off", f"off-{job}"
+                    ):
+                        with then_rerun():
+                            commands(project).change_settings(encoder=None)
+                            project.drop_unfinished()
 
 
 def _show_annotator(project: Live | None) -> None:

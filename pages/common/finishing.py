@@ -15,17 +15,18 @@ def choose_level(state: State, key: str, usual: int | None = None) -> int | None
     """Return a level of the tree, or None for the classes themselves. A flat list offers none."""
     if state.classes.depth < 2:
         return None
-    levels = [None, *range(1, state.classes.depth)]
-    return st.selectbox(
+    levels = range(state.classes.depth)  # With None among them, the box would offer to be cleared.
+    level = st.selectbox(
         "Level",
         levels,
-        levels.index(usual) if usual in levels else 0,
-        format_func=lambda level: {None: "By class", 1: "By top parent"}.get(level, "By parent"),
+        usual if usual in levels else 0,
+        format_func=lambda level: {0: "By class", 1: "By top parent"}.get(level, "By parent"),
         key=key,
         label_visibility="collapsed",
         width=170,
         persist_state="session",
     )
+    return level or None
 
 
 def choose_target_level(state: State) -> int | None:

@@ -163,6 +163,8 @@ def project_with_texts() -> Live:
             icon=":material/info:",
         )
         link_to("Data", "Add your texts" if project else "Open a sample, or bring your own file")
+        if project is None:
+            link_to("Tour", "Take the five-minute tour")
         st.stop()
     return project
 

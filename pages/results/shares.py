@@ -65,10 +65,15 @@ def _choose_weights(project: Live) -> None:
     settings = project.settings()
     with st.popover("Weights", icon=":material/balance:", type="tertiary"):
         key = f"{settings.weight}-{settings.sampling}"  # So that another tab's change is shown.
-        at = columns.index(settings.weight) if settings.weight in columns else None
-        weight = st.selectbox(
-            "Weigh the rows by", columns, at, key=f"weight-{key}", placeholder="Nothing"
+        options = ["", *columns]
+        chosen = st.selectbox(
+            "Weigh the rows by",
+            options,
+            options.index(settings.weight) if settings.weight in columns else 0,
+            lambda column: column or "Nothing",
+            key=f"weight-{key}",
         )
+        weight = chosen or None
         title = "Let the intervals also cover the sampling of respondents"
         sampling = "yes" if st.checkbox(title, bool(settings.sampling), f"sampling-{key}") else None
     if (weight, sampling) != (settings.weight, settings.sampling):
@@ -128,15 +133,15 @@ def choose_groups(project: Live) -> tuple[str | None, str | None, bool]:
         return None, None, True
     by = st.selectbox(
         "Shares by",
-        [None, *names],
-        format_func=lambda name: ALL_ROWS if name is None else f"By {name}",
+        ["", *names],
+        format_func=lambda name: f"By {name}" if name else ALL_ROWS,
         key="shares_by",
         label_visibility="collapsed",
         width=240,
         persist_state="session",
     )
-    if by is None or by in questions:
-        return by, None, True
+    if not by or by in questions:
+        return by or None, None, True
     groups = groups_or_question(project, by, "shares_dates")
     if not (groups and groups.per):
         return by, None, groups is not None

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from scipy.spatial.distance import pdist
 
 from semisup_core.arrays import Floats, Ints
 from semisup_core.assessment.comparing.comparison import Comparison
@@ -87,9 +88,10 @@ class Tour:
             return walk.rival is not None and classes == {name}
 
         def room(walk: SyntheticExample) -> float:
-            """Return how much of a picture of the walk its members fill, and how many they are."""
+            """Return how many members a picture of the walk has, and how far apart they lie."""
             places = self.places[np.r_[walk.members, walk.stopped_by]]
-            return len(walk.members) * float(places[:-1].std(0).sum() / places.std(0).sum())
+            gaps = pdist(places / np.ptp(places, axis=0))
+            return len(walk.members) ** 2 * float(np.quantile(gaps, 0.2))
 
         return max(filter(is_clear, self.blends.walks.values()), key=room)
 

@@ -151,6 +151,9 @@ def test_export_waits_for_the_encoder_and_says_when_it_failed(page, project, enc
     expect(exporting).to_be_enabled()
     card = page.get_by_test_id("stColumn").filter(has=exporting)
     expect(card).to_contain_text("without the encoder")
+    press(page, "Turn the encoder off")
+    expect(page.get_by_text("without the encoder")).to_have_count(0)
+    assert workspace.settings().encoder is None
 
 
 def test_the_preview_asks_which_column_is_the_label_and_only_once(page, library):

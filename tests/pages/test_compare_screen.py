@@ -1,5 +1,6 @@
 import time
 
+import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -75,3 +76,16 @@ def test_play_keeps_to_the_test_file_when_the_checks_outnumber_it(project, ticke
     assert best_holdout(workspace.state()).basis == Basis.CHECKS
     (choice,) = (one for one in app.run().get("button_group") if one.label == "Measured on")
     assert choice.value == Basis.TEST
+
+
+def test_weights_can_be_taken_off_again(project, tickets):
+    texts, labels = tickets(30)
+    weights = [3 if label == "billing" else 1 for label in labels]
+    project.add(pd.DataFrame({"text": texts, "label": labels, "weight": weights}), "labeled")
+    Commands(project._workspace).change_settings(weight="weight")
+    app = settled(project, screen="results")
+    assert app.dataframe[0].value["Share"].max() == pytest.approx(60)
+
+    next(box for box in app.selectbox if box.label == "Weigh the rows by").select("").run()
+    shares = settled(project, screen="results").dataframe[0].value["Share"]
+    assert shares.tolist() == pytest.approx([100 / 3] * 3)

@@ -161,7 +161,12 @@ def find_file(name: str, file: str, revision: str = "") -> Path:
             return Path(downloaded)
         return Path(hf_hub_download(repository, file, revision=commit))
     except Exception as error:  # The hub's client passes on whatever its HTTP library raises.
-        if name in NAMED or not isinstance(error, errors.RemoteEntryNotFoundError):
+        if name in NAMED:
+            why = _why_not_downloaded(error)
+            raise EncoderError(
+                f"The encoder {name} could not be downloaded from Hugging Face. {why}"
+            ) from error
+        if not isinstance(error, errors.RemoteEntryNotFoundError):
             remedy = ""
         raise EncoderError(
             f"The encoder {name!r} is not a folder here, and its {file} could not be downloaded "
