@@ -119,7 +119,7 @@ def _show_activity(project: Live, *, named: bool) -> None:
         line = st.container(horizontal=True, vertical_alignment="center", height=42, border=False)
         name = project.settings().name
         notes = [f":material/folder_open: {plain(name)}"] if named else []
-        notes += [f"Your own copy, kept until {IDLE_MINUTES} idle minutes pass"] if visitor else []
+        notes += [f"Private, and deleted after {IDLE_MINUTES} idle minutes"] if visitor else []
         line.caption(" · ".join(notes), width="stretch")
         for job, status in project.started().items():
             if status.behind and status.step != Status().step:

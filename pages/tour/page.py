@@ -14,7 +14,7 @@ from semisup_core.project.samples import SAMPLES
 from semisup_core.project.tour import SAMPLE, Tour, the_tour
 
 MULE = SAMPLES[SAMPLE].example
-SUGGESTIONS = ("gerbil wheel", "budgie feathers", "chimp language", MULE)
+SUGGESTIONS = ("lemur diet", "hairball remedy", "my first saddle", "chewing cud")
 MOST_CHARACTERS = 200
 
 

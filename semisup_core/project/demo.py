@@ -109,9 +109,6 @@ class Demo:
                 shutil.rmtree(folder, ignore_errors=True)
         gc.collect()  # An open project is full of cycles, and the app collects none by itself.
 
-    def close(self) -> None:
-        self._scratch.cleanup()
-
 
 @cache
 def the_demo() -> Demo:

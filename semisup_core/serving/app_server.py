@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+import tempfile
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -35,7 +36,10 @@ def show_app() -> None:
 @asynccontextmanager
 async def lifespan(_: object) -> AsyncIterator[None]:
     """Whether this is the demo is known only now, since Streamlit's secrets may say so."""
-    with compiling_ahead():
+    scratch = tempfile.TemporaryDirectory(prefix="semisup-", ignore_cleanup_errors=True)
+    with compiling_ahead(), scratch:
+        # A server that is told to stop runs no finalizers, so all temporary folders go in this one.
+        tempfile.tempdir = scratch.name
         if is_demo():
             async with _running_demo():
                 yield
@@ -66,7 +70,6 @@ async def _running_demo() -> AsyncIterator[None]:
         yield
     finally:
         sweeping.cancel()
-        the_demo().close()
 
 
 def _close_left_sessions() -> None:

@@ -14,9 +14,7 @@ MINUTE = 60
 
 @pytest.fixture
 def demo():
-    yield (demo := Demo())
-    demo.close()
-    assert not demo.folder.exists()
+    return Demo()
 
 
 def test_each_visitor_has_their_own_copy_and_reaches_no_other(demo):

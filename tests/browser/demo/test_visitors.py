@@ -28,7 +28,9 @@ def server(browser, tmp_path_factory):
         server = Hosted(owners.folder)
         server.start()
     yield server
-    server.kill()
+    server.process.terminate()
+    server.process.wait()
+    assert not [*folder.glob("semisup-*")]
     assert "Traceback" not in server.log.read_text()
 
 
