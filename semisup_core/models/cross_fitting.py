@@ -96,11 +96,16 @@ def cross_fitted(fit: Fit, rows: Ints) -> Scores[np.integer]:
 
 
 def scores_for_figures(fit: Fit) -> Scores[np.integer]:
-    """Return the scores of every row, in which each answered check has those of its fold."""
-    if not len(rows := fit.training.checks):
+    """Return the scores of every row, in which checks and bulk labels have those of their folds.
+
+    The checks stand only for rows that are scored as they are: by a fit that never saw them.
+    """
+    training = fit.training
+    if not len(training.checks):
         return fit.scores
-    if fit.state.corpus.has_siblings:  # The checks stand only for rows that are scored alike.
+    if fit.state.corpus.has_siblings:
         return cross_fitted(fit, np.arange(fit.state.corpus.n_rows))
+    rows = np.union1d(training.checks, training.labeled[training.bulk])
     probabilities = fit.leaves.scores.probabilities.copy()
     probabilities[rows] = _probabilities(fit.leaves, rows)
     return fit.from_leaves(fit.leaves.scores_of(probabilities))

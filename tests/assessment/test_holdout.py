@@ -10,7 +10,7 @@ from semisup_core.assessment.holdout import holdout_of
 from semisup_core.assessment.statistics.intervals import wilson
 from semisup_core.inputs import table_of
 from semisup_core.locations import APP_FOLDER
-from semisup_core.models.cross_fitting import cross_fitted
+from semisup_core.models.cross_fitting import cross_fitted, scores_for_figures
 
 HOTEL = pd.read_csv(APP_FOLDER / "sample_data" / "hotel" / "answers.csv")
 
@@ -144,3 +144,17 @@ def test_checks_that_teach_each_other_count_as_fewer(project, tickets):
     estimate = project.estimate()
     assert estimate.n == 60
     assert (estimate.low, estimate.high) == pytest.approx(wilson(estimate.accuracy, 60 / 1.75))
+
+
+def test_shares_score_a_bulk_row_by_a_fit_that_lacks_its_label(project, tickets):
+    texts, labels = tickets(200)
+    truth = dict(zip(project.add(texts), labels, strict=True))
+    project.label_many({id_: truth[id_] for id_ in project.suggest_checks(40)})
+    lassoed = sorted(truth.keys() - project.labels().keys())[:60]
+    project.label_in_bulk(lassoed, "billing")
+
+    fit = project._workspace.fit("auto")
+    rows = fit.state.corpus.rows[np.array(lassoed) - 1]
+    scored = scores_for_figures(fit).probabilities[rows]
+    assert scored == pytest.approx(cross_fitted(fit, rows).probabilities, abs=1e-6)
+    assert scored != pytest.approx(fit.scores.probabilities[rows], abs=1e-3)
