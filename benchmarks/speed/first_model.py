@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 
 from benchmarks.confidence import project_of
 from benchmarks.datasets import load
-from benchmarks.speed.table import Row, timed
+from benchmarks.speed.table import Row, timed_in_turn
 
 N_TEXTS, N_LABELS, N_ADDED = 20_000, 200, 4_000
 
@@ -30,7 +30,8 @@ def rows(data: Path) -> list[Row]:
         LogisticRegression(C=10).fit(vectors[:N_LABELS], turns["label"][:N_LABELS])
 
     work, peer_name = f"{N_TEXTS:,} texts to a first model", "TF-IDF, SVD and regression"
-    return [Row(work, timed(ours)[0], peer_name, timed(peer)[0], "2.5× as long (0.4)")]
+    seconds, peer_seconds = timed_in_turn(ours, peer)
+    return [Row(work, seconds, peer_name, peer_seconds, "2.5× as long (0.4)")]
 
 
 def next_month(data: Path) -> str:

@@ -14,7 +14,7 @@ from sklearn.pipeline import make_pipeline
 from benchmarks.confidence import project_of
 from benchmarks.datasets import draw_labels, load
 from benchmarks.driving import Server
-from benchmarks.speed.table import Row, timed
+from benchmarks.speed.table import Row, timed_in_turn
 from semisup_core import Model
 
 N_TEXTS = 20_000
@@ -27,7 +27,7 @@ def rows(data: Path) -> list[Row]:
     given = pool.iloc[draw_labels(pool["label"], 10, seed=0)]
     regression = LogisticRegression(C=10).fit(vectorizer.transform(given["text"]), given["label"])
     pipeline, model = make_pipeline(vectorizer, regression), _model(data)
-    ours, peer = (timed(lambda each=each: each.predict(texts))[0] for each in (model, pipeline))
+    ours, peer = timed_in_turn(lambda: model.predict(texts), lambda: pipeline.predict(texts))
     work = f"Predicting {N_TEXTS:,} stackoverflow titles"
     return [Row(work, ours, "TF-IDF of 1- and 2-grams, regression", peer, "2.5× as long (0.4)")]
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from statistics import median
 from time import perf_counter
+from timeit import timeit
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -28,6 +29,14 @@ def timed(work: Callable[[], T]) -> tuple[float, T]:
         result = work()
         seconds.append(perf_counter() - start)
     return median(seconds), result
+
+
+def timed_in_turn(ours: Callable[[], object], peer: Callable[[], object]) -> tuple[float, float]:
+    """The two medians, from runs that alternate, so that a busy spell slows both alike."""
+    rounds = [
+        [timeit(one, "gc.enable()", number=1) for one in (ours, peer)] for _ in range(3 * RUNS)
+    ]
+    return median(first for first, _ in rounds), median(second for _, second in rounds)
 
 
 def markdown(rows: Iterable[Row]) -> str:

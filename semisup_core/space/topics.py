@@ -18,8 +18,10 @@ MAX_COLUMNS = 40_000
 
 def centred(rows: Floats, centre: Floats) -> Floats:
     """Return unit rows about `centre`. A row of zeros knows nothing of its text, and stays zero."""
-    moved: Floats = unit_rows((rows - centre) * rows.any(axis=1, keepdims=True))
-    return moved
+    moved = rows - centre
+    moved[~rows.any(axis=1)] = 0
+    units: Floats = unit_rows(moved)
+    return units
 
 
 @record

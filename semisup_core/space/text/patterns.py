@@ -1,7 +1,8 @@
 """What counts of stems leave out: how a text is phrased, how it opens and how it is spelled."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
+from operator import itemgetter
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -123,12 +124,14 @@ def _spellings(starts: _Starts) -> Counts:
     They see through typing errors and compounds.
     """
     padded = map(" {} ".format, starts.words[1])
-    return tally(map(word.__getitem__, _runs_in(len(word))) for word in padded)
+    return tally(_cutter(len(word))(word) for word in padded)
 
 
 @lru_cache(64)
-def _runs_in(length: int) -> list[slice]:
-    return [slice(at, at + n) for n in (3, 4, 5) for at in range(length - n + 1)]
+def _cutter(length: int) -> Callable[[str], Iterable[str]]:
+    """Return a function that cuts a word of this length into all its runs in one quick call."""
+    runs = [slice(at, at + n) for n in (3, 4, 5) for at in range(length - n + 1)]
+    return itemgetter(*runs) if len(runs) > 1 else lambda word: map(word.__getitem__, runs)
 
 
 COUNTERS: dict[str, Callable[[_Starts], Counts]] = {
