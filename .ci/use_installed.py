@@ -56,8 +56,8 @@ def visit_every_screen(projects: Path) -> None:
     library.open(name).workspace.fit("auto")
     app = AppTest.from_file(APP_FOLDER / "app.py", default_timeout=120).run()
     screens = sorted(APP_FOLDER.glob("pages/*/page.py"))
-    assert screens[-1].parent.name == "team", screens
-    for screen in screens[:-1]:  # The last is Team, which one person alone doesn't have.
+    screens.remove(APP_FOLDER / "pages/team/page.py")  # One person alone doesn't have it.
+    for screen in screens:
         app.switch_page(screen.relative_to(APP_FOLDER).as_posix()).run()
         assert not app.exception and not app.error, (screen, app.exception, app.error)
 

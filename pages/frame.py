@@ -35,8 +35,9 @@ def show_app() -> None:
     st.session_state.pop(DIALOG_IS_OPEN, None)
     with reporting_errors():
         is_owner, project = member().is_owner, None
+        # Before the navigation, or the address changes twice and Back needs two clicks.
         with suppress(SemisupError):  # The screen says why it has no project.
-            project = current_project(in_address=False)
+            project = current_project()
         if visitor := visit():
             visitor.note_activity()
         titles = [title for title in SCREENS if title != "Team" or _has_annotators(project)]

@@ -24,6 +24,7 @@ VISITOR = "visitor"
 PROJECT = "project"
 PROJECT_UID = "project_uid"
 QUESTION = "question"
+STEP = "step"
 TEXT_TO_EXPLAIN = "text_to_explain"
 METHOD_TO_EXPLAIN = "method_to_explain"
 CLASS_IN_VIEW = "class_in_view"
@@ -93,7 +94,7 @@ def forget_all_but(*keys: str) -> None:
     session.update(kept)
 
 
-def current_project(*, in_address: bool = True) -> Live | None:
+def current_project() -> Live | None:
     """Return the tab's project. It stands in the address, so a refresh or a restart keeps it.
 
     No other takes the place of one that is deleted, or a click meant for it would land there.
@@ -112,6 +113,7 @@ def current_project(*, in_address: bool = True) -> Live | None:
     project = library().open(name)
     if session.setdefault(PROJECT_UID, project.uid) != project.uid:
         raise SemisupError(GONE)
+    in_address = STEP not in st.query_params  # A link to a step of the tour is for anyone.
     if in_address and st.query_params.get(PROJECT) != name:
         st.query_params[PROJECT] = name
     if len(questions := project.in_use()) == 1 and questions[0] is project:

@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from pages.common.messages import plain, reporting_errors
-from pages.common.session import SCREENS, open_sample
+from pages.common.session import SCREENS, STEP, open_sample
 from pages.explain.drawing import contrast_html
 from pages.explain.tabs import show_sheet
 from pages.tour import films
@@ -98,11 +98,11 @@ STEPS: dict[str, tuple[str, Callable[[Tour], None]]] = {
 
 
 def link_to_step(number: int, label: str) -> None:
-    st.page_link(SCREENS["Tour"].path, label=label, query_params={"step": [*STEPS][number]})
+    st.page_link(SCREENS["Tour"].path, label=label, query_params={STEP: [*STEPS][number]})
 
 
 st.html(Path(__file__).with_name("style.css"))
-step = st.query_params.get("step", "")
+step = st.query_params.get(STEP, "")
 at = [*STEPS].index(step) if step in STEPS else 0
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="tour-steps"):
     for number, (name, _) in enumerate(STEPS.values()):

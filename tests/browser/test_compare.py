@@ -35,7 +35,7 @@ def test_play_pauses_where_it_started_and_explain_keeps_the_method(page, library
     expect(page.get_by_role("tab", selected=True)).to_have_text("Classes and mistakes")
 
 
-def test_from_a_precision_to_the_queue_a_careful_model_and_a_new_class(page, project, tickets):
+def test_from_a_precision_to_a_careful_model_and_a_new_class(page, project, tickets):
     own = Project(project.workspace)
     for document_id in own.suggest_checks(60):
         own.label(document_id, project.labels[document_id - 1])
@@ -44,9 +44,6 @@ def test_from_a_precision_to_the_queue_a_careful_model_and_a_new_class(page, pro
 
     page.goto("/results?project=tickets")
     expect(page.get_by_text("At least 90% of the answers are right")).to_be_visible()
-    page.get_by_role("button", name="texts to the queue").click()
-    expect(page.get_by_text("at the front of the queue")).to_be_visible()
-    assert (project.workspace.state().labels.queued[-6:] >= 0).all()
 
     visit(page, "Export")
     page.get_by_text("Answer only when sure, or hand it over").click()

@@ -113,6 +113,7 @@ def test_a_lasso_counts_what_it_replaces_and_its_undo_outlasts_a_reload(page, pr
 
 
 def test_the_map_and_compare_follow_a_class_edit_in_another_tab(context, project, tickets):
+    Commands(project.workspace).label([*range(7, 40, 3)], "billing")  # These outweigh the checks.
     Commands(project.workspace).label(Commands(project.workspace).draw_checks(6), "login")
     on_map, on_compare = context.new_page(), context.new_page()
     on_map.goto("/map?project=tickets")
