@@ -39,7 +39,7 @@ class Position:
     def compute(self, texts: Texts) -> Floats:
         # Anchors magnify rounding error, and in double precision the batch's size leaves none.
         precision = np.float64 if self.exact else np.float32
-        blocks = [texts[source].astype(precision, copy=False) for source in self.sources]
+        blocks: list[Floats] = [texts[one].astype(precision, copy=False) for one in self.sources]
         joined = np.hstack(blocks) if len(blocks) > 1 else blocks[0]
         positions: Floats = unit_rows(joined @ self.axes).astype(np.float32, copy=False)
         return positions
