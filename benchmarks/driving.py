@@ -57,12 +57,18 @@ class Server:
 
 
 def find_chromium(playwright: Playwright) -> str | None:
-    names = ("chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path)
-    return next(filter(None, map(shutil.which, names)), None)
+    # The shell is first: the whole browser draws a toolbar for each page, which doubles its cost.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    return next(
+        filter(None, map(shutil.which, [*names, playwright.chromium.executable_path])), None
+    )
 
 
 def launch_chromium(playwright: Playwright) -> Browser:
-    return playwright.chromium.launch(executable_path=find_chromium(playwright), args=QUIET)
+    evenly_spaced = "--font-render-hinting=none"
+    return playwright.chromium.launch(
+        executable_path=find_chromium(playwright), args=[*QUIET, evenly_spaced]
+    )
 
 
 def choose(page: Page, title: str, option: str) -> None:

@@ -4,7 +4,6 @@ python -m benchmarks.speed.visitors [--visitors N] [--rounds N]
 """
 
 import asyncio
-import shutil
 import time
 from argparse import ArgumentParser
 from pathlib import Path
@@ -61,7 +60,7 @@ async def visit(browser: Browser, url: str, number: int, toured: asyncio.Barrier
 async def measure(server: Server, n_visitors: int, n_rounds: int) -> None:
     process = psutil.Process(server.process.pid)
     async with async_playwright() as playwright:
-        path = shutil.which("chromium-headless-shell") or find_chromium(playwright)
+        path = find_chromium(playwright)
         browser = await playwright.chromium.launch(executable_path=path, args=QUIET)
         await (await browser.new_page()).goto(server.url, timeout=300_000)  # It has started.
         for _ in range(n_rounds):

@@ -23,8 +23,7 @@ expect.set_options(timeout=PATIENCE_MS)
 @pytest.fixture(scope="session")
 def browser():
     with sync_playwright() as playwright:
-        # The whole browser draws its own toolbar for each page, which doubles a page's cost.
-        if not (path := shutil.which("chromium-headless-shell") or find_chromium(playwright)):
+        if not (path := find_chromium(playwright)):
             give_up = pytest.fail if os.environ.get("SEMISUP_REQUIRE_BROWSER") else pytest.skip
             give_up("No Chromium found. Get one with: python -m playwright install chromium")
         yield playwright.chromium.launch(executable_path=path, args=QUIET)
