@@ -1,8 +1,8 @@
 """A trained classifier that stands apart from its project, and the texts or rows it is handed."""
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from semisup_core.arrays import Floats
+from semisup_core.arrays import Bools, Floats
 from semisup_core.documents import Document, Inputs, as_row, is_blank, spelled
 from semisup_core.errors import SemisupError
 from semisup_core.files.cells import as_typed
@@ -37,6 +37,8 @@ from semisup_core.wording import listed
 BATCH = 20_000
 BATCH_CHARACTERS = 2_000_000
 NO_TEXT, NOT_FAMILIAR, NOT_SURE, NOT_ASKED = "no text", "unfamiliar", "not sure", "not asked"
+UNSCORED = NO_TEXT, NOT_ASKED
+"""The reasons for which a row is given no figures either."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +53,16 @@ class Predictions:
     probabilities: Floats
     familiarity: Floats | None
     passages: list[Span] | None = None
+
+    def has(self, name: str) -> Bools:
+        """Return whether each answer gives a class."""
+        lists = (one if isinstance(one, list) else [one] for one in self.names)
+        return np.array([name in names for names in lists], bool)
+
+    def only_where(self, is_asked: Bools) -> "Predictions":
+        names, reasons = self.names.copy(), self.reasons.copy()
+        names[~is_asked], reasons[~is_asked & (reasons != NO_TEXT)] = None, NOT_ASKED
+        return replace(self, names=names, reasons=reasons)
 
 
 class Model:
@@ -88,7 +100,7 @@ class Model:
         return _scored(self._parts, documents_for(self, texts), with_familiarity=False)[0]
 
     def predict(self, texts: Iterable[Any], precision: float | None = None) -> NDArray[np.object_]:
-        """The likeliest class of each text, or None for one that is empty.
+        """The likeliest class of each text, or None for one that is empty or is not asked.
 
         A `multi_label` model gives a list for each text: the classes that reach `thresholds_`.
         With a `precision`, such as 0.95, it answers only where the checks show that so many of its
@@ -97,7 +109,11 @@ class Model:
         cut = cut_of(self, precision)
         if cut and cut.confidence is None:
             warnings.warn(cut.in_words, stacklevel=2)
-        return classify(self, documents_for(self, texts), cut).names
+        parts, given = self._parts, _reusable(texts)
+        documents = documents_for(self, given)
+        own = classify(self, documents, cut)
+        found = _answers_in_turn(parts, [*parts.gates, parts], given, documents, own)
+        return found[parts.question].names
 
     def passages(self, texts: Iterable[Any]) -> list[tuple[int, int]]:
         """The start and end in each text of the passage that speaks most for its likeliest class.
@@ -112,10 +128,11 @@ class Model:
 
         A question about a column of its own needs rows. One that is not asked gets None.
         """
-        given = texts if hasattr(texts, "columns") or isinstance(texts, str | Mapping) else [*texts]
+        given = _reusable(texts)
         documents = documents_for(self, given)
         own = classify(self, documents, cut_of(self, None))
-        found = {self._parts.question: own} | other_answers(self, given, documents, own)
+        own, others = every_answer(self, given, documents, own)
+        found = {self._parts.question: own} | others
         return {name: answers.names for name, answers in found.items()}
 
     def familiarity(self, texts: Iterable[Any]) -> Floats:
@@ -133,6 +150,10 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<Model {self.method}, {len(self.classes_)} classes>"
+
+
+def _reusable(texts: Iterable[Any]) -> Iterable[Any]:
+    return [*texts] if isinstance(texts, Iterator) else texts
 
 
 def documents_for(model: Model, given: Iterable[Any]) -> list[Document]:
@@ -191,25 +212,42 @@ def classify(
     return Predictions(names, reasons, scores.confidences, probabilities, familiarity, passages)
 
 
-def other_answers(
+def every_answer(
     model: Model, given: Any, documents: list[Document], own: Predictions
-) -> dict[str, Predictions]:
-    """Return the other questions' answers, for what gave the model's own these `documents`."""
+) -> tuple[Predictions, dict[str, Predictions]]:
+    """Return the model's `own` answers where they are asked for, and the other questions'.
+
+    `given` is what gave the model these `documents`.
+    """
     first = model._parts
-    found = {first.question: own}
-    for parts in first.others:
+    found = _answers_in_turn(first, first.in_turn, given, documents, own)
+    return found[first.question], {one.question: found[one.question] for one in first.others}
+
+
+def _answers_in_turn(
+    first: ModelParts,
+    asked: list[ModelParts],
+    given: Any,
+    documents: list[Document],
+    own: Predictions,
+) -> dict[str, Predictions]:
+    found: dict[str, Predictions] = {}
+    unread: set[str] = set()
+    for parts in asked:
         other, texts = Model(parts), documents
         if parts.text_columns != first.text_columns:
             rows = _rows_in(given)
-            texts = [""] * len(rows)  # Plain texts are those of the first question.
             if all(isinstance(row, Mapping) for row in rows):
                 texts = documents_for(other, rows)
-        found[parts.question] = answers = classify(other, texts, cut_of(other, None))
-        if parts.only_if and (earlier := found.get(parts.only_if[0])):
-            lists = (one if isinstance(one, list) else [one] for one in earlier.names)
-            is_out = [parts.only_if[1] not in names for names in lists]
-            answers.names[is_out], answers.reasons[is_out] = None, NOT_ASKED
-    del found[first.question]
+            else:  # Plain texts are those of the first question.
+                texts = [""] * len(rows)
+                unread.add(parts.question)
+        answers = own if parts is first else classify(other, texts, cut_of(other, None))
+        if parts.only_if and parts.only_if[0] in unread:
+            unread.add(parts.question)  # Nothing tells whether it is asked, so it is.
+        elif parts.only_if and (earlier := found.get(parts.only_if[0])):
+            answers = answers.only_where(earlier.has(parts.only_if[1]))
+        found[parts.question] = answers
     return found
 
 

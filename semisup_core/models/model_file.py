@@ -73,6 +73,19 @@ class ModelParts(NamedTuple):
     unheaded: tuple[tuple[str, ...], ...] = ()
     """For each training file without a header, the names of its columns other than the labels."""
 
+    @property
+    def gates(self) -> "list[ModelParts]":
+        """The models of the questions that decide whether this one is asked, the earliest first."""
+        by_name, found = {one.question: one for one in self.others}, [self]
+        while found[0].only_if and (earlier := by_name.pop(found[0].only_if[0], None)):
+            found.insert(0, earlier)
+        return found[:-1]
+
+    @property
+    def in_turn(self) -> "list[ModelParts]":
+        """This model and the others, each after those that decide whether it is asked."""
+        return [*{one.question: one for one in (*self.gates, self, *self.others)}.values()]
+
     def reading(self, options: ReadOptions) -> ReadOptions:
         """Return the options that read a file as the training files were read."""
         return replace(

@@ -34,12 +34,13 @@ from semisup_core.files.writers.formats import (
 )
 from semisup_core.models.model import (
     NO_TEXT,
+    UNSCORED,
     Model,
     Predictions,
     classify,
     cut_of,
+    every_answer,
     load_model,
-    other_answers,
 )
 from semisup_core.models.model_file import ModelParts, read_model
 from semisup_core.models.passages import HEADINGS, passage_cells
@@ -108,9 +109,11 @@ class FileRun:
 
         def results(classifier: Classifier, batches: Iterable[list[Row]]) -> Iterator[list[Cell]]:
             nonlocal n_rows, n_empty
-            for batch, answers in _classified(classifier, batches):
+            for batch, own in _classified(classifier, batches):
+                given, texts = [row.cells for row in batch], [row.text for row in batch]
+                answers, found = every_answer(self.model, given, texts, own)
                 every = zip(
-                    self._other_cells(batch, answers, kind),
+                    self._other_cells(batch, found, kind),
                     self._cells(batch, answers, shape),
                     strict=True,
                 )
@@ -174,10 +177,11 @@ class FileRun:
             for heading in (*_shape(one, kind).columns("predicted_label", (), 1), "confidence")
         ]
 
-    def _other_cells(self, rows: list[Row], own: Predictions, kind: Format) -> list[list[Cell]]:
+    def _other_cells(
+        self, rows: list[Row], found: dict[str, Predictions], kind: Format
+    ) -> list[list[Cell]]:
         """Return each row's answers to the model's other questions."""
         cells: list[list[Cell]] = [[] for _ in rows]
-        found = other_answers(self.model, [r.cells for r in rows], [r.text for r in rows], own)
         for parts, answers in zip(self._saved.others, found.values(), strict=True):
             shape, asked = _shape(parts, kind), kind_for(parts.multi_label)
             figures = answers.confidences.round(CONFIDENCE_DIGITS).tolist()
@@ -198,7 +202,7 @@ class FileRun:
         for at, (name, reason) in enumerate(zip(answers.names, answers.reasons, strict=True)):
             figures, spans = rounded[at], answers.passages
             passage = passage_cells(rows[at].text, spans[at]) if spans else ()
-            confidence, *rest = [None] * len(figures) if reason == NO_TEXT else figures
+            confidence, *rest = [None] * len(figures) if reason in UNSCORED else figures
             spelled = shape.cells((), 1, None if name is None else self.kind.labels_in(name))
             yield [*spelled, confidence, *[reason] * bool(self._cut), *rest, *passage]
 

@@ -20,13 +20,13 @@ from semisup_core import __version__
 from semisup_core.errors import SemisupError
 from semisup_core.limits import MAX_REQUEST_BYTES, MAX_REQUEST_TEXTS
 from semisup_core.models.model import (
-    NO_TEXT,
+    UNSCORED,
     Model,
     Predictions,
     classify,
     cut_of,
     documents_for,
-    other_answers,
+    every_answer,
 )
 from semisup_core.models.model_file import ModelParts, read_model, version_of
 
@@ -155,20 +155,20 @@ def _answer(served: Served, query: Query, usual_precision: float | None) -> Repl
         raise SemisupError('Send either {"texts": ["…"]} or {"rows": [{"column": …}]}.')
     documents = documents_for(model, given := query.texts or query.rows or [])
     answers = classify(model, documents, cut, with_familiarity=True)
-    others = other_answers(model, given, documents, answers)
+    answers, others = every_answer(model, given, documents, answers)
     predictions = []
     for at, reason in enumerate(answers.reasons.tolist()):
-        has_text = reason != NO_TEXT
+        is_scored = reason not in UNSCORED
         more: dict[str, Any] = {"reason": reason} if reason else {}
-        if has_text and answers.familiarity is not None:
+        if is_scored and answers.familiarity is not None:
             more["familiarity"] = answers.familiarity[at]
-        if has_text and query.probabilities:
+        if is_scored and query.probabilities:
             more["probabilities"] = dict(
                 zip(model.classes_, answers.probabilities[at], strict=True)
             )
         if others:
             more["questions"] = {name: _brief(other, at) for name, other in others.items()}
-        confidence = answers.confidences[at] if has_text else None
+        confidence = answers.confidences[at] if is_scored else None
         predictions.append(Prediction(label=answers.names[at], confidence=confidence, **more))
     return Reply(predictions=predictions, version=version)
 

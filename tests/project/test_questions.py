@@ -7,10 +7,12 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 from fastapi.testclient import TestClient
+from onnxruntime import InferenceSession
 
 from semisup_core import Project, SemisupError, load_model
 from semisup_core.cli import semisup
 from semisup_core.labeling.queue import Mode
+from semisup_core.models.model import read_any_model
 from semisup_core.project.commands import Commands
 from semisup_core.project.desk import desk_reply
 from semisup_core.project.library import Library
@@ -127,6 +129,31 @@ def test_a_question_is_asked_only_after_its_answer(project, survey):
         read(mood, survey["mood"], batch)
         read(reason, survey["topic"], [id_ for id_ in batch if survey["mood"][id_] == "angry"])
     assert reason.progress(0.9).reached
+
+
+def test_the_model_of_a_later_question_answers_only_where_it_is_asked(project, survey, tmp_path):
+    texts, is_angry = survey["text"].head(-1), survey["mood"].head(-1) == "angry"
+    read(project.question("mood"), survey["mood"], texts.index)
+    reason = project.question("reason", only_if=("mood", "angry"))
+    read(reason, survey["topic"], texts.index[is_angry][:12])
+    reason.export(path := tmp_path / "reason.semisup")
+    reason.export(portable := tmp_path / "reason.onnx")
+    texts.to_csv(tmp_path / "in.csv", index=False)
+    run("predict", path, tmp_path / "in.csv", "--out", tmp_path / "out.parquet")
+    written = pd.read_parquet(tmp_path / "out.parquet")
+    client = TestClient(model_app(path), base_url="http://127.0.0.1")
+    served = client.post("/predict", json={"texts": [*texts]}).json()["predictions"]
+    for answers in (
+        load_model(path).predict(iter(texts)),
+        load_model(path).predict_all(texts)["reason"],
+        written["predicted_label"].notna(),
+        written["confidence"].notna(),
+        [one["label"] for one in served],
+        [one.get("reason") != "not asked" for one in served],
+        InferenceSession(portable).run(["label"], {"text": [*texts]})[0],
+    ):
+        assert [*map(bool, answers)] == [*is_angry]
+    assert read_any_model(portable).question == "reason"
 
 
 def test_a_shared_codebook_is_edited_once(project, survey):

@@ -22,11 +22,11 @@ from semisup_core.space.views import Texts
 
 def write_onnx(path: Path, model: ModelParts) -> None:
     """Write a model whose predictors are `Portable`. Further questions' names get a prefix."""
-    graph, outputs, headers = Graph(), {}, []
+    graph, outputs = Graph(), {}
     metadata: dict[str, str] = {}
     given: dict[str, tuple[list[str], str]] = {}
     has_text = graph.Not(graph.RegexFullMatch("text", pattern=r"[\s\pZ]*"))
-    for parts in (model, *model.others):
+    for parts in model.in_turn:
         own, prefix = cast(Portable, parts.predictor), _prefix(parts, model)
         probabilities, is_answered = own.in_graph(graph, "text"), graph.Unsqueeze(has_text, [1])
         scores = Scores(
@@ -50,7 +50,10 @@ def write_onnx(path: Path, model: ModelParts) -> None:
         for name, fact in facts.items():
             if fact is not None:
                 metadata[f"{prefix}{name}"] = json.dumps(np.asarray(fact).tolist())
-        headers.append(header_of(parts._replace(card="", precision=None), "") | {"prefix": prefix})
+    headers = [
+        header_of(parts._replace(card="", precision=None), "") | {"prefix": _prefix(parts, model)}
+        for parts in (model, *model.others)
+    ]
     whole = as_model(graph.closed("text", outputs))
     onnx.helper.set_model_props(whole, metadata | {"semisup": json.dumps(headers)})
     with replacing(path) as temporary:
