@@ -1,5 +1,16 @@
 """The experiments of Zelikovitz and Hirsh, "Using LSI for Text Classification in the Presence of
-Background Text" (CIKM 2001)."""
+Background Text" (CIKM 2001).
+
+The data differs from the paper's. `newsgroups` keeps the subject line, and its labels are drawn
+from the pool that is also the background. `webkb` is stemmed, and has three draws for each
+university held out. `physics` has titles of December 2025 and abstracts of the two months before.
+`news_titles` stands in for NetVet, which we couldn't find, with other articles' descriptions as its
+background.
+
+Our EM reports its last round, where the paper's Table 1 has the best of seven. "Folded in" takes
+the SVD of the background alone. LSI is also run with every word kept, because hardly a word repeats
+in a handful of titles.
+"""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass

@@ -1,4 +1,10 @@
-"""The experiments of Towell, "Using Unlabeled Data for Supervised Learning" (NIPS 1995)."""
+"""The experiments of Towell, "Using Unlabeled Data for Supervised Learning" (NIPS 1995).
+
+`promoters` has 106 rows, where the paper had 936. Naive Bayes EM stands in for the paper's own EM,
+which it doesn't describe. A difference from the plain network is judged by a one-tailed paired
+t-test. SULU's defaults were chosen on seeds from 100, with 5% labeled. There a neighbourhood of 8
+or 50, more synthesis and a higher learning rate gained nothing.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path
