@@ -77,7 +77,7 @@ async def measure(server: Server, n_visitors: int, n_rounds: int) -> None:
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--visitors", type=int, default=20)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=2, help="more would fill the demo")
     options = parser.parse_args()
     with TemporaryDirectory() as folder, Demo(Path(folder, "projects")) as server:
         asyncio.run(measure(server, options.visitors, options.rounds))

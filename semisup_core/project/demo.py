@@ -12,6 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
 
+import pyarrow
+
 from semisup_core.errors import SemisupError
 from semisup_core.limits import MEGABYTE
 from semisup_core.project.library import Library
@@ -108,6 +110,7 @@ class Demo:
             for folder in idle:
                 shutil.rmtree(folder, ignore_errors=True)
         gc.collect()  # An open project is full of cycles, and the app collects none by itself.
+        pyarrow.system_memory_pool().release_unused()  # Else malloc keeps what was freed.
 
 
 @cache
