@@ -1,7 +1,9 @@
 """The demo: a private, temporary library for each visitor, within stated limits."""
 
+import ctypes
 import gc
 import os
+import platform
 import shutil
 import time
 from collections.abc import Iterator
@@ -11,8 +13,6 @@ from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
-
-import pyarrow
 
 from semisup_core.errors import SemisupError
 from semisup_core.limits import MEGABYTE
@@ -110,7 +110,8 @@ class Demo:
             for folder in idle:
                 shutil.rmtree(folder, ignore_errors=True)
         gc.collect()  # An open project is full of cycles, and the app collects none by itself.
-        pyarrow.system_memory_pool().release_unused()  # Else malloc keeps what was freed.
+        if platform.libc_ver()[0] == "glibc":  # Which keeps what was freed until it is asked.
+            ctypes.CDLL(None).malloc_trim(0)
 
 
 @cache
