@@ -1,7 +1,5 @@
 // The keyboard desk. A key press is stored and the next document drawn before the server hears of it.
 const LONG_TEXT = 280;
-const POLL_MS = 700;
-const MOST_POLLS_HELD = 6;
 const DOUBLE_CLICK_MS = 250;
 const ELSEWHERE = "elsewhere"; // Stands for a label that was given on another screen.
 const PURPOSES = {
@@ -20,19 +18,6 @@ export default function (component) {
   };
 }
 
-// Streamlit sends all the changes of one tick together and, if one is the desk's, reruns only the desk.
-// A click that shared a tick with a poll would then seem to do nothing, so the desk doesn't wait for the tick.
-function atOnce(change) {
-  const [later, due] = [window.setTimeout, []];
-  window.setTimeout = (call, wait) => (wait === 0 ? due.push(call) : later(call, wait));
-  try {
-    change();
-  } finally {
-    window.setTimeout = later;
-  }
-  for (const send of due) send();
-}
-
 class Desk {
   constructor(root, data) {
     this.root = root;
@@ -43,14 +28,13 @@ class Desk {
     this.part("explain").hidden = !data.may_create; // Both are an owner's.
     this.outbox = new Outbox(
       (message) => (this.line ? this.line.save(message) : atOnce(() => this.component.setStateValue("message", message))),
-      () => this.drawStatus(),
+      () => drawStatus(this),
       data.by,
     );
     this.choices = [];
     this.picked = 0;
     this.lastKeyTime = -Infinity;
     this.run = null;
-    this.nHeld = 0;
     this.refusals = new Map(); // Why an answer was not saved, by text key, until it is given again.
     this.commands = {
       accept: () => (this.sheet ? this.confirmSheet() : this.accept()),
@@ -88,19 +72,14 @@ class Desk {
     window.addEventListener("keydown", (event) => this.onKey(event), { signal, capture: true });
     window.addEventListener("pagehide", () => this.deck.keep(), { signal });
     window.addEventListener("pointerdown", () => (this.run = null), { signal, capture: true });
-    // What the desk itself takes can't change a widget, and must not hold up its polls.
-    const touch = (event) => (this.touched ||= !event.cancelBubble && !event.composedPath().includes(this.root));
-    for (const type of ["pointerdown", "click", "keydown"]) {
-      window.addEventListener(type, touch, { signal, capture: true });
-    }
     this.finder.addEventListener("input", () => this.typed(), { signal });
-    this.timer = setInterval(() => this.poll(), POLL_MS);
+    this.poller = new Poller(this, signal);
     this.dialogs = new MutationObserver(dismissConnectionError);
     this.dialogs.observe(document.body, { childList: true, subtree: true });
   }
 
   stop() {
-    clearInterval(this.timer);
+    this.poller.stop();
     this.listening.abort();
     this.dialogs.disconnect();
     this.deck.keep();
@@ -137,17 +116,8 @@ class Desk {
     }
     if (this.sheet && classesWere !== choicesOf(data)) this.drawSheet();
     if (this.deck.card && markedWere !== String(data.marked)) this.part("text").replaceChildren(...textNodes(this.deck.card, data.marked));
-    this.drawStatus();
+    drawStatus(this);
     if (isFirst || (isReply && waiting.length && !data.receipt.problems.length)) this.flush();
-  }
-
-  // If a poll is waiting when a run of the whole screen ends, Streamlit may drop the desk and rebuild it.
-  poll() {
-    if (this.touched) return void (this.touched = false); // A widget's change may be unsent: see `atOnce`.
-    const isRunning = document.querySelector("[data-test-script-state=running], [data-test-script-state=rerunRequested]");
-    if (isRunning && !this.line && !this.waiting().length && this.nHeld++ < MOST_POLLS_HELD) return;
-    this.nHeld = 0;
-    this.flush();
   }
 
   flush() {
@@ -327,7 +297,7 @@ class Desk {
 
   saveNote(card, note) {
     this.send({ kind: "note", document: card.id, text_key: card.own_key ?? card.text_key, card_key: card.text_key, note });
-    this.drawStatus();
+    drawStatus(this);
     this.flush();
   }
 
@@ -352,33 +322,14 @@ class Desk {
 
   moved() {
     this.drawCard();
-    this.drawStatus();
+    drawStatus(this);
     this.flush();
-  }
-
-  drawStatus() {
-    const { progress, score, receipt } = this.component.data;
-    const unsaved = this.outbox.waiting().length + this.refusals.size;
-    const { offline } = this.outbox;
-    this.part("progress").textContent = progress;
-    this.part("score").textContent = score;
-    this.part("score").classList.toggle("reached", Boolean(this.component.data.reached));
-    this.part("card").parentElement.classList.toggle("finding", this.component.data.mode === "find");
-    this.part("saved").textContent = unsaved ? `${unsaved} not yet saved` : "✓ All saved";
-    const lost = "Semisup isn't answering. This browser keeps your labels, and saves them when it is back.";
-    const problem = offline ? lost : (receipt.problems[0] ?? [...this.refusals.values()][0]);
-    this.part("saved").classList.toggle("late", Boolean(problem) && unsaved > 0);
-    Object.assign(this.part("problem"), { textContent: problem, hidden: !problem });
-    const last = this.deck.steps.at(-1);
-    this.part("last").textContent = last ? `Last: ${last.outcome} ← ${last.card.text.slice(0, 120)}` : "";
-    this.part("undo").disabled = !last;
-    if (!this.deck.card) this.part("text").textContent = this.nothingLeft();
   }
 
   drawCard() {
     const { card } = this.deck;
     const text = this.part("text");
-    text.replaceChildren(...(card ? textNodes(card, this.component.data.marked) : [this.nothingLeft()]));
+    text.replaceChildren(...(card ? textNodes(card, this.component.data.marked) : [nothingLeft(this)]));
     text.classList.toggle("long", text.textContent.length > LONG_TEXT);
     text.classList.toggle("reference", Boolean(card?.reference));
     text.closest(".desk").classList.toggle("tall", this.component.data.tall);
@@ -431,18 +382,6 @@ class Desk {
     const can = { accept: this.suggestion, explain: this.suggestion, skip: card, unsure: card, note: card };
     for (const [id, enabled] of Object.entries(can)) this.part(id).disabled = !enabled;
     this.drawMatches(0);
-  }
-
-  nothingLeft() {
-    if (this.outbox.offline) return "This tab has run out of documents. More come when Semisup is back.";
-    if (this.mode === "finish" && this.component.data.reached) return "The table is finished. See it on the Results screen, and take it from Export.";
-    if (this.mode === "find") return this.component.data.reached ? "Nothing is left to read. Your decisions are on the Export screen." : this.component.data.score;
-    if (!this.deck.filled || this.waiting().length) return "Fetching documents…";
-    if (this.mode === "disputes") return "There are no disputes to settle.";
-    if (this.component.data.within) return "Nothing that passes the filter is waiting for a label.";
-    if (!this.component.data.may_create) return "Nothing is waiting for your label. What you skipped is under History.";
-    if (this.mode === "checks") return "There are no more checks to answer.";
-    return "Nothing is waiting for a label. Skipped and unsure documents are under History, and your results are on the Export screen.";
   }
 
   drawMatches(picked) {

@@ -37,6 +37,8 @@ _FILES = (
     "line.js",
     "reference.js",
     "note.js",
+    "poller.js",
+    "status.js",
     "desk.js",
     "multi_desk.js",
 )
