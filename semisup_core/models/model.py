@@ -1,7 +1,7 @@
 """A trained classifier that stands apart from its project, and the texts or rows it is handed."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -153,7 +153,7 @@ class Model:
 
 
 def _reusable(texts: Iterable[Any]) -> Iterable[Any]:
-    return [*texts] if isinstance(texts, Iterator) else texts
+    return [*texts] if isinstance(texts, Iterable) and not isinstance(texts, Sized) else texts
 
 
 def documents_for(model: Model, given: Iterable[Any]) -> list[Document]:

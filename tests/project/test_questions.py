@@ -23,6 +23,16 @@ N = 120
 MOODS = {"angry": "furious disgrace awful shame", "calm": "kindly thanks please regards"}
 
 
+class Stream:
+    """Rows that can be read only once, though it is no iterator."""
+
+    def __init__(self, rows):
+        self.rows = iter(rows)
+
+    def __iter__(self):
+        return self.rows
+
+
 @pytest.fixture
 def survey(tickets):
     """Each row has a topic and a mood. Every fourth has no wish, and the last has only a wish."""
@@ -83,6 +93,8 @@ def test_questions_share_the_space_the_checks_the_table_and_the_model(project, s
     for name, column in {"label": "", "mood": "mood_", "wishes": "wishes_"}.items():
         predicted = table[f"{column}predicted_label"].fillna("")
         assert [one or "" for one in answers[name]] == predicted.tolist()
+    streamed = load_model(path).predict_all(Stream(expected[["text", "wish"]].to_dict("records")))
+    assert streamed["wishes"].tolist() == answers["wishes"].tolist()
     survey[["text", "wish"]].to_csv(tmp_path / "in.csv", index=False)
     run("predict", path, tmp_path / "in.csv", "--out", tmp_path / "out.parquet")
     written = pd.read_parquet(tmp_path / "out.parquet")
